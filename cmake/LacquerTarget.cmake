@@ -1,0 +1,28 @@
+# Gives one of the project's targets its language level, warnings and include root.
+function(lacquer_target name)
+    target_compile_features(${name} PUBLIC cxx_std_20)
+    set_target_properties(${name} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(${name} PRIVATE ${lacquer_SOURCE_DIR}/src)
+    if(MSVC)
+        target_compile_options(${name} PRIVATE /W4 /utf-8 /bigobj $<$<BOOL:${LACQUER_WERROR}>:/WX>)
+    else()
+        target_compile_options(${name} PRIVATE
+            -Wall -Wextra -Wpedantic -Wshadow -Wold-style-cast -Woverloaded-virtual -Wimplicit-fallthrough
+            -Wno-missing-field-initializers $<$<BOOL:${LACQUER_WERROR}>:-Werror> $<$<CONFIG:Release>:-O2>)
+    endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # GCC 12 raises these inside std::string and std::optional (its bugs 105329 and 80635).
+        target_compile_options(${name} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
+    endif()
+endfunction()
+
+# Sets `variable` to the sources in the given folders, or in the current one.
+function(lacquer_sources variable)
+    set(patterns ${ARGN})
+    if(NOT patterns)
+        set(patterns .)
+    endif()
+    list(TRANSFORM patterns APPEND /*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    set(${variable} ${sources} PARENT_SCOPE)
+endfunction()

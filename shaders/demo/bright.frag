@@ -1,0 +1,10 @@
+#version 330 core
+in vec2 uv;
+out vec4 color;
+uniform sampler2D source;
+uniform float threshold;
+
+void main() {
+    vec4 pixel = texture(source, uv);
+    color = vec4(max(pixel.rgb - threshold, 0.0), pixel.a);
+}

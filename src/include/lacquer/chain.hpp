@@ -1,0 +1,80 @@
+#pragma once
+
+#include <lacquer/layout.hpp>
+
+#include <functional>
+
+namespace lacquer {
+
+/// What a step's listener is handed.
+class StepEvent {
+public:
+    /// Which time round the step's `repeat`.
+    [[nodiscard]] virtual int index() const = 0;
+    /// Before a step: overrides one of its uniforms, for this run. Throws Error for an unknown name or a wrong shape.
+    virtual void set(std::string_view uniform, const Value& value) = 0;
+
+protected:
+    ~StepEvent() = default;
+};
+
+using StepListener = std::function<void(StepEvent&)>;
+
+/// One compositor in one chain, with its own params and history. It lives until its chain removes it.
+class Use {
+public:
+    [[nodiscard]] virtual const std::string& name() const = 0;
+    /// Valid until the next reload.
+    [[nodiscard]] virtual const CompositorDesc& compositor() const = 0;
+    /// Its entry in a layout, with the params that differ from their defaults.
+    [[nodiscard]] virtual UseDesc describe() const = 0;
+
+    /// Sets a param; or an image, to the name of a texture target, a host texture or a picture file.
+    /// Throws Error, and changes nothing, for an unknown name or a value that does not fit.
+    virtual Use& set(std::string_view param, const Value& value) = 0;
+    /// A param's numbers (a colour in sRGB, an enum's index), or an image's source.
+    [[nodiscard]] virtual Value get(std::string_view param) const = 0;
+    virtual Use& reset(std::string_view param) = 0;
+
+    [[nodiscard]] virtual bool enabled() const = 0;
+    /// A use that is off costs nothing. Switching it on starts its history afresh.
+    virtual Use& setEnabled(bool enabled) = 0;
+
+    /// Keeps the target's last value of each frame for `texture`.
+    virtual Use& expose(std::string_view target) = 0;
+    /// An exposed target as it was last written: from inside a later callback, this frame's. Id 0 before that.
+    [[nodiscard]] virtual Texture texture(std::string_view target) const = 0;
+
+    /// Called around the pass that holds the named step. An empty function removes the listener.
+    virtual Use& beforeStep(std::string_view step, StepListener listener) = 0;
+    virtual Use& afterStep(std::string_view step, StepListener listener) = 0;
+
+protected:
+    ~Use() = default;
+};
+
+/// The compositors of one view, in order. A call that throws leaves the chain as it was.
+/// Changes made while a frame is being drawn show from the next one.
+class Chain {
+public:
+    /// Loads and checks the compositor. Throws Error with every problem, and with whatever it needs that the view
+    /// lacks: give the view its callbacks, cameras and scene first.
+    virtual Use& insert(std::size_t position, const UseDesc& use) = 0;
+    Use& add(const UseDesc& use) { return insert(size(), use); }
+    Use& add(const char* compositor) { return add(UseDesc{.use = compositor}); }
+    Use& add(const std::string& compositor) { return add(UseDesc{.use = compositor}); }
+    /// Replaces the whole chain.
+    virtual void assign(const std::vector<UseDesc>& uses) = 0;
+    virtual void remove(const Use& use) = 0;
+    virtual void move(const Use& use, std::size_t position) = 0;
+
+    [[nodiscard]] virtual std::size_t size() const = 0;
+    [[nodiscard]] virtual Use& at(std::size_t position) const = 0;
+    /// The first use of that name, or null.
+    [[nodiscard]] virtual Use* find(std::string_view name) const = 0;
+
+protected:
+    ~Chain() = default;
+};
+
+} // namespace lacquer
