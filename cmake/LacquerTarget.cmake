@@ -7,7 +7,8 @@ function(lacquer_target name)
         target_compile_options(${name} PRIVATE /W4 /utf-8 /bigobj $<$<BOOL:${LACQUER_WERROR}>:/WX>)
     else()
         target_compile_options(${name} PRIVATE
-            -Wall -Wextra -Wpedantic -Wshadow -Wold-style-cast -Woverloaded-virtual -Wimplicit-fallthrough
+            -Wall -Wextra -Wpedantic -Wshadow -Wimplicit-fallthrough
+            "$<$<COMPILE_LANGUAGE:CXX>:-Wold-style-cast;-Woverloaded-virtual>"
             -Wno-missing-field-initializers $<$<BOOL:${LACQUER_WERROR}>:-Werror> $<$<CONFIG:Release>:-O2>)
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
