@@ -1,0 +1,56 @@
+#pragma once
+
+#include <lacquer/renderer.hpp>
+
+#include <limits>
+
+namespace lacquer::scene {
+
+/// An axis-aligned box. The default one is empty.
+struct Bounds {
+    glm::vec3 low{std::numeric_limits<float>::max()};
+    glm::vec3 high{std::numeric_limits<float>::lowest()};
+
+    [[nodiscard]] bool empty() const { return low.x > high.x; }
+    [[nodiscard]] glm::vec3 center() const { return (low + high) / 2.0F; }
+    /// Of the sphere through its corners.
+    [[nodiscard]] float radius() const;
+    void add(const glm::vec3& point);
+    /// Grows to hold `box` as `transform` places it.
+    void add(const Bounds& box, const glm::mat4& transform);
+};
+
+/// Something for views to show: a function of time, drawn through their callbacks. One scene serves any number of
+/// views of one Renderer. It makes its GL objects at its first draw, through the tool's glad, and from then on must be
+/// destroyed with that context current. Views share its ownership.
+class Scene {
+public:
+    virtual ~Scene() = default;
+
+    /// Gives the view its "scene", "scene.normals" and "scene.velocity" callbacks and its `sceneSpace`, and the
+    /// renderer any texture target that the scene samples. The camera is left alone. It needs no GL, and may be called
+    /// from the `setUp` of `addView` and `addLayout`.
+    virtual void attach(Renderer& renderer, RenderView& view) = 0;
+    /// Undoes `attach`. Call it before the view is removed or given another scene.
+    virtual void detach(Renderer& renderer, RenderView& view) = 0;
+
+    /// For a view that has none of its own. `lookAt` is the point to orbit.
+    [[nodiscard]] virtual Camera camera() const = 0;
+    /// Of its subject, in world units. Never empty.
+    [[nodiscard]] virtual Bounds bounds() const = 0;
+
+    bool lighting = true;   ///< Off: surfaces show their own colour.
+    bool showBoxes = false; ///< Outlines each object's bounding box.
+};
+
+/// The built-in scenes. The first is the demo's.
+[[nodiscard]] const std::vector<std::string>& sceneNames();
+
+/// Whether `makeScene` is the one to ask: a built-in's name, or a path that ends in .gltf or .glb.
+[[nodiscard]] bool isScene(std::string_view nameOrPath);
+
+/// A built-in scene or a glTF 2.0 file. It needs no GL. Throws Error: BadRequest for an unknown name or a missing file,
+/// InvalidFile for a broken one.
+[[nodiscard]] std::shared_ptr<Scene> makeScene(const std::string& nameOrPath);
+
+} // namespace lacquer::scene
