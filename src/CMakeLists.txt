@@ -1,5 +1,6 @@
 include(LacquerDependencies)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_path(LACQUER_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
@@ -29,12 +30,13 @@ add_library(lacquer STATIC ${sources} ${generated}/builtins.inc ${generated}/gla
 add_library(lacquer::lacquer ALIAS lacquer)
 lacquer_target(lacquer)
 target_include_directories(lacquer PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE ${generated})
-target_include_directories(lacquer SYSTEM PRIVATE ${generated}/glad/include)
+target_include_directories(lacquer SYSTEM PRIVATE ${generated}/glad/include ${LACQUER_STB_INCLUDE_DIR})
 target_compile_definitions(lacquer PRIVATE ${gladNames} LACQUER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lacquer
     PUBLIC glm::glm
     PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> muparser::muparser spirv-cross-glsl spirv-cross-core
-            glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt)
+            glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
+            PNG::PNG tinyexr::tinyexr)
 
 if(LACQUER_BUILD_TOOL)
     # The parts of the tool, one a line.

@@ -1,0 +1,41 @@
+#pragma once
+
+// The picture codecs. A decoder throws through `refusePicture`, and gets its image from `allocatePicture`.
+
+#include <lacquer/image.hpp>
+
+#include <cstdint>
+
+namespace lacquer {
+
+/// Throws Error: the file at `path` is wrong.
+[[noreturn]] void refusePicture(const std::string& path, const std::string& why);
+/// Throws Error if a header's size is empty or past the limits.
+void checkPictureSize(std::int64_t width, std::int64_t height, const std::string& path);
+/// A blank image of a header's size, once that has been checked.
+[[nodiscard]] Image allocatePicture(std::int64_t width, std::int64_t height, Format format, Space space,
+                                    const std::string& path);
+
+[[nodiscard]] std::size_t pixelBytes(Format format);
+[[nodiscard]] std::size_t rowBytes(const Image& image);
+/// Fills the image from pixels of its own format, top row first.
+void fillFromTop(Image& image, const void* pixels);
+
+/// The picture as its EXIF block, which starts at the TIFF header, says that it should be shown.
+[[nodiscard]] Image upright(Image image, std::string_view exif);
+/// A JPEG file's EXIF block, or nothing.
+[[nodiscard]] std::string_view jpegExif(std::string_view bytes);
+
+[[nodiscard]] Image decodePng(std::string_view bytes, const std::string& path);
+[[nodiscard]] Image decodeJpeg(std::string_view bytes, const std::string& path);
+[[nodiscard]] Image decodeExr(std::string_view bytes, const std::string& path);
+[[nodiscard]] Image decodeRadiance(std::string_view bytes, const std::string& path);
+/// BMP and TGA.
+[[nodiscard]] Image decodeBitmap(std::string_view bytes, const std::string& path);
+
+/// Takes Rgba8 or Rgba16.
+[[nodiscard]] std::string encodePng(const Image& image, const std::string& path);
+/// Takes Rgba32F.
+[[nodiscard]] std::string encodeExr(const Image& image, const std::string& path);
+
+} // namespace lacquer

@@ -1,0 +1,69 @@
+// The one EXIF tag that matters here: Orientation (CIPA DC-008, section 4.6.4).
+
+#include "image/codecs.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace lacquer {
+namespace {
+
+/// The unsigned number of `size` bytes at `at`, or 0 past the end.
+std::size_t number(std::string_view bytes, std::size_t at, std::size_t size, bool bigEndian) {
+    if (at > bytes.size() || size > bytes.size() - at) return 0;
+    std::size_t value = 0;
+    for (std::size_t i = 0; i < size; ++i)
+        value = value << 8 | static_cast<unsigned char>(bytes[at + (bigEndian ? i : size - 1 - i)]);
+    return value;
+}
+
+std::size_t orientation(std::string_view exif) {
+    constexpr std::size_t orientationTag = 0x112;
+    constexpr std::size_t entryBytes = 12;
+    const bool big = exif.starts_with("MM");
+    const std::size_t directory = number(exif, 4, 4, big);
+    for (std::size_t entry = 0; entry < number(exif, directory, 2, big); ++entry) {
+        const std::size_t at = directory + 2 + entry * entryBytes;
+        if (number(exif, at, 2, big) == orientationTag) return number(exif, at + 8, 2, big);
+    }
+    return 1;
+}
+
+} // namespace
+
+std::string_view jpegExif(std::string_view bytes) {
+    constexpr std::size_t app1 = 0xFFE1;
+    constexpr std::size_t startOfScan = 0xFFDA;
+    constexpr std::string_view label("Exif\0\0", 6);
+    for (std::size_t at = 2; at + 4 < bytes.size() && number(bytes, at, 2, true) != startOfScan;) {
+        const std::size_t length = number(bytes, at + 2, 2, true);
+        const std::string_view segment = bytes.substr(at + 4, length - 2);
+        if (number(bytes, at, 2, true) == app1 && segment.starts_with(label)) return segment.substr(label.size());
+        at += 2 + length;
+    }
+    return {};
+}
+
+Image upright(Image image, std::string_view exif) {
+    const std::size_t code = orientation(exif);
+    if (code < 2 || code > 8) return image;
+    const bool swapAxes = code >= 5;
+    // Whether the stored picture's columns and rows run backwards, in a frame whose origin is the bottom left.
+    const bool flipX = code == 2 || code == 3 || code == 5 || code == 6;
+    const bool flipY = code == 3 || code == 4 || code == 5 || code == 8;
+
+    const auto [width, height] = image.size;
+    Image shown = Image::blank(swapAxes ? Extent{height, width} : image.size, image.format, image.space);
+    const std::size_t pixel = pixelBytes(image.format);
+    const std::byte* from = image.bytes.data();
+    for (int row = 0; row < height; ++row)
+        for (int column = 0; column < width; ++column, from += pixel) {
+            int x = flipX ? width - 1 - column : column;
+            int y = flipY ? height - 1 - row : row;
+            if (swapAxes) std::swap(x, y);
+            std::memcpy(&shown.bytes[static_cast<std::size_t>(y * shown.size.width + x) * pixel], from, pixel);
+        }
+    return shown;
+}
+
+} // namespace lacquer
