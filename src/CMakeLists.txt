@@ -38,6 +38,8 @@ target_link_libraries(lacquer
             glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
             PNG::PNG tinyexr::tinyexr)
 
+add_subdirectory(console)
+
 if(LACQUER_BUILD_TOOL)
     # The parts of the tool, one a line.
 endif()
