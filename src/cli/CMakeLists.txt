@@ -1,0 +1,17 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+
+lacquer_sources(sources)
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/render/renderer.cpp)
+    add_executable(lacquer_tool ${sources})
+else()
+    add_library(lacquer_tool STATIC ${sources})
+endif()
+lacquer_target(lacquer_tool)
+set_target_properties(lacquer_tool PROPERTIES OUTPUT_NAME lacquer RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(lacquer_tool PRIVATE lacquer_context CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+foreach(part stage scene regress import viewer console)
+    target_link_libraries(lacquer_tool PRIVATE $<TARGET_NAME_IF_EXISTS:lacquer_${part}>)
+endforeach()
+# Parsing arguments takes no time worth the optimiser's.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)

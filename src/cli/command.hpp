@@ -1,0 +1,94 @@
+#pragma once
+
+// A command as plain data, from which come its parsing, its help and its shell completion.
+
+#include "stage/options.hpp"
+
+#include <limits>
+#include <variant>
+
+namespace lacquer::cli {
+
+inline constexpr int exitFine = 0;
+inline constexpr int exitInvalid = 1;   ///< The files are invalid, or the frames differ.
+inline constexpr int exitCannotRun = 2; ///< Usage, a missing file, no GL, a failed write.
+
+[[nodiscard]] inline int exitStatus(const Error& error) {
+    return error.cause() == Error::Cause::InvalidFile ? exitInvalid : exitCannotRun;
+}
+
+/// What the shell offers for an option's text, if it has no `choices`.
+enum class Completion : std::uint8_t { Nothing, File, Folder, Compositor, Scene };
+
+struct Option {
+    /// "-o,--output"; or with no dash, such as "FILE", an argument by position.
+    std::string names;
+    /// Keeps its value unless the option is given. A bool is a flag, a vector repeats, and an Extent reads WxH.
+    std::variant<bool*, int*, double*, std::string*, std::vector<std::string>*, std::optional<int>*,
+                 std::optional<double>*, Extent*>
+        value;
+    std::string help;
+    std::string valueName{}; ///< In the help, such as "FILE".
+    bool required = false;
+    Completion completion = Completion::Nothing;
+    std::vector<std::string> choices{};
+    double min = std::numeric_limits<double>::lowest(); ///< Of a number.
+    double max = std::numeric_limits<double>::max();
+};
+
+/// The variables that `options` point at live in a shared_ptr that `run` captures. See check_command.cpp.
+struct Command {
+    std::string name;
+    std::string summary;                 ///< One line.
+    std::vector<std::string> examples{}; ///< Whole command lines.
+    std::vector<Option> options{};
+    /// Gives the exit status. An Error that it throws is printed, and gives its `exitStatus`.
+    std::function<int()> run;
+
+    void add(const std::vector<Option>& more) { options.insert(options.end(), more.begin(), more.end()); }
+};
+
+/// To standard output, flushed. Throws Error if it cannot be written.
+void print(std::string_view bytes);
+/// To standard error, one a line.
+void printDiagnostics(const Diagnostics& diagnostics);
+
+using stage::requireFile;
+
+/// With the user's program cache: LACQUER_CACHE (empty for none), else the system's folder for caches.
+[[nodiscard]] RendererDesc rendererDesc();
+
+/// What `render`, `plan`, `bench` and `view` all take.
+struct StageArguments {
+    stage::Options given{};
+    Extent size{}; ///< Empty unless given.
+    double timeSeconds = 0;
+    std::optional<int> frames{};
+    double fps = 60;
+    bool noOptimize = false;
+    std::string compute = "auto";
+
+    /// COMPOSITOR…, --input, --scene, --size, --time, --frames, --fps, --set, --quality, --no-optimize and --compute.
+    [[nodiscard]] std::vector<Option> options(const std::string& framesHelp);
+    [[nodiscard]] stage::Options stageOptions() const;
+    /// The time, step and number of a frame. Its size is empty.
+    [[nodiscard]] Frame frame(int index) const;
+};
+
+Command benchCommand();
+Command checkCommand();
+Command compareCommand();
+Command completionCommand();
+Command consoleCommand();
+Command importCommand();
+Command listCommand();
+Command newCommand();
+Command planCommand();
+Command renderCommand();
+Command testCommand();
+Command viewCommand();
+
+/// In the order of the help.
+[[nodiscard]] std::vector<Command> allCommands();
+
+} // namespace lacquer::cli

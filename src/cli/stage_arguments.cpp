@@ -1,0 +1,39 @@
+#include "cli/command.hpp"
+
+namespace lacquer::cli {
+
+std::vector<Option> StageArguments::options(const std::string& framesHelp) {
+    return {
+        {.names = "COMPOSITOR",
+         .value = &given.compositors,
+         .help = "A chain of built-ins and JSON, .frag or ISF files; or one layout",
+         .completion = Completion::Compositor},
+        {"--input", &given.input, "A picture to put through the chain", "IMAGE", false, Completion::File},
+        {"--scene", &given.scene, "Instead of --input: a built-in scene or a glTF file", "NAME", false,
+         Completion::Scene},
+        {"--size", &size, "In pixels (default: the picture's, else 1280x720)", "WxH"},
+        {"--time", &timeSeconds, "Of frame 0, in seconds (default 0)", "T"},
+        {.names = "--frames", .value = &frames, .help = framesHelp, .valueName = "N", .min = 1},
+        {.names = "--fps", .value = &fps, .help = "Frames a second (default 60)", .valueName = "F", .min = 0.001},
+        {"--set", &given.sets, "Set a param or an image in every use of that name", "NAME.PARAM=VALUE"},
+        {"--quality", &given.quality, "Choose among the compositors' techniques", "NAME"},
+        {"--no-optimize", &noOptimize, "Run every step as written"},
+        {.names = "--compute",
+         .value = &compute,
+         .help = "Whether quads run as compute shaders (default auto)",
+         .choices = {"auto", "never", "always"}},
+    };
+}
+
+stage::Options StageArguments::stageOptions() const {
+    stage::Options options = given;
+    options.optimize = !noOptimize;
+    if (compute != "auto") options.compute = compute == "never" ? ComputePolicy::Never : ComputePolicy::WherePossible;
+    return options;
+}
+
+Frame StageArguments::frame(int index) const {
+    return {.timeSeconds = timeSeconds + index / fps, .deltaSeconds = 1 / fps, .index = index};
+}
+
+} // namespace lacquer::cli

@@ -1,0 +1,66 @@
+#include "context/context.hpp"
+
+#include <glad/gl.h>
+
+#include <cstdlib>
+
+namespace lacquer::context {
+namespace {
+
+// Drivers answer a request for an old version with their newest. Mesa can be held to the old one.
+void tellMesa([[maybe_unused]] const char* name, [[maybe_unused]] const std::string& value) {
+#ifndef _WIN32
+    setenv(name, value.c_str(), 0);
+#endif
+}
+
+// KHR_debug stays, so that tests still hear of errors.
+const char* const after41 = "-GL_ARB_compute_shader -GL_ARB_shader_image_load_store -GL_ARB_clip_control "
+                            "-GL_ARB_invalidate_subdata -GL_ARB_shading_language_420pack -GL_ARB_copy_image "
+                            "-GL_ARB_explicit_uniform_location -GL_ARB_direct_state_access -GL_ARB_clear_texture "
+                            "-GL_ARB_shader_storage_buffer_object -GL_ARB_buffer_storage -GL_ARB_multi_bind "
+                            "-GL_ARB_texture_view -GL_ARB_texture_query_levels -GL_ARB_shading_language_packing";
+const char* const after33 = " -GL_ARB_texture_storage -GL_ARB_get_program_binary -GL_ARB_gpu_shader5 "
+                            "-GL_ARB_texture_gather -GL_ARB_texture_query_lod -GL_ARB_separate_shader_objects";
+
+} // namespace
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
+std::vector<GlVersion> chooseVersions() {
+    const std::string wanted = environment("LACQUER_GL");
+    if (wanted.empty()) return {{4, 6}, {4, 5}, {4, 3}, {4, 1, false, true}, {3, 3}};
+    if (wanted == "3.3") {
+        tellMesa("MESA_GL_VERSION_OVERRIDE", "3.3");
+        tellMesa("MESA_GLSL_VERSION_OVERRIDE", "330");
+        tellMesa("MESA_EXTENSION_OVERRIDE", std::string(after41) + after33);
+        return {{3, 3}, {3, 3, false, true}};
+    }
+    if (wanted == "4.1") {
+        tellMesa("MESA_GL_VERSION_OVERRIDE", "4.1FC");
+        tellMesa("MESA_GLSL_VERSION_OVERRIDE", "410");
+        tellMesa("MESA_EXTENSION_OVERRIDE", after41);
+        return {{4, 1, false, true}};
+    }
+    if (wanted == "es") {
+        tellMesa("MESA_GLES_VERSION_OVERRIDE", "3.0");
+        return {{3, 0, true}};
+    }
+    throw Error(Error::Cause::BadRequest, "LACQUER_GL is '" + wanted + "'; it can be 3.3, 4.1 or es");
+}
+
+void loadGl(const Loader& loader, const GlVersion& version) {
+    Loader copy = loader;
+    const auto load = [](void* from, const char* name) { return static_cast<Loader*>(from)->load(name); };
+    if ((version.es ? gladLoadGLES2UserPtr(load, &copy) : gladLoadGLUserPtr(load, &copy)) == 0)
+        throw Error(Error::Cause::System, "cannot load the OpenGL functions");
+}
+
+bool isEs() {
+    return std::string_view(reinterpret_cast<const char*>(glGetString(GL_VERSION))).starts_with("OpenGL ES");
+}
+
+} // namespace lacquer::context

@@ -1,0 +1,29 @@
+#pragma once
+
+// What headless contexts and windows share. The tool's own GL calls go through the global loader in <glad/gl.h>.
+
+#include <lacquer/renderer.hpp>
+
+namespace lacquer::context {
+
+struct GlVersion {
+    int majorNumber = 3;
+    int minorNumber = 3;
+    bool es = false;
+    bool forwardCompatible = false;
+};
+
+/// The kinds of context to try, best first: desktop core, unless LACQUER_GL is `3.3`, `4.1` or `es`. For those it
+/// also tells Mesa to hide what came later, so call it before any driver loads. Throws Error for another value.
+[[nodiscard]] std::vector<GlVersion> chooseVersions();
+
+/// Points <glad/gl.h> at the current context. Contexts and windows made here have called it. Throws Error.
+void loadGl(const Loader& loader, const GlVersion& version);
+
+/// Whether the current context is OpenGL ES.
+[[nodiscard]] bool isEs();
+
+/// Empty if the variable is not set.
+[[nodiscard]] std::string environment(const char* name);
+
+} // namespace lacquer::context

@@ -1,0 +1,132 @@
+#include "stage/options.hpp"
+
+#include "import/import.hpp"
+
+#include <algorithm>
+
+namespace lacquer::stage {
+namespace {
+
+bool isBuiltinFile(const std::string& path) {
+    return std::ranges::any_of(std::array{"", "compositors/", "shaders/", "assets/"},
+                               [&](const char* folder) { return builtinFile(folder + path).has_value(); });
+}
+
+std::string nameOf(const UseDesc& use) {
+    if (!use.name.empty()) return use.name;
+    return pathToUtf8(pathFromUtf8(use.use.text.substr(use.use.text.find_last_of("/\\") + 1)).stem());
+}
+
+std::vector<ViewDesc*> viewsOf(LayoutDesc& layout) {
+    std::vector<ViewDesc*> views;
+    for (TextureTargetDesc& target : layout.targets)
+        for (ViewDesc& view : target.views) views.push_back(&view);
+    for (ViewDesc& view : layout.views) views.push_back(&view);
+    return views;
+}
+
+// Before the chain is loaded, since an image with no default would stop that.
+void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set) {
+    const auto named = [](const std::string& name) { return [&](const auto& each) { return each.name.text == name; }; };
+    for (ViewDesc* view : viewsOf(layout))
+        for (UseDesc& use : view->chain) {
+            if (nameOf(use) != set.use) continue;
+            const auto compositor = renderer.loadCompositor(use.use);
+            if (std::ranges::none_of(compositor->images, named(set.param))) continue;
+            if (std::ranges::none_of(layout.targets, named(set.value)) && !isBuiltinFile(set.value))
+                requireFile(set.value);
+            std::erase_if(use.params, named(set.param));
+            use.params.push_back({set.param, set.value});
+        }
+}
+
+LayoutDesc loadArguments(Renderer& renderer, const std::vector<std::string>& arguments, Diagnostics& warnings) {
+    for (const std::string& argument : arguments) requireCompositor(argument);
+    LayoutDesc chain{.views = {ViewDesc{}}};
+    Diagnostics errors;
+    for (auto argument = arguments.begin(); argument != arguments.end(); ++argument) {
+        chain.views[0].chain.push_back({.use = *argument});
+        if (std::find(arguments.begin(), argument, *argument) != argument) continue;
+        try {
+            if (isIsfPath(*argument)) {
+                const Diagnostics found = checkIsfFile(*argument);
+                if (hasErrors(found)) throw Error(found);
+                warnings.insert(warnings.end(), found.begin(), found.end());
+            }
+            if (std::optional<LayoutDesc> layout = renderer.loadLayout(*argument)) {
+                if (arguments.size() == 1) return std::move(*layout);
+                throw Error(Error::Cause::BadRequest, "this is a layout, which cannot be part of a chain", {*argument});
+            }
+            static_cast<void>(renderer.loadCompositor(*argument));
+        } catch (const Error& error) {
+            if (error.cause() != Error::Cause::InvalidFile) throw;
+            errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
+        }
+    }
+    if (!errors.empty()) throw Error(errors);
+    return chain;
+}
+
+} // namespace
+
+RendererDesc rendererDesc(const std::string& cacheFolder) {
+    return {.files = diskWithIsfFiles(), .cacheFolder = cacheFolder};
+}
+
+void requireFile(const std::string& path, const std::string& hint) {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    const fs::file_status status = fs::status(pathFromUtf8(path), error);
+    if (fs::is_regular_file(status)) return;
+    throw Error(Error::Cause::BadRequest,
+                !fs::status_known(status)  ? "cannot read: " + error.message()
+                : fs::is_directory(status) ? "this is a folder, not a file"
+                : fs::exists(status)       ? "this is a pipe or a device, not a file"
+                                           : "no such file" + hint,
+                {path});
+}
+
+void requireCompositor(const std::string& nameOrPath) {
+    const std::vector<std::string> names = builtinNames();
+    if (std::ranges::binary_search(names, nameOrPath) || isBuiltinFile(nameOrPath)) return;
+    if (pathFromUtf8(nameOrPath).has_extension()) return requireFile(nameOrPath);
+    const std::string near = suggestion(nameOrPath, names);
+    requireFile(nameOrPath, " or built-in" + (near.empty() ? "; 'lacquer list' names them" : near));
+}
+
+LayoutDesc loadLayout(Renderer& renderer, const Options& options, Diagnostics& warnings) {
+    LayoutDesc layout = loadArguments(renderer, options.compositors, warnings);
+    if (!options.quality.empty())
+        for (ViewDesc* view : viewsOf(layout)) view->quality = options.quality;
+    for (const std::string& text : options.sets) setImage(renderer, layout, Assignment(text));
+    return layout;
+}
+
+Assignment::Assignment(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const std::size_t dot = text.rfind('.', equals);
+    if (equals == std::string::npos || dot == std::string::npos || dot == 0 || dot + 1 == equals)
+        throw Error(Error::Cause::BadRequest, "'" + text + "' is not of the form NAME.PARAM=VALUE");
+    use = text.substr(0, dot);
+    param = text.substr(dot + 1, equals - dot - 1);
+    value = text.substr(equals + 1);
+}
+
+void Assignment::apply(std::span<RenderView* const> views) const {
+    const std::string what = "cannot set " + use + "." + param + ": ";
+    std::vector<std::string> names;
+    for (RenderView* view : views)
+        for (std::size_t position = 0; position < view->chain().size(); ++position) {
+            Use& each = view->chain().at(position);
+            names.push_back(each.name());
+            try {
+                if (each.name() == use) each.set(param, value);
+            } catch (const Error& error) {
+                throw Error(Error::Cause::BadRequest, what + error.diagnostics().front().message);
+            }
+        }
+    if (std::ranges::count(names, use) == 0)
+        throw Error(Error::Cause::BadRequest, what + "no chain has '" + use + "'" + suggestion(use, names));
+}
+
+} // namespace lacquer::stage

@@ -1,0 +1,43 @@
+#pragma once
+
+// What to show, as the command line or a test suite says it, and how that becomes a layout.
+
+#include <lacquer/renderer.hpp>
+
+namespace lacquer::stage {
+
+struct Options {
+    std::vector<std::string> compositors{}; ///< Built-ins' names, or JSON, `.frag` or ISF files; or one layout.
+    std::string input{};                    ///< A picture, for the views that name no scene.
+    std::string scene{};                    ///< Instead of `input`: a scene's name or a glTF file. Default: the demo's.
+    std::vector<std::string> sets{};        ///< Each is NAME.PARAM=VALUE.
+    std::string quality{};                  ///< If given, every view's.
+    bool optimize = true;
+    ComputePolicy compute = ComputePolicy::ByDevice;
+};
+
+/// For a renderer that a stage will use: it reads ISF files as compositors.
+[[nodiscard]] RendererDesc rendererDesc(const std::string& cacheFolder = {});
+
+/// Throws a BadRequest Error unless the path names an ordinary file. `hint` ends the message for a missing one.
+void requireFile(const std::string& path, const std::string& hint = {});
+/// The same, but the name of a built-in passes too.
+void requireCompositor(const std::string& nameOrPath);
+
+/// The layout that the options name, or one view with their chain. It has their quality and the images that they
+/// set. Throws Error with the faults of all the files.
+[[nodiscard]] LayoutDesc loadLayout(Renderer& renderer, const Options& options, Diagnostics& warnings);
+
+/// One NAME.PARAM=VALUE.
+struct Assignment {
+    std::string use;
+    std::string param;
+    std::string value;
+
+    /// Throws a BadRequest Error.
+    explicit Assignment(const std::string& text);
+    /// Sets it in every use of that name. Throws a BadRequest Error if there is none, or the value does not fit.
+    void apply(std::span<RenderView* const> views) const;
+};
+
+} // namespace lacquer::stage

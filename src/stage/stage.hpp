@@ -1,0 +1,95 @@
+#pragma once
+
+#include "scene/scene.hpp"
+#include "stage/options.hpp"
+
+namespace lacquer::stage {
+
+enum class Device : std::uint8_t { Gl, None };
+
+/// Views on a renderer, each with a scene or a picture to show. It removes its views and targets when it goes, so
+/// it must go before the renderer, with the context current. Every call that can fail throws Error.
+///
+///     Stage stage(renderer, options);
+///     RenderTarget& target = stage.buildOffscreen();
+///     renderer.renderFrame({.timeSeconds = time});
+///     saveImage(renderer.read(target.texture()), path);
+class Stage {
+public:
+    /// Reads the files, and gives the renderer its settings. Make the renderer with `stage::rendererDesc()`.
+    /// `picture` stands in for `options.input`. `Device::None` is for a renderer that has no GL and only plans.
+    Stage(Renderer& renderer, Options options, Device device = Device::Gl, const Image* picture = nullptr);
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+    ~Stage();
+
+    [[nodiscard]] Renderer& renderer() const { return renderer_; }
+    [[nodiscard]] const Options& options() const { return options_; }
+    /// As the options gave it, less the params that they set.
+    [[nodiscard]] const LayoutDesc& layout() const { return layout_; }
+    /// From importing ISF files.
+    [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
+    /// The input picture's, else 1280 by 720.
+    [[nodiscard]] Extent naturalSize() const;
+    /// What keeps the picture's precision in a file of that space: Rgba8 or Rgba16 for sRGB, else Rgba32F.
+    [[nodiscard]] Format naturalFormat(Space space) const;
+
+    /// Adds the views to `into`, and sets the options' params.
+    void build(RenderTarget& into);
+    /// The same, on a new texture target. By default it has the natural size and format.
+    RenderTarget& buildOffscreen(Extent size = {}, Space space = Space::Srgb, std::optional<Format> format = {});
+    /// Puts this layout in place of all the stage's views. On an error, they are put back as they stood.
+    void replace(const LayoutDesc& layout, RenderTarget& into);
+    /// The views and texture targets as they now stand, for `layoutToJson`. Every view names its scene.
+    [[nodiscard]] LayoutDesc describe() const;
+
+    RenderView& addView(RenderTarget& into, const ViewDesc& desc);
+    /// For any view that the stage added.
+    void removeView(RenderView& view);
+    [[nodiscard]] std::vector<RenderView*> views() const;
+
+    /// Gives the view another scene: a name, a glTF file or a picture; if empty, the options'. Its camera is left
+    /// alone. On an error it keeps the old one.
+    void show(RenderView& view, const Text& scene);
+    /// Null for a picture. Views that name the same scene share it.
+    [[nodiscard]] scene::Scene* sceneOf(const RenderView& view) const;
+    /// The next frame of a sequence, for the views that show the input picture.
+    void setInput(const Image& picture);
+    /// Reads changed pictures and glTF files again, then calls `Renderer::reload`.
+    ReloadResult reload();
+
+private:
+    /// A scene or a picture.
+    struct Source {
+        std::string name;
+        std::uint64_t stamp = 0;
+        std::shared_ptr<scene::Scene> scene{};
+        OwnedTexture picture{};
+    };
+    struct Shown {
+        RenderView* view;
+        std::shared_ptr<Source> source;
+    };
+
+    [[nodiscard]] Source open(const std::string& name) const;
+    [[nodiscard]] OwnedTexture upload(const Image& picture) const;
+    [[nodiscard]] std::shared_ptr<Source> sourceFor(const Text& scene);
+    void attach(const Shown& shown);
+    void detach(const Shown& shown);
+    void change(Source& source, Source next);
+    void setUp(RenderView& view, const ViewDesc& desc);
+    void add(const LayoutDesc& layout, RenderTarget& into);
+    void clear();
+
+    Renderer& renderer_;
+    Options options_;
+    Device device_;
+    Diagnostics warnings_;
+    LayoutDesc layout_;
+    std::shared_ptr<Source> default_;
+    std::vector<Shown> shown_;
+    std::vector<std::pair<RenderTarget*, TextureTargetDesc>> targets_; ///< The layout's.
+    RenderTarget* offscreen_ = nullptr;
+};
+
+} // namespace lacquer::stage

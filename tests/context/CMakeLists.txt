@@ -1,0 +1,1 @@
+lacquer_test(context lacquer_context)
