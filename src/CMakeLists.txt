@@ -43,6 +43,7 @@ add_subdirectory(console)
 if(LACQUER_BUILD_TOOL)
     # The parts of the tool, one a line.
     add_subdirectory(context)
+    add_subdirectory(scene)
     add_subdirectory(stage)
     add_subdirectory(cli)
 endif()

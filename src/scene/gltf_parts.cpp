@@ -1,0 +1,289 @@
+// The materials, meshes and animations of a glTF file.
+
+#include "scene/gltf_file.hpp"
+#include "scene/rig.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace lacquer::scene {
+namespace {
+
+/// An extension's object, which tinygltf leaves as JSON. What is absent, or of the wrong type, takes its default.
+class Extension {
+public:
+    Extension(const tinygltf::ExtensionMap& all, const char* name) {
+        if (const auto found = all.find(name); found != all.end()) value_ = &found->second;
+    }
+    explicit operator bool() const { return value_ != nullptr; }
+
+    [[nodiscard]] Extension operator[](const char* key) const {
+        return Extension(value_ != nullptr && value_->Has(key) ? &value_->Get(key) : nullptr);
+    }
+    [[nodiscard]] float number(float otherwise) const {
+        return value_ != nullptr && value_->IsNumber() ? static_cast<float>(value_->GetNumberAsDouble()) : otherwise;
+    }
+    [[nodiscard]] int index(int otherwise) const {
+        return value_ != nullptr && value_->IsInt() ? value_->GetNumberAsInt() : otherwise;
+    }
+    [[nodiscard]] glm::vec4 vector(float otherwise) const {
+        glm::vec4 result(otherwise);
+        for (int i = 0; value_ != nullptr && i < 4 && static_cast<std::size_t>(i) < value_->ArrayLen(); ++i)
+            result[i] = Extension(&value_->Get(i)).number(otherwise);
+        return result;
+    }
+
+private:
+    explicit Extension(const tinygltf::Value* value) : value_(value) {}
+    const tinygltf::Value* value_ = nullptr;
+};
+
+class MaterialReader {
+public:
+    MaterialReader(GltfFile& file, World& world) : file_(file), world_(world) {}
+
+    Material read(const tinygltf::Material& source, const std::string& name) {
+        const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
+        const auto extension = [&](const char* key) { return Extension(source.extensions, key); };
+        const auto fraction = [](double number) { return static_cast<float>(std::clamp(number, 0.0, 1.0)); };
+        Material material{.color = file_.vector(pbr.baseColorFactor, 4, glm::vec4(1), name + ".baseColorFactor"),
+                          .metallic = fraction(pbr.metallicFactor),
+                          .roughness = fraction(pbr.roughnessFactor),
+                          .coat = fraction(extension("KHR_materials_clearcoat")["clearcoatFactor"].number(0)),
+                          .emissive = file_.vector(source.emissiveFactor, 3, glm::vec4(0), name + ".emissiveFactor") *
+                                      extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1),
+                          .alphaMode = alphaMode(source.alphaMode, name),
+                          .alphaCutoff = static_cast<float>(source.alphaCutoff),
+                          .doubleSided = source.doubleSided,
+                          .normalScale = static_cast<float>(source.normalTexture.scale),
+                          .occlusionStrength = fraction(source.occlusionTexture.strength),
+                          .maps = {map(pbr.baseColorTexture, name), map(source.emissiveTexture, name),
+                                   map(pbr.metallicRoughnessTexture, name), map(source.normalTexture, name),
+                                   map(source.occlusionTexture, name)}};
+        if (const Extension older = extension("KHR_materials_pbrSpecularGlossiness")) {
+            material.color = older["diffuseFactor"].vector(1);
+            material.metallic = 0;
+            material.roughness = fraction(1 - older["glossinessFactor"].number(1));
+            material.maps[ColorMap] =
+                map(older["diffuseTexture"]["index"].index(-1), older["diffuseTexture"]["texCoord"].index(0),
+                    older["diffuseTexture"]["extensions"]["KHR_texture_transform"], name);
+        }
+        if (extension("KHR_materials_unlit")) {
+            material.shading = Shading::Unlit;
+            material.emissive = glm::vec3(0);
+        }
+        return material;
+    }
+
+private:
+    [[nodiscard]] AlphaMode alphaMode(const std::string& mode, const std::string& user) const {
+        if (mode == "MASK") return AlphaMode::Mask;
+        if (mode == "BLEND") return AlphaMode::Blend;
+        if (mode != "OPAQUE") file_.refuse(user + " has the unknown alphaMode '" + mode + "'");
+        return AlphaMode::Opaque;
+    }
+
+    template <class TextureInfo>
+    Map map(const TextureInfo& info, const std::string& user) {
+        return map(info.index, info.texCoord, Extension(info.extensions, "KHR_texture_transform"), user);
+    }
+
+    Map map(int index, int uvSet, const Extension& placement, const std::string& user) {
+        if (index == -1) return {};
+        const tinygltf::Texture& texture = file_.at(file_.model().textures, index, "textures", user);
+        if (texture.source == -1) return {};
+        const std::string name = entryName("textures", index);
+        const auto [image, isNew] = images_.try_emplace(texture.source, static_cast<int>(world_.images.size()));
+        if (isNew) world_.images.push_back(file_.image(texture.source, name));
+
+        const glm::vec2 offset = placement["offset"].vector(0);
+        const glm::vec2 scale = placement["scale"].vector(1);
+        const float cos = std::cos(placement["rotation"].number(0));
+        const float sin = std::sin(placement["rotation"].number(0));
+        const glm::mat3 fromTop(1, 0, 0, 0, -1, 0, 0, 1, 1);
+        Map result{.image = image->second,
+                   .uvSet = placement["texCoord"].index(uvSet),
+                   .transform = fromTop * glm::mat3(scale.x * glm::vec3(cos, -sin, 0), scale.y * glm::vec3(sin, cos, 0),
+                                                    glm::vec3(offset, 1))};
+        if (texture.sampler == -1) return result;
+
+        const tinygltf::Sampler& sampler = file_.at(file_.model().samplers, texture.sampler, "samplers", name);
+        const auto wrap = [](int mode) {
+            if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::Clamp;
+            return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::Mirror : Wrap::Repeat;
+        };
+        result.sampling = {sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST ? Filter::Nearest : Filter::Linear,
+                           wrap(sampler.wrapS), wrap(sampler.wrapT)};
+        result.mipmaps =
+            sampler.minFilter != TINYGLTF_TEXTURE_FILTER_NEAREST && sampler.minFilter != TINYGLTF_TEXTURE_FILTER_LINEAR;
+        return result;
+    }
+
+    GltfFile& file_;
+    World& world_;
+    std::map<int, int> images_; ///< From the file's index to the world's.
+};
+
+/// The attributes of a primitive or a morph target, which all have one element a point.
+struct Attributes {
+    GltfFile& file;
+    const std::map<std::string, int>& accessors;
+    std::size_t count;
+    const std::string& user;
+
+    /// Calls `store(point, component, number)`. False if there is no such attribute.
+    template <class Store>
+    bool read(const std::string& key, int width, Store store) const {
+        const auto found = accessors.find(key);
+        if (found == accessors.end()) return false;
+        const std::vector<double> numbers = file.numbers(found->second, width, user + "." + key);
+        if (numbers.size() != count * width)
+            file.refuse(user + "." + key + " does not have one element for each POSITION");
+        for (std::size_t i = 0; i < numbers.size(); ++i)
+            store(i / width, static_cast<int>(i % width), static_cast<float>(numbers[i]));
+        return true;
+    }
+
+    [[nodiscard]] std::vector<Point> points() const {
+        file.spend(count, sizeof(Point));
+        std::vector<Point> all(count);
+        read("POSITION", 3, [&](std::size_t point, int axis, float number) { all[point].position[axis] = number; });
+        read("NORMAL", 3, [&](std::size_t point, int axis, float number) { all[point].normal[axis] = number; });
+        return all;
+    }
+};
+
+std::vector<Influence> readInfluences(const Attributes& attributes) {
+    std::vector<Influence> all;
+    for (int set = 0; attributes.accessors.contains("JOINTS_" + std::to_string(set)); ++set) {
+        attributes.file.spend(attributes.count, 4 * sizeof(Influence));
+        const std::size_t first = all.size();
+        all.resize(first + 4 * attributes.count);
+        attributes.read("JOINTS_" + std::to_string(set), 4, [&](std::size_t point, int slot, float joint) {
+            all[first + 4 * point + slot] = {point, static_cast<std::size_t>(std::clamp(joint, 0.0F, 1e9F))};
+        });
+        attributes.read("WEIGHTS_" + std::to_string(set), 4, [&](std::size_t point, int slot, float weight) {
+            all[first + 4 * point + slot].weight = weight;
+        });
+    }
+    std::erase_if(all, [](const Influence& influence) { return influence.weight <= 0; });
+    std::vector<float> sums(attributes.count);
+    for (const Influence& influence : all) sums[influence.point] += influence.weight;
+    for (Influence& influence : all) influence.weight /= sums[influence.point];
+    return all;
+}
+
+std::optional<Property> propertyNamed(const std::string& path) {
+    constexpr std::array names{"translation", "rotation", "scale", "weights"};
+    const auto found = std::ranges::find(names, path);
+    return found == names.end() ? std::nullopt : std::optional(static_cast<Property>(found - names.begin()));
+}
+
+/// `width` is how many numbers the property has.
+void readKeys(GltfFile& file, const tinygltf::AnimationSampler& sampler, std::size_t width, const std::string& user,
+              Track& track) {
+    if (sampler.interpolation == "STEP") track.interpolation = Interpolation::Step;
+    if (sampler.interpolation == "CUBICSPLINE") track.interpolation = Interpolation::CubicSpline;
+    const std::vector<double> times = file.numbers(sampler.input, 1, user);
+    const std::vector<double> values =
+        file.numbers(sampler.output, track.property == Property::Weights ? 1 : width, user);
+    if (!std::ranges::is_sorted(times)) file.refuse(user + " has times that are out of order");
+    if (values.size() != times.size() * width * (track.interpolation == Interpolation::CubicSpline ? 3 : 1))
+        file.refuse(user + " does not have one value for each time");
+    track.times.assign(times.begin(), times.end());
+    track.values.assign(values.begin(), values.end());
+}
+
+std::vector<Track> readAnimation(GltfFile& file, std::size_t index, const std::vector<std::size_t>& morphCounts) {
+    const tinygltf::Animation& animation = file.model().animations[index];
+    std::vector<Track> tracks;
+    float period = 0;
+    for (std::size_t at = 0; at < animation.channels.size(); ++at) {
+        const tinygltf::AnimationChannel& channel = animation.channels[at];
+        const std::optional<Property> property = propertyNamed(channel.target_path);
+        if (!property || channel.target_node == -1) continue; // An extension's.
+        const std::string name = entryName("animations", index) + entryName(".channels", at);
+        Track track{file.checked(channel.target_node, morphCounts.size(), "nodes", name), *property};
+        const std::size_t width = property == Property::Weights    ? morphCounts[track.node]
+                                  : property == Property::Rotation ? 4
+                                                                   : 3;
+        if (width == 0) continue;
+        readKeys(file, file.at(animation.samplers, channel.sampler, "samplers", name), width, name, track);
+        period = std::max(period, track.times.back());
+        tracks.push_back(std::move(track));
+    }
+    for (Track& track : tracks) track.period = period;
+    return tracks;
+}
+
+} // namespace
+
+void readMaterials(GltfFile& file, World& world) {
+    MaterialReader reader(file, world);
+    for (const tinygltf::Material& material : file.model().materials)
+        world.materials.push_back(reader.read(material, entryName("materials", world.materials.size())));
+    world.materials.push_back({.metallic = 1});
+}
+
+Mesh readMesh(GltfFile& file, const tinygltf::Primitive& primitive, const std::string& name) {
+    const auto accessorOf = [&](const char* key) -> const tinygltf::Accessor& {
+        return file.at(file.model().accessors, primitive.attributes.at(key), "accessors", name + "." + key);
+    };
+    if (primitive.mode < TINYGLTF_MODE_POINTS || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN)
+        file.refuse(name + " has the unknown mode " + std::to_string(primitive.mode));
+    const Attributes attributes{file, primitive.attributes, accessorOf("POSITION").count, name};
+    file.spend(attributes.count, sizeof(Paint));
+    Mesh mesh{.points = attributes.points(),
+              .paints = std::vector<Paint>(attributes.count),
+              .topology = static_cast<Topology>(primitive.mode),
+              .hasNormals = primitive.attributes.contains("NORMAL")};
+    for (const int set : {0, 1})
+        attributes.read("TEXCOORD_" + std::to_string(set), 2, [&](std::size_t point, int axis, float number) {
+            mesh.paints[point].uv[2 * set + axis] = number;
+        });
+    if (primitive.attributes.contains("COLOR_0"))
+        attributes.read(
+            "COLOR_0", accessorOf("COLOR_0").type == TINYGLTF_TYPE_VEC3 ? 3 : 4,
+            [&](std::size_t point, int channel, float number) { mesh.paints[point].color[channel] = number; });
+
+    if (primitive.indices == -1) {
+        for (std::uint32_t point = 0; point < attributes.count; ++point) mesh.indices.push_back(point);
+        return mesh;
+    }
+    for (const double point : file.numbers(primitive.indices, 1, name + ".indices")) {
+        if (point < 0 || point >= static_cast<double>(attributes.count))
+            file.refuse(name + " has an index past its " + std::to_string(attributes.count) + " vertices");
+        mesh.indices.push_back(static_cast<std::uint32_t>(point));
+    }
+    return mesh;
+}
+
+Deformer readDeformer(GltfFile& file, const tinygltf::Primitive& primitive, const Mesh& mesh, const std::string& name) {
+    Deformer deformer{.influences = readInfluences({file, primitive.attributes, mesh.points.size(), name})};
+    for (const std::map<std::string, int>& target : primitive.targets) {
+        const std::string user = name + entryName(".targets", deformer.morphs.size());
+        deformer.morphs.push_back(Attributes{file, target, mesh.points.size(), user}.points());
+    }
+    if (!deformer.morphs.empty() || !deformer.influences.empty()) deformer.rest = mesh.points;
+    return deformer;
+}
+
+std::vector<Track> readTracks(GltfFile& file, std::optional<std::size_t> animation,
+                              const std::vector<std::size_t>& morphCounts) {
+    if (animation) return readAnimation(file, *animation, morphCounts);
+    std::vector<Track> playing;
+    std::set<std::pair<std::size_t, Property>> moved;
+    for (std::size_t index = 0; index < file.model().animations.size(); ++index) {
+        std::vector<Track> tracks = readAnimation(file, index, morphCounts);
+        if (std::ranges::any_of(tracks,
+                                [&](const Track& track) { return moved.contains({track.node, track.property}); }))
+            continue;
+        for (Track& track : tracks) {
+            moved.emplace(track.node, track.property);
+            playing.push_back(std::move(track));
+        }
+    }
+    return playing;
+}
+
+} // namespace lacquer::scene
