@@ -1,0 +1,36 @@
+# The benchmark uses POSIX processes and clocks.
+if(NOT UNIX OR NOT EXISTS ${lacquer_SOURCE_DIR}/src/render/renderer.cpp)
+    return()
+endif()
+
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+add_library(lacquer_bench_common STATIC engine.cpp workload.cpp)
+lacquer_target(lacquer_bench_common)
+target_link_libraries(lacquer_bench_common PUBLIC lacquer::lacquer nlohmann_json::nlohmann_json)
+
+add_executable(lacquer_bench
+    bare_loop.cpp changes.cpp frames.cpp gl_objects.cpp lacquer_host.cpp main.cpp report.cpp worker.cpp)
+lacquer_target(lacquer_bench)
+target_include_directories(lacquer_bench PRIVATE ${lacquer_SOURCE_DIR}/tests)
+target_compile_definitions(lacquer_bench PRIVATE LACQUER_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads")
+target_link_libraries(lacquer_bench PRIVATE lacquer_bench_common lacquer_context CLI11::CLI11 fmt::fmt)
+set_target_properties(lacquer_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${lacquer_BINARY_DIR})
+# Nothing in these is timed, and they build in a third of the time so.
+set_source_files_properties(changes.cpp frames.cpp main.cpp report.cpp workload.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+find_package(OGRE 1.12 CONFIG QUIET)
+find_package(OpenGL QUIET)
+if(OGRE_RenderSystem_GL3Plus_FOUND AND TARGET OpenGL::GL)
+    add_executable(lacquer_bench_ogre ogre/main.cpp)
+    lacquer_target(lacquer_bench_ogre)
+    target_compile_definitions(lacquer_bench_ogre
+        PRIVATE LACQUER_OGRE_RENDER_SYSTEM="${OGRE_PLUGIN_DIR}/RenderSystem_GL3Plus")
+    target_link_libraries(lacquer_bench_ogre PRIVATE lacquer_bench_common OgreMain OpenGL::GL)
+    set_target_properties(lacquer_bench_ogre PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${lacquer_BINARY_DIR})
+    add_dependencies(lacquer_bench lacquer_bench_ogre)
+endif()
+
+add_test(NAME bench COMMAND lacquer_bench --measures frames --engines lacquer --size 192x108 --batches 0)
