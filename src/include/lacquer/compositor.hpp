@@ -175,7 +175,8 @@ struct StepDesc {
     std::vector<InputDesc> inputs{};
     std::vector<BindingDesc> uniforms{};
     std::vector<BindingDesc> params{};
-    std::vector<Text> targets{};
+    std::vector<Text> targets{}; ///< By default `output`.
+    bool depthOnly = false;      ///< The file's `"target": []`.
     std::vector<Expr> clear{};
     Blend blend{};
     Text channels{};

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lacquer {
+
+[[nodiscard]] inline std::string quote(std::string_view name) { return "'" + std::string(name) + "'"; }
+
+[[nodiscard]] inline std::string join(const std::vector<std::string>& parts, std::string_view between = ", ") {
+    std::string result;
+    for (const std::string& part : parts) result.append(&part == parts.data() ? "" : between).append(part);
+    return result;
+}
+
+[[nodiscard]] inline std::string_view trim(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+/// As "1 target" or "2 targets".
+[[nodiscard]] inline std::string counted(std::size_t count, std::string_view noun) {
+    return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+/// The `name` of each item, be it a string or a Text.
+template <class Items>
+[[nodiscard]] std::vector<std::string> namesOf(const Items& items) {
+    std::vector<std::string> names;
+    for (const auto& item : items) {
+        if constexpr (requires { item.name.text; }) names.push_back(item.name.text);
+        else names.emplace_back(item.name);
+    }
+    return names;
+}
+
+/// The index of the item with this `name`, or -1.
+template <class Items>
+[[nodiscard]] int indexOf(const Items& items, std::string_view name) {
+    const auto found = std::ranges::find_if(items, [&](const auto& item) {
+        if constexpr (requires { item.name.text; }) return item.name.text == name;
+        else return item.name == name;
+    });
+    return found == std::end(items) ? -1 : static_cast<int>(found - std::begin(items));
+}
+
+/// FNV-1a, which is the same on every platform and in every run.
+[[nodiscard]] inline std::uint64_t hashBytes(const void* bytes, std::size_t size,
+                                             std::uint64_t hash = 0xcbf29ce484222325) {
+    for (std::size_t at = 0; at < size; ++at)
+        hash = (hash ^ static_cast<const unsigned char*>(bytes)[at]) * 0x100000001b3;
+    return hash;
+}
+
+} // namespace lacquer

@@ -1,0 +1,61 @@
+#include "format/sources.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace lacquer::format {
+namespace {
+
+std::filesystem::path portable(std::string path) {
+    std::ranges::replace(path, '\\', '/');
+    return pathFromUtf8(path);
+}
+
+std::string normal(const std::filesystem::path& path) { return pathToUtf8(path.lexically_normal()); }
+
+} // namespace
+
+Sources::Sources(std::shared_ptr<FileSystem> files) : files_(files ? std::move(files) : std::make_shared<DiskFileSystem>()) {}
+
+void Sources::add(const std::string& path, std::string bytes) {
+    const std::string key = normal(portable(path));
+    if (stamps_.contains(key)) replaced_.insert(key);
+    memory_[key] = std::move(bytes);
+}
+
+std::string Sources::beside(const Text& name) {
+    if (name.text.starts_with(builtinPrefix)) return name.text;
+    return normal(portable(name.where.file).parent_path() / portable(name.text));
+}
+
+std::optional<SourceFile> Sources::find(const Text& name, std::size_t limit) {
+    if (name.text.find('\0') != std::string::npos) return std::nullopt;
+    if (std::optional<SourceFile> file = read(beside(name), limit)) return file;
+    for (const char* folder : {"shaders", "compositors", "assets"})
+        if (auto file = read(std::string(builtinPrefix) + normal(folder / portable(name.text)), limit)) return file;
+    return std::nullopt;
+}
+
+std::optional<SourceFile> Sources::read(const std::string& path, std::size_t limit) {
+    if (path.starts_with(builtinPrefix)) {
+        const std::optional<std::string_view> bytes = builtinFile(std::string_view(path).substr(builtinPrefix.size()));
+        return bytes ? std::optional(SourceFile{path, std::string(*bytes)}) : std::nullopt;
+    }
+    // The first stamp stands until the change is taken, or a file read twice could hide a change from the first reader.
+    stamps_.try_emplace(path, files_->stamp(path));
+    const auto held = memory_.find(path);
+    std::optional<std::string> bytes = held != memory_.end() ? held->second : files_->read(path, limit);
+    if (!bytes) return std::nullopt;
+    if (bytes->size() > limit)
+        throw Error(Error::Cause::InvalidFile, "the file is past the limit of " + std::to_string(limit) + " bytes", {path});
+    return SourceFile{path, std::move(*bytes)};
+}
+
+std::set<std::string> Sources::takeChanged() {
+    std::set<std::string> changed = std::exchange(replaced_, {});
+    for (auto& [path, stamp] : stamps_)
+        if (const std::uint64_t now = files_->stamp(path); std::exchange(stamp, now) != now) changed.insert(path);
+    return changed;
+}
+
+} // namespace lacquer::format

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <lacquer/compositor.hpp>
+#include <lacquer/files.hpp>
+
+#include <map>
+#include <memory>
+#include <set>
+
+namespace lacquer::format {
+
+struct SourceFile {
+    std::string path;
+    std::string bytes;
+};
+
+/// Finds files: in memory, then in the host's file system, then in the built-in library. It remembers what it has
+/// looked at, so that it can tell what has changed.
+class Sources {
+public:
+    explicit Sources(std::shared_ptr<FileSystem> files);
+
+    void add(const std::string& path, std::string bytes);
+    /// The path that `name` has, relative to the file in which it was written, whether or not it exists.
+    [[nodiscard]] static std::string beside(const Text& name);
+    /// Beside the file in which `name` was written, else in the built-in library. Throws Error past `limit`.
+    [[nodiscard]] std::optional<SourceFile> find(const Text& name, std::size_t limit);
+    /// The paths that were saved, made or removed since they were last looked at.
+    [[nodiscard]] std::set<std::string> takeChanged();
+
+private:
+    std::optional<SourceFile> read(const std::string& path, std::size_t limit);
+
+    std::shared_ptr<FileSystem> files_;
+    std::map<std::string, std::string> memory_;
+    std::map<std::string, std::uint64_t> stamps_;
+    std::set<std::string> replaced_; // In memory.
+};
+
+} // namespace lacquer::format
