@@ -20,6 +20,7 @@ constexpr Decoder decoders[] = {
     {"PNG", "\x89PNG", ".png", decodePng}, {"JPEG", "\xFF\xD8\xFF", ".jpg", decodeJpeg},
     {"EXR", "v/1\x01", ".exr", decodeExr}, {"HDR", "#?R", ".hdr", decodeRadiance},
     {"BMP", "BM", ".bmp", decodeBitmap},   {"TGA", "", ".tga", decodeBitmap},
+    {"Cube LUT", "", ".cube", decodeCube},
 };
 
 std::string extensionOf(const std::string& path) {

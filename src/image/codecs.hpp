@@ -32,6 +32,8 @@ void fillFromTop(Image& image, const void* pixels);
 [[nodiscard]] Image decodeRadiance(std::string_view bytes, const std::string& path);
 /// BMP and TGA.
 [[nodiscard]] Image decodeBitmap(std::string_view bytes, const std::string& path);
+/// A colour lookup table, as a volume.
+[[nodiscard]] Image decodeCube(std::string_view bytes, const std::string& path);
 
 /// Takes Rgba8 or Rgba16.
 [[nodiscard]] std::string encodePng(const Image& image, const std::string& path);

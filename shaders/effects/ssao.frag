@@ -1,0 +1,26 @@
+#version 330 core
+// Darkens by the occlusion of those nearby half-size texels that lie on the same surface.
+#include "lacquer/camera.glsl"
+#include "lacquer/color.glsl"
+#include "lacquer/sampling.glsl"
+#include "ssao_weight.glsl"
+
+in vec2 uv;
+out vec4 color;
+uniform sampler2D source;
+uniform sampler2D depth;
+uniform sampler2D occlusion;
+uniform float intensity;
+
+void main() {
+    float z = texture(depth, uv).r;
+    float ahead = min(viewDistance(z), maxHalf);
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec2 sum = vec2(0.0);
+    for (int i = 0; i < 4; ++i) {
+        vec2 there = fetchClamped(occlusion, (pixel + corner(i)) >> 1).rg;
+        sum += vec2(there.r, 1.0) * sameSurface(ahead, there.g);
+    }
+    vec4 c = texture(source, uv);
+    color = vec4(c.rgb * (isSky(z) ? 1.0 : exp2(-6.0 * intensity * sum.x / sum.y)), c.a);
+}

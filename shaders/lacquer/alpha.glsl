@@ -1,0 +1,27 @@
+// Mixing pixels that have straight alpha: `weigh` each, mix, and `unweigh` the result.
+#ifndef LACQUER_ALPHA
+#define LACQUER_ALPHA
+#include "color.glsl"
+
+// What a transparent pixel weighs. It is too little to see beside a visible one, yet where all is transparent the
+// colour survives, as hosts that ignore alpha expect.
+const float leastWeight = 1.0 / 1024.0;
+
+float alphaWeight(float alpha) { return leastWeight + (1.0 - leastWeight) * clamp(alpha, 0.0, 1.0); }
+
+// Premultiplies, and sheds NaN and infinity.
+vec4 weigh(vec4 straight) {
+    vec4 c = finite(straight);
+    return vec4(c.rgb, 1.0) * alphaWeight(c.a);
+}
+
+vec4 unweigh(vec4 weighed) {
+    float alpha = clamp((weighed.a - leastWeight) / (1.0 - leastWeight), 0.0, 1.0);
+    return vec4(clamp(weighed.rgb / max(weighed.a, 0.5 * leastWeight), -maxHalf, maxHalf), alpha);
+}
+
+// For an average on its way to a 16-bit target. Drivers may round toward zero there, so that 0.9999999 would lose a
+// whole step in every pass, and opaque pixels would not stay so.
+vec4 settled(vec4 average) { return average * 1.00001; }
+
+#endif
