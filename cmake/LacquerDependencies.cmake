@@ -10,3 +10,7 @@ find_package(spirv_cross_glsl CONFIG REQUIRED)
 find_package(muparser CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tinyexr CONFIG REQUIRED)
+if(NOT TARGET tinyexr::tinyexr) # vcpkg has its own name for it.
+    add_library(tinyexr::tinyexr INTERFACE IMPORTED)
+    target_link_libraries(tinyexr::tinyexr INTERFACE unofficial::tinyexr::tinyexr)
+endif()
