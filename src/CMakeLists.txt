@@ -39,6 +39,7 @@ target_link_libraries(lacquer
             PNG::PNG tinyexr::tinyexr)
 
 add_subdirectory(console)
+add_subdirectory(regress)
 
 if(LACQUER_BUILD_TOOL)
     # The parts of the tool, one a line.

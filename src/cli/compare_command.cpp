@@ -1,0 +1,78 @@
+#include "cli/tolerance_arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+
+namespace lacquer::cli {
+namespace {
+
+struct Arguments {
+    std::string reference;
+    std::string test;
+    std::string heatMap;
+    std::string mask;
+    ToleranceArguments tolerance;
+    double pixelsPerDegree = regress::defaultPixelsPerDegree;
+    bool json = false;
+};
+
+std::string summary(const regress::Comparison& found) {
+    const std::string verdict = !found.passed()             ? "The frames differ: " + found.problem + ".\n"
+                                : found.differentPixels > 0 ? "The frames match, within the tolerance.\n"
+                                                            : "The frames are equal.\n";
+    if (!found.measured || found.differentPixels == 0) return verdict;
+    std::string text = verdict + fmt::format("FLIP     mean {:.6f}, max {:.6f}", found.flip.mean, found.flip.max);
+    if (const auto& exposures = found.flip.exposures)
+        text += fmt::format(", over {} exposures from {:.4f} to {:.4f}", exposures->count, exposures->start,
+                            exposures->stop);
+    return text + fmt::format("\nPSNR     {:.2f} dB\nPixels   {} different, {} by more than noise\n"
+                              "Largest  {:.4g} levels, at ({}, {}) from the bottom left\n",
+                              found.psnr, found.differentPixels, found.wrongPixels, found.maxLevels, found.worst.x,
+                              found.worst.y);
+}
+
+int compare(const Arguments& arguments) {
+    stage::requireFile(arguments.reference);
+    stage::requireFile(arguments.test);
+    regress::CompareOptions options{.pixelsPerDegree = arguments.pixelsPerDegree};
+    arguments.tolerance.apply(options.tolerance);
+    if (!arguments.mask.empty()) options.mask.picture = std::make_shared<Image>(loadImage(arguments.mask));
+
+    std::future<Image> loading = std::async(loadImage, arguments.test);
+    const Image reference = loadImage(arguments.reference);
+    const Image test = loading.get();
+    const regress::Comparison found = regress::compare(reference, test, options);
+    print(arguments.json ? regress::toJson(found) : summary(found));
+    if (!arguments.heatMap.empty() && found.measured)
+        saveImage(regress::heatMap(reference, test, options, found), arguments.heatMap);
+    return found.passed() ? exitFine : exitInvalid;
+}
+
+} // namespace
+
+Command compareCommand() {
+    const auto arguments = std::make_shared<Arguments>();
+    Command command{
+        .name = "compare",
+        .summary = "Measure how two pictures differ, and fail on more than a driver's noise",
+        .examples = {"lacquer compare approved.png frame.png --heatmap heat.png", "lacquer compare a.exr b.exr --json"},
+        .options = {{"REFERENCE", &arguments->reference, "The expected picture", "", true, Completion::File},
+                    {"TEST", &arguments->test, "The picture to judge", "", true, Completion::File},
+                    {"--json", &arguments->json, "Print the measures as JSON"},
+                    {"--heatmap", &arguments->heatMap, "Save a map of the errors", "FILE", false, Completion::File},
+                    {"--mask", &arguments->mask, "Leave out what is white in this picture", "FILE", false,
+                     Completion::File},
+                    {.names = "--ppd",
+                     .value = &arguments->pixelsPerDegree,
+                     .help = "FLIP's pixels per degree (default 67)",
+                     .valueName = "N",
+                     .min = 1,
+                     .max = 500}},
+        .run = [arguments] { return compare(*arguments); },
+    };
+    command.add(arguments->tolerance.options());
+    return command;
+}
+
+} // namespace lacquer::cli

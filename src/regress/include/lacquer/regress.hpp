@@ -1,0 +1,121 @@
+#pragma once
+
+// Checks a program's frames against approved ones, from any test framework. Link lacquer::regress.
+//
+//     lacquer::regress::Checker frames({.baselines = "tests/baselines", .reports = "build/frames"});
+//     const auto result = frames.check("menu", image);
+//     EXPECT_TRUE(result.passed()) << result.message();
+//     frames.writeReports();
+
+#include <lacquer/compare.hpp>
+#include <lacquer/renderer.hpp>
+
+namespace lacquer::regress {
+
+/// Lets a checker watch the steps of the frames that it checks.
+class Probe {
+public:
+    /// Calls `drawFrame` for 0 to `frames - 1`, from fresh history. It replaces the views' inspectors.
+    virtual void run(Renderer& renderer, int frames, const std::function<void(int)>& drawFrame) = 0;
+    /// Whether this run is the unoptimised one.
+    [[nodiscard]] virtual bool plain() const = 0;
+
+protected:
+    ~Probe() = default;
+};
+
+/// Draws through `Probe::run`, and gives the last frame. It is called again to explain a failure or to approve.
+using Draw = std::function<Image(Probe&)>;
+
+enum class Status : std::uint8_t {
+    Passed,
+    Approved, ///< The frame was new or had changed, and is now the baseline.
+    Missing,  ///< It has no baseline.
+    Differs,
+    Broken, ///< It could not be drawn or approved, or its baseline could not be read.
+};
+
+/// What rendering both ways says of a failure.
+enum class Cause : std::uint8_t {
+    Unknown,
+    Effect,    ///< The plain and the optimised frame agree, so what is drawn has changed.
+    Optimizer, ///< Only the plain frame matches the baseline.
+    Both,
+};
+
+/// One target after one step.
+struct StepOutcome {
+    enum class State : std::uint8_t { Same, Changed, Added, Moved, Dropped, Unknown };
+
+    std::string step{}; ///< As "use.step".
+    std::string target{};
+    std::string view{}; ///< Empty if there is only one.
+    int frame = 0;
+    Location where{};
+    State state = State::Unknown; ///< Against the baseline's record.
+    std::size_t nanPixels = 0;
+    std::uint64_t changedCells = 0; ///< A bit for each cell of a 6×6 grid, row by row from the bottom left.
+    std::string thumbnail{};        ///< A PNG file's bytes.
+};
+
+struct Result {
+    std::string name{};
+    Status status = Status::Passed;
+    std::string problem{};   ///< Empty if it passed.
+    std::string baseline{};  ///< The file that it was checked against or saved as.
+    Comparison comparison{}; ///< Without FLIP's errors for each pixel.
+    Cause cause = Cause::Unknown;
+    std::vector<StepOutcome> steps{};         ///< Of a failure.
+    std::optional<std::size_t> firstChange{}; ///< In `steps`: the first that left the baseline.
+    std::optional<std::size_t> firstNan{};    ///< In `steps`.
+    std::vector<std::string> notes{};
+    std::string approveCommand{};
+    double seconds = 0;
+
+    [[nodiscard]] bool passed() const { return status == Status::Passed || status == Status::Approved; }
+    /// All of the above in a few lines.
+    [[nodiscard]] std::string message() const;
+};
+
+/// Whether LACQUER_UPDATE is 1.
+[[nodiscard]] bool updateRequested();
+
+struct CheckerDesc {
+    std::string baselines{}; ///< A folder. A checker writes nowhere but here and in `reports`.
+    std::string reports{};
+    std::string name = "report";     ///< The reports' title, and their files' stem.
+    bool update = updateRequested(); ///< Approves new and changed frames.
+    std::string device{};            ///< Chooses among drivers' overrides. A probe finds it by itself.
+    std::string driver{};            ///< Approves into the override of this name, a part of the device's.
+    /// The command that approves the named frame, for the reports.
+    std::function<std::string(const std::string& name)> approveCommand{};
+};
+
+class Checker {
+public:
+    explicit Checker(CheckerDesc desc);
+    Checker(Checker&&) noexcept;
+    Checker& operator=(Checker&&) noexcept;
+    ~Checker();
+
+    /// An Rgba32F frame's baseline is an EXR file, and any other's a PNG. A `/` in the name makes a folder.
+    /// Throws Error only if a baseline cannot be written.
+    Result check(const std::string& name, const Image& frame, const CompareOptions& options = {});
+    /// The same, and a failure names its step. An Error from `draw` makes the result Broken.
+    Result check(const std::string& name, const Draw& draw, const CompareOptions& options = {});
+    [[nodiscard]] const std::vector<Result>& results() const;
+
+    /// The baseline folder's pictures and records that belong to none of `names`. The reports list them.
+    const std::vector<std::string>& findUnused(const std::vector<std::string>& names);
+    /// Deletes what `findUnused` found. Throws Error.
+    void removeUnused();
+
+    /// Writes NAME.html, NAME.xml (JUnit) and NAME.json, and gives the first one's path. Throws Error.
+    std::string writeReports() const;
+
+private:
+    class Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+} // namespace lacquer::regress
