@@ -16,6 +16,11 @@ void printDiagnostics(const Diagnostics& diagnostics) {
     for (const Diagnostic& diagnostic : diagnostics) std::fputs((diagnostic.text() + "\n").c_str(), stderr);
 }
 
+Space fileSpace(const std::string& path) {
+    // One pixel's round trip asks the codecs themselves.
+    return decodeImage(encodeImage(Image::blank({1, 1}, Format::Rgba8, Space::Srgb), path), path).space;
+}
+
 RendererDesc rendererDesc() { return stage::rendererDesc(cacheFolder()); }
 
 } // namespace lacquer::cli

@@ -18,7 +18,7 @@ inline constexpr int exitCannotRun = 2; ///< Usage, a missing file, no GL, a fai
 }
 
 /// What the shell offers for an option's text, if it has no `choices`.
-enum class Completion : std::uint8_t { Nothing, File, Folder, Compositor, Scene };
+enum class Completion : std::uint8_t { Nothing, File, Folder, Builtin, Compositor, Scene };
 
 struct Option {
     /// "-o,--output"; or with no dash, such as "FILE", an argument by position.
@@ -54,6 +54,8 @@ void print(std::string_view bytes);
 void printDiagnostics(const Diagnostics& diagnostics);
 
 using stage::requireFile;
+/// The colour space of the picture file that would be written there. Throws Error if no such kind can be written.
+[[nodiscard]] Space fileSpace(const std::string& path);
 
 /// With the user's program cache: LACQUER_CACHE (empty for none), else the system's folder for caches.
 [[nodiscard]] RendererDesc rendererDesc();

@@ -4,11 +4,15 @@ namespace lacquer::cli {
 
 std::vector<Command> allCommands() {
     std::vector<Command> all;
-    // all.push_back(renderCommand());
+    all.push_back(renderCommand());
 
     // all.push_back(viewCommand());
 
     all.push_back(checkCommand());
+    all.push_back(planCommand());
+    all.push_back(benchCommand());
+    all.push_back(listCommand());
+    all.push_back(newCommand());
 
     // all.push_back(compareCommand());
     // all.push_back(testCommand());
@@ -17,6 +21,7 @@ std::vector<Command> allCommands() {
 
     // all.push_back(consoleCommand());
 
+    all.push_back(completionCommand());
     return all;
 }
 

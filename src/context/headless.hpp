@@ -4,9 +4,12 @@
 
 namespace lacquer::context {
 
+class Headless;
+
 struct HeadlessDesc {
     bool debug = false;
-    Extent screen{1, 1}; ///< Of framebuffer 0, which has 8-bit RGBA, depth and stencil.
+    Extent screen{1, 1};             ///< Of framebuffer 0, which has 8-bit RGBA, depth and stencil.
+    const Headless* share = nullptr; ///< A context whose textures, buffers and programs it shares.
 };
 
 /// A GL context with nothing to see: EGL on Linux, where it needs no display, and a hidden window elsewhere.

@@ -79,7 +79,8 @@ struct Headless::Native {
         EGLConfig config = nullptr;
         EGLint count = 0;
         if (!eglBindAPI(api) || !eglChooseConfig(display, wanted, &config, 1, &count) || count == 0) return false;
-        context = eglCreateContext(display, config, EGL_NO_CONTEXT, contextAttributes(version, desc.debug).data());
+        EGLContext share = desc.share ? desc.share->native_->context : EGL_NO_CONTEXT;
+        context = eglCreateContext(display, config, share, contextAttributes(version, desc.debug).data());
         if (context == EGL_NO_CONTEXT) return false;
         const EGLint size[] = {EGL_WIDTH, desc.screen.width, EGL_HEIGHT, desc.screen.height, EGL_NONE};
         surface = eglCreatePbufferSurface(display, config, size);

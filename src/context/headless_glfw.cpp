@@ -8,7 +8,10 @@ struct Headless::Native : Window {
 };
 
 Headless::Headless(const HeadlessDesc& desc)
-    : native_(std::make_unique<Native>(WindowDesc{.size = desc.screen, .visible = false, .debug = desc.debug})) {}
+    : native_(std::make_unique<Native>(WindowDesc{.size = desc.screen,
+                                                  .visible = false,
+                                                  .debug = desc.debug,
+                                                  .share = desc.share ? desc.share->native_->handle() : nullptr})) {}
 
 Headless::~Headless() = default;
 

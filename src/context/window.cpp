@@ -39,7 +39,7 @@ GLFWwindow* open(const WindowDesc& desc, const GlVersion& version) {
     glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, desc.debug);
     glfwWindowHint(GLFW_VISIBLE, desc.visible);
     if (desc.hints) desc.hints();
-    return glfwCreateWindow(desc.size.width, desc.size.height, desc.title.c_str(), nullptr, nullptr);
+    return glfwCreateWindow(desc.size.width, desc.size.height, desc.title.c_str(), nullptr, desc.share);
 }
 
 } // namespace

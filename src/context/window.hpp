@@ -11,6 +11,7 @@ struct WindowDesc {
     Extent size{1280, 720}; ///< In screen coordinates.
     bool visible = true;
     bool debug = false;
+    GLFWwindow* share = nullptr;   ///< A window whose GL objects it shares.
     std::function<void()> hints{}; ///< Further glfwWindowHint calls.
 };
 

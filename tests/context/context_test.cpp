@@ -26,6 +26,16 @@ TEST_F(Context, KeepsItsScreenWhileAnotherComesAndGoes) {
     EXPECT_EQ(corner(), (std::array<unsigned char, 4>{255, 0, 51, 102}));
 }
 
+TEST_F(Context, SharesObjectsOnlyWhenAsked) {
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    const context::Headless apart;
+    EXPECT_FALSE(glIsTexture(texture));
+    const context::Headless sharing({.share = &context});
+    EXPECT_TRUE(glIsTexture(texture));
+}
+
 TEST_F(Context, AnErrorFailsTheTest) {
     if (GLAD_GL_KHR_debug) {
         EXPECT_NONFATAL_FAILURE(glEnable(GL_RGBA), "GL: ");

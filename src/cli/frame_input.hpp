@@ -1,0 +1,35 @@
+#pragma once
+
+#include "cli/numbered_path.hpp"
+#include "cli/raw_frames.hpp"
+
+#include <memory>
+
+namespace lacquer::cli {
+
+/// Frames `first` to `last`, both included.
+struct FrameRange {
+    int first = 0;
+    int last = 0;
+};
+
+/// A picture for each frame. Its calls throw Error.
+class FrameInput {
+public:
+    virtual ~FrameInput() = default;
+    /// The frames that it has, if that is known before they are read.
+    [[nodiscard]] virtual std::optional<FrameRange> range() const = 0;
+    /// Says which frames will be read, and refuses at once if one is known to be missing.
+    virtual void expect(FrameRange frames) = 0;
+    /// Frames are asked for in order. Nothing after the last.
+    [[nodiscard]] virtual std::optional<Image> read(int frame) = 0;
+};
+
+/// Frame `i` is the file numbered `i`. Later files are decoded on other threads. `path` is for messages.
+[[nodiscard]] std::unique_ptr<FrameInput> numberedInput(const NumberedPath& files, const std::string& path);
+[[nodiscard]] std::unique_ptr<FrameInput> rawInput(const RawFormat& raw, Extent size);
+
+/// How many frames of this many bytes to decode or encode at one time.
+[[nodiscard]] std::size_t framesAtOnce(std::size_t frameBytes);
+
+} // namespace lacquer::cli

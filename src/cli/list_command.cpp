@@ -1,0 +1,117 @@
+#include "cli/command.hpp"
+#include "scene/scene.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace lacquer::cli {
+namespace {
+
+struct Arguments {
+    std::vector<std::string> compositors;
+    bool brief = false;
+};
+
+/// A name, a kind, and what it is for.
+using Row = std::array<std::string, 3>;
+
+std::string_view typeName(ParamType type) {
+    switch (type) {
+    case ParamType::Float: return "float";
+    case ParamType::Int: return "int";
+    case ParamType::Bool: return "bool";
+    case ParamType::Vec2: return "vec2";
+    case ParamType::Vec3: return "vec3";
+    case ParamType::Vec4: return "vec4";
+    case ParamType::Color: return "color";
+    case ParamType::Enum: return "enum";
+    case ParamType::Mat3: return "mat3";
+    case ParamType::Mat4: return "mat4";
+    }
+    return {};
+}
+
+/// As `--set` takes it.
+std::string defaultText(const ParamDesc& param) {
+    const Value& value = param.initial;
+    if (value.isText()) return value.text();
+    if (param.type == ParamType::Bool && param.length == 1) return value.number() != 0 ? "true" : "false";
+    if (param.type == ParamType::Enum && param.length == 1) return param.values.at(std::size_t(value.number()));
+    return fmt::format("{:g}", fmt::join(value.numbers(), ","));
+}
+
+Row paramRow(const ParamDesc& param) {
+    std::string kind =
+        param.values.empty() ? std::string(typeName(param.type)) : fmt::to_string(fmt::join(param.values, "|"));
+    if (param.length > 1) kind += fmt::format("[{}]", param.length);
+    if (!param.min.empty()) kind += (param.max.empty() ? " from " : " ") + param.min.toString();
+    if (!param.max.empty()) kind += (param.min.empty() ? " up to " : " to ") + param.max.toString();
+    return {param.name.text + "=" + defaultText(param), kind, param.description};
+}
+
+std::string table(const std::vector<Row>& rows) {
+    std::array<std::size_t, 2> widths{};
+    constexpr std::size_t widestAligned = 32;
+    for (const Row& row : rows)
+        for (std::size_t column = 0; column < widths.size(); ++column)
+            if (row[column].size() <= widestAligned) widths[column] = std::max(widths[column], row[column].size());
+    std::string text;
+    for (const Row& row : rows) {
+        text += fmt::format("    {:<{}}  {:<{}}  {}", row[0], widths[0], row[1], widths[1], row[2]);
+        text.erase(text.find_last_not_of(' ') + 1) += '\n';
+    }
+    return text;
+}
+
+std::string describe(Renderer& renderer, const std::string& name, bool brief) {
+    stage::requireCompositor(name);
+    const auto heading = [&](const std::string& about) {
+        return about.empty() ? name + "\n" : fmt::format("{:<{}}  {}\n", name, brief ? 20 : 0, about);
+    };
+    if (const std::optional<LayoutDesc> layout = renderer.loadLayout(name))
+        return heading("(layout) " + layout->description);
+    const auto compositor = renderer.loadCompositor(name);
+    if (brief) return heading(compositor->description);
+    std::vector<Row> rows(compositor->params.size());
+    std::ranges::transform(compositor->params, rows.begin(), paramRow);
+    for (const ImageDesc& image : compositor->images)
+        rows.push_back(
+            {image.name.text + (image.file.empty() ? "" : "=" + image.file.text), "image", image.description});
+    for (const TechniqueDesc& technique : compositor->techniques) {
+        const Row row{"--quality " + technique.quality.text, "", ""};
+        if (!technique.quality.empty() && std::ranges::count(rows, row) == 0) rows.push_back(row);
+    }
+    return heading(compositor->description) + table(rows);
+}
+
+int list(const Arguments& arguments) {
+    Renderer renderer(Loader{}, stage::rendererDesc());
+    const bool all = arguments.compositors.empty();
+    std::string_view gap;
+    for (const std::string& name : all ? builtinNames() : arguments.compositors) {
+        print(std::string(gap) + describe(renderer, name, arguments.brief));
+        if (!arguments.brief) gap = "\n";
+    }
+    if (all) print(fmt::format("\nScenes: {}, or a glTF file\n", fmt::join(scene::sceneNames(), ", ")));
+    return exitFine;
+}
+
+} // namespace
+
+Command listCommand() {
+    const auto arguments = std::make_shared<Arguments>();
+    return {
+        .name = "list",
+        .summary = "Show the built-in effects and their params",
+        .examples = {"lacquer list", "lacquer list bloom glow.json"},
+        .options = {{.names = "COMPOSITOR",
+                     .value = &arguments->compositors,
+                     .help = "Show only these built-ins or files",
+                     .completion = Completion::Compositor},
+                    {"--brief", &arguments->brief, "One line each, without params"}},
+        .run = [arguments] { return list(*arguments); },
+    };
+}
+
+} // namespace lacquer::cli

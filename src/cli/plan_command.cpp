@@ -1,0 +1,51 @@
+#include "cli/command.hpp"
+#include "cli/reports.hpp"
+#include "context/headless.hpp"
+#include "stage/stage.hpp"
+
+namespace lacquer::cli {
+namespace {
+
+struct Arguments : StageArguments {
+    bool json = false;
+    bool dot = false;
+    bool device = false;
+    std::string output;
+};
+
+int plan(const Arguments& arguments) {
+    if (arguments.json && arguments.dot) throw Error(Error::Cause::BadRequest, "give --json or --dot, not both");
+    std::optional<context::Headless> context;
+    if (arguments.device) context.emplace();
+    Renderer renderer(context ? context::Headless::loader() : Loader{}, stage::rendererDesc());
+    stage::Stage stage(renderer, arguments.stageOptions(), context ? stage::Device::Gl : stage::Device::None);
+    printDiagnostics(stage.warnings());
+    stage.buildOffscreen(arguments.size, arguments.output.empty() ? Space::Srgb : fileSpace(arguments.output));
+
+    const PlanReport report = renderer.plan(arguments.frame(arguments.frames.value_or(1) - 1).timeSeconds);
+    const std::string device = context ? renderer.deviceName() : "plain OpenGL 3.3";
+    print(arguments.json ? planJson(report, device) : arguments.dot ? planDot(report) : planText(report, device));
+    return exitFine;
+}
+
+} // namespace
+
+Command planCommand() {
+    const auto arguments = std::make_shared<Arguments>();
+    Command command{
+        .name = "plan",
+        .summary = "Show which passes a chain runs, its memory, and why steps were not fused",
+        .examples = {"lacquer plan bloom tonemap vignette", "lacquer plan glow.json --size 1920x1080 --device --json",
+                     "lacquer plan four_views --dot | dot -Tsvg -o plan.svg"},
+        .options = arguments->options("Plan the last of this many frames (default 1)"),
+        .run = [arguments] { return plan(*arguments); },
+    };
+    command.add({{"-o,--output", &arguments->output, "Plan for rendering to this file; nothing is written", "FILE",
+                  false, Completion::File},
+                 {"--json", &arguments->json, "As JSON"},
+                 {"--dot", &arguments->dot, "As a Graphviz graph"},
+                 {"--device", &arguments->device, "For this machine's GL, instead of plain OpenGL 3.3"}});
+    return command;
+}
+
+} // namespace lacquer::cli

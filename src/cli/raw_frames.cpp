@@ -1,0 +1,52 @@
+#include "cli/raw_frames.hpp"
+
+#include "cli/command.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace lacquer::cli {
+namespace {
+
+/// Turns the picture over, copying the bytes that both kinds of pixel have.
+void copyFlipped(Extent size, const void* from, std::size_t fromPixel, void* to, std::size_t toPixel) {
+    const auto width = static_cast<std::size_t>(size.width);
+    for (int y = 0; y < size.height; ++y) {
+        const char* source = static_cast<const char*>(from) + y * width * fromPixel;
+        char* destination = static_cast<char*>(to) + (size.height - 1 - y) * width * toPixel;
+        if (fromPixel == toPixel)
+            std::memcpy(destination, source, width * toPixel);
+        else
+            for (std::size_t x = 0; x < width; ++x) std::memcpy(destination + x * toPixel, source + x * fromPixel, 3);
+    }
+}
+
+std::string frameBuffer(const RawFormat& raw, Extent size) {
+    return std::string(raw.pixelBytes * size.width * size.height, '\0');
+}
+
+} // namespace
+
+std::optional<Image> readRawFrame(const RawFormat& raw, Extent size) {
+    std::string bytes = frameBuffer(raw, size);
+    const std::size_t count = std::fread(bytes.data(), 1, bytes.size(), stdin);
+    if (std::ferror(stdin)) throw Error(Error::Cause::System, "cannot read standard input");
+    if (count == 0) return std::nullopt;
+    if (count < bytes.size())
+        throw Error(Error::Cause::BadRequest,
+                    fmt::format("standard input ended {} bytes into a frame of {}; is it {}x{} in {}?", count,
+                                bytes.size(), size.width, size.height, raw.name));
+    Image image{.size = size, .format = raw.format};
+    image.bytes.resize(raw.imagePixelBytes * size.width * size.height, std::byte{255});
+    copyFlipped(size, bytes.data(), raw.pixelBytes, image.bytes.data(), raw.imagePixelBytes);
+    return image;
+}
+
+void writeRawFrame(const RawFormat& raw, const Image& image) {
+    std::string bytes = frameBuffer(raw, image.size);
+    copyFlipped(image.size, image.bytes.data(), raw.imagePixelBytes, bytes.data(), raw.pixelBytes);
+    print(bytes);
+}
+
+} // namespace lacquer::cli
