@@ -24,7 +24,7 @@ vec3 backdrop(vec3 direction) {
     float height = max(direction.y, 0.0);
     float fromSun = 1.0 - dot(direction, toSun);
 
-    vec2 p = direction.xz / (height + 0.12) * vec2(0.9, 1.7) + vec2(loopPhase * float(cloudPeriod), 3.0);
+    vec2 p = direction.xz / (height + 0.12) * vec2(1.5, 2.2) + vec2(loopPhase * float(cloudPeriod), 3.0);
     float broad = valueNoise(p);
     float density = 0.55 * broad + 0.3 * valueNoise(p * 3.0 + broad) + 0.15 * valueNoise(p * 7.0);
     float cover = smoothstep(0.48, 0.7, density) * smoothstep(0.04, 0.2, height);
@@ -32,7 +32,7 @@ vec3 backdrop(vec3 direction) {
     vec3 cloud = mix(litEdge, litEdge * vec3(0.2, 0.26, 0.45), smoothstep(0.56, 0.85, density));
     color = mix(color, cloud, cover * 0.85);
 
-    return color + vec3(30, 17, 7) * (1.0 - smoothstep(0.00012, 0.00022, fromSun));
+    return color + vec3(30, 17, 7) * (1.0 - smoothstep(0.00005, 0.00016, fromSun));
 }
 #else
 vec3 backdrop(vec3 direction) {

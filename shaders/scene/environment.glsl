@@ -11,10 +11,10 @@ vec3 sky(vec3 direction) {
     float height = abs(direction.y);
     float sunward = 0.22 / (0.22 + fromSun);
     vec3 horizon = mix(vec3(0.20, 0.13, 0.22), vec3(1.15, 0.42, 0.13), sunward);
-    vec3 middle = mix(vec3(0.035, 0.085, 0.21), vec3(0.17, 0.17, 0.27), sunward);
+    vec3 middle = mix(vec3(0.02, 0.075, 0.19), vec3(0.13, 0.17, 0.29), sunward);
     vec3 color = mix(middle, vec3(0.012, 0.032, 0.10), saturate(height * 1.9 - 0.15));
-    color = mix(color, horizon, 1.0 / square(1.0 + 28.0 * height * height));
-    return color + vec3(1.0, 0.5, 0.17) * 0.0022 / (0.0018 + fromSun);
+    color = mix(color, horizon, 1.0 / square(1.0 + 60.0 * height * height));
+    return color + vec3(1.0, 0.5, 0.17) * 0.0017 / (0.0012 + fromSun);
 }
 
 vec3 ambient(vec3 normal) {
@@ -26,7 +26,7 @@ vec3 surroundings(vec3 direction) { return sky(direction) * (1.0 - 0.75 * satura
 
 // Mist lies on the water, and thickens with distance from the middle of the scene.
 vec3 throughHaze(vec3 color, vec3 position, vec3 toEye) {
-    float thickness = dot(position.xz, position.xz) * 0.00022 * (0.3 + 1.0 / (1.0 + 0.9 * abs(position.y - waterLevel)));
+    float thickness = dot(position.xz, position.xz) * 0.00015 * (0.3 + 1.0 / (1.0 + 0.9 * abs(position.y - waterLevel)));
     float sunward = 0.06 / (1.06 + dot(toEye, toSun));
     return mix(mix(vec3(0.15, 0.13, 0.25), vec3(1.25, 0.47, 0.16), sunward), color, 1.0 / (1.0 + thickness));
 }

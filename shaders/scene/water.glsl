@@ -16,7 +16,7 @@ vec3 water(vec3 position, vec3 toEye, vec3 depths) {
     // Far ripples are smaller than a pixel, so there they only blur.
     float steepness = saturate(toEye.y);
     vec4 clip = worldToClip * vec4(position, 1);
-    vec2 at = 0.5 + 0.5 * clip.xy / clip.w + slope * vec2(0.0016, 0.0034) * smoothstep(0.02, 0.3, steepness);
+    vec2 at = 0.5 + 0.5 * clip.xy / clip.w + slope * vec2(0.002, 0.005) * smoothstep(0.02, 0.24, steepness);
     vec2 blur = vec2(0, 0.002);
     vec3 reflected = 0.5 * (textureLod(mirror, at + blur, 0.0).rgb + textureLod(mirror, at - blur, 0.0).rgb);
     return mix(depths, reflected, mix(0.16, 0.95, fifthPower(1.0 - steepness * (0.8 + 0.03 * slope.y))));

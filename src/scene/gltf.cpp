@@ -47,7 +47,7 @@ Node readNode(GltfFile& file, const tinygltf::Node& source, const std::string& n
     if (!source.matrix.empty()) {
         if (source.matrix.size() != 16) file.refuse(name + ".matrix needs 16 numbers");
         node.matrix.emplace();
-        for (int i = 0; i < 16; ++i) (*node.matrix)[i / 4][i % 4] = static_cast<float>(source.matrix[i]);
+        for (int i = 0; i < 16; ++i) (*node.matrix)[i / 4][i % 4] = file.narrow(source.matrix[i], name + ".matrix");
     }
     if (source.mesh == -1) return node;
 

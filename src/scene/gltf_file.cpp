@@ -239,11 +239,16 @@ std::vector<double> GltfFile::numbers(int accessor, std::size_t width, const std
     return all;
 }
 
+float GltfFile::narrow(double number, const std::string& user) const {
+    if (std::abs(number) > std::numeric_limits<float>::max()) refuse(user + " holds a number that is too large");
+    return static_cast<float>(number);
+}
+
 glm::vec4 GltfFile::vector(const std::vector<double>& numbers, std::size_t count, const glm::vec4& otherwise,
                            const std::string& user) const {
     if (!numbers.empty() && numbers.size() != count) refuse(user + " needs " + std::to_string(count) + " numbers");
     glm::vec4 result = otherwise;
-    for (int i = 0; const double number : numbers) result[i++] = static_cast<float>(number);
+    for (int i = 0; const double number : numbers) result[i++] = narrow(number, user);
     return result;
 }
 

@@ -25,6 +25,7 @@ public:
 
     /// An accessor's numbers, all finite. Each of its elements must have `width` of them.
     [[nodiscard]] std::vector<double> numbers(int accessor, std::size_t width, const std::string& user);
+    [[nodiscard]] float narrow(double number, const std::string& user) const;
     /// A list in the JSON. It must have `count` numbers, or none, which gives `otherwise`.
     [[nodiscard]] glm::vec4 vector(const std::vector<double>& numbers, std::size_t count, const glm::vec4& otherwise,
                                    const std::string& user) const;

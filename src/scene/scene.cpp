@@ -123,6 +123,10 @@ bool isScene(std::string_view nameOrPath) {
     return std::ranges::count(sceneNames(), nameOrPath) > 0 || gltfName(nameOrPath).has_value();
 }
 
+std::string sceneFile(std::string_view nameOrPath) {
+    return gltfName(nameOrPath).value_or(GltfName{std::string(nameOrPath)}).path;
+}
+
 std::shared_ptr<Scene> makeScene(const std::string& nameOrPath) {
     for (const Builtin& builtin : builtins)
         if (nameOrPath == builtin.name) return std::make_shared<WorldScene>(builtin.make());

@@ -49,7 +49,11 @@ public:
 /// Whether `makeScene` is the one to ask: a built-in's name, or a path that ends in .gltf or .glb.
 [[nodiscard]] bool isScene(std::string_view nameOrPath);
 
-/// A built-in scene or a glTF 2.0 file. It needs no GL. Throws Error: BadRequest for an unknown name or a missing file,
+/// The file that a scene's name stands for: "fox.glb" for "fox.glb#Walk". Any other text is returned as it is.
+[[nodiscard]] std::string sceneFile(std::string_view nameOrPath);
+
+/// A built-in scene, or a glTF 2.0 file, whose path may go on with "#" and the name of an animation or a camera.
+/// It needs no GL. Throws Error: BadRequest for an unknown name or a missing file,
 /// InvalidFile for a broken one.
 [[nodiscard]] std::shared_ptr<Scene> makeScene(const std::string& nameOrPath);
 

@@ -6,11 +6,6 @@
 namespace lacquer::scene {
 namespace {
 
-glm::dvec3 turned(const glm::dvec2& radiusAndHeight, double turns) {
-    return {radiusAndHeight.x * std::sin(turns * fullTurn), radiusAndHeight.y,
-            radiusAndHeight.x * std::cos(turns * fullTurn)};
-}
-
 glm::vec3 normalAt(const Surface& surface, glm::dvec2 at) {
     // Measured just inside the square, because an edge may shrink to a point, as at a sphere's pole.
     constexpr double step = 1e-5;
@@ -20,6 +15,11 @@ glm::vec3 normalAt(const Surface& surface, glm::dvec2 at) {
 }
 
 } // namespace
+
+glm::dvec3 turned(const glm::dvec2& radiusAndHeight, double turns) {
+    return {radiusAndHeight.x * std::sin(turns * fullTurn), radiusAndHeight.y,
+            radiusAndHeight.x * std::cos(turns * fullTurn)};
+}
 
 void addSurface(Mesh& mesh, glm::ivec2 cells, const Surface& surface, const glm::vec3& color) {
     const auto stride = static_cast<std::uint32_t>(cells.x + 1);

@@ -14,6 +14,9 @@ using Surface = std::function<glm::dvec3(double u, double v)>;
 /// Adds a grid of `cells` over the surface, which also gives its uv.
 void addSurface(Mesh& mesh, glm::ivec2 cells, const Surface& surface, const glm::vec3& color = glm::vec3(1));
 
+/// A point of an outline, turned about y from +z toward +x.
+[[nodiscard]] glm::dvec3 turned(const glm::dvec2& radiusAndHeight, double turns);
+
 /// Part of a turn about y, as fractions of a whole one.
 struct Arc {
     double from = 0;

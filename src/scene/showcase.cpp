@@ -13,13 +13,13 @@ constexpr float waterLevel = -1.6F;
 constexpr float terraceTop = 0.36F;
 constexpr float pedestalTop = 1.0F;
 
-const Material redLacquer{Shading::Polished, {0.52F, 0.012F, 0.008F, 1}, 0, 0.42F, 1};
+const Material redLacquer{Shading::Polished, {0.40F, 0.006F, 0.004F, 1}, 0.25F, 0.42F, 1};
 const Material blackLacquer{Shading::Polished, {0.008F, 0.008F, 0.01F, 1}, 0, 0.42F, 1};
-const Material gold{Shading::Polished, {1, 0.70F, 0.28F, 1}, 1, 0.24F};
+const Material gold{Shading::Polished, {1, 0.68F, 0.24F, 1}, 1, 0.36F};
 const Material chrome{Shading::Polished, {0.92F, 0.93F, 0.95F, 1}, 1, 0.04F};
 const Material jade{Shading::Polished, {0.02F, 0.33F, 0.24F, 1}, 0, 0.5F, 1};
 const Material clay{Shading::Lit, {0.78F, 0.72F, 0.62F, 1}, 0, 0.95F};
-const Material stone{Shading::Lit, {0.30F, 0.29F, 0.30F, 1}, 0, 0.72F};
+const Material stone{Shading::Lit, {0.14F, 0.13F, 0.135F, 1}, 0, 0.88F};
 const Material vermilion{Shading::Lit, {0.75F, 0.075F, 0.025F, 1}, 0, 0.6F};
 const Material charcoal{Shading::Lit, {0.02F, 0.02F, 0.024F, 1}, 0, 0.6F};
 
@@ -55,24 +55,46 @@ Mesh lathe(const std::vector<glm::dvec2>& outline, int segments) {
     return mesh;
 }
 
-/// Rings of flagstones, and a step down to the water.
+/// Rings of flagstones with dark joints, and a step down to the water.
 Mesh paving() {
     Mesh mesh;
     int flagstone = 0;
     const auto addRing = [&](const std::vector<glm::dvec2>& outline, int stones) {
         const double start = noise(stones, 0);
+        const double joint = 0.012 / outline.front().x / fullTurn;
         for (int i = 0; i < stones; ++i, ++flagstone) {
-            const glm::vec3 tone = glm::vec3(0.62F + 0.5F * noise(flagstone, 1)) +
-                                   glm::vec3(0.07F, 0, -0.07F) * (noise(flagstone, 2) - 0.5F);
-            addLathe(mesh, outline, 3, {start + 1.0 * i / stones, start + (i + 1.0) / stones}, tone);
+            const glm::vec3 tone = glm::vec3(0.6F + 0.6F * noise(flagstone, 1)) +
+                                   glm::vec3(0.16F, 0, -0.16F) * (noise(flagstone, 2) - 0.5F);
+            addLathe(mesh, outline, 3, {start + 1.0 * i / stones + joint, start + (i + 1.0) / stones - joint}, tone);
         }
     };
     constexpr double top = terraceTop;
-    addRing({{1.7, top}, {0, top}}, 11);
-    addRing({{2.3, top}, {1.7, top}}, 17);
-    addRing({{2.9, top}, {2.3, top}}, 22);
-    addRing({{3.3, top - 0.09}, {3.5, top - 0.09}, {3.5, top - 0.02}, {3.48, top}, {2.9, top}}, 27);
-    addRing({{3.9, 0}, {3.9, 0.1}, {3.88, 0.12}, {3.3, 0.12}, {3.3, top - 0.09}}, 31);
+    addRing({{1.7, top - 0.02}, {1.68, top}, {1, top}}, 13);
+    addRing({{2.3, top - 0.02}, {2.28, top}, {1.72, top}}, 17);
+    addRing({{2.9, top - 0.02}, {2.88, top}, {2.32, top}}, 22);
+    addRing({{3.3, top - 0.09}, {3.5, top - 0.09}, {3.5, top - 0.02}, {3.48, top}, {2.92, top}}, 27);
+    addRing({{3.9, 0}, {3.9, 0.1}, {3.88, 0.12}, {3.3, 0.12}}, 31);
+    addLathe(mesh,
+             {{3.87, 0},
+              {3.87, 0.105},
+              {3.35, 0.105},
+              {3.35, top - 0.08},
+              {3.47, top - 0.08},
+              {3.47, top - 0.015},
+              {0, top - 0.015}},
+             64, {}, glm::vec3(0.12F));
+    return mesh;
+}
+
+/// A waisted stand, with a flat top.
+Mesh pedestal() {
+    constexpr double height = pedestalTop - terraceTop;
+    Mesh mesh = lathe({{1.2, 0}, {1.2, 0.09}, {1.12, 0.1}}, 56);
+    addSurface(mesh, {56, 10}, [](double u, double v) {
+        const double radius = 1.12 - 0.07 * v - 0.42 * std::sin(v * fullTurn / 2);
+        return turned({radius, 0.1 + (height - 0.18) * glm::mix(v, glm::smoothstep(0.0, 1.0, v), 0.7)}, u);
+    });
+    addLathe(mesh, {{1.05, height - 0.08}, {1.1, height - 0.07}, {1.1, height}, {0, height}}, 56);
     return mesh;
 }
 
@@ -80,20 +102,18 @@ Mesh paving() {
 Mesh hills(int ring, double radius, double height) {
     const auto ridge = [&](double u) {
         double sum = 0;
-        for (int octave = 0, peaks = 17; octave < 4; ++octave, peaks = peaks * 5 / 2) {
+        for (int octave = 0, peaks = 17; octave < 5; ++octave, peaks = peaks * 5 / 2) {
             const auto peak = static_cast<int>(u * peaks);
-            const int channel = 40 + 4 * ring + octave;
+            const int channel = 40 + 5 * ring + octave;
             const double along = u * peaks - peak;
             sum += glm::mix(noise(peak % peaks, channel), noise((peak + 1) % peaks, channel),
                             octave == 0 ? glm::smoothstep(0.0, 1.0, along) : along) /
-                   std::pow(2.3, octave);
+                   std::pow(2.15, octave);
         }
-        return height * (0.04 + 0.5 * sum * sum);
+        return height * (0.04 + 0.45 * sum * sum);
     };
     Mesh mesh;
-    addSurface(mesh, {480, 1}, [&](double u, double v) {
-        return glm::dvec3(-radius * std::sin(u * fullTurn), v * ridge(u), radius * std::cos(u * fullTurn));
-    });
+    addSurface(mesh, {720, 1}, [&](double u, double v) { return turned({radius, v * ridge(u)}, -u); });
     return mesh;
 }
 
@@ -102,8 +122,7 @@ Mesh lanternPaper() {
     Mesh mesh;
     addSurface(mesh, {12, 6}, [](double u, double v) {
         const double radius = 0.46 * std::pow(std::sin((0.06 + 0.94 * v) * fullTurn / 2) + 1e-3, 0.45);
-        return glm::dvec3(radius * std::sin(u * fullTurn), 0.5 - 0.5 * std::cos(v * fullTurn / 2),
-                          radius * std::cos(u * fullTurn));
+        return turned({radius, 0.5 - 0.5 * std::cos(v * fullTurn / 2)}, u);
     });
     for (std::size_t i = 0; i < mesh.points.size(); ++i) {
         const float fromFlame = mesh.points[i].position.y - 0.28F;
@@ -118,10 +137,10 @@ public:
     World build() && {
         world_.environment = {.outdoors = true,
                               .toSun = glm::normalize(glm::vec3(-0.40F, 0.125F, -1)),
-                              .sunlight = {2.6F, 1.25F, 0.5F},
+                              .sunlight = {3.6F, 1.55F, 0.5F},
                               .shadowed = {lowered({-4, 0, -4}), lowered({4, 3.6F, 4})},
                               .waterLevel = waterLevel};
-        world_.camera = {.position = {0.3F, 0.55F, 9.2F}, .lookAt = {0, -0.1F, 0}, .fovDegrees = 34, .farPlane = 200};
+        world_.camera = {.position = {0.3F, 0.35F, 9.6F}, .lookAt = {0, -0.15F, 0}, .fovDegrees = 34, .farPlane = 200};
         world_.monitorCamera = Camera{.position = {2.4F, 1.0F, 2.5F}, .lookAt = {0, -0.1F, 0}, .fovDegrees = 32};
         world_.bounds = {{-3.9F, waterLevel, -3.9F}, {3.9F, -waterLevel, 3.9F}};
         addLandscape();
@@ -170,27 +189,17 @@ private:
 
     void addTerrace() {
         add(keep(paving()), stone, placed({}), Setting);
-        add(keep(lathe({{3.36, 0.2}, {3.36, 0.25}}, 64)), glowing({5, 1.9F, 0.5F}), placed({}), Lamps);
-        add(keep(lathe({{1.25, 0},
-                        {1.25, 0.1},
-                        {1.05, 0.14},
-                        {0.8, 0.3},
-                        {0.8, 0.42},
-                        {1.12, 0.54},
-                        {1.12, 0.63},
-                        {1.1, 0.64},
-                        {0, 0.64}},
-                       56)),
-            blackLacquer, placed({0, terraceTop, 0}), Subject);
+        add(keep(lathe({{3.38, 0.18}, {3.38, 0.205}}, 64)), glowing({2.6F, 0.62F, 0.12F}), placed({}), Lamps);
+        add(keep(pedestal()), blackLacquer, placed({0, terraceTop, 0}), Subject);
         const std::size_t band = keep(torus(0.016, {56, 6}));
-        add(band, gold, placed({0, pedestalTop - 0.02F, 0}, 0, 1.12F), Subject);
-        add(band, gold, placed({0, terraceTop + 0.1F, 0}, 0, 1.25F), Subject);
+        add(band, gold, placed({0, pedestalTop - 0.012F, 0}, 0, 1.1F), Subject);
+        add(band, gold, placed({0, terraceTop + 0.09F, 0}, 0, 1.2F), Subject);
         world_.rest.occluders[0] = glm::vec4(lowered({0, terraceTop + 0.75F, 0}), 1.15F);
 
         // The ring that frames the teapot.
         const glm::mat4 upright = glm::rotate(placed({0, 1.98F, -1.9F}, 0, 1.6F), glm::radians(90.0F), {1, 0, 0});
         add(keep(torus(0.035, {80, 10})), gold, upright, Setting);
-        add(keep(torus(0.009, {80, 5})), glowing({7, 3.6F, 1.3F}), glm::scale(upright, glm::vec3(0.945F)), Lamps);
+        add(keep(torus(0.009, {80, 5})), glowing({6, 2.2F, 0.5F}), glm::scale(upright, glm::vec3(0.945F)), Lamps);
         add(cube_, blackLacquer, part(placed({}), {0, terraceTop + 0.05F, -1.9F}, {0.6F, 0.05F, 0.16F}), Subject);
     }
 
@@ -212,22 +221,22 @@ private:
             add(ball, material, placed(center, 0, radius), Subject);
             world_.rest.occluders.at(occluder++) = glm::vec4(lowered(center), radius);
         };
-        addBall(chrome, -2.3F, 0.5F, 0.52F);
-        addBall(clay, -1.55F, 1.85F, 0.3F);
-        addBall(gold, 1.45F, 1.9F, 0.33F);
-        addBall(jade, 2.15F, 1.75F, 0.22F);
-        addBall(blackLacquer, -2.2F, 1.75F, 0.17F);
+        addBall(chrome, -2.45F, 0.3F, 0.52F);
+        addBall(clay, -1.3F, 2.0F, 0.3F);
+        addBall(gold, 1.15F, 2.1F, 0.3F);
+        addBall(jade, 1.8F, 2.15F, 0.2F);
+        addBall(blackLacquer, -1.95F, 1.95F, 0.17F);
     }
 
     void addMonitor() {
-        const glm::mat4 stand = placed({2.55F, terraceTop, -0.2F}, -0.5F);
+        const glm::mat4 stand = placed({2.62F, terraceTop, 0.35F}, -0.42F, 0.92F);
         add(cube_, charcoal, part(stand, {0, 0.02F, 0}, {0.32F, 0.02F, 0.22F}), Setting);
-        add(cube_, gold, part(stand, {0, 0.4F, -0.06F}, {0.04F, 0.4F, 0.025F}), Setting);
-        add(cube_, charcoal, part(stand, {0, 1.05F, 0}, {0.84F, 0.49F, 0.03F}), Setting);
+        add(cube_, gold, part(stand, {0, 0.3F, -0.06F}, {0.04F, 0.3F, 0.025F}), Setting);
+        add(cube_, charcoal, part(stand, {0, 0.85F, 0}, {0.84F, 0.49F, 0.03F}), Setting);
         Mesh screen;
         addSurface(screen, {1, 1}, [](double u, double v) { return glm::dvec3(2 * u - 1, 2 * v - 1, 0); });
         add(keep(std::move(screen)), {Shading::Monitor, {0.05F, 0.07F, 0.12F, 1}},
-            part(stand, {0, 1.05F, 0.04F}, {0.8F, 0.45F, 1}), Setting);
+            part(stand, {0, 0.85F, 0.04F}, {0.8F, 0.45F, 1}), Setting);
     }
 
     /// A row of shrine gates that leads out across the lake.
@@ -248,7 +257,7 @@ private:
         for (int i = 0; i < 5; ++i) {
             const auto along = static_cast<float>(i);
             const glm::mat4 gate =
-                placed({7.4F + 0.55F * along - 0.12F * along * along, 0, -10 - 5.2F * along}, -0.2F, 1.25F);
+                placed({7.0F + 0.55F * along - 0.12F * along * along, 0, -10 - 5.2F * along}, -0.2F, 1.25F);
             for (const float x : {-1.05F, 1.05F}) {
                 add(post, vermilion, part(gate, {x, 0, 0}, {0.12F, 2.72F, 0.12F}), Setting);
                 add(post, charcoal, part(gate, {x, 0, 0}, {0.16F, 0.35F, 0.16F}), Setting);
@@ -262,7 +271,7 @@ private:
 
     void addLanterns() {
         const std::size_t paper = keep(lanternPaper());
-        const Material flame = glowing({5.5F, 2.1F, 0.5F});
+        const Material flame = glowing({5, 1.5F, 0.3F});
         for (int i = 0; i < 44; ++i) {
             const float bearing = 2.39996F * static_cast<float>(i); // The golden angle spreads them evenly.
             const float distance = 4.9F + 0.012F * static_cast<float>(i * i) + noise(i, 3);
@@ -284,11 +293,11 @@ private:
 
         // Two tall lamps stand out of the camera's sight, light the subject from the front, and show in its polish.
         const auto addLamp = [&](std::size_t slot, const glm::vec3& position, const glm::vec3& color) {
-            add(paper, glowing(color * 0.9F), placed(position - glm::vec3(0, 0.5F, 0), 0, 1.5F), Setting);
+            add(paper, glowing(color * 0.35F), placed(position - glm::vec3(0, 0.5F, 0), 0, 1.5F), Setting);
             world_.rest.lamps.at(slot) = {lowered(position), color};
         };
-        addLamp(0, {-4.6F, 4.6F, 5}, {52, 38, 26});
-        addLamp(1, {6, 3.6F, 3.6F}, {9, 15, 26});
+        addLamp(0, {-4.8F, 3.0F, 5.2F}, {50, 33, 19});
+        addLamp(1, {6.4F, 2.8F, 3.2F}, {8, 13, 24});
     }
 
     /// Small, bright and quick, for bloom and motion blur.
@@ -301,7 +310,7 @@ private:
                                  1.55F + 0.45F * std::sin(angle + 2.1F * static_cast<float>(i)),
                                  1.5F * std::cos(angle));
             };
-            addMoving(spark, glowing({4, 14, 18}), Lamps,
+            addMoving(spark, glowing({0.7F, 6, 10}), Lamps,
                       [=](double seconds) { return placed(orbit(seconds), 0, 0.04F); });
             if (i > 0) continue;
             motions_.emplace_back(
