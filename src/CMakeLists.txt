@@ -45,6 +45,7 @@ if(LACQUER_BUILD_TOOL)
     # The parts of the tool, one a line.
     add_subdirectory(context)
     add_subdirectory(scene)
+    add_subdirectory(import)
     add_subdirectory(stage)
     add_subdirectory(cli)
 endif()

@@ -17,7 +17,7 @@ std::vector<Command> allCommands() {
     // all.push_back(compareCommand());
     // all.push_back(testCommand());
 
-    // all.push_back(importCommand());
+    all.push_back(importCommand());
 
     // all.push_back(consoleCommand());
 

@@ -17,9 +17,13 @@ struct Decoder {
 };
 
 constexpr Decoder decoders[] = {
-    {"PNG", "\x89PNG", ".png", decodePng}, {"JPEG", "\xFF\xD8\xFF", ".jpg", decodeJpeg},
-    {"EXR", "v/1\x01", ".exr", decodeExr}, {"HDR", "#?R", ".hdr", decodeRadiance},
-    {"BMP", "BM", ".bmp", decodeBitmap},   {"TGA", "", ".tga", decodeBitmap},
+    {"DDS", "DDS ", ".dds", decodeDds},
+    {"PNG", "\x89PNG", ".png", decodePng},
+    {"JPEG", "\xFF\xD8\xFF", ".jpg", decodeJpeg},
+    {"EXR", "v/1\x01", ".exr", decodeExr},
+    {"HDR", "#?R", ".hdr", decodeRadiance},
+    {"BMP", "BM", ".bmp", decodeBitmap},
+    {"TGA", "", ".tga", decodeBitmap},
     {"Cube LUT", "", ".cube", decodeCube},
 };
 

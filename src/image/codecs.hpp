@@ -30,6 +30,7 @@ void fillFromTop(Image& image, const void* pixels);
 [[nodiscard]] Image decodeJpeg(std::string_view bytes, const std::string& path);
 [[nodiscard]] Image decodeExr(std::string_view bytes, const std::string& path);
 [[nodiscard]] Image decodeRadiance(std::string_view bytes, const std::string& path);
+[[nodiscard]] Image decodeDds(std::string_view bytes, const std::string& path);
 /// BMP and TGA.
 [[nodiscard]] Image decodeBitmap(std::string_view bytes, const std::string& path);
 /// A colour lookup table, as a volume.

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "import/import.hpp"
+#include "import/json.hpp"
+#include "import/words.hpp"
+
+namespace lacquer::importing {
+
+/// Throws the Error of a file that cannot be imported.
+[[noreturn]] void fail(const Location& where, std::string message);
+
+/// Normalised text, or nothing if there is no such file. Throws Error.
+[[nodiscard]] std::optional<std::string> readText(const std::string& path);
+
+/// The folder for what a compositor file needs, relative to that file's own: `glow_files` for `fx/glow.json`.
+[[nodiscard]] std::string folderBeside(const std::string& output);
+
+/// The files and warnings of one import, as they are gathered.
+class Bundle {
+public:
+    explicit Bundle(ImportRequest request) : request_(std::move(request)) {}
+
+    [[nodiscard]] const ImportRequest& request() const { return request_; }
+    /// Gives the path by which the JSON names the file. The name is made safe and unique; equal files are kept once.
+    std::string addFile(std::string_view stem, std::string_view extension, std::string bytes);
+    /// Copies a picture. `where` is what named it. Throws Error if it is missing or is no picture.
+    std::string addPicture(const std::string& path, const Location& where);
+    /// A directive after which errors name that line of the original, if the request asks for such.
+    [[nodiscard]] std::string lineDirective(const std::string& file, int line) const;
+
+    /// Each warning is kept once.
+    void warn(const Location& where, std::string message);
+    [[nodiscard]] const Diagnostics& warnings() const { return result_.diagnostics; }
+
+    [[nodiscard]] Imported finish(const Json& compositor) &&;
+
+private:
+    ImportRequest request_;
+    Imported result_;
+    Names taken_;
+};
+
+} // namespace lacquer::importing

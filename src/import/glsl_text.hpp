@@ -1,0 +1,75 @@
+#pragma once
+
+// Foreign GLSL is adapted by what is put around it: declarations, helper functions and macros. This file finds out
+// which of those a source needs, from its tokens alone.
+
+#include "import/words.hpp"
+
+#include <cstdint>
+#include <span>
+
+namespace lacquer::importing {
+
+enum class Stage : std::uint8_t { Vertex, Fragment, Compute };
+
+/// The newest rules for implicit conversions take the most of what drivers let through in older shaders.
+inline constexpr std::string_view versionLine = "#version 450\n";
+
+/// A word, or one other character. Comments and white space give none.
+struct Token {
+    std::string_view text;
+    std::size_t offset = 0;
+    int braces = 0; ///< How many are open around it.
+    int parentheses = 0;
+    bool inDirective = false;
+};
+
+[[nodiscard]] std::vector<Token> tokenize(std::string_view source);
+[[nodiscard]] Names wordsOf(std::string_view source);
+
+struct Directive {
+    std::string name;
+    std::string rest; ///< Without comments or spaces.
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+[[nodiscard]] std::vector<Directive> directivesOf(std::string_view source);
+/// Every line keeps its number.
+[[nodiscard]] std::string withoutVersion(std::string source);
+/// Renames these uniforms and vertex inputs where they are declared, so that a prelude can define them instead.
+[[nodiscard]] std::string withoutDeclarations(std::string_view source, const Names& names);
+
+/// The names of the built-in uniforms that a prelude may declare.
+[[nodiscard]] Names builtinUniforms();
+
+/// A piece of a prelude. It may use the pieces before it, and Lacquer's built-in uniforms and inputs.
+struct Snippet {
+    std::string name;
+    std::string code;
+};
+
+/// The snippets that `wanted` names and those that they use, after declarations of the built-ins that they use.
+/// The names of those built-ins are added to `builtins`.
+[[nodiscard]] std::string buildPrelude(std::span<const Snippet> snippets, Names wanted, Names& builtins);
+
+/// What stood in for GLSL's fixed-function names, given the quad's corner and texture coordinates as `vec4`s.
+[[nodiscard]] std::vector<Snippet> fixedFunctionSnippets(Stage stage, const std::string& corner,
+                                                         const std::string& coordinates, const std::string& projection);
+
+/// The names of a program that must change: those that have since become keywords, and globals that are named like
+/// a built-in that its prelude declares. Each gets an underscore after it, by a macro.
+class Renames {
+public:
+    Renames() = default;
+    /// `source` is all of the program's stages. `declared` are globals that its text may not show.
+    Renames(std::string_view source, const Names& declared, const Names& builtins);
+
+    [[nodiscard]] std::string operator()(const std::string& name) const;
+    [[nodiscard]] std::string macros() const;
+
+private:
+    Names names_;
+};
+
+} // namespace lacquer::importing

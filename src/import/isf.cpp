@@ -1,0 +1,214 @@
+#include "import/importers.hpp"
+#include "import/isf_shader.hpp"
+#include "import/params.hpp"
+
+#include <lacquer/image.hpp>
+
+#include <algorithm>
+
+namespace lacquer::importing {
+namespace {
+
+/// What an image input shows until it is set: a chequered sweep of colour, on which any effect can be seen.
+std::string testCard() {
+    constexpr Extent size{256, 144};
+    constexpr int square = 16;
+    Image card = Image::blank(size, Format::Rgba8, Space::Srgb);
+    for (int y = 0; y < size.height; ++y)
+        for (int x = 0; x < size.width; ++x) {
+            const float across = static_cast<float>(x) / (size.width - 1);
+            const float up = static_cast<float>(y) / (size.height - 1);
+            const float shade = (x / square + y / square) % 2 == 0 ? 1.0F : 0.75F;
+            card.set(x, y, {shade * across, shade * up, shade * (1 - across), 1});
+        }
+    return encodeImage(card, "test_card.png");
+}
+
+// GL lays out a cube's faces with their top row first.
+constexpr std::string_view cubeFaceShader = R"(#version 330
+in vec2 uv;
+out vec4 color;
+uniform sampler2D source;
+void main() { color = texture(source, vec2(uv.x, 1.0 - uv.y)); }
+)";
+
+class IsfImporter {
+public:
+    IsfImporter(const std::string& text, Bundle& bundle)
+        : bundle_(bundle), file_(readIsfFile(text, bundle)), shaders_(file_, bundle) {}
+
+    Json run() {
+        // ISF hosts keep 8 bits between effects, and effects count on the clamp.
+        targets_["input"]["format"] = "rgba8";
+        targets_["output"]["format"] = "rgba8";
+        addValues();
+        addPictures();
+        addOwnUniforms();
+        for (const IsfBuffer& buffer : file_.buffers) addBuffer(buffer);
+        for (std::size_t pass = 0; pass < file_.passes.size(); ++pass) addPass(pass);
+        if (!file_.passes.back().empty()) {
+            Json show;
+            show["copy"] = names_.at(file_.passes.back());
+            steps_.push(std::move(show));
+        }
+
+        Json compositor;
+        if (!file_.description.empty()) compositor["description"] = file_.description;
+        compositor["space"] = "srgb";
+        params_.writeTo(compositor);
+        compositor["targets"] = targets_;
+        compositor["steps"] = steps_;
+        return compositor;
+    }
+
+private:
+    void bind(const std::string& uniform, const std::string& param) {
+        if (uniform != param) uniforms_[uniform] = param;
+    }
+
+    void addValues() {
+        for (const std::string& name : shaders_.builtins())
+            if (builtinUniforms().contains(name)) params_.reserve(name);
+        if (std::ranges::any_of(file_.buffers,
+                                [](const IsfBuffer& each) { return !(each.width + each.height).empty(); }))
+            for (const char* name : {"width", "height"}) params_.reserve(name);
+        for (const IsfValue& value : file_.values) {
+            const std::string& name = names_[value.name] = params_.addParam(value.name, value.param);
+            if (name != value.name)
+                bundle_.warn({bundle_.request().file}, "the input " + inQuotes(value.name) + " becomes the param " +
+                                                           inQuotes(name) +
+                                                           ", as Lacquer has its own use for that name");
+            if (shaders_.mentions(value.name)) bind(shaders_.glslName(value.name), name);
+        }
+    }
+
+    void addPictures() {
+        const bool filter = std::ranges::count(file_.pictures, "inputImage", &IsfPicture::name) > 0;
+        for (const IsfPicture& picture : file_.pictures) {
+            const bool main =
+                picture.kind == IsfPicture::Kind::Image && picture.name == (filter ? "inputImage" : "startImage");
+            const std::string from = main           ? "input"
+                                     : picture.cube ? addCube(picture)
+                                                    : addImage(picture, picture.name, 0);
+            if (shaders_.samples(picture.name)) inputs_[shaders_.glslName(picture.name)] = from;
+        }
+    }
+
+    std::string addImage(const IsfPicture& picture, const std::string& name, std::size_t face) {
+        using Kind = IsfPicture::Kind;
+        if (picture.kind == Kind::Audio)
+            return params_.addImage(name,
+                                    flatImage({0.5, 0.5, 0.5, 1}, "A waveform about 0.5, a row for each channel"));
+        if (picture.kind == Kind::AudioFft)
+            return params_.addImage(name, flatImage({0, 0, 0, 1}, "A spectrum, a row for each channel"));
+        Json image;
+        if (picture.kind == Kind::Image) {
+            image["file"] = bundle_.addFile("test_card", "png", testCard());
+        } else {
+            const std::filesystem::path folder = pathFromUtf8(bundle_.request().file).parent_path();
+            const std::string path = pathToUtf8(folder / pathFromUtf8(replaceAll(picture.paths[face], "\\", "/")));
+            image["file"] = bundle_.addPicture(path, picture.where);
+        }
+        if (!picture.description.empty()) image["description"] = picture.description;
+        return params_.addImage(name, std::move(image));
+    }
+
+    std::string addCube(const IsfPicture& picture) {
+        std::string cube = params_.addTarget(picture.name);
+        for (std::size_t face = 0; face < 6; ++face) {
+            const std::string image = addImage(picture, picture.name + "_face" + std::to_string(face), face);
+            Json step;
+            step["shader"] = bundle_.addFile("cube_face", "frag", std::string(cubeFaceShader));
+            step["inputs"]["source"] = image;
+            step["target"] = cube + "[" + std::to_string(face) + "]";
+            steps_.push(std::move(step));
+        }
+        constexpr int side = 512;
+        targets_[cube]["size"] = std::vector{side, side};
+        targets_[cube]["layers"] = "cube";
+        targets_[cube]["format"] = "rgba8";
+        return cube;
+    }
+
+    std::string blank() {
+        return params_.addImage("blank", flatImage({0, 0, 0, 0}, "What is read before it is drawn"));
+    }
+
+    void addOwnUniforms() {
+        for (const Global& uniform : shaders_.ownUniforms()) {
+            const std::string note = "Not among the ISF file's inputs";
+            if (uniform.role == Global::Role::Sampler)
+                inputs_[uniform.name] = params_.addImage(uniform.name, flatImage({0, 0, 0, 0}, note));
+            else
+                bind(uniform.name, params_.addUniform(uniform, {}, note));
+            bundle_.warn({bundle_.request().file}, "the uniform " + inQuotes(uniform.name) +
+                                                       " is not among the INPUTS; it is zero until it is set");
+        }
+    }
+
+    /// ISF writes `$WIDTH`, `$HEIGHT` and `$input` where Lacquer has bare names.
+    Json sizeExpression(const std::string& text, const char* side, const IsfBuffer& buffer) const {
+        if (text.empty()) return side;
+        if (const std::optional<double> number = toNumber(text)) return std::max(*number, 1.0);
+        std::string expression;
+        std::size_t copied = 0;
+        for (const Token& token : tokenize(text)) {
+            if (!isIdentifier(token.text)) continue;
+            const std::string word(token.text);
+            const bool marked = token.offset > 0 && text[token.offset - 1] == '$';
+            std::optional<std::string> name = lookUp(word, "WIDTH=width HEIGHT=height");
+            if (!name && std::ranges::count(file_.values, word, &IsfValue::name) > 0) name = names_.at(word);
+            if (!name && marked)
+                fail(buffer.where,
+                     "the size of " + inQuotes(buffer.name) + " uses " + inQuotes("$" + word) + ", which is no input");
+            expression += text.substr(copied, token.offset - copied - (marked ? 1 : 0)) + name.value_or(word);
+            copied = token.offset + word.size();
+        }
+        return expression + text.substr(copied);
+    }
+
+    void addBuffer(const IsfBuffer& buffer) {
+        if (std::ranges::count(file_.passes, buffer.name) == 0) return;
+        const std::string& name = names_[buffer.name] = params_.addTarget(buffer.name);
+        Json& target = targets_[name];
+        const std::vector size{sizeExpression(buffer.width, "width", buffer),
+                               sizeExpression(buffer.height, "height", buffer)};
+        if (size[0].text != "width" || size[1].text != "height") target["size"] = size;
+        target["format"] = buffer.floats ? "rgba32f" : "rgba8";
+        if (buffer.persistent) target["history"] = true;
+    }
+
+    void addPass(std::size_t pass) {
+        Json step;
+        shaders_.addTo(step, pass);
+        step["inputs"] = inputs_;
+        for (const IsfBuffer& buffer : file_.buffers) {
+            if (!shaders_.samples(buffer.name)) continue;
+            const auto first =
+                static_cast<std::size_t>(std::ranges::find(file_.passes, buffer.name) - file_.passes.begin());
+            const bool drawn = first < (buffer.persistent ? file_.passes.size() : pass);
+            step["inputs"][shaders_.glslName(buffer.name)] = drawn ? names_.at(buffer.name) : blank();
+        }
+        step["uniforms"] = uniforms_;
+        if (!file_.passes[pass].empty()) step["target"] = names_.at(file_.passes[pass]);
+        // Every pass starts from transparent black, which shows only where the quad does not draw.
+        if (shaders_.mentions("discard") || shaders_.mentions("gl_Position")) step["clear"] = std::vector{0, 0, 0, 0};
+        steps_.push(std::move(step));
+    }
+
+    Bundle& bundle_;
+    IsfFile file_;
+    IsfShaders shaders_;
+    Params params_;
+    std::map<std::string, std::string> names_; ///< From the header's values and buffers to params and targets.
+    Json inputs_;                              ///< Those that every pass has.
+    Json uniforms_;
+    Json targets_;
+    Json steps_;
+};
+
+} // namespace
+
+Json importIsf(const std::string& text, Bundle& bundle) { return IsfImporter(text, bundle).run(); }
+
+} // namespace lacquer::importing

@@ -1,0 +1,133 @@
+#include "import/isf_shader.hpp"
+
+#include <algorithm>
+
+namespace lacquer::importing {
+namespace {
+
+std::vector<Snippet> isfSnippets(Stage stage, bool ownVertex) {
+    std::vector<Snippet> snippets{
+        {"RENDERSIZE", "vec2 RENDERSIZE = resolution;"},
+        {"TIME", "float TIME = time;"},
+        {"TIMEDELTA", "float TIMEDELTA = frame == 0 ? 0.0 : deltaTime;"},
+        {"FRAMEINDEX", "int FRAMEINDEX = frame;"},
+        {"DATE", "vec4 DATE = date;"},
+        {"isf_FragNormCoord", ownVertex ? "varying vec2 isf_FragNormCoord;" : "vec2 isf_FragNormCoord = uv;"},
+        {"vv_FragNormCoord", "#define vv_FragNormCoord isf_FragNormCoord"},
+        {"isf_fragCoord", "#define isf_fragCoord floor(isf_FragNormCoord * RENDERSIZE)"},
+        {"isf_FragColor", "#define isf_FragColor gl_FragColor"},
+        {"IMG_SIZE", "vec2 IMG_SIZE(sampler2D image) { return vec2(textureSize(image, 0)); }"},
+        // No ISF picture has mip levels, so a bias changes nothing.
+        {"IMG_NORM_PIXEL", "vec4 IMG_NORM_PIXEL(sampler2D image, vec2 at) { return texture(image, at); }\n"
+                           "vec4 IMG_NORM_PIXEL(sampler2D image, vec2 at, float bias) { return texture(image, at); }"},
+        {"IMG_PIXEL", "vec4 IMG_PIXEL(sampler2D image, vec2 at) { return texture(image, at / IMG_SIZE(image)); }\n"
+                      "vec4 IMG_PIXEL(sampler2D image, vec2 at, float bias) { return IMG_PIXEL(image, at); }"},
+        {"IMG_THIS_PIXEL", "vec4 IMG_THIS_PIXEL(sampler2D image) { return texture(image, isf_FragNormCoord); }"},
+        {"IMG_THIS_NORM_PIXEL", "#define IMG_THIS_NORM_PIXEL IMG_THIS_PIXEL"},
+        {"sampler2DRect", "#define sampler2DRect sampler2D"},
+        {"texture2DRect", "#define texture2DRect IMG_PIXEL"},
+    };
+    if (stage == Stage::Vertex) {
+        snippets.push_back({"isf_vertShaderInit",
+                            "void isf_vertShaderInit() { gl_Position = position; isf_FragNormCoord = texcoord; }"});
+        snippets.push_back({"vv_vertShaderInit", "#define vv_vertShaderInit isf_vertShaderInit"});
+    }
+    if (ownVertex) {
+        for (Snippet& snippet : fixedFunctionSnippets(stage, "position", "vec4(texcoord, 0.0, 1.0)", "mat4(1.0)"))
+            snippets.push_back(std::move(snippet));
+    } else {
+        snippets.push_back(
+            {"gl_TexCoord", "vec4 isf_TexCoord[1] = vec4[1](vec4(uv, 0.0, 1.0));\n#define gl_TexCoord isf_TexCoord"});
+    }
+    return snippets;
+}
+
+std::string passHeader(std::size_t pass) {
+    return std::string(versionLine) + "const int PASSINDEX = " + std::to_string(pass) + ";\n";
+}
+
+} // namespace
+
+IsfShaders::IsfShaders(const IsfFile& file, Bundle& bundle) : bundle_(bundle), passes_(file.passes.size()) {
+    const std::string& path = bundle.request().file;
+    units_.push_back({Stage::Fragment, path, withoutVersion(file.code)});
+    for (const char* extension : {".vs", ".vert"}) {
+        const std::string vertex = pathToUtf8(pathFromUtf8(path).replace_extension(extension));
+        if (std::optional<std::string> source = readText(vertex); source && units_.size() == 1)
+            units_.push_back({Stage::Vertex, vertex, withoutVersion(std::move(*source))});
+    }
+    std::string sources;
+    for (const Unit& unit : units_) sources += unit.source + "\n";
+    words_ = wordsOf(sources);
+    for (const IsfValue& value : file.values) declared_.insert(value.name);
+    for (const IsfPicture& picture : file.pictures) declared_.insert(picture.name);
+    for (const IsfBuffer& buffer : file.buffers) declared_.insert(buffer.name);
+
+    for (Unit& unit : units_) {
+        Names wanted = wordsOf(unit.source);
+        if (unit.stage == Stage::Vertex) wanted.insert("isf_FragNormCoord");
+        for (const std::string& name : declared_) wanted.erase(name); // An input may be called TIME.
+        unit.text = buildPrelude(isfSnippets(unit.stage, units_.size() > 1), std::move(wanted), builtins_);
+    }
+    renames_ = Renames(sources, declared_, builtins_);
+    for (Unit& unit : units_)
+        unit.text += renames_.macros() + prelude(unit, file) + bundle.lineDirective(unit.path, 1) + unit.source + "\n";
+}
+
+std::string IsfShaders::prelude(const Unit& unit, const IsfFile& file) {
+    const Names words = wordsOf(unit.source);
+    std::string code;
+    for (const IsfValue& value : file.values)
+        if (words.contains(value.name)) code += "uniform " + value.glslType + " " + value.name + ";\n";
+    const auto declareSampler = [&](const std::string& name, bool cube) {
+        std::string facts;
+        const auto fact = [&](const std::string& type, const std::string& suffix, const std::string& value) {
+            if (const std::string word = "_" + name + suffix; words.contains(word))
+                facts += type + " " + word + " = " + value + ";\n";
+        };
+        fact("vec4", "_imgRect", "vec4(0.0, 0.0, textureSize(" + name + ", 0))");
+        fact("vec2", "_imgSize", "vec2(textureSize(" + name + ", 0))");
+        fact("bool", "_flip", "false");
+        if (facts.empty() && !words.contains(name)) return;
+        code += (cube ? "uniform samplerCube " : "uniform sampler2D ") + name + ";\n" + facts;
+        samplers_.insert(name);
+    };
+    for (const IsfPicture& picture : file.pictures) declareSampler(picture.name, picture.cube);
+    for (const IsfBuffer& buffer : file.buffers) declareSampler(buffer.name, false);
+    return code;
+}
+
+std::vector<Global> IsfShaders::ownUniforms() const {
+    std::vector<Global> own;
+    if (!mentions("uniform")) return own;
+    Names known = builtins_;
+    for (const std::string& name : declared_) known.insert(glslName(name));
+    for (const Unit& unit : units_)
+        for (Global& global : globalsOf(passHeader(0) + unit.text, unit.stage)) {
+            const bool uniform = global.role == Global::Role::Uniform || global.role == Global::Role::Sampler;
+            if (uniform && global.used && global.initial.empty() && known.insert(global.name).second)
+                own.push_back(std::move(global));
+        }
+    return own;
+}
+
+void IsfShaders::addTo(Json& step, std::size_t pass) const {
+    const std::string stem = pathToUtf8(pathFromUtf8(bundle_.request().file).stem());
+    for (const Unit& unit : units_) {
+        const bool vertex = unit.stage == Stage::Vertex;
+        const std::string_view extension = vertex ? "vert" : "frag";
+        Json& key = step[vertex ? "vertex" : "shader"];
+        if (!wordsOf(unit.source).contains("PASSINDEX")) {
+            key = bundle_.addFile(stem, extension, std::string(versionLine) + unit.text);
+        } else if (passes_ == 1) {
+            key = bundle_.addFile(stem, extension, passHeader(0) + unit.text);
+        } else {
+            // With PASSINDEX a constant, each pass is compiled and analysed without the others' code.
+            const std::string body = bundle_.addFile(vertex ? stem + "_vertex" : stem, "glsl", unit.text);
+            key = bundle_.addFile("pass" + std::to_string(pass), extension,
+                                  passHeader(pass) + "#include \"" + body.substr(body.rfind('/') + 1) + "\"\n");
+        }
+    }
+}
+
+} // namespace lacquer::importing

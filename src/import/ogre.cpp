@@ -1,0 +1,69 @@
+#include "import/importers.hpp"
+#include "import/ogre_technique.hpp"
+
+#include <algorithm>
+
+namespace lacquer::importing {
+namespace {
+
+std::string chooseCompositor(const ScriptNode& script, const ImportRequest& request) {
+    std::vector<std::string> names;
+    std::string list;
+    for (const ScriptNode* compositor : script.all("compositor")) {
+        if (compositor->abstract) continue;
+        names.push_back(compositor->word());
+        list += (list.empty() ? "" : ", ") + inQuotes(names.back());
+    }
+    if (const ScriptNode* node = script.last("compositor_node"); node != nullptr && names.empty())
+        fail(node->where, "this is a script of OGRE-Next; only OGRE's 'compositor' blocks are imported");
+    if (names.empty()) fail({request.file}, "the script defines no compositor");
+    if (request.name.empty() && names.size() == 1) return names[0];
+    if (std::ranges::count(names, request.name) > 0) return request.name;
+    const std::string problem = request.name.empty() ? "choose a compositor with --name"
+                                                     : "the script has no compositor " + inQuotes(request.name);
+    throw Error(Error::Cause::BadRequest, problem + "; it has " + list + suggestion(request.name, names),
+                {request.file});
+}
+
+} // namespace
+
+Json importOgre(const std::string& text, Bundle& bundle) {
+    const OgreResources resources(bundle.request(), text);
+    const std::string name = chooseCompositor(resources.script(), bundle.request());
+    const ScriptNode compositor = resources.get("compositor", name, resources.script().where);
+    for (const ScriptNode& line : compositor.children) warnUnlessHarmless(line, "technique", bundle);
+    const std::vector<const ScriptNode*> blocks = compositor.all("technique");
+    if (blocks.empty()) fail(compositor.where, inQuotes(name) + " has no technique");
+
+    Params params;
+    for (const std::string& word : split("width height index")) params.reserve(word);
+    for (const std::string& uniform : builtinUniforms()) params.reserve(uniform);
+    Json techniques;
+    Diagnostics failures;
+    for (const ScriptNode* block : blocks) {
+        try {
+            Json technique = importTechnique(name, *block, blocks.size() == 1, {resources, bundle, params});
+            if (const ScriptNode* scheme = block->last("scheme"); scheme != nullptr && blocks.size() > 1)
+                technique["quality"] = scheme->word();
+            techniques.push(std::move(technique));
+        } catch (const Error& error) {
+            failures.insert(failures.end(), error.diagnostics().begin(), error.diagnostics().end());
+        }
+    }
+    if (techniques.isNull()) throw Error(std::move(failures));
+    for (const Diagnostic& failure : failures)
+        bundle.warn(failure.where, "a technique of " + inQuotes(name) + " is left out, as " + failure.message);
+
+    Json result;
+    result["description"] = "The OGRE compositor " + name;
+    result["space"] = "srgb"; // OGRE hands a compositor the numbers that the screen would show.
+    params.writeTo(result);
+    if (techniques.items.size() > 1) {
+        result["techniques"] = techniques;
+    } else {
+        for (const char* key : {"targets", "steps"}) result[key] = techniques.items[0].find(key);
+    }
+    return result;
+}
+
+} // namespace lacquer::importing

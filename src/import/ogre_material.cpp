@@ -1,0 +1,268 @@
+#include "import/ogre_material.hpp"
+
+#include <lacquer/types.hpp>
+
+#include <algorithm>
+
+namespace lacquer::importing {
+namespace {
+
+// What changes nothing on a screen quad.
+constexpr std::string_view harmlessInMaterial =
+    "technique set_texture_alias receive_shadows transparency_casts_shadows lod_values lod_distances lod_strategy";
+constexpr std::string_view harmlessInTechnique =
+    "pass scheme lod_index shadow_caster_material shadow_receiver_material";
+constexpr std::string_view harmlessInPass =
+    "ambient diffuse specular emissive shading cull_hardware cull_software polygon_mode_overrideable fog_override "
+    "max_lights start_light light_mask light_scissor light_clip_planes illumination_stage normalise_normals "
+    "transparent_sorting depth_bias iteration_depth_bias alpha_to_coverage point_size point_sprites point_size_min "
+    "point_size_max point_size_attenuation line_width shadow_caster_vertex_program_ref "
+    "shadow_caster_fragment_program_ref shadow_receiver_vertex_program_ref shadow_receiver_fragment_program_ref";
+constexpr std::string_view harmlessInUnit = "tex_coord_set max_anisotropy binding_type unordered_access_mip";
+
+constexpr std::string_view blendFactors =
+    "one=one zero=zero src_colour=src_color dest_colour=dst_color src_alpha=src_alpha dest_alpha=dst_alpha "
+    "one_minus_src_colour=one_minus_src_color one_minus_dest_colour=one_minus_dst_color "
+    "one_minus_src_alpha=one_minus_src_alpha one_minus_dest_alpha=one_minus_dst_alpha";
+constexpr std::string_view blendKinds =
+    "replace=one,zero add=one,one modulate=dst_color,zero colour_blend=src_color,one_minus_src_color "
+    "alpha_blend=src_alpha,one_minus_src_alpha";
+constexpr std::string_view blendOperations =
+    "add=add subtract=subtract reverse_subtract=reverse_subtract min=min max=max";
+
+Json blendOf(const ScriptNode& pass) {
+    const std::vector<std::string> replace{"one", "zero", "add"};
+    std::array equations{replace, replace};
+    for (const ScriptNode& line : pass.children) {
+        const bool separate = line.keyword.starts_with("separate_");
+        for (std::size_t channel = 0; channel < 2; ++channel) {
+            const std::size_t index = separate ? channel : 0;
+            if (line.keyword.ends_with("scene_blend_op")) equations[channel][2] = line.choice(index, blendOperations);
+            if (!line.keyword.ends_with("scene_blend")) continue;
+            const std::vector<std::string> factors =
+                line.values.size() > (separate ? 2 : 1)
+                    ? std::vector{line.choice(2 * index, blendFactors), line.choice(2 * index + 1, blendFactors)}
+                    : split(line.choice(index, blendKinds), ",");
+            std::ranges::copy(factors, equations[channel].begin());
+        }
+    }
+    Json blend;
+    if (equations == std::array{replace, replace}) return blend;
+    blend["color"] = equations[0];
+    blend["alpha"] = equations[1];
+    return blend;
+}
+
+Json channelsOf(const ScriptNode& line) {
+    std::string channels;
+    for (std::size_t index = 0; index < 4; ++index)
+        if (line.flag(line.values.size() > 1 ? index : 0)) channels += "rgba"[index];
+    return channels == "rgba" ? Json() : Json(channels.empty() ? "none" : channels);
+}
+
+class MaterialReader {
+public:
+    MaterialReader(const ScriptNode& material, const OgreResources& resources, Bundle& bundle)
+        : material_(material), resources_(resources), bundle_(bundle) {}
+
+    std::vector<MaterialPass> read(const ScriptNode& technique) {
+        std::vector<MaterialPass> passes;
+        for (const ScriptNode* pass : technique.all("pass")) passes.push_back(readPass(*pass));
+        for (const ScriptNode& line : technique.children) warnUnlessHarmless(line, harmlessInTechnique, bundle_);
+        for (const ScriptNode& line : material_.children) warnUnlessHarmless(line, harmlessInMaterial, bundle_);
+        return passes;
+    }
+
+private:
+    MaterialPass readPass(const ScriptNode& node) {
+        MaterialPass pass{.where = node.where};
+        if (Json blend = blendOf(node); !blend.isNull()) pass.state["blend"] = std::move(blend);
+        bool depthCheck = true;
+        for (const ScriptNode& line : node.children) {
+            const std::string& keyword = line.keyword;
+            if (keyword == "vertex_program_ref")
+                readProgram(line, pass.vertex);
+            else if (keyword == "fragment_program_ref")
+                readProgram(line, pass.fragment);
+            else if (keyword == "compute_program_ref")
+                readProgram(line, pass.compute);
+            else if (keyword.ends_with("_program_ref") && !keyword.starts_with("shadow_"))
+                fail(line.where, "a step has only vertex, fragment and compute shaders, so " + inQuotes(keyword) +
+                                     " cannot be imported");
+            else if (keyword == "texture_unit")
+                pass.units.push_back(readUnit(line));
+            else if (keyword == "colour_write")
+                pass.state["channels"] = channelsOf(line);
+            else if (keyword == "iteration" && line.values.size() == 1 && line.word() != "once_per_light")
+                pass.state["repeat"] = line.word() == "once" ? Json() : Json(line.count(0, limits::repeat));
+            else if (keyword == "depth_check")
+                depthCheck = line.flag();
+            else if (keyword == "depth_write")
+                pass.depthWrite = line.flag();
+            else if (keyword == "depth_func")
+                pass.depthTest = line.choice(0, comparisons);
+            else if (keyword == "lighting")
+                pass.lighting = line.flag();
+            else if (keyword == "alpha_rejection")
+                pass.alphaRejection = line;
+            else if (keyword.find("scene_blend") == std::string::npos &&
+                     (keyword != "polygon_mode" || line.word() != "solid"))
+                warnUnlessHarmless(line, harmlessInPass, bundle_);
+        }
+        if (!depthCheck) pass.depthTest = "always";
+        return pass;
+    }
+
+    TextureUnit readUnit(const ScriptNode& node) {
+        TextureUnit unit{.name = node.name(), .where = node.where};
+        std::string alias = node.name();
+        bool levels = true;
+        for (const ScriptNode& line : node.children) {
+            if (line.keyword == "texture") {
+                unit.texture = line.word();
+                unit.gamma = std::ranges::count(line.values, "gamma") > 0;
+                levels = std::ranges::count(line.values, "0") == 0;
+            } else if (line.keyword == "texture_alias") {
+                alias = line.word();
+            } else if (line.keyword == "content_type" && line.word() != "shadow") {
+                if (line.word() == "compositor") unit.compositorTexture = line;
+            } else if (line.keyword == "sampler_ref") {
+                const ScriptNode sampler = resources_.get("sampler", line.word(), line.where);
+                for (const ScriptNode& each : sampler.children) readSampling(each, unit);
+            } else if (isOneOf(line.keyword, "colour_op colour_op_ex alpha_op_ex scroll scale rotate scroll_anim "
+                                             "rotate_anim wave_xform transform env_map")) {
+                unit.operations.push_back(line);
+            } else {
+                readSampling(line, unit);
+            }
+        }
+        unit.mipmaps &= levels;
+        for (const ScriptNode* line : material_.all("set_texture_alias"))
+            if (line->word(0) == alias) unit.texture = line->word(1);
+        return unit;
+    }
+
+    void readSampling(const ScriptNode& line, TextureUnit& unit) {
+        if (line.keyword == "tex_address_mode") {
+            constexpr std::string_view modes = "wrap=repeat clamp=clamp mirror=mirror border=border";
+            unit.wrapX = line.choice(0, modes);
+            unit.wrapY = line.choice(line.values.size() > 1 ? 1 : 0, modes);
+        } else if (line.keyword == "filtering" && line.values.size() < 3) {
+            unit.nearest = line.choice(0, "none=1 point=1 bilinear=0 linear=0 trilinear=0 anisotropic=0") == "1";
+            unit.mipmaps = !unit.nearest;
+        } else if (line.keyword == "filtering") {
+            constexpr std::string_view sharp = "none=1 point=1 linear=0 anisotropic=0";
+            unit.nearest = line.choice(1, sharp) == "1";
+            unit.mipmaps = line.word(2) != "none";
+            if (line.choice(0, sharp) != line.choice(1, sharp))
+                bundle_.warn(line.where,
+                             "an input has one filter, so the one for magnifying is also used for minifying");
+        } else if (line.keyword == "tex_border_colour") {
+            if (unit.wrapX == "border" || unit.wrapY == "border" ||
+                line.number(0) + line.number(1) + line.number(2) > 0)
+                bundle_.warn(line.where, "'tex_border_colour' is not imported; a border is transparent black");
+        } else {
+            warnUnlessHarmless(line, harmlessInUnit, bundle_);
+        }
+    }
+
+    /// The program itself, or what a unified one delegates to, in order. Each has the params of those above it last.
+    void gather(const ScriptNode& program, int depth, std::vector<ScriptNode>& found) const {
+        constexpr int deepest = 4;
+        constexpr std::size_t most = 256;
+        if (depth > deepest || found.size() > most)
+            fail(program.where, inQuotes(program.name()) + " delegates without end");
+        if (program.word(1) != "unified") {
+            found.push_back(program);
+            return;
+        }
+        const std::size_t first = found.size();
+        for (const ScriptNode* line : program.all("delegate"))
+            if (const std::optional<ScriptNode> delegate = resources_.find(program.keyword, line->word(), line->where))
+                gather(*delegate, depth + 1, found);
+        for (std::size_t index = first; index < found.size(); ++index)
+            for (const ScriptNode* params : program.all("default_params")) found[index].children.push_back(*params);
+    }
+
+    void readProgram(const ScriptNode& reference, std::optional<OgreProgram>& into) {
+        const std::string keyword = replaceAll(reference.keyword, "_ref", "");
+        std::vector<ScriptNode> programs;
+        gather(resources_.get(keyword, reference.word(), reference.where), 0, programs);
+        for (const char* language : {"glsl", "glslang", "glsles"})
+            for (const ScriptNode& program : programs) {
+                if (std::count(program.values.begin() + 1, program.values.end(), language) == 0) continue;
+                const ScriptNode* source = program.last("source");
+                if (source == nullptr) fail(program.where, inQuotes(program.name()) + " has no 'source'");
+                into = {.path = resources_.file(source->word(), "shader", source->where)};
+                for (const ScriptNode& line : program.children) {
+                    if (line.keyword == "default_params")
+                        readParams(line, *into);
+                    else if (line.keyword == "preprocessor_defines")
+                        into->defines = joined(line.values);
+                    else
+                        warnUnlessHarmless(
+                            line, "source syntax entry_point target profiles has_sampler_binding use_optimiser",
+                            bundle_);
+                }
+                readParams(reference, *into);
+                return;
+            }
+        std::vector<std::string> languages;
+        for (const ScriptNode& program : programs)
+            for (std::size_t index = 1; index < program.values.size(); ++index)
+                if (std::ranges::count(languages, program.values[index]) == 0)
+                    languages.push_back(program.values[index]);
+        fail(reference.where,
+             "the " + keyword + " " + inQuotes(reference.word()) + " has no GLSL version" +
+                 (languages.empty() ? ": no script defines its delegates"
+                                    : ", only " + joined(languages, " and ") + "; Cg and HLSL are not translated"));
+    }
+
+    void readParams(const ScriptNode& block, OgreProgram& program) {
+        for (const ScriptNode& line : block.children) {
+            if (isOneOf(line.keyword, "param_named param_named_auto shared_param_named"))
+                program.params.push_back(line);
+            else if (line.keyword == "shared_params_ref" && block.keyword != "shared_params")
+                readParams(resources_.get("shared_params", line.word(), line.where), program);
+            else
+                warnUnlessHarmless(line, "", bundle_);
+        }
+    }
+
+    static std::string joined(const std::vector<std::string>& words, const char* between = " ") {
+        std::string text;
+        for (const std::string& word : words) text += (text.empty() ? "" : between) + word;
+        return text;
+    }
+
+    const ScriptNode& material_;
+    const OgreResources& resources_;
+    Bundle& bundle_;
+};
+
+} // namespace
+
+std::vector<MaterialPass> readMaterial(const std::string& name, const Location& from, const OgreResources& resources,
+                                       Bundle& bundle) {
+    const ScriptNode material = resources.get("material", name, from);
+    std::vector<const ScriptNode*> techniques = material.all("technique");
+    if (techniques.empty()) fail(material.where, "the material " + inQuotes(name) + " has no technique");
+    std::ranges::stable_partition(techniques, [](const ScriptNode* technique) {
+        const ScriptNode* scheme = technique->last("scheme");
+        return scheme == nullptr || scheme->name() == "Default";
+    });
+    Diagnostics reasons;
+    for (const ScriptNode* technique : techniques) {
+        try {
+            std::vector<MaterialPass> passes = MaterialReader(material, resources, bundle).read(*technique);
+            for (const Diagnostic& reason : reasons)
+                bundle.warn(reason.where, "a later technique of " + inQuotes(name) + " is used, as " + reason.message);
+            return passes;
+        } catch (const Error& error) {
+            reasons.insert(reasons.end(), error.diagnostics().begin(), error.diagnostics().end());
+        }
+    }
+    throw Error(std::move(reasons));
+}
+
+} // namespace lacquer::importing

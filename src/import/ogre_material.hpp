@@ -1,0 +1,49 @@
+#pragma once
+
+// As much of an OGRE material as bears on a screen quad.
+
+#include "import/ogre_resources.hpp"
+
+namespace lacquer::importing {
+
+inline constexpr std::string_view comparisons =
+    "always_fail=never always_pass=always less=less less_equal=less_equal equal=equal not_equal=not_equal "
+    "greater_equal=greater_equal greater=greater";
+
+struct OgreProgram {
+    std::string path{}; ///< Of its GLSL.
+    std::string defines{};
+    std::vector<ScriptNode> params{}; ///< `param_named` and `param_named_auto` lines. A later one overrides.
+};
+
+struct TextureUnit {
+    std::string name{};
+    std::string texture{};
+    std::optional<ScriptNode> compositorTexture{}; ///< Its `content_type compositor` line.
+    std::string wrapX = "repeat";
+    std::string wrapY = "repeat";
+    bool nearest = false;
+    bool mipmaps = true;
+    bool gamma = false;
+    std::vector<ScriptNode> operations{}; ///< The lines that combine colours in a pass with no fragment program.
+    Location where{};
+};
+
+struct MaterialPass {
+    std::optional<OgreProgram> vertex{};
+    std::optional<OgreProgram> fragment{};
+    std::optional<OgreProgram> compute{};
+    std::vector<TextureUnit> units{};
+    Json state{}; ///< The step's `blend`, `channels` and `repeat`.
+    std::string depthTest = "less_equal";
+    bool depthWrite = true;
+    bool lighting = true;
+    std::optional<ScriptNode> alphaRejection{};
+    Location where{};
+};
+
+/// The passes of the first technique that has GLSL, or no programs. Throws Error, with why each was passed over.
+[[nodiscard]] std::vector<MaterialPass> readMaterial(const std::string& name, const Location& from,
+                                                     const OgreResources& resources, Bundle& bundle);
+
+} // namespace lacquer::importing

@@ -1,0 +1,242 @@
+#include "import/ogre_step.hpp"
+
+#include "import/ogre_shader.hpp"
+
+#include <lacquer/image.hpp>
+
+#include <algorithm>
+
+namespace lacquer::importing {
+namespace {
+
+using Role = Global::Role;
+
+/// `param_named name type numbers…`, or `shared_param_named name type [length] numbers…`. OGRE's matrices are
+/// written row by row.
+std::vector<double> constantOf(const ScriptNode& line, const Global& uniform) {
+    std::vector<double> numbers;
+    for (std::size_t index = 2; index < line.values.size(); ++index)
+        if (!line.values[index].starts_with('['))
+            numbers.push_back(line.word(1) == "bool" && !toNumber(line.values[index]) ? line.flag(index)
+                                                                                      : line.number(index));
+    if (uniform.columns == 1) return numbers;
+    const auto rows = static_cast<std::size_t>(uniform.rows);
+    const auto columns = static_cast<std::size_t>(uniform.columns);
+    const std::size_t stride = line.word(1) == "matrix4x4" ? 4 : columns;
+    const std::size_t size = line.word(1) == "matrix4x4" ? 16 : rows * columns;
+    std::vector<double> turned;
+    for (std::size_t first = 0; first + size <= numbers.size(); first += size)
+        for (std::size_t index = 0; index < rows * columns; ++index)
+            turned.push_back(numbers[first + index % rows * stride + index / rows]);
+    return turned;
+}
+
+std::vector<Global> withRole(const OgreShader& shader, Role role) {
+    std::vector<Global> found = shader.globals();
+    std::erase_if(found, [&](const Global& global) { return global.role != role; });
+    return found;
+}
+
+class StepBuilder {
+public:
+    StepBuilder(const MaterialPass& pass, const QuadSetting& setting, const OgreImport& import)
+        : pass_(pass), setting_(setting), import_(import) {}
+
+    MaterialStep run() && {
+        if (pass_.compute)
+            shaders_.emplace_back(Stage::Compute, *pass_.compute, import_.resources, import_.bundle);
+        else
+            loadQuad();
+        for (OgreShader& shader : shaders_) {
+            for (const Global& global : shader.globals())
+                if (global.used) bind(shader, global);
+            reportStrayParams(shader);
+        }
+
+        Names builtins;
+        Names declared;
+        std::string sources;
+        for (const OgreShader& shader : shaders_) {
+            (void)shader.prelude({}, builtins);
+            for (const Global& global : shader.globals()) declared.insert(global.name);
+            sources += shader.source();
+        }
+        const Renames renames(sources, declared, builtins);
+        Json& step = result_.step;
+        for (const OgreShader& shader : shaders_)
+            step[shader.stage() == Stage::Vertex     ? "vertex"
+                 : shader.stage() == Stage::Fragment ? "shader"
+                                                     : "compute"] = shader.addTo(import_.bundle, renames);
+        for (const auto& [sampler, input] : inputs_) step["inputs"][renames(sampler)] = input;
+        for (const auto& [uniform, value] : uniforms_)
+            if (value.text != renames(uniform)) step["uniforms"][renames(uniform)] = value;
+        for (std::size_t index = 0; index < pass_.state.keys.size(); ++index)
+            step[pass_.state.keys[index]] = pass_.state.items[index];
+        for (const auto& [binding, unit] : images_) result_.imageUnits.push_back(unit);
+        return std::move(result_);
+    }
+
+private:
+    void loadQuad() {
+        OgreShader fragment = pass_.fragment
+                                  ? OgreShader(Stage::Fragment, *pass_.fragment, import_.resources, import_.bundle)
+                                  : fixedFunctionFragment(pass_, import_.bundle);
+        OgreShader vertex = pass_.vertex ? OgreShader(Stage::Vertex, *pass_.vertex, import_.resources, import_.bundle)
+                                         : fixedFunctionVertex(fragment);
+        const Names words = wordsOf(fragment.source());
+        // The quad lies on the near plane, where the usual tests pass.
+        if (words.contains("gl_FragDepth") || !isOneOf(pass_.depthTest, "always less less_equal")) {
+            result_.depth["test"] = pass_.depthTest;
+            result_.depth["write"] = pass_.depthWrite;
+        }
+        connect(vertex, fragment);
+        vertex.append("", result_.depth.isNull()
+                              ? "gl_Position = vec4(gl_Position.x, -gl_Position.y, 0.0, gl_Position.w);"
+                              : "gl_Position.y = -gl_Position.y;");
+        if (pass_.alphaRejection) rejectAlpha(fragment, *pass_.alphaRejection, words);
+        result_.keepsPixels = words.contains("discard") || pass_.alphaRejection ||
+                              !pass_.state.find("blend").isNull() || !pass_.state.find("channels").isNull();
+        shaders_.push_back(std::move(fragment));
+        shaders_.push_back(std::move(vertex));
+    }
+
+    /// OGRE's separable programs pair an input that has no output of its name by location, or else by order.
+    static void connect(OgreShader& vertex, const OgreShader& fragment) {
+        const std::vector<Global> outputs = withRole(vertex, Role::Output);
+        const std::vector<Global> inputs = withRole(fragment, Role::Input);
+        for (std::size_t index = 0; index < std::min(inputs.size(), outputs.size()); ++index) {
+            const Global& input = inputs[index];
+            if (!input.used || input.length > 0 || std::ranges::count(vertex.globals(), input.name, &Global::name) > 0)
+                continue;
+            const auto located = input.slot < 0 ? outputs.end() : std::ranges::find(outputs, input.slot, &Global::slot);
+            const Global& output = located != outputs.end() ? *located : outputs[index];
+            if (output.rows < input.rows) continue;
+            vertex.append("out " + input.type + " " + input.name + ";",
+                          input.name + " = " + input.type + "(" + output.name + (output.length > 0 ? "[0]);" : ");"));
+        }
+    }
+
+    static void rejectAlpha(OgreShader& fragment, const ScriptNode& line, const Names& words) {
+        const std::vector<Global> outputs = withRole(fragment, Role::Output);
+        const std::string color = !outputs.empty()                ? outputs[0].name
+                                  : words.contains("gl_FragData") ? "gl_FragData[0]"
+                                                                  : "gl_FragColor";
+        const std::string test = line.choice(0, "always_fail=false always_pass=true less=A<B less_equal=A<=B "
+                                                "equal=A==B not_equal=A!=B greater_equal=A>=B greater=A>B");
+        const std::string limit = numberText(line.values.size() > 1 ? line.number(1) : 0) + " / 255.0";
+        fragment.append("", "if (!(" + replaceAll(replaceAll(test, "B", limit), "A", color + ".a") + ")) discard;");
+    }
+
+    void bind(OgreShader& shader, const Global& global) {
+        const ScriptNode* line = shader.param(global.name);
+        if (global.role == Role::Sampler || global.role == Role::Image) {
+            constexpr std::size_t lastUnit = 31;
+            const std::size_t unit =
+                line != nullptr ? line->count(2, lastUnit) : static_cast<std::size_t>(std::max(global.slot, 0));
+            if (global.role == Role::Image)
+                images_.emplace(global.slot, unit);
+            else
+                bindSampler(shader, global.name, unit);
+        } else if (global.role == Role::Input && shader.stage() == Stage::Vertex) {
+            const std::optional<std::string> value = attributeValue(global, setting_.normals);
+            if (!value)
+                fail(pass_.where, "a quad has no vertex attribute " + inQuotes(global.name) +
+                                      "; it has vertex, uv0, normal and colour");
+            shader.supply(global, *value);
+        } else if (global.role == Role::Uniform) {
+            bindUniform(shader, global, line);
+        }
+    }
+
+    void bindUniform(OgreShader& shader, const Global& uniform, const ScriptNode* line) {
+        const bool automatic = line != nullptr && line->keyword == "param_named_auto";
+        if (const std::optional<std::string> value = automatic ? autoParamValue(uniform, *line) : std::nullopt) {
+            shader.supply(uniform, *value);
+            constexpr std::string_view prefix = "ogre_unit";
+            for (const std::string& word : wordsOf(*value))
+                if (word.starts_with(prefix)) bindSampler(shader, word, std::stoul(word.substr(prefix.size())));
+            return;
+        }
+        if (uniforms_.contains(uniform.name)) return;
+        Json& value = uniforms_[uniform.name];
+        if (automatic && isOneOf(line->word(1), "pass_number pass_iteration_number")) {
+            const bool repeats = !pass_.state.find("repeat").isNull();
+            value = line->word(1) == "pass_number" ? Json(setting_.passNumber) : repeats ? Json("index") : Json(0);
+        } else if (line != nullptr && !automatic) {
+            value = import_.params.addUniform(uniform, constantOf(*line, uniform));
+        } else if (line == nullptr && !uniform.initial.empty()) {
+            value = import_.params.addUniform(uniform, uniform.initial);
+        } else {
+            const std::string origin =
+                automatic ? "OGRE's scene supplies it as " + line->word(1) : "only C++ supplies it";
+            value = import_.params.addUniform(
+                uniform, {}, "In OGRE, " + (automatic ? "the auto param " + line->word(1) : "set from C++"));
+            import_.bundle.warn(automatic ? line->where : pass_.where,
+                                "no script gives " + inQuotes(uniform.name) + " a value (" + origin +
+                                    "); it becomes the param " + inQuotes(value.text) + ", zero until it is set");
+        }
+    }
+
+    void bindSampler(OgreShader& shader, const std::string& sampler, std::size_t index) {
+        const TextureUnit unit = index < pass_.units.size() ? pass_.units[index] : TextureUnit{.where = pass_.where};
+        const std::optional<QuadSetting::Source> source = setting_.textureAt(index);
+        if (unit.nearest && !(source && source->sameSize)) shader.breakTies();
+        Json input;
+        input["from"] = source ? source->target : importUnitImage(unit, sampler, import_);
+        if (unit.nearest) input["filter"] = "nearest";
+        if (unit.wrapX != "clamp" || unit.wrapY != "clamp")
+            input["wrap"] = unit.wrapX == unit.wrapY ? Json(unit.wrapX) : Json(std::vector{unit.wrapX, unit.wrapY});
+        inputs_[sampler] = input.items.size() == 1 ? input.items[0] : input;
+    }
+
+    void reportStrayParams(const OgreShader& shader) const {
+        for (const ScriptNode& line : shader.params()) {
+            const auto named = [&](const Global& global) {
+                return line.name() == global.name || line.name() == global.name + "[0]";
+            };
+            if (line.keyword != "shared_param_named" && !shader.globals().empty() &&
+                std::ranges::none_of(shader.globals(), named))
+                import_.bundle.warn(line.where, "the shader declares no uniform " + inQuotes(line.name()) +
+                                                    ", so this line is left out");
+        }
+    }
+
+    const MaterialPass& pass_;
+    const QuadSetting& setting_;
+    const OgreImport& import_;
+    std::vector<OgreShader> shaders_;
+    std::map<std::string, Json> inputs_;
+    std::map<std::string, Json> uniforms_;
+    std::multimap<int, std::size_t> images_; ///< From a binding to a unit.
+    MaterialStep result_;
+};
+
+} // namespace
+
+MaterialStep importMaterialPass(const MaterialPass& pass, const QuadSetting& setting, const OgreImport& import) {
+    return StepBuilder(pass, setting, import).run();
+}
+
+std::string importUnitImage(const TextureUnit& unit, const std::string& sampler, const OgreImport& import) {
+    const std::filesystem::path name = pathFromUtf8(replaceAll(unit.texture, "\\", "/"));
+    if (!name.has_extension()) {
+        const std::string what =
+            unit.texture.empty() ? "the texture for " + inQuotes(sampler) : "the texture " + inQuotes(unit.texture);
+        std::string image = import.params.addImage(unit.texture.empty() ? sampler : unit.texture,
+                                                   flatImage({0.5, 0.5, 0.5, 1}, "In OGRE, made in C++"));
+        import.bundle.warn(unit.where, "only C++ supplies " + what + "; it becomes the image " + inQuotes(image) +
+                                           ", grey until it is set");
+        return image;
+    }
+    const std::string path = import.resources.file(unit.texture, "picture", unit.where);
+    const std::string stem = pathToUtf8(name.stem());
+    Json image;
+    // OGRE has the device decode a `gamma` picture as it is sampled.
+    image["file"] = unit.gamma ? import.bundle.addFile(stem, "exr", encodeImage(loadImage(path), "linear.exr"))
+                               : import.bundle.addPicture(path, unit.where);
+    image["space"] = "data";
+    if (unit.mipmaps) image["mipmaps"] = true;
+    return import.params.addImage(stem, std::move(image));
+}
+
+} // namespace lacquer::importing

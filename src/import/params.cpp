@@ -1,0 +1,71 @@
+#include "import/params.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lacquer::importing {
+
+std::string Params::candidate(const std::string& wanted, int attempt) const {
+    std::string name = toIdentifier(wanted);
+    if (attempt > 1) name += (name.ends_with('_') ? "" : "_") + std::to_string(attempt);
+    return reserved_.contains(name) ? name + "_" : name;
+}
+
+std::string Params::add(Json& table, const std::string& wanted, Json entry) {
+    for (int attempt = 1;; ++attempt) {
+        std::string name = candidate(wanted, attempt);
+        if (taken_.insert(name).second)
+            table[name] = std::move(entry);
+        else if (std::ranges::find(table.keys, name) == table.keys.end() || table[name] != entry)
+            continue;
+        return name;
+    }
+}
+
+std::string Params::addTarget(const std::string& wanted) {
+    for (int attempt = 1;; ++attempt)
+        if (std::string name = candidate(wanted, attempt); taken_.insert(name).second) return name;
+}
+
+std::string Params::addUniform(const Global& uniform, std::vector<double> numbers, const std::string& description) {
+    constexpr int longest = 4096;
+    const int size = uniform.rows * uniform.columns;
+    int length = std::clamp(uniform.length, 1, longest);
+    numbers.resize(static_cast<std::size_t>(size * length));
+    if (uniform.scalar == Global::Scalar::Int)
+        for (double& number : numbers) number = std::trunc(number);
+
+    Json param;
+    if (size == 1) {
+        param["type"] = uniform.scalar == Global::Scalar::Float ? "float"
+                        : uniform.scalar == Global::Scalar::Int ? "int"
+                                                                : "bool";
+    } else if (uniform.columns == 1 || isOneOf(uniform.type, "mat3 mat4")) {
+        param["type"] = (uniform.columns == 1 ? "vec" : "mat") + std::to_string(uniform.rows);
+    } else {
+        param["type"] = "float";
+        length *= size;
+    }
+    if (length > 1) param["length"] = length;
+    if (numbers.size() == 1)
+        param["default"] = uniform.scalar == Global::Scalar::Bool ? Json(numbers[0] != 0) : Json(numbers[0]);
+    else if (uniform.columns > 1 || std::ranges::any_of(numbers, [](double number) { return number != 0; }))
+        param["default"] = numbers;
+    if (!description.empty()) param["description"] = description;
+    return addParam(uniform.name, std::move(param));
+}
+
+void Params::writeTo(Json& compositor) const {
+    compositor["params"] = params_;
+    compositor["images"] = images_;
+}
+
+Json flatImage(const std::vector<double>& color, const std::string& description) {
+    Json image;
+    image["color"] = color;
+    image["space"] = "data";
+    image["description"] = description;
+    return image;
+}
+
+} // namespace lacquer::importing

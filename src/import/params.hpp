@@ -1,0 +1,38 @@
+#pragma once
+
+#include "import/glsl_globals.hpp"
+#include "import/json.hpp"
+
+namespace lacquer::importing {
+
+/// A compositor's `params` and `images`, which share their names.
+class Params {
+public:
+    /// Keeps params off a name, such as a built-in uniform's, which a param would take over.
+    void reserve(const std::string& name) { reserved_.insert(name); }
+
+    /// Each gives the name that the entry got. An equal entry that wanted the same name is shared.
+    std::string addParam(const std::string& wanted, Json param) { return add(params_, wanted, std::move(param)); }
+    std::string addImage(const std::string& wanted, Json image) { return add(images_, wanted, std::move(image)); }
+    /// A param of the uniform's shape. `numbers` are column-major, and are cut or padded with zeros to fit.
+    std::string addUniform(const Global& uniform, std::vector<double> numbers, const std::string& description = {});
+    /// A name for a target, apart from those of images.
+    std::string addTarget(const std::string& wanted);
+
+    /// Sets the compositor's two keys.
+    void writeTo(Json& compositor) const;
+
+private:
+    std::string add(Json& table, const std::string& wanted, Json entry);
+    [[nodiscard]] std::string candidate(const std::string& wanted, int attempt) const;
+
+    Json params_;
+    Json images_;
+    Names reserved_{"input", "output", "true", "false"};
+    Names taken_;
+};
+
+/// An image of one texel, which is never converted.
+[[nodiscard]] Json flatImage(const std::vector<double>& color, const std::string& description);
+
+} // namespace lacquer::importing

@@ -1,0 +1,94 @@
+#include "import/words.hpp"
+
+#include <lacquer/value.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace lacquer::importing {
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string> pieces;
+    for (std::size_t at = text.find_first_not_of(separators); at < text.size();) {
+        const std::size_t end = text.find_first_of(separators, at);
+        pieces.emplace_back(text.substr(at, end - at));
+        at = text.find_first_not_of(separators, end);
+    }
+    return pieces;
+}
+
+bool isOneOf(std::string_view word, std::string_view list) {
+    for (std::size_t at = 0; at < list.size();) {
+        const std::size_t end = std::min(list.find(' ', at), list.size());
+        if (list.substr(at, end - at) == word) return true;
+        at = end + 1;
+    }
+    return false;
+}
+
+std::optional<std::string> lookUp(std::string_view key, std::string_view pairs) {
+    for (const std::string& pair : split(pairs))
+        if (const std::size_t equals = pair.find('='); pair.compare(0, equals, key) == 0)
+            return pair.substr(equals + 1);
+    return std::nullopt;
+}
+
+std::string lowerCase(std::string text) {
+    for (char& character : text)
+        if (character >= 'A' && character <= 'Z') character += 'a' - 'A';
+    return text;
+}
+
+std::string replaceAll(std::string text, std::string_view from, std::string_view to) {
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
+    return text;
+}
+
+std::string inQuotes(std::string_view name) { return "'" + std::string(name) + "'"; }
+
+bool isWordCharacter(char character) {
+    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
+           (character >= '0' && character <= '9') || character == '_';
+}
+
+bool isIdentifier(std::string_view text) {
+    return !text.empty() && text.front() > '9' && std::ranges::all_of(text, isWordCharacter);
+}
+
+std::string toIdentifier(std::string_view text) {
+    std::string name;
+    for (const char character : text) {
+        if (isWordCharacter(character))
+            name += character;
+        else if (!name.empty() && name.back() != '_')
+            name += '_';
+    }
+    return isIdentifier(name) ? name : "x" + name;
+}
+
+std::string claimName(const std::string& wanted, Names& taken) {
+    std::string name = wanted;
+    for (std::size_t number = 2; !taken.insert(lowerCase(name)).second; ++number)
+        name = wanted + (wanted.ends_with('_') ? "" : "_") + std::to_string(number);
+    return name;
+}
+
+std::optional<double> toNumber(std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    const bool hex = text.starts_with("0x") || text.starts_with("0X");
+    if (hex)
+        text.remove_prefix(2);
+    else if (text.ends_with('f'))
+        text.remove_suffix(1);
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number,
+                                              hex ? std::chars_format::hex : std::chars_format::general);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+    return number;
+}
+
+std::string numberText(double number) { return Value(number).toString(); }
+
+} // namespace lacquer::importing
