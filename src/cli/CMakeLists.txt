@@ -10,7 +10,7 @@ endif()
 lacquer_target(lacquer_tool)
 set_target_properties(lacquer_tool PROPERTIES OUTPUT_NAME lacquer RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(lacquer_tool PRIVATE lacquer_context CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
-foreach(part stage scene regress suite import viewer console)
+foreach(part stage scene regress suite import viewer prompt)
     target_link_libraries(lacquer_tool PRIVATE $<TARGET_NAME_IF_EXISTS:lacquer_${part}>)
 endforeach()
 # Parsing arguments takes no time worth the optimiser's.

@@ -19,7 +19,7 @@ std::vector<Command> allCommands() {
 
     all.push_back(importCommand());
 
-    // all.push_back(consoleCommand());
+    all.push_back(consoleCommand());
 
     all.push_back(completionCommand());
     return all;

@@ -1,6 +1,7 @@
 #include "console/wire.hpp"
 
 #include "console/socket.hpp"
+#include "console/words.hpp"
 
 #include <stdexcept>
 
@@ -30,10 +31,7 @@ std::optional<Message> takeMessage(std::string& bytes) {
 }
 
 std::string shortened(std::string_view text, std::size_t bytes) {
-    if (text.size() <= bytes) return std::string(text);
-    std::size_t end = bytes - 3;
-    while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) --end;
-    return std::string(text.substr(0, end)) + "...";
+    return text.size() <= bytes ? std::string(text) : std::string(wholeCharacters(text, bytes - 3)) + "...";
 }
 
 std::filesystem::path socketPath(const std::string& name) {

@@ -1,5 +1,6 @@
 #include "console/words.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -47,6 +48,23 @@ std::string quote(std::string_view word) {
     std::string text = "\"";
     for (const char letter : word) text += letter == '"' ? std::string(R"("'"'")") : std::string(1, letter);
     return text + '"';
+}
+
+std::string extend(std::string_view line, const Completion& completion) {
+    if (completion.words.empty()) return std::string(line);
+    const std::string before(line.substr(0, completion.start));
+    const std::string& first = completion.words.front();
+    if (completion.words.size() == 1) return before + quote(first) + ' ';
+    const auto shared = std::ranges::mismatch(first, completion.words.back()).in1 - first.begin();
+    const std::string_view start = wholeCharacters(first, static_cast<std::size_t>(shared));
+    std::string word = quote(start);
+    if (word != start) word.resize(start.empty() ? 0 : word.size() - 1); // The word goes on, inside its quote.
+    return before + word;
+}
+
+std::string_view wholeCharacters(std::string_view text, std::size_t bytes) {
+    while (bytes > 0 && bytes < text.size() && (static_cast<unsigned char>(text[bytes]) & 0xC0U) == 0x80U) --bytes;
+    return text.substr(0, bytes);
 }
 
 std::string join(Arguments words, std::string_view between) {

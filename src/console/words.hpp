@@ -14,5 +14,7 @@ struct Scan {
 
 [[nodiscard]] Scan scan(std::string_view line);
 [[nodiscard]] std::string join(Arguments words, std::string_view between);
+/// The longest start of the UTF-8 text that has at most this many bytes.
+[[nodiscard]] std::string_view wholeCharacters(std::string_view text, std::size_t bytes);
 
 } // namespace lacquer::console

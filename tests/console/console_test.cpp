@@ -52,6 +52,14 @@ TEST(Words, AnyTextSurvivesQuotingAndTheWire) {
     }
 }
 
+TEST(Words, ALineIsExtendedAsFarAsTheWordsAgree) {
+    EXPECT_EQ(extend("add b", {4, {"bloom", "blur"}}), "add bl");
+    EXPECT_EQ(extend("add m", {4, {"my fx"}}), "add \"my fx\" ");
+    EXPECT_EQ(extend("add m", {4, {"my fx", "my glow"}}), "add \"my ");
+    EXPECT_EQ(extend("add ", {4, {"一", "丁"}}), "add ");
+    EXPECT_EQ(extend("add z", {4, {}}), "add z");
+}
+
 TEST_F(Program, VariablesAreTyped) {
     EXPECT_EQ(console.execute("speed"), (Reply{Status::Done, "0.1"}));
     for (const char* line : {"lighting off", "set count -12", "speed 2.5e-1", "set title 你好  there"})

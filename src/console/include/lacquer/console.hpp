@@ -101,6 +101,9 @@ struct Completion {
     bool operator==(const Completion&) const = default;
 };
 
+/// The line with its last word completed as far as all of the completion's words agree.
+[[nodiscard]] std::string extend(std::string_view line, const Completion& completion);
+
 enum class IfTaken : std::uint8_t { Fail, Number };
 
 /// The program's end. It starts no thread: commands run inside `poll` and `execute`. `log` and `recentLog` may be
