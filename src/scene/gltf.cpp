@@ -151,7 +151,7 @@ Bounds sweptBounds(const World& world, Rig& rig) {
     Bounds bounds;
     Pose pose = world.rest;
     for (int moment = period > 0 ? moments : 0; moment >= 0; --moment) {
-        rig(period * 0.9999 * moment / moments, pose);
+        rig.animate(period * 0.9999 * moment / moments, pose);
         for (const Object& object : pose.objects)
             bounds.add(object.deformed.empty() ? meshBounds[object.mesh] : boundsOf(object.deformed), object.transform);
     }
@@ -168,17 +168,23 @@ Camera framing(const Bounds& bounds) {
             .farPlane = distance * 20};
 }
 
+/// It looks at the point ahead that is level with the subject, which is the one to orbit.
+Camera placed(Camera camera, const glm::mat4& place, const Bounds& bounds) {
+    const glm::vec3 ahead = -glm::normalize(glm::vec3(place[2]));
+    camera.position = place[3];
+    camera.lookAt =
+        camera.position + ahead * std::max(glm::dot(bounds.center() - camera.position, ahead), bounds.radius() / 4);
+    camera.up = glm::normalize(glm::vec3(place[1]));
+    return camera;
+}
+
 Camera readCamera(const GltfFile& file, int index, const glm::mat4& place, const Bounds& bounds) {
     const tinygltf::Camera& source = file.model().cameras[index];
-    const glm::vec3 position = place[3];
-    const glm::vec3 ahead = -glm::normalize(glm::vec3(place[2]));
-    const float toSubject = std::max(glm::dot(bounds.center() - position, ahead), bounds.radius() / 4);
-    Camera camera{
-        .position = position, .lookAt = position + toSubject * ahead, .up = glm::normalize(glm::vec3(place[1]))};
+    Camera camera = placed({}, place, bounds);
     const auto setPlanes = [&](const auto& lens) {
         camera.nearPlane = static_cast<float>(lens.znear);
         camera.farPlane = lens.zfar > 0 ? static_cast<float>(lens.zfar) // Otherwise it is infinite.
-                                        : 10 * (glm::distance(position, bounds.center()) + bounds.radius());
+                                        : 10 * (glm::distance(camera.position, bounds.center()) + bounds.radius());
     };
     bool valid = false;
     if (source.type == "orthographic") {
@@ -190,7 +196,8 @@ Camera readCamera(const GltfFile& file, int index, const glm::mat4& place, const
         camera.fovDegrees = static_cast<float>(glm::degrees(source.perspective.yfov));
         valid = camera.nearPlane > 0 && camera.fovDegrees > 0 && camera.fovDegrees < 180;
     }
-    if (!valid || !(camera.farPlane > camera.nearPlane) || !(glm::length(glm::cross(ahead, camera.up)) > 0))
+    if (!valid || !(camera.farPlane > camera.nearPlane) ||
+        !(glm::length(glm::cross(camera.lookAt - camera.position, camera.up)) > 0))
         file.refuse(entryName("cameras", index) +
                     " can see nothing: check its field of view, its planes and its node's scale");
     return camera;
@@ -223,10 +230,17 @@ World gltfWorld(const std::string& path, std::span<const std::string> choices) {
 
     for (const std::size_t node : shown)
         if (!choice.cameraNode && model.nodes[node].camera != -1) choice.cameraNode = node;
-    world.camera = choice.framed || !choice.cameraNode ? framing(world.bounds)
-                                                       : readCamera(file, model.nodes[*choice.cameraNode].camera,
-                                                                    rig.nodes[*choice.cameraNode].world, world.bounds);
-    world.animate = std::move(rig);
+    const auto shared = std::make_shared<Rig>(std::move(rig));
+    world.animate = [shared](double seconds, Pose& pose) { shared->animate(seconds, pose); };
+    world.camera = framing(world.bounds);
+    if (choice.framed || !choice.cameraNode) return world;
+
+    const std::size_t node = *choice.cameraNode;
+    world.camera = readCamera(file, model.nodes[node].camera, shared->nodes[node].world, world.bounds);
+    world.moveCamera = [shared, node, lens = world.camera, bounds = world.bounds](double seconds) {
+        shared->poseNodes(seconds);
+        return placed(lens, shared->nodes[node].world, bounds);
+    };
     return world;
 }
 

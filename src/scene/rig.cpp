@@ -94,12 +94,16 @@ void bend(std::vector<Point>& points, const std::vector<Influence>& influences, 
 
 } // namespace
 
-void Rig::operator()(double seconds, Pose& pose) {
+void Rig::poseNodes(double seconds) {
     for (const Track& track : tracks) play(track, seconds, nodes[track.node]);
     for (const std::size_t index : order) {
         Node& node = nodes[index];
         node.world = node.parent ? nodes[*node.parent].world * localMatrix(node) : localMatrix(node);
     }
+}
+
+void Rig::animate(double seconds, Pose& pose) {
+    poseNodes(seconds);
     for (std::size_t index = 0; index < attachments.size(); ++index) {
         const auto& [node, skin] = attachments[index];
         Object& object = pose.objects[index];

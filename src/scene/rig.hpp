@@ -63,7 +63,9 @@ struct Rig {
     std::vector<Deformer> deformers{};     ///< One for each mesh.
     std::vector<Attachment> attachments{}; ///< One for each object.
 
-    void operator()(double seconds, Pose& pose);
+    void poseNodes(double seconds);
+    /// Poses the nodes, then the objects.
+    void animate(double seconds, Pose& pose);
 };
 
 } // namespace lacquer::scene

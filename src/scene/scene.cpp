@@ -45,7 +45,9 @@ public:
             renderer.removeTarget(*std::exchange(monitor_, nullptr));
     }
 
-    [[nodiscard]] Camera camera() const override { return world_.camera; }
+    [[nodiscard]] Camera cameraAt(double seconds) const override {
+        return world_.moveCamera ? world_.moveCamera(seconds) : world_.camera;
+    }
     [[nodiscard]] Bounds bounds() const override { return world_.bounds; }
 
 private:

@@ -35,7 +35,9 @@ public:
     virtual void detach(Renderer& renderer, RenderView& view) = 0;
 
     /// For a view that has none of its own. `lookAt` is the point to orbit.
-    [[nodiscard]] virtual Camera camera() const = 0;
+    [[nodiscard]] Camera camera() const { return cameraAt(0); }
+    /// It differs from `camera()` only where a glTF file animates its camera.
+    [[nodiscard]] virtual Camera cameraAt(double seconds) const = 0;
     /// Of its subject, in world units. Never empty.
     [[nodiscard]] virtual Bounds bounds() const = 0;
 

@@ -111,6 +111,7 @@ struct World {
     /// Moves a copy of `rest`, whatever time it last showed, to this time in seconds.
     std::function<void(double, Pose&)> animate = [](double, Pose&) {};
     Camera camera{};
+    std::function<Camera(double)> moveCamera{}; ///< If it can move: where it is at this time.
     Bounds bounds{};
     std::optional<Camera> monitorCamera{};
 };
