@@ -14,8 +14,8 @@ std::vector<Command> allCommands() {
     all.push_back(listCommand());
     all.push_back(newCommand());
 
-    // all.push_back(compareCommand());
-    // all.push_back(testCommand());
+    all.push_back(compareCommand());
+    all.push_back(testCommand());
 
     all.push_back(importCommand());
 

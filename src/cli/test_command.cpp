@@ -101,6 +101,7 @@ bool isInside(const std::string& path, const std::string& folder) {
 regress::CheckerDesc checkerFor(const regress::Suite& suite, const Arguments& arguments, Shard shard) {
     regress::CheckerDesc desc{.baselines = folderFor(arguments.baselines, suite.baselines, "--baselines"),
                               .reports = folderFor(arguments.report, suite.reports, "--report"),
+                              .title = arguments.suite,
                               .update = arguments.update,
                               .driver = arguments.driver};
     if (isInside(desc.baselines, arguments.suite) || (arguments.prune && isInside(arguments.suite, desc.baselines)))

@@ -187,7 +187,7 @@ public:
 
 Checker::Checker(CheckerDesc desc) : impl_(std::make_unique<Impl>()) {
     if (desc.baselines.empty()) throw Error(Error::Cause::BadRequest, "a checker needs a folder of baselines");
-    impl_->report = {.name = desc.name, .device = desc.device};
+    impl_->report = {.name = desc.title, .device = desc.device};
     impl_->desc = std::move(desc);
 }
 
@@ -225,8 +225,8 @@ Result Checker::check(const std::string& name, const Draw& draw, const CompareOp
     result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
     if (report.device.empty()) report.device = trial.device();
-    report.pictures.push_back(std::move(pictures));
-    return report.results.emplace_back(std::move(result));
+    report.add(result, std::move(pictures));
+    return result;
 }
 
 const std::vector<Result>& Checker::results() const { return impl_->report.results; }

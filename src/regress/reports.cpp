@@ -24,9 +24,6 @@ constexpr const char* statusNames[] = {"passed", "approved", "missing", "differs
 constexpr const char* causeNames[] = {"unknown", "effect", "optimizer", "both"};
 constexpr const char* stateNames[] = {"same", "changed", "added", "moved", "dropped", "unknown"};
 
-/// Past this many bytes of pictures, the milder cases go without, so that a browser can still open the page.
-constexpr std::size_t pictureBudget = std::size_t{128} << 20;
-
 template <class Enum, std::size_t Count>
 const char* nameOf(Enum value, const char* const (&names)[Count]) {
     return names[static_cast<std::size_t>(value)];
@@ -102,12 +99,10 @@ Data toData(const Result& result) {
     return data;
 }
 
-/// Adds what only the page shows, and gives its size.
-std::size_t illustrate(Data& data, const Result& result, const Pictures& pictures) {
-    std::size_t bytes = 0;
+/// Adds what only the page shows.
+void illustrate(Data& data, const Result& result, const Pictures& pictures) {
     const auto add = [&](Data& to, const char* key, const std::string& png) {
         if (!png.empty()) to[key] = dataUrl(png);
-        bytes += png.size();
     };
     add(data, "expected", pictures.expected);
     add(data, "actual", pictures.actual);
@@ -118,14 +113,13 @@ std::size_t illustrate(Data& data, const Result& result, const Pictures& picture
         step["cells"] = result.steps[index].changedCells;
         step["first"] = index == result.firstChange;
     }
-    return bytes;
 }
 
 std::size_t countOf(const Report& report, Status status) {
     return static_cast<std::size_t>(std::ranges::count(report.results, status, &Result::status));
 }
 
-Data toData(const Report& report, std::size_t budget) {
+Data toData(const Report& report, bool illustrated) {
     Data data{{"name", report.name},
               {"device", report.device},
               {"passed", std::ranges::all_of(report.results, &Result::passed)}};
@@ -133,10 +127,9 @@ Data toData(const Report& report, std::size_t budget) {
         data["counts"][statusNames[status]] = countOf(report, static_cast<Status>(status));
     data["unused"] = report.unused;
     data["cases"] = Data::array();
-    std::size_t spent = 0;
     for (const std::size_t index : worstFirst(report)) {
         Data entry = toData(report.results[index]);
-        if (spent < budget) spent += illustrate(entry, report.results[index], report.pictures[index]);
+        if (illustrated) illustrate(entry, report.results[index], report.pictures[index]);
         data["cases"].push_back(std::move(entry));
     }
     return data;
@@ -146,16 +139,37 @@ std::string attribute(const char* name, std::string_view value) {
     return std::string(" ") + name + "=\"" + xmlText(value) + "\"";
 }
 
+/// Calls `visit` with each PNG file of one result.
+template <class Visit>
+void forEachPicture(Result& result, Pictures& pictures, Visit visit) {
+    for (std::string* png : {&pictures.expected, &pictures.actual, &pictures.heat}) visit(*png);
+    for (StepOutcome& step : result.steps) visit(step.thumbnail);
+}
+
 } // namespace
+
+void Report::add(Result result, Pictures shown) {
+    constexpr std::size_t budget = std::size_t{128} << 20;
+    forEachPicture(result, shown, [&](const std::string& png) { pictureBytes += png.size(); });
+    results.push_back(std::move(result));
+    pictures.push_back(std::move(shown));
+    if (pictureBytes <= budget) return;
+    for (std::vector<std::size_t> order = worstFirst(*this); pictureBytes > budget && order.size() > 1;
+         order.pop_back())
+        forEachPicture(results[order.back()], pictures[order.back()], [&](std::string& png) {
+            pictureBytes -= png.size();
+            std::string().swap(png);
+        });
+}
 
 std::string toJson(const Comparison& comparison) { return dump(toData(comparison), 2) + "\n"; }
 
-std::string reportToJson(const Report& report) { return dump(toData(report, 0), 2) + "\n"; }
+std::string reportToJson(const Report& report) { return dump(toData(report, false), 2) + "\n"; }
 
 std::string reportToHtml(const Report& report) {
     constexpr std::string_view marker = "@REPORT@";
     std::string page(reinterpret_cast<const char*>(embeddedFiles[0].bytes), embeddedFiles[0].size);
-    return page.replace(page.find(marker), marker.size(), insideScript(dump(toData(report, pictureBudget), -1)));
+    return page.replace(page.find(marker), marker.size(), insideScript(dump(toData(report, true), -1)));
 }
 
 std::string reportToJunit(const Report& report) {

@@ -17,6 +17,10 @@ struct Report {
     std::vector<Result> results{};
     std::vector<Pictures> pictures{}; ///< One for each result.
     std::vector<std::string> unused{};
+    std::size_t pictureBytes = 0;
+
+    /// Past 128 MiB of pictures the mildest failures lose theirs, so that a browser can still open the page.
+    void add(Result result, Pictures shown);
 };
 
 /// The lines of a result's message after its first.

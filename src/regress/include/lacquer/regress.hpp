@@ -83,7 +83,8 @@ struct Result {
 struct CheckerDesc {
     std::string baselines{}; ///< A folder. A checker writes nowhere but here and in `reports`.
     std::string reports{};
-    std::string name = "report";     ///< The reports' title, and their files' stem.
+    std::string name = "report"; ///< The stem of the reports' files.
+    std::string title = "Frames";
     bool update = updateRequested(); ///< Approves new and changed frames.
     std::string device{};            ///< Chooses among drivers' overrides. A probe finds it by itself.
     std::string driver{};            ///< Approves into the override of this name, a part of the device's.

@@ -1,0 +1,86 @@
+"""What the tests of `lacquer compare` and `lacquer test` share. LACQUER names the tool."""
+
+import json
+import os
+import pathlib
+import struct
+import subprocess
+import tempfile
+import unittest
+
+import numpy as np
+from PIL import Image
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+TOOL = os.environ.get("LACQUER", str(ROOT / "build/lacquer"))
+
+
+def photo(width=96, height=54):
+    """RGBA bytes with gradients, hard edges and fine detail, and no symmetry. The top row comes first."""
+    y, x = np.mgrid[0:height, 0:width] / height
+    rgb = np.stack([0.15 + 0.4 * x, 0.7 - 0.5 * y, 0.5 + 0.2 * np.sin(9 * x + 14 * y * y)], -1)
+    random = np.random.default_rng(5)
+    for cx, cy, radius in random.uniform((0, 0, 0.04), (width / height, 1, 0.16), (14, 3)):
+        rgb[np.hypot(x - cx, y - cy) < radius] = random.uniform(0.05, 0.95, 3)
+    return np.dstack([rgb * 255, np.full_like(x, 255)]).round().astype(np.uint8)
+
+
+def exr_bytes(pixels, names="RGBA", dtype="<f4", size=None):
+    """An uncompressed scan-line OpenEXR file."""
+    height, width = pixels.shape[:2]
+    order = sorted(range(len(names)), key=lambda index: names[index])
+    kind = 2 if dtype == "<f4" else 1
+    channels = b"".join(names[i].encode() + b"\0" + struct.pack("<4i", kind, 0, 1, 1) for i in order) + b"\0"
+    box = struct.pack("<4i", 0, 0, *(side - 1 for side in size or (width, height)))
+    head = b"v/1\x01\x02\0\0\0"
+    for name, value in [("channels\0chlist", channels), ("compression\0compression", b"\0"), ("dataWindow\0box2i", box),
+                        ("displayWindow\0box2i", box), ("lineOrder\0lineOrder", b"\0"),
+                        ("pixelAspectRatio\0float", struct.pack("<f", 1)), ("screenWindowCenter\0v2f", bytes(8)),
+                        ("screenWindowWidth\0float", struct.pack("<f", 1))]:
+        head += name.encode() + b"\0" + struct.pack("<i", len(value)) + value
+    rows = [row.T[order].astype(dtype).tobytes() for row in pixels]
+    first = len(head) + 1 + 8 * height
+    offsets = b"".join(struct.pack("<Q", first + y * (8 + len(rows[0]))) for y in range(height))
+    return head + b"\0" + offsets + b"".join(struct.pack("<2i", y, len(row)) + row for y, row in enumerate(rows))
+
+
+class ToolTest(unittest.TestCase):
+    """Runs the tool in a folder of the test's own."""
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = pathlib.Path(scratch.name)
+
+    def write(self, name, content):
+        """Bytes, text, JSON, or an array as a picture."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, np.ndarray) and name.endswith(".exr"):
+            path.write_bytes(exr_bytes(content))
+        elif isinstance(content, np.ndarray):
+            Image.fromarray(content.clip(0, 255).astype(np.uint8)).save(path, compress_level=1)
+        else:
+            content = json.dumps(content) if isinstance(content, dict) else content
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def read_json(self, name):
+        return json.loads((self.folder / name).read_bytes())
+
+    def run_tool(self, *arguments, status=0, env=None):
+        """`status` None takes 0 or 1."""
+        done = subprocess.run([TOOL, *arguments], cwd=self.folder, capture_output=True, encoding="utf-8",
+                              env={**os.environ, "LACQUER_CACHE": str(self.folder / ".cache"), **(env or {})})
+        self.assertIn(done.returncode, (0, 1) if status is None else (status,), done.stdout + done.stderr)
+        return done
+
+    def compare(self, reference, test, *options):
+        """Arrays are saved first: floats as EXR, whole numbers as PNG."""
+        files = [each if isinstance(each, str) else self.write(stem + (".exr" if each.dtype.kind == "f" else ".png"), each)
+                 for stem, each in (("reference", reference), ("test", test))]
+        done = self.run_tool("compare", *files, "--json", *options, status=None)
+        self.assertTrue(done.stdout, done.stderr)
+        found = json.loads(done.stdout)
+        self.assertEqual(found["passed"], done.returncode == 0)
+        return found

@@ -1,0 +1,92 @@
+"""Picture files as other programs write them."""
+
+import io
+import struct
+import zlib
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from common import ToolTest, exr_bytes, photo
+
+
+def encoded(image, kind, **options):
+    image.save(stream := io.BytesIO(), kind, **options)
+    return stream.getvalue()
+
+
+def png_bytes(size, depth, colour_type, rows, extra=()):
+    chunks = [(b"IHDR", struct.pack(">2I5B", *size, depth, colour_type, 0, 0, 0)), *extra,
+              (b"IDAT", zlib.compress(b"".join(b"\0" + row for row in rows))), (b"IEND", b"")]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body)) for name, body in chunks)
+
+
+class Pictures(ToolTest):
+    picture = Image.fromarray(photo(37, 22))
+
+    def assert_reads(self, name, content, expected, levels=0):
+        found = self.compare(np.array(expected), self.write(name, content), "--levels", "0")
+        self.assertLessEqual(found["maxLevels"], levels, name)
+
+    def assert_refused(self, name, content, words):
+        self.write(name, content)
+        self.assertRegex(self.run_tool("compare", name, name, status=1).stderr, f"^{name}: error: .*{words}")
+
+    def test_kinds_and_modes_match_pil(self):
+        translucent = self.picture.copy()
+        translucent.putalpha(self.picture.getchannel("G"))
+        for kind, modes, options, levels in [("PNG", "1 L LA P RGB RGBA", {}, 0), ("BMP", "1 L P RGB", {}, 0),
+                                             ("TGA", "L RGB RGBA", {}, 0), ("TGA", "RGBA", {"compression": "tga_rle"}, 0),
+                                             ("JPEG", "L RGB CMYK", {"subsampling": 0}, 3),
+                                             ("JPEG", "RGB", {"progressive": True}, 3)]:
+            for mode in modes.split():
+                content = encoded(translucent.convert(mode), kind, **options)
+                self.assert_reads(f"{mode}.{kind}", content, Image.open(io.BytesIO(content)).convert("RGBA"), levels)
+
+    def test_png_takes_its_transparent_colour_and_ignores_gamma(self):
+        extra = [(b"gAMA", struct.pack(">I", 100000)), (b"tRNS", b"\0\x0f")]
+        self.assert_reads("a.png", png_bytes((2, 1), 4, 0, [b"\x5f"], extra), [[[85, 85, 85, 255], [255, 255, 255, 0]]])
+
+    def test_png_keeps_sixteen_bits(self):
+        files = [self.write(f"{value}.png", png_bytes((1, 1), 16, 0, [struct.pack(">H", value)])) for value in (300, 301)]
+        self.assertAlmostEqual(self.compare(*files)["maxLevels"], 1 / 257, places=5)
+
+    def test_every_exif_orientation(self):
+        for orientation in range(1, 9):
+            exif = Image.Exif()
+            exif[0x112] = orientation
+            exif.endian = "<>"[orientation % 2]
+            for kind in ("JPEG", "PNG"):
+                content = encoded(self.picture.convert("RGB"), kind, exif=exif)
+                self.assert_reads(f"{orientation}.{kind}", content, ImageOps.exif_transpose(Image.open(io.BytesIO(content))), 3)
+
+    def test_float_files_are_linear_and_top_first(self):
+        grey = np.array([[[4.0]], [[0.25]]])
+        expected = np.dstack([grey, grey, grey, np.ones_like(grey)])
+        radiance = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 1\n" + bytes([128, 128, 128, 131, 128, 128, 128, 127])
+        self.assert_reads("a.hdr", radiance, expected)
+        self.assert_reads("half.exr", exr_bytes(expected[..., :3], "RGB", "<f2"), expected)
+        self.assert_reads("grey.exr", exr_bytes(grey, "Y"), expected)
+        self.assert_reads("a.png", png_bytes((1, 2), 8, 0, [b"\xff", b"\x89"]), expected.clip(0, 1), 0.5)
+
+    def test_the_content_decides_and_not_the_name(self):
+        self.assert_reads("照片 1.jpg", encoded(self.picture, "PNG"), self.picture)
+
+    def test_files_that_are_cut_short(self):
+        for kind in ("PNG", "JPEG", "BMP", "TGA"):
+            self.assert_refused("cut." + kind, encoded(self.picture.convert("RGB"), kind)[:-60], "cut short")
+        self.assert_refused("cut.hdr", b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 4 +X 16\n\2\2\0\x10\x90\x80", "cut short")
+        self.assert_refused("cut.exr", exr_bytes(np.ones((4, 4, 4)))[:-30], "EXR")
+
+    def test_other_files_are_named_for_what_they_are(self):
+        self.assert_refused("empty.png", b"", "empty")
+        self.assert_refused("text.png", b"hello", "no picture")
+        self.assert_refused("lfs.png", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull")
+
+    def test_sizes_past_the_limits_are_refused_from_the_header(self):
+        self.assert_refused("wide.png", png_bytes((16385, 1), 8, 0, []), "16385x1; the limit")
+        self.assert_refused("huge.png", png_bytes((2**31 - 1, 2**31 - 1), 16, 6, []), "the limit")
+        self.assert_refused("many.exr", exr_bytes(np.ones((1, 1, 4)), size=(9000, 9000)), "the limit")
+        self.assert_refused("many.hdr", b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9000 +X 9000\n", "the limit")
+        self.assert_refused("many.tga", struct.pack("<3B9x2H2B", 0, 0, 2, 9000, 9000, 24, 0), "the limit")
