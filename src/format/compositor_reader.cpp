@@ -10,10 +10,16 @@ public:
     CompositorDesc compositor(const Json& json) {
         CompositorDesc desc{.where = json.where};
         object(json, "a compositor",
-               {remark("$schema"), versionField(), field("description", desc.description),
-                {"space", [&](const Json& given) { spaces(given, desc); }}, field("jitter", desc.jitter),
-                named("params", desc.params, &CompositorReader::param), named("images", desc.images, &CompositorReader::image),
-                named("targets", desc.targets, &CompositorReader::target), listed("steps", desc.steps, &CompositorReader::step),
+               {remark("$schema"),
+                versionField(),
+                field("description", desc.description),
+                {"space", [&](const Json& given) { spaces(given, desc); }},
+                field("jitter", desc.jitter),
+                named("params", desc.params, &CompositorReader::param),
+                named("let", desc.lets, &CompositorReader::let),
+                named("images", desc.images, &CompositorReader::image),
+                named("targets", desc.targets, &CompositorReader::target),
+                listed("steps", desc.steps, &CompositorReader::step),
                 listed("techniques", desc.techniques, &CompositorReader::technique)});
         if (!json.find("techniques")) require(json, "a compositor", "steps");
         return desc;
@@ -35,7 +41,8 @@ private:
     }
 
     Expr expression(const Json& json) {
-        if (json.type == Json::Type::Number || json.type == Json::Type::Bool) return {Value(json.number).toString(), json.where};
+        if (json.type == Json::Type::Number || json.type == Json::Type::Bool)
+            return {Value(json.number).toString(), json.where};
         if (json.type == Json::Type::String && !json.string.empty()) return {json.string, json.where};
         mismatch(json, "a number or an expression");
         return {"1", json.where};
@@ -66,20 +73,25 @@ private:
         const std::string what = "param " + quote(desc.name.text);
         require(json, what, "type");
         object(json, what,
-               {field("type", desc.type), field("default", desc.initial), field("min", desc.min), field("max", desc.max),
-                field("values", desc.values), field("length", desc.length, 1, 1024), field("constant", desc.constant),
-                field("description", desc.description)});
+               {field("type", desc.type), field("default", desc.initial), field("min", desc.min),
+                field("max", desc.max), field("values", desc.values), field("length", desc.length, 1, 1024),
+                field("constant", desc.constant), field("description", desc.description)});
         return desc;
     }
 
+    LetDesc let(const Json& json) { return {json.key, expression(json)}; }
+
     ImageDesc image(const Json& json) {
         ImageDesc desc{.name = json.key};
-        if (json.type == Json::Type::String) read(json, desc.file);
+        if (json.type == Json::Type::String)
+            read(json, desc.file);
         else
             object(json, "image " + quote(desc.name.text),
-                   {field("file", desc.file), field("color", desc.color),
+                   {field("file", desc.file),
+                    field("color", desc.color),
                     {"space", [&](const Json& given) { desc.data = choice(given, {"data"}) == 0; }},
-                    field("mipmaps", desc.mipmaps), field("description", desc.description)});
+                    field("mipmaps", desc.mipmaps),
+                    field("description", desc.description)});
         return desc;
     }
 
@@ -100,11 +112,14 @@ private:
             return desc;
         }
         const auto wrap = [&](const Json& given) {
-            const std::span<const Json> axes = given.type == Json::Type::List ? list(given, 2, 2) : std::span(&given, 1);
+            const std::span<const Json> axes =
+                given.type == Json::Type::List ? list(given, 2, 2) : std::span(&given, 1);
             if (axes.empty()) return;
             read(axes.front(), desc.sampling.wrapX);
-            if (axes.size() == 1) desc.sampling.wrapY = desc.sampling.wrapX;
-            else read(axes.back(), desc.sampling.wrapY);
+            if (axes.size() == 1)
+                desc.sampling.wrapY = desc.sampling.wrapX;
+            else
+                read(axes.back(), desc.sampling.wrapY);
         };
         const std::string what = "input " + quote(desc.name.text);
         if (desc.name.text != "source") require(json, what, "from");
@@ -124,11 +139,15 @@ private:
     }
 
     void depth(const Json& json, DepthDesc& desc) {
-        if (json.type == Json::Type::Bool) desc.none = json.number == 0;
-        else if (json.type == Json::Type::String) read(json, desc.target);
+        if (json.type == Json::Type::Bool)
+            desc.none = json.number == 0;
+        else if (json.type == Json::Type::String)
+            read(json, desc.target);
         else
             object(json, "'depth'",
-                   {field("target", desc.target), field("test", desc.test), field("write", desc.write),
+                   {field("target", desc.target),
+                    field("test", desc.test),
+                    field("write", desc.write),
                     {"clear", [&](const Json& given) { desc.clear = number(given, 0, 1); }}});
     }
 
@@ -139,8 +158,10 @@ private:
     void stencil(const Json& json, StencilDesc& desc) {
         std::vector<Field> fields = actions(desc.front);
         fields.insert(fields.end(),
-                      {field("test", desc.test), field("reference", desc.reference, 0, 255),
-                       field("readMask", desc.readMask, 0, 255), field("writeMask", desc.writeMask, 0, 255),
+                      {field("test", desc.test),
+                       field("reference", desc.reference, 0, 255),
+                       field("readMask", desc.readMask, 0, 255),
+                       field("writeMask", desc.writeMask, 0, 255),
                        {"clear", [&](const Json& given) { desc.clear = integer(given, 0, 255); }},
                        {"back", [&](const Json& given) { object(given, "'back'", actions(desc.back.emplace())); }}});
         object(json, "'stencil'", fields);
@@ -148,9 +169,12 @@ private:
 
     void arguments(const Json& json, DrawArguments& args) {
         for (const Json& member : members(json)) {
-            if (member.key.text == "mask") args.mask = static_cast<std::uint32_t>(number(member, 0, 0xffffffff));
-            else if (member.key.text == "scheme") read(member, args.scheme);
-            else if (member.key.text != "queues") args.values.push_back({member.key, value(member)});
+            if (member.key.text == "mask")
+                args.mask = static_cast<std::uint32_t>(number(member, 0, 0xffffffff));
+            else if (member.key.text == "scheme")
+                read(member, args.scheme);
+            else if (member.key.text != "queues")
+                args.values.push_back({member.key, value(member)});
             else if (const std::span<const Json> range = list(member, 2, 2); !range.empty()) {
                 args.firstQueue = integer(range[0], 0, std::numeric_limits<int>::max());
                 args.lastQueue = integer(range[1], args.firstQueue, std::numeric_limits<int>::max());
@@ -166,18 +190,32 @@ private:
             desc.depthOnly = desc.targets.empty();
         };
         object(json, "a step",
-               {field("name", desc.name), remark("description"), field("shader", desc.shader), field("vertex", desc.vertex),
-                field("callback", desc.callback), field("compute", desc.compute),
-                {"copy", [&](const Json& given) { desc.copy = input(given); }}, field("mipmaps", desc.mipmaps),
-                field("use", desc.use), listed("steps", desc.steps, &CompositorReader::step),
-                named("inputs", desc.inputs, &CompositorReader::input), named("uniforms", desc.uniforms, &CompositorReader::binding),
-                named("params", desc.params, &CompositorReader::binding), {"target", targets},
-                expressions("clear", desc.clear, 4, 4), field("blend", desc.blend), field("channels", desc.channels),
-                expressions("rect", desc.rect, 4, 4), {"depth", [&](const Json& given) { depth(given, desc.depth); }},
+               {field("name", desc.name),
+                remark("description"),
+                field("shader", desc.shader),
+                field("vertex", desc.vertex),
+                field("callback", desc.callback),
+                field("compute", desc.compute),
+                {"copy", [&](const Json& given) { desc.copy = input(given); }},
+                field("mipmaps", desc.mipmaps),
+                field("use", desc.use),
+                listed("steps", desc.steps, &CompositorReader::step),
+                named("inputs", desc.inputs, &CompositorReader::input),
+                named("uniforms", desc.uniforms, &CompositorReader::binding),
+                named("params", desc.params, &CompositorReader::binding),
+                {"target", targets},
+                expressions("clear", desc.clear, 4, 4),
+                field("blend", desc.blend),
+                field("channels", desc.channels),
+                expressions("rect", desc.rect, 4, 4),
+                {"depth", [&](const Json& given) { depth(given, desc.depth); }},
                 {"stencil", [&](const Json& given) { stencil(given, desc.stencil.emplace()); }},
-                expressions("groups", desc.groups, 1, 3), field("camera", desc.camera),
+                expressions("groups", desc.groups, 1, 3),
+                field("camera", desc.camera),
                 {"args", [&](const Json& given) { arguments(given, desc.args.emplace()); }},
-                expression("if", desc.condition), expression("repeat", desc.repeat), field("once", desc.once)});
+                expression("if", desc.condition),
+                expression("repeat", desc.repeat),
+                field("once", desc.once)});
         return desc;
     }
 
@@ -186,7 +224,8 @@ private:
         require(json, "a technique", "steps");
         object(json, "a technique",
                {remark("description"), field("quality", desc.quality), field("extensions", desc.extensions),
-                named("targets", desc.targets, &CompositorReader::target), listed("steps", desc.steps, &CompositorReader::step)});
+                named("targets", desc.targets, &CompositorReader::target),
+                listed("steps", desc.steps, &CompositorReader::step)});
         return desc;
     }
 };

@@ -15,11 +15,13 @@ std::string normal(const std::filesystem::path& path) { return pathToUtf8(path.l
 
 } // namespace
 
-Sources::Sources(std::shared_ptr<FileSystem> files) : files_(files ? std::move(files) : std::make_shared<DiskFileSystem>()) {}
+Sources::Sources(std::shared_ptr<FileSystem> files)
+    : files_(files ? std::move(files) : std::make_shared<DiskFileSystem>()) {}
 
 void Sources::add(const std::string& path, std::string bytes) {
     const std::string key = normal(portable(path));
-    if (stamps_.contains(key)) replaced_.insert(key);
+    if (stamps_.contains(key) || memory_.contains(key)) replaced_.insert(key);
+    stamps_.erase(key);
     memory_[key] = std::move(bytes);
 }
 
@@ -42,12 +44,13 @@ std::optional<SourceFile> Sources::read(const std::string& path, std::size_t lim
         return bytes ? std::optional(SourceFile{path, std::string(*bytes)}) : std::nullopt;
     }
     // The first stamp stands until the change is taken, or a file read twice could hide a change from the first reader.
-    stamps_.try_emplace(path, files_->stamp(path));
     const auto held = memory_.find(path);
+    if (held == memory_.end()) stamps_.try_emplace(path, files_->stamp(path));
     std::optional<std::string> bytes = held != memory_.end() ? held->second : files_->read(path, limit);
     if (!bytes) return std::nullopt;
     if (bytes->size() > limit)
-        throw Error(Error::Cause::InvalidFile, "the file is past the limit of " + std::to_string(limit) + " bytes", {path});
+        throw Error(Error::Cause::InvalidFile, "the file is past the limit of " + std::to_string(limit) + " bytes",
+                    {path});
     return SourceFile{path, std::move(*bytes)};
 }
 

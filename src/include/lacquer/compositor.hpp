@@ -46,6 +46,12 @@ struct ParamDesc {
     std::string description{};
 };
 
+/// A named expression.
+struct LetDesc {
+    Text name{};
+    Expr value{};
+};
+
 struct ImageDesc {
     Text name{};
     Text file{};
@@ -207,6 +213,7 @@ struct CompositorDesc {
     Space outputSpace = Space::Linear;
     bool jitter = false;
     std::vector<ParamDesc> params{};
+    std::vector<LetDesc> lets{};
     std::vector<ImageDesc> images{};
     std::vector<TargetDesc> targets{};
     std::vector<StepDesc> steps{};

@@ -1,0 +1,126 @@
+#pragma once
+
+#include "format/sources.hpp"
+
+#include <array>
+
+namespace lacquer::shader {
+
+enum class Stage : std::uint8_t { Vertex, Fragment, Compute };
+enum class Scalar : std::uint8_t { Float, Int, Uint, Bool };
+
+using Spirv = std::vector<std::uint32_t>;
+/// A SPIR-V result id. Generated GLSL names everything by these, so no name of an author's reaches it.
+using Id = std::uint32_t;
+
+/// A scalar, vector or matrix, or an array of them.
+struct Shape {
+    Scalar scalar = Scalar::Float;
+    int rows = 1;
+    int columns = 1;
+    int length = 0; ///< 0 if it is no array.
+
+    [[nodiscard]] std::size_t count() const { return std::size_t{1} * rows * columns * std::max(length, 1); }
+    /// As in GLSL: "vec3", "float[4]".
+    [[nodiscard]] std::string name() const;
+    bool operator==(const Shape&) const = default;
+};
+
+/// A plain uniform, or one member of a struct uniform.
+struct Uniform {
+    std::string name; ///< As the author writes it: "gain", "lights[1].color".
+    Id id = 0;
+    std::string member{}; ///< What follows the variable's name in generated GLSL.
+    Shape shape{};
+    std::vector<double> initial{};
+};
+
+struct SamplerType {
+    TextureKind kind = TextureKind::Flat;
+    Scalar scalar = Scalar::Float;
+    bool multisampled = false;
+    bool shadow = false;
+
+    [[nodiscard]] std::string name() const;
+    bool operator==(const SamplerType&) const = default;
+};
+
+struct Sampler {
+    std::string name;
+    Id id = 0;
+    SamplerType type{};
+};
+
+/// An image of a compute shader.
+struct StorageImage {
+    std::string name;
+    Id id = 0;
+    std::string layout{}; ///< Its format qualifier, if it has one.
+    Scalar scalar = Scalar::Float;
+};
+
+/// An `in` or `out` variable.
+struct Port {
+    std::string name;
+    Id id = 0;
+    Shape shape{};
+    std::string interpolation{}; ///< "flat ", "noperspective " or nothing.
+};
+
+/// One colour that a fragment shader writes.
+struct Output {
+    std::size_t port = 0;
+    int element = -1; ///< In an array.
+};
+
+/// One shader file, compiled and described. The lists hold only what it uses, unless they say otherwise.
+struct Module {
+    std::string file;
+    Stage stage = Stage::Fragment;
+    int version = 330;
+    Spirv spirv;
+    std::uint64_t hash = 0;
+    std::size_t instructions = 0;
+
+    std::vector<Uniform> uniforms;
+    std::vector<Sampler> samplers;
+    std::vector<Uniform> unusedUniforms;
+    std::vector<Sampler> unusedSamplers;
+    std::vector<StorageImage> images; ///< All, in the order of their bindings.
+    std::vector<Port> inputs;
+    std::vector<Port> ports;     ///< Every `out`.
+    std::vector<Output> outputs; ///< In the order of their locations.
+    bool openOutputs = false;    ///< It writes gl_FragData, which has as many outputs as the step has targets.
+    std::array<int, 3> groupSize{1, 1, 1};
+
+    bool inlined = false; ///< It is one function, which is what every proof needs.
+    bool discards = false;
+    bool writesDepth = false;
+    bool derivatives = false;
+    bool bias = false;
+    bool rasterState = false; ///< It uses a built-in variable that only a real draw has, such as gl_SampleID.
+};
+
+struct Compiled {
+    std::shared_ptr<const Module> module; ///< Null after an error.
+    Diagnostics diagnostics;
+    std::set<std::string> paths; ///< Every path that was looked at.
+    std::string text;            ///< All that was read.
+};
+
+/// Parses the file with `defines` before it, follows its includes, and normalises it. Errors name the author's own
+/// file and line.
+[[nodiscard]] Compiled compile(const format::SourceFile& file, Stage stage, const std::string& defines,
+                               format::Sources& sources);
+
+/// The first error in generated GLSL, at the version that it declares. Empty if there is none.
+[[nodiscard]] std::string firstError(const std::string& glsl, Stage stage);
+
+/// Fills in the module from its SPIR-V as glslang gave it, and normalises that. `declared` names its variables in
+/// the order of their declarations.
+void describe(Module& module, const std::vector<std::string>& declared, Diagnostics& diagnostics);
+
+/// One function in SSA form, or nothing if inlining would make it too long.
+[[nodiscard]] std::optional<Spirv> normalise(const Spirv& spirv);
+
+} // namespace lacquer::shader

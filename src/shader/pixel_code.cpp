@@ -1,0 +1,87 @@
+#include "shader/pixel_code.hpp"
+
+#include "base/formats.hpp"
+
+namespace lacquer::shader {
+namespace {
+
+std::string factor(BlendFactor factor, const std::string& source, const std::string& base) {
+    // The enum pairs each factor with one minus it.
+    const auto index = static_cast<std::size_t>(factor);
+    const std::string value =
+        std::array<std::string, 5>{"vec4(0.0)", source, base, source + ".aaaa", base + ".aaaa"}[index / 2];
+    return index % 2 == 0 ? value : "(1.0 - " + value + ")";
+}
+
+std::string equation(const BlendEquation& given, const std::string& source, const std::string& base) {
+    // A factor of zero drops its term, even an infinite one.
+    const auto term = [&](const std::string& value, BlendFactor weight) {
+        return weight == BlendFactor::Zero ? "vec4(0.0)" : value + " * " + factor(weight, source, base);
+    };
+    const std::string s = term(source, given.source);
+    const std::string d = term(base, given.destination);
+    switch (given.op) {
+    case BlendOp::Add: return "(" + s + " + " + d + ")";
+    case BlendOp::Subtract: return "(" + s + " - " + d + ")";
+    case BlendOp::ReverseSubtract: return "(" + d + " - " + s + ")";
+    case BlendOp::Min: return "min(" + source + ", " + base + ")";
+    default: return "max(" + source + ", " + base + ")";
+    }
+}
+
+std::string levels(int bits) { return std::to_string((1 << bits) - 1) + ".0"; }
+
+} // namespace
+
+// clamp() is a saturate on every GPU and on llvmpipe, and a saturate takes NaN to 0, as a normalised target does.
+std::string_view pixelFunctions() {
+    return R"(vec4 lqToLinear(vec4 c) {
+    vec3 curved = pow((max(c.rgb, 0.04045) + 0.055) / 1.055, vec3(2.4));
+    return vec4(mix(c.rgb / 12.92, curved, greaterThan(c.rgb, vec3(0.04045))), c.a);
+}
+vec4 lqToSrgb(vec4 c) {
+    vec3 curved = 1.055 * pow(max(c.rgb, 0.0031308), vec3(1.0 / 2.4)) - 0.055;
+    return vec4(mix(c.rgb * 12.92, curved, greaterThan(c.rgb, vec3(0.0031308))), c.a);
+}
+vec4 lqRound(vec4 c, vec4 levels) { return roundEven(clamp(c, 0.0, 1.0) * levels) * (1.0 / levels); }
+)";
+}
+
+std::string converted(const std::string& color, Conversion conversion) {
+    if (conversion == Conversion::None) return color;
+    return (conversion == Conversion::ToLinear ? "lqToLinear(" : "lqToSrgb(") + color + ")";
+}
+
+std::string stored(const std::string& color, Format format) {
+    const FormatInfo& row = info(format);
+    std::string kept = color;
+    if (row.isNormalized()) {
+        const bool curved = row.kind == FormatKind::Srgb;
+        kept = "lqRound(" + converted(color, curved ? Conversion::ToSrgb : Conversion::None) + ", vec4(vec3(" +
+               levels(row.bits) + "), " + levels(row.alphaBits()) + "))";
+        kept = converted(kept, curved ? Conversion::ToLinear : Conversion::None);
+    }
+    if (row.kind == FormatKind::UnsignedFloat) kept = "max(" + color + ", 0.0)";
+    return masked(kept, "vec4(0.0, 0.0, 0.0, 1.0)", (1U << row.channels) - 1);
+}
+
+std::string blended(const std::string& source, const std::string& base, const Blend& blend, Format format) {
+    if (blend == Blend{}) return source;
+    const std::string given = info(format).isNormalized() ? "clamp(" + source + ", 0.0, 1.0)" : source;
+    return "vec4(" + equation(blend.color, given, base) + ".rgb, " + equation(blend.alpha, given, base) + ".a)";
+}
+
+std::string masked(const std::string& source, const std::string& base, unsigned channels) {
+    if (channels == 15) return source;
+    std::string mask;
+    for (unsigned channel = 0; channel < 4; ++channel)
+        mask += std::string(channel > 0 ? ", " : "") + ((channels >> channel & 1U) != 0 ? "true" : "false");
+    return "mix(" + base + ", " + source + ", bvec4(" + mask + "))";
+}
+
+Scalar scalarOf(Format format) {
+    const FormatKind kind = info(format).kind;
+    return kind == FormatKind::Uint ? Scalar::Uint : kind == FormatKind::Int ? Scalar::Int : Scalar::Float;
+}
+
+} // namespace lacquer::shader
