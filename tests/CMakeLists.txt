@@ -12,6 +12,17 @@ function(lacquer_test name)
     add_test(NAME ${name} COMMAND ${name}_tests WORKING_DIRECTORY ${lacquer_SOURCE_DIR})
 endfunction()
 
+# The system's Python first, since the distribution's numpy and PIL belong to it.
+find_program(LACQUER_PYTHON NAMES python3 python HINTS /usr/bin REQUIRED DOC "Python 3, with numpy and PIL")
+
+# Registers a Python script of the current folder; further arguments are its own. It can import support/tool.py.
+function(lacquer_python_test name script)
+    add_test(NAME ${name} COMMAND ${LACQUER_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN}
+             WORKING_DIRECTORY ${lacquer_SOURCE_DIR})
+    set_property(TEST ${name} PROPERTY ENVIRONMENT
+        LACQUER=$<TARGET_FILE:lacquer_tool> LACQUER_CACHE= PYTHONPATH=${lacquer_SOURCE_DIR}/tests/support)
+endfunction()
+
 # Every folder with a CMakeLists.txt is a group of tests. They run from the top of the source tree.
 file(GLOB groups CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(group IN LISTS groups)

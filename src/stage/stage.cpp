@@ -19,14 +19,16 @@ std::string locate(const Text& scene) {
 
 void requireScene(const std::string& name) {
     if (isBuiltinScene(name)) return;
-    if (pathFromUtf8(name).has_extension()) return requireFile(name);
+    if (pathFromUtf8(name).has_extension()) return requireFile(scene::sceneFile(name));
     std::string all;
     for (const std::string& each : scene::sceneNames()) all += (all.empty() ? "; the scenes are " : ", ") + each;
     const std::string near = suggestion(name, scene::sceneNames());
     requireFile(name, " or scene" + (near.empty() ? all : near));
 }
 
-std::uint64_t stampOf(const std::string& name) { return isBuiltinScene(name) ? 0 : DiskFileSystem{}.stamp(name); }
+std::uint64_t stampOf(const std::string& name) {
+    return isBuiltinScene(name) ? 0 : DiskFileSystem{}.stamp(scene::sceneFile(name));
+}
 
 RenderTarget* targetOf(Renderer& renderer, const RenderView& view) {
     std::vector<RenderTarget*> targets = renderer.targets();

@@ -1,0 +1,1 @@
+lacquer_python_test(cases run $<TARGET_FILE:lacquer_tool>)

@@ -1,0 +1,6 @@
+foreach(group authoring plan render sequence usage)
+    lacquer_python_test(cli_${group} ${group}_test.py)
+endforeach()
+if(UNIX)
+    lacquer_python_test(dev_script dev_test.py)
+endif()

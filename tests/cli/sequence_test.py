@@ -1,0 +1,141 @@
+"""`lacquer render` with many frames: numbered files, ranges and raw video."""
+import os
+import shutil
+import subprocess
+import unittest
+
+import numpy as np
+from tool import LACQUER, ToolTest, noise
+
+
+class Numbered(ToolTest):
+    def clock(self):
+        return self.effect("clock", "vec4(time, deltaTime, float(frame) / 255.0, 1.0)",
+                           "uniform float time, deltaTime; uniform int frame;")
+
+    def counter(self):
+        """Red counts the frames drawn so far. The history is one `use` down."""
+        self.effect("count", "vec4(texture(last, uv).r + 1.0 / 255.0, 0.0, 0.0, 1.0)", "uniform sampler2D last;",
+                    {"inputs": {"last": "output"}}, targets={"output": {"history": True, "format": "rgba8"}})
+        return self.write("outer.json", {"space": "srgb", "steps": [{"use": "count.json"}]})
+
+    def test_each_frame_has_its_time_and_number(self):
+        self.lacquer("render", self.clock(), "--size", "2x2", "--frames", 7, "--time", 0.2, "--fps", 10,
+                     "-o", "out/50%_%03d.png")
+        self.assertEqual(self.files("out"), [f"50%_{frame:03}.png" for frame in range(7)])
+        for frame in range(7):
+            self.assertPixels(self.pixels(f"out/50%_{frame:03}.png"), [51 + 25.5 * frame, 25.5, frame, 255], 0.6)
+
+    def test_a_plain_name_gets_the_last_frame(self):
+        self.lacquer("render", self.counter(), "--size", "2x2", "--frames", 5, "-o", "out/my%20dog.png")
+        self.assertEqual(self.files("out"), ["my%20dog.png"])
+        self.assertPixels(self.pixels("out/my%20dog.png"), [5, 0, 0, 255])
+
+    def test_numbered_pictures_keep_their_numbers(self):
+        for number in range(8, 14):
+            self.write(f"in/v2.{number}.png", noise(5, 3, number))
+        self.write("in/v2.007.png", noise(5, 3))
+        self.lacquer("render", "--input", "in/v2.%d.png", "-o", "out/%04d.png")
+        self.assertEqual(self.files("out"), [f"{number:04}.png" for number in range(8, 14)])
+        for number in range(8, 14):
+            self.assertPixels(self.pixels(f"out/{number:04}.png"), noise(5, 3, number))
+
+    def test_a_gap_is_refused_before_any_frame_is_written(self):
+        for number in (1, 2, 4):
+            self.write(f"in/{number}.png", noise(2, 2))
+        self.refused(["render", "--input", "in/%d.png", "-o", "out/%d.png"], 2, "in/3.png: error: no such file")
+        self.refused(["render", "--input", "in/%04d.png", "-o", "out/%d.png"], 2, "in/%04d.png")
+        self.assertEqual(self.files("out"), [])
+
+    def test_the_frames_before_a_broken_picture_are_kept(self):
+        for number in range(5):
+            self.write(f"in/{number}.png", "broken" if number == 3 else noise(2, 2))
+        self.refused(["render", "--input", "in/%d.png", "-o", "out/%d.png"], 1, "in/3.png")
+        self.assertEqual(self.files("out"), ["0.png", "1.png", "2.png"])
+
+    def test_a_range_builds_up_history_first(self):
+        self.lacquer("render", self.counter(), "--size", "2x2", "--range", "20-21", "-o", "out/%d.png")
+        self.assertEqual(self.files("out"), ["20.png", "21.png"])
+        self.assertPixels(self.pixels("out/21.png"), [22, 0, 0, 255])
+        self.lacquer("render", self.counter(), "--size", "2x2", "--range", 20, "--preroll", 3, "-o", "short.png")
+        self.assertPixels(self.pixels("short.png"), [4, 0, 0, 255])
+
+    def test_a_range_with_no_history_starts_where_it_is(self):
+        self.lacquer("render", self.clock(), "--size", "2x2", "--range", 2_000_000_000, "--fps", 1e10, "-o", "%d.png")
+        self.assertPixels(self.pixels("2000000000.png")[..., 0], 51)
+
+    def test_a_range_of_a_moving_scene_equals_the_whole_run(self):
+        common = ["render", "motion_blur", "grain", "--size", "64x36", "--fps", 5, "--frames", 4]
+        self.lacquer(*common, "-o", "whole/%d.png")
+        self.lacquer(*common, "--range", "3-9", "-o", "part/%d.png")
+        self.assertEqual(self.files("part"), ["3.png"])
+        self.assertPixels(self.pixels("part/3.png"), self.pixels("whole/3.png"))
+
+    def test_bad_ranges(self):
+        for text in ("5-2", "-3", "3-", "a-b", "1-2-3", "99999999999"):
+            self.refused(["render", f"--range={text}", "-o", "%d.png"], 2, "--range")
+        self.refused(["render", "--frames", 5, "--range", "5-9", "-o", "%d.png"], 2, "the frames are 0-4")
+
+    @unittest.skipUnless(os.name == "posix", "needs a pseudo-terminal")
+    def test_progress_shows_only_on_a_terminal(self):
+        command = ["render", self.clock(), "--size", "2x2", "--frames", "3", "-o", "out.png"]
+        self.assertNotIn("frame", self.lacquer(*command).stderr)
+        screen, terminal = os.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        subprocess.run([LACQUER, *command], cwd=self.folder, stderr=terminal, check=True)
+        os.write(terminal, b"end")
+        self.assertIn(b"frame 1 of 3", os.read(screen, 4096))
+        self.refused(["render", "-o", "-"], 2, "terminal", stdout=terminal)
+
+
+class Raw(ToolTest):
+    video = np.stack([noise(7, 5, seed) for seed in range(9)])
+
+    def test_frames_come_out_in_order_and_the_right_way_up(self):
+        self.effect("top", "uv.y > 0.8 ? vec4(1.0) : texture(source, uv)")
+        for raw, video in [("rgba", self.video), ("rgb24", self.video[..., :3]), ("rgba64le", self.video.astype("<u2") * 251)]:
+            out = self.lacquer("render", "top.json", "--input", "-", "--size", "7x5", "--raw", raw, "-o", "-",
+                               input=video.tobytes()).stdout
+            expected = video.copy()
+            expected[:, 0] = np.iinfo(video.dtype).max
+            np.testing.assert_array_equal(np.frombuffer(out, video.dtype).reshape(video.shape), expected)
+
+    def test_a_range_and_the_last_frame_of_a_stream(self):
+        common = ["render", "--input", "-", "--input-size", "7x5"]
+        out = self.lacquer(*common, "--range", "4-5", "-o", "-", input=self.video.tobytes()).stdout
+        self.assertEqual(out, self.video[4:6].tobytes())
+        self.lacquer(*common, "-o", "last.png", input=self.video.tobytes())
+        self.assertPixels(self.pixels("last.png"), self.video[-1])
+        self.refused([*common, "--range", 9, "-o", "no.png"], 2, "before frame 9", input=self.video.tobytes())
+
+    def test_a_stream_of_the_wrong_size_is_an_error(self):
+        self.refused(["render", "--input", "-", "--size", "8x5", "-o", "-"], 2, "8x5", input=self.video.tobytes())
+        self.refused(["render", "--input", "-", "--size", "8x5", "-o", "-"], 2, "before frame 0", input=b"")
+        self.refused(["render", "--input", "-", "-o", "-"], 2, "--size", input=b"")
+
+    def test_a_closed_pipe_is_an_error(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        flat = self.effect("flat", "vec4(1.0)")
+        for arguments in (["render", flat, "--size", "8x8", "--frames", 2_000_000_000, "-o", "-"], ["plan"], ["list"]):
+            self.refused(arguments, 2, "cannot write to standard output", stdout=writer)
+
+    @unittest.skipUnless(shutil.which("ffmpeg"), "needs ffmpeg")
+    def test_between_two_ffmpeg_commands(self):
+        self.effect("negate", "vec4(1.0 - texture(source, uv).rgb, 1.0)")
+        source = "ffmpeg -v error -f lavfi -i testsrc=s=48x32:r=5:d=1"
+        script = f"""set -e -o pipefail
+            mkdir ours theirs
+            {source} -f rawvideo -pix_fmt rgba - | "$0" render negate.json --input - --size 48x32 -o - |
+                ffmpeg -v error -f rawvideo -pix_fmt rgba -s 48x32 -r 5 -i - ours/%d.png
+            {source} -vf negate theirs/%d.png"""
+        subprocess.run(["bash", "-c", script, LACQUER], stdin=subprocess.DEVNULL, cwd=self.folder, check=True)
+        self.assertEqual(len(self.files("ours")), 5)
+        for name in self.files("theirs"):
+            self.assertPixels(self.pixels(f"ours/{name}"), self.pixels(f"theirs/{name}"))
+
+
+if __name__ == "__main__":
+    unittest.main()
