@@ -6,7 +6,7 @@ std::vector<Command> allCommands() {
     std::vector<Command> all;
     all.push_back(renderCommand());
 
-    // all.push_back(viewCommand());
+    all.push_back(viewCommand());
 
     all.push_back(checkCommand());
     all.push_back(planCommand());

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cmath>
+
+namespace lacquer::viewer {
+
+/// The viewer's time, which moves in whole frames so that `render` can name each one: frame `i` has time
+/// `start + i / fps`. Playing follows the wall clock, and skips the frames that it has no time to draw.
+class Clock {
+public:
+    Clock(double startSeconds, double fps) : start_(startSeconds), fps_(fps) {}
+
+    [[nodiscard]] double start() const { return start_; }
+    [[nodiscard]] double fps() const { return fps_; }
+    [[nodiscard]] int index() const { return index_; }
+    [[nodiscard]] double seconds() const { return start_ + index_ / fps_; }
+    [[nodiscard]] bool paused() const { return paused_; }
+    [[nodiscard]] double secondsToNextFrame() const { return (1 - fraction_) / fps_; }
+
+    void setPaused(bool paused) { paused_ = paused; }
+    void step() { ++index_; }
+    /// That time becomes frame 0.
+    void seek(double seconds) {
+        start_ = seconds;
+        index_ = 0;
+        fraction_ = 0;
+    }
+    /// Lets wall time pass. A long stall, such as a compile, counts as a short one.
+    void pass(double seconds) {
+        if (paused_) return;
+        double frames = std::fmin(seconds, 0.5) * fps_;
+        if (std::abs(frames - 1) < 0.05) frames = 1; // A display at nearly this rate would otherwise judder.
+        double whole = 0;
+        fraction_ = std::modf(fraction_ + frames, &whole);
+        index_ += static_cast<int>(whole);
+    }
+
+private:
+    double start_;
+    double fps_;
+    double fraction_ = 0;
+    int index_ = 0;
+    bool paused_ = false;
+};
+
+} // namespace lacquer::viewer

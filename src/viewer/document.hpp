@@ -1,0 +1,111 @@
+#pragma once
+
+#include "stage/stage.hpp"
+#include "viewer/layouts.hpp"
+#include "viewer/watched_files.hpp"
+
+#include <deque>
+
+namespace lacquer::viewer {
+
+/// A use, and the view whose chain holds it.
+struct Placed {
+    RenderView* view;
+    Use* use;
+};
+
+/// The views and chains that the author is working on, kept up with their files. Every edit can be undone, and one
+/// that throws Error changes nothing.
+class Document {
+public:
+    using Log = std::function<void(const Diagnostics&)>;
+
+    /// Throws Error for a missing file or a wrong option. Files that are merely invalid become `problems`, and are
+    /// opened once they are mended. `log` is handed warnings.
+    Document(Renderer& renderer, WatchedFiles& files, const stage::Options& options, Log log);
+
+    [[nodiscard]] stage::Stage& stage() { return stage_; }
+    [[nodiscard]] RenderTarget& target() const { return target_; }
+    [[nodiscard]] LayoutDesc describe() const;
+    /// Changes whenever the picture may have.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+    /// The view being edited, among the target's. Null if there is none.
+    [[nodiscard]] RenderView* view() const;
+    [[nodiscard]] std::size_t viewIndex() const;
+    void select(std::size_t index);
+
+    /// A compositor joins the end of the selected view's chain. A layout takes the place of all the views.
+    void add(const std::string& nameOrPath);
+    void remove(const std::vector<Placed>& uses);
+    void move(const std::vector<Placed>& uses, std::size_t position);
+    void setEnabled(const std::vector<Placed>& uses, bool enabled);
+    void set(const std::vector<Placed>& uses, const std::string& param, const Value& value);
+    /// With no `param`, all of them.
+    void reset(const std::vector<Placed>& uses, const std::string& param = {});
+    void split(const Split& split);
+    /// These act on the selected view. A new scene brings its own camera.
+    void setScene(const std::string& nameOrPath);
+    void setCamera(const Camera& camera);
+    void resetCamera();
+    void setActive(bool active);
+
+    /// Until this is called, edits of one kind, such as those of one drag, are undone together.
+    void endGesture();
+    [[nodiscard]] bool canUndo() const { return !undo_.empty(); }
+    [[nodiscard]] bool canRedo() const { return !redo_.empty(); }
+    void undo() { travel(undo_, redo_); }
+    void redo() { travel(redo_, undo_); }
+
+    /// The layout that was opened or saved last, which is followed. Empty if there is none.
+    [[nodiscard]] const std::string& layoutPath() const { return layoutFile_.path; }
+    void save(const std::string& path);
+
+    /// Takes up every file that has been saved. True if there was one.
+    bool reload();
+    /// The errors that stand between the files and the picture.
+    [[nodiscard]] Diagnostics problems() const;
+    /// Whether some of those are of a file that has not yet been opened, which `giveUp` forgets.
+    [[nodiscard]] bool waiting() const { return static_cast<bool>(opening_.retry); }
+    void giveUp() { opening_ = {}; }
+
+private:
+    /// A load that failed on an invalid file.
+    struct Failure {
+        Diagnostics problems{};
+        std::function<void()> retry{};
+    };
+    struct LayoutFile {
+        std::string path{};
+        std::uint64_t stamp = 0;
+        LayoutDesc contents{}; ///< When it was last taken up.
+    };
+    struct Snapshot {
+        LayoutDesc layout;
+        LayoutFile file;
+    };
+
+    void edit(const std::string& kind, const std::function<void()>& change);
+    void travel(std::deque<Snapshot>& from, std::deque<Snapshot>& to);
+    void restore(const Snapshot& snapshot);
+    void attempt(Failure& failure, std::function<void()> load);
+    void open(const stage::Options& options, bool renameTwins);
+    void reloadLayout();
+    [[nodiscard]] RenderView& requireView() const;
+
+    WatchedFiles& files_;
+    Log log_;
+    stage::Stage stage_;
+    RenderTarget& target_;
+    std::size_t selected_ = 0;
+    std::uint64_t revision_ = 0;
+    std::deque<Snapshot> undo_;
+    std::deque<Snapshot> redo_;
+    std::string gesture_;
+    LayoutFile layoutFile_;
+    Failure opening_;
+    Failure layoutReload_;
+    Diagnostics reloadProblems_;
+};
+
+} // namespace lacquer::viewer

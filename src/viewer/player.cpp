@@ -1,0 +1,68 @@
+#include "viewer/player.hpp"
+
+namespace lacquer::viewer {
+namespace {
+
+/// Timer queries are read this many frames after they were made.
+constexpr int timingLag = 4;
+constexpr double thumbnailInterval = 0.25;
+
+} // namespace
+
+Player::State Player::state() const {
+    State now{playback,       document_.revision(), playback.inspection.wanted() ? document_.viewIndex() : 0,
+              clock_.start(), clock_.index(),       playback.inspection.thumbnails && clock_.paused()};
+    now.playback.room = playback.size();
+    return now;
+}
+
+void Player::step() {
+    clock_.setPaused(true);
+    draw();
+    clock_.step();
+    draw();
+}
+
+bool Player::draw() {
+    if (!stale()) return false;
+    const State now = state();
+    repeats_ = now == drawn_ ? repeats_ - 1 : playback.timing && clock_.paused() ? timingLag : 0;
+    // Frame 0 is always what `render` would give for it.
+    if (now.index == 0 || now.start != drawn_.start)
+        for (RenderView* view : document_.stage().views()) view->resetHistory();
+    const bool thumbnails = clock_.paused() || std::abs(clock_.seconds() - thumbnailSeconds_) > thumbnailInterval;
+    if (thumbnails) thumbnailSeconds_ = clock_.seconds();
+    drawn_ = now;
+    ++framesDrawn_;
+
+    problems_.clear();
+    try {
+        inspector_.begin(playback.inspection, thumbnails);
+        render();
+    } catch (const Error& error) {
+        problems_ = error.diagnostics();
+    }
+    inspector_.end();
+    return true;
+}
+
+void Player::render() {
+    stage::Stage& stage = document_.stage();
+    stage.renderer().settings().optimize = playback.optimize;
+    stage.renderer().settings().timing = playback.timing;
+    for (RenderView* view : stage.views()) {
+        if (scene::Scene* scene = stage.sceneOf(*view)) {
+            scene->lighting = playback.lighting;
+            scene->showBoxes = playback.showBoxes;
+        }
+        if (view == document_.view() && playback.inspection.wanted())
+            view->inspect([this](const StepResult& result) { inspector_.take(result); });
+        else
+            view->inspect({});
+    }
+    if (document_.target().size() != playback.size()) document_.target().resize(playback.size());
+    stage.renderer().renderFrame(
+        {.timeSeconds = clock_.seconds(), .deltaSeconds = 1 / clock_.fps(), .index = clock_.index()});
+}
+
+} // namespace lacquer::viewer

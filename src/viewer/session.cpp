@@ -1,0 +1,146 @@
+#include "viewer/session.hpp"
+
+#include "base/text.hpp"
+#include "regress/suite/suite.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cstdio>
+
+namespace lacquer::viewer {
+namespace {
+
+/// Past this many frames, a test starts afresh at the present time instead of drawing them all.
+constexpr int framesInATest = 61;
+
+RendererDesc withFiles(RendererDesc desc, std::shared_ptr<FileSystem> files) {
+    desc.files = std::move(files);
+    return desc;
+}
+
+} // namespace
+
+std::vector<std::string> sceneExtensions() { return {".png", ".jpg", ".jpeg", ".exr", ".hdr", ".gltf", ".glb"}; }
+
+bool hasExtension(const std::string& path, const std::vector<std::string>& extensions) {
+    std::string extension = pathToUtf8(pathFromUtf8(path).extension());
+    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return std::ranges::count(extensions, extension) > 0;
+}
+
+std::string mebibytes(std::size_t bytes) { return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20)); }
+
+std::string sizeText(Extent size) { return fmt::format("{}x{}", size.width, size.height); }
+
+Session::Session(const Loader& loader, const ViewerDesc& desc)
+    : loader_(loader), files_(std::make_shared<WatchedFiles>(desc.renderer.files)),
+      renderer_(loader, withFiles(desc.renderer, files_)),
+      document_(renderer_, *files_, desc.stage, [this](const Diagnostics& warnings) { log(warnings); }),
+      player_(document_, Clock(desc.timeSeconds, desc.fps)) {
+    const bool hasPicture = !desc.stage.input.empty();
+    playback().fixedSize = desc.size.empty() && hasPicture ? document_.stage().naturalSize() : desc.size;
+    playback().optimize = desc.stage.optimize;
+    player_.clock().setPaused(desc.paused);
+    console_.log("Lacquer " + std::string(version()) + " on " + renderer_.deviceName());
+}
+
+void Session::log(const std::string& text) {
+    console_.log(text);
+    std::fputs((text + "\n").c_str(), stderr);
+}
+
+void Session::log(const Diagnostics& diagnostics) {
+    for (const Diagnostic& diagnostic : diagnostics) log(diagnostic.text());
+}
+
+bool Session::update() {
+    const auto start = std::chrono::steady_clock::now();
+    const bool reloaded = document_.reload();
+    const bool drew = player_.draw();
+
+    Diagnostics problems = document_.problems();
+    problems.insert(problems.end(), player_.problems().begin(), player_.problems().end());
+    const bool changed = problems != problems_;
+    problems_ = std::move(problems);
+    if (changed) log(problems_);
+    if (reloaded && problems_.empty()) {
+        const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+        log(fmt::format("Reloaded in {:.0f} ms", taken.count()));
+    }
+    return reloaded || drew || changed;
+}
+
+std::string Session::open(const std::string& nameOrPath) {
+    if (hasExtension(nameOrPath, sceneExtensions()))
+        document_.setScene(nameOrPath);
+    else
+        document_.add(nameOrPath);
+    return {};
+}
+
+std::string Session::title() const {
+    if (!document_.layoutPath().empty()) return pathToUtf8(pathFromUtf8(document_.layoutPath()).stem());
+    const RenderView* view = document_.view();
+    const std::vector<UseDesc> chain = view != nullptr ? view->describe().chain : std::vector<UseDesc>{};
+    return chain.empty() ? "lacquer" : pathToUtf8(pathFromUtf8(chain.back().use.text).stem());
+}
+
+std::string Session::defaultLayoutPath() const {
+    const std::string& path = document_.layoutPath();
+    if (!path.empty() && maySaveOver(path)) return path;
+    if (!path.empty()) return freePath(pathToUtf8(pathFromUtf8(path).replace_extension()), ".json");
+    return freePath(title() + "_layout", ".json");
+}
+
+std::string Session::unsavedSwitches() const {
+    const Playback& now = player_.playback;
+    return now.lighting && !now.showBoxes ? "" : "\nA layout does not hold 'lighting' and 'showbox'.";
+}
+
+std::string Session::save(const std::string& path) {
+    const std::string file = path.empty() ? defaultLayoutPath() : path;
+    document_.save(file);
+    const Clock& clock = player_.clock();
+    std::string command = "lacquer render " + console::quote(file) + " --size " + sizeText(playback().size());
+    if (clock.start() != 0) command += " --time " + console::print(clock.start());
+    if (clock.index() != 0) command += " --frames " + std::to_string(clock.index() + 1);
+    if (clock.fps() != 60) command += " --fps " + console::print(clock.fps());
+    if (!playback().optimize || playback().inspection.wanted()) command += " --no-optimize";
+    return "Saved " + file + ". This frame is:\n" + command + " -o frame.png" + unsavedSwitches();
+}
+
+std::string Session::screenshot(const std::string& path) {
+    const std::string file = path.empty() ? freePath(title(), ".png") : path;
+    update();
+    if (!player_.problems().empty()) throw Error(player_.problems());
+    saveImage(renderer_.read(document_.target().texture()), file);
+    return "Saved " + file;
+}
+
+std::string Session::addTest(const std::string& suitePath, const std::string& name) {
+    if (name.empty() || name.find_first_of("/\\:") != std::string::npos)
+        throw Error(Error::Cause::BadRequest, "a test needs a name, without / \\ or :");
+    const std::string layout =
+        freePath(pathToUtf8(pathFromUtf8(suitePath).parent_path() / pathFromUtf8(name + "_layout")), ".json");
+    const Clock& clock = player_.clock();
+    const bool replay = clock.index() < framesInATest && clock.fps() == 60;
+    saveLayout(document_.describe(), layout);
+    try {
+        regress::addToSuite(suitePath,
+                            {.name = name,
+                             .layout = layout,
+                             .size = playback().size(),
+                             .time = replay ? clock.start() : clock.seconds(),
+                             .frames = replay ? clock.index() + 1 : 1},
+                            loader_);
+    } catch (const Error&) {
+        std::error_code ignored;
+        std::filesystem::remove(pathFromUtf8(layout), ignored);
+        throw;
+    }
+    return "Added and approved " + quote(name) + ". Run it with:\nlacquer test " + console::quote(suitePath) +
+           unsavedSwitches();
+}
+
+} // namespace lacquer::viewer

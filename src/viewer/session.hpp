@@ -1,0 +1,73 @@
+#pragma once
+
+#include "viewer/player.hpp"
+#include "viewer/viewer.hpp"
+
+#include <lacquer/console.hpp>
+
+namespace lacquer::viewer {
+
+/// Everything that the viewer can do, for its widgets and its commands alike. It knows nothing of the window.
+class Session {
+public:
+    /// With the context current.
+    Session(const Loader& loader, const ViewerDesc& desc);
+
+    [[nodiscard]] console::Console& console() { return console_; }
+    [[nodiscard]] Renderer& renderer() { return renderer_; }
+    [[nodiscard]] Document& document() { return document_; }
+    [[nodiscard]] Player& player() { return player_; }
+    [[nodiscard]] Playback& playback() { return player_.playback; }
+
+    /// To the console's log and to standard error.
+    void log(const std::string& text);
+
+    /// Takes up saved files and draws, if need be. True if there is anything new to show.
+    bool update();
+    [[nodiscard]] const Diagnostics& problems() const { return problems_; }
+
+    // These return what to tell the author, and throw Error.
+
+    /// A compositor, a layout, a picture or a glTF file, told apart by its extension.
+    std::string open(const std::string& nameOrPath);
+    /// With no path, `defaultLayoutPath`.
+    std::string save(const std::string& path);
+    /// With no path, under a new name in the current folder.
+    std::string screenshot(const std::string& path);
+    /// Adds the frame to a regression suite, which is made if need be, and approves it.
+    std::string addTest(const std::string& suitePath, const std::string& name);
+
+    /// The layout that is open if the viewer may replace it, else a new name.
+    [[nodiscard]] std::string defaultLayoutPath() const;
+    /// The chain's names, as a file name.
+    [[nodiscard]] std::string title() const;
+
+    bool panels = true;
+    bool quit = false;
+
+private:
+    void log(const Diagnostics& diagnostics);
+    [[nodiscard]] std::string unsavedSwitches() const;
+
+    Loader loader_;
+    console::Console console_;
+    std::shared_ptr<WatchedFiles> files_;
+    Renderer renderer_;
+    Document document_;
+    Player player_;
+    Diagnostics problems_;
+};
+
+/// Gives the session's console the viewer's commands and variables.
+void addCommands(Session& session);
+
+/// Of the files that a view can show.
+[[nodiscard]] std::vector<std::string> sceneExtensions();
+/// In any case. `extensions` are in lower case, with their dots.
+[[nodiscard]] bool hasExtension(const std::string& path, const std::vector<std::string>& extensions);
+/// As "12.5 MiB".
+[[nodiscard]] std::string mebibytes(std::size_t bytes);
+/// As "1280x720".
+[[nodiscard]] std::string sizeText(Extent size);
+
+} // namespace lacquer::viewer

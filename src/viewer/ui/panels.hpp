@@ -1,0 +1,73 @@
+#pragma once
+
+#include "viewer/session.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace lacquer::viewer {
+
+/// Returns what to tell the author, if anything.
+using Action = std::function<std::string()>;
+
+struct FileRequest {
+    std::string title{};
+    std::string verb{};                    ///< On the button.
+    std::vector<std::string> extensions{}; ///< Of the files listed.
+    std::string path{};                    ///< The suggestion.
+    std::optional<std::string> name{};     ///< If set, a name is asked for too.
+    /// If it throws, the dialog stays open with the message.
+    std::function<std::string(const std::string& path, const std::string& name)> accept{};
+};
+
+/// What every part of the screen is handed.
+struct Ui {
+    Session& session;
+    Gui& gui;
+    std::vector<Action> actions{};
+    std::optional<FileRequest> fileRequest{};
+
+    /// Whether GLFW's `key` was pressed, and not for a text field or a popup.
+    [[nodiscard]] bool shortcut(int key, bool control = false) const;
+
+    /// Runs the action once the frame's widgets are drawn, so that nothing changes under them.
+    template <class Function>
+    void later(Function action) {
+        if constexpr (std::is_void_v<decltype(action())>)
+            actions.emplace_back([action] { return action(), std::string(); });
+        else
+            actions.emplace_back(std::move(action));
+    }
+};
+
+/// A part of the screen, with whatever it remembers between frames.
+class Panel {
+public:
+    virtual ~Panel() = default;
+    /// Into the current window.
+    virtual void draw(Ui& ui) = 0;
+};
+
+[[nodiscard]] std::unique_ptr<Panel> makeChainPanel();
+[[nodiscard]] std::unique_ptr<Panel> makeViewsPanel();
+[[nodiscard]] std::unique_ptr<Panel> makeInspectPanel();
+[[nodiscard]] std::unique_ptr<Panel> makePlanPanel();
+[[nodiscard]] std::unique_ptr<Panel> makeConsolePanel();
+[[nodiscard]] std::unique_ptr<Panel> makeToolbar();
+/// The picture, and what the pointer does on it. It fills its window.
+[[nodiscard]] std::unique_ptr<Panel> makeCanvas();
+/// The session's errors, each with its source, over the top of the current window.
+[[nodiscard]] std::unique_ptr<Panel> makeProblems();
+/// Answers `Ui::fileRequest`.
+[[nodiscard]] std::unique_ptr<Panel> makeFileDialog();
+
+/// A widget for each param and image of the use.
+void drawParams(Ui& ui, const Placed& placed, float width);
+
+/// As `Session::open`, but an invalid file is no failure: its errors show over the picture until it is mended.
+std::string openOrWait(Session& session, const std::string& path);
+void askToOpen(Ui& ui);
+void askToSave(Ui& ui);
+
+/// Its name, or "View 2".
+[[nodiscard]] std::string viewTitle(const RenderTarget& target, std::size_t index);
+
+} // namespace lacquer::viewer

@@ -1,0 +1,183 @@
+#include "viewer/ui/screen.hpp"
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace lacquer::viewer {
+namespace {
+
+constexpr float toolbarHeight = 43;
+constexpr double noticeSeconds = 6;
+
+void addLocateCommand(console::Console& console, const Gui& gui) {
+    const auto names = [&gui](console::Arguments) {
+        console::Words all;
+        for (const auto& mark : gui.marks()) all.push_back(mark.first);
+        return all;
+    };
+    const auto locate = [&gui](console::Arguments words) {
+        const auto found = gui.marks().find(words[0]);
+        if (found == gui.marks().end()) throw std::runtime_error("'" + words[0] + "' is not on show");
+        const Box& box = found->second;
+        return fmt::format("{:.0f} {:.0f} {:.0f} {:.0f}", box.min.x, box.min.y, box.max.x, box.max.y);
+    };
+    console.add(
+        {"locate", "WIDGET", "Its left, top, right and bottom in the window, for scripts that click", locate, names});
+}
+
+} // namespace
+
+bool Ui::shortcut(int key, bool control) const {
+    const bool elsewhere = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    return !elsewhere && gui.input().pressed(key, control);
+}
+
+Screen::Screen(Session& session, Gui& gui) : ui_{session, gui} {
+    tabs_.push_back({"Chain", makeChainPanel()});
+    tabs_.push_back({"Views", makeViewsPanel()});
+    tabs_.push_back({"Inspect", makeInspectPanel()});
+    tabs_.push_back({"Plan", makePlanPanel()});
+    tabs_.push_back({"Console", makeConsolePanel()});
+    addLocateCommand(session.console(), gui);
+}
+
+Box Screen::canvasBox() const {
+    const Metrics window = ui_.gui.metrics();
+    if (!ui_.session.panels) return {{}, window.size};
+    const float sidebar = std::round(std::min(sidebarWidth_ * window.scale, window.size.x * 0.6F));
+    return {{},
+            {std::max(window.size.x - sidebar, 1.0F),
+             std::max(window.size.y - std::round(toolbarHeight * window.scale), 1.0F)}};
+}
+
+Extent Screen::room() const {
+    const ImVec2 pixels = canvasBox().max * ui_.gui.metrics().density;
+    return {std::max(static_cast<int>(std::lround(pixels.x)), 1), std::max(static_cast<int>(std::lround(pixels.y)), 1)};
+}
+
+bool Screen::stale() const {
+    return ui_.gui.input().pending() || (!notice_.text.empty() && glfwGetTime() > notice_.untilSeconds);
+}
+
+void Screen::draw() {
+    ui_.gui.beginFrame();
+    const Box canvas = canvasBox();
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    // The panels that need these ask for them again.
+    ui_.session.playback().timing = false;
+    ui_.session.playback().inspection.thumbnails = false;
+
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    beginFixed("canvas", canvas, ImGuiWindowFlags_NoBackground);
+    ImGui::PopStyleVar();
+    canvas_->draw(ui_);
+    drawNotice(canvas);
+    problems_->draw(ui_);
+    ImGui::End();
+    if (ui_.session.panels) {
+        drawSidebar({{canvas.max.x, 0}, {window.x, canvas.max.y}});
+        beginFixed("toolbar", {{0, canvas.max.y}, window});
+        ImGui::GetWindowDrawList()->AddLine({0, canvas.max.y}, {window.x, canvas.max.y}, colour::field);
+        toolbar_->draw(ui_);
+        ImGui::End();
+    }
+    handleKeys();
+    fileDialog_->draw(ui_);
+    const bool inGesture = ImGui::IsAnyItemActive();
+    ui_.gui.endFrame();
+
+    runActions();
+    if (!inGesture) ui_.session.document().endGesture();
+}
+
+void Screen::drawSidebar(const Box& box) {
+    beginFixed("sidebar", box);
+    const float width = ImGui::GetContentRegionAvail().x / static_cast<float>(tabs_.size());
+    for (std::size_t at = 0; at < tabs_.size(); ++at) {
+        if (at > 0) ImGui::SameLine(0, 0);
+        if (ImGui::InvisibleButton(tabs_[at].name, {width, em(1.8F)})) tab_ = at;
+        ui_.gui.mark(tabs_[at].name);
+        const Box tab{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+        const float inset = std::max(std::floor((width - ImGui::CalcTextSize(tabs_[at].name).x) / 2), 0.0F);
+        drawClipped(tabs_[at].name, {tab.min + ImVec2(inset, -em(0.3F)), tab.max},
+                    at == tab_ || ImGui::IsItemHovered() ? colour::text : colour::dim);
+        ImGui::GetWindowDrawList()->AddRectFilled({tab.min.x, tab.max.y - (at == tab_ ? em(0.14F) : 1)}, tab.max,
+                                                  at == tab_ ? colour::accent : colour::field);
+    }
+    ImGui::Spacing();
+    tabs_[tab_].panel->draw(ui_);
+
+    ImGui::SetCursorScreenPos(box.min);
+    ImGui::PushClipRect(box.min, box.max, false);
+    ImGui::InvisibleButton("edge", {em(0.45F), box.height()});
+    ImGui::PopClipRect();
+    if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+    if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left))
+        sidebarWidth_ = std::clamp((box.max.x - ImGui::GetIO().MousePos.x) / ui_.gui.metrics().scale, 300.0F, 1200.0F);
+    ImGui::End();
+}
+
+void Screen::drawNotice(const Box& canvas) {
+    if (glfwGetTime() > notice_.untilSeconds) notice_.text.clear();
+    if (notice_.text.empty()) return;
+    const ImVec2 padding(em(0.7F), em(0.5F));
+    const float wrap = canvas.width() - em(4);
+    const ImVec2 size = ImGui::CalcTextSize(notice_.text.c_str(), nullptr, false, wrap) + padding * 2;
+    const ImVec2 corner(em(1), canvas.max.y - em(1) - size.y);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(corner, corner + size, colour::veil, em(0.4F));
+    list.AddText(nullptr, 0, corner + padding, notice_.failure ? colour::error : colour::text, notice_.text.c_str(),
+                 nullptr, wrap);
+    ui_.gui.mark("notice", {corner, corner + size});
+}
+
+void Screen::handleKeys() {
+    Session& session = ui_.session;
+    Document& document = session.document();
+    Clock& clock = session.player().clock();
+    Inspection& inspection = session.playback().inspection;
+    const bool shift = ImGui::GetIO().KeyShift;
+    for (std::size_t at = 0; at < tabs_.size(); ++at)
+        if (ui_.shortcut(GLFW_KEY_1 + static_cast<int>(at))) tab_ = at, session.panels = true;
+    if (ui_.shortcut(GLFW_KEY_TAB)) session.panels = !session.panels;
+    if (ui_.shortcut(GLFW_KEY_SPACE)) clock.setPaused(!clock.paused());
+    if (ui_.shortcut(GLFW_KEY_HOME)) clock.seek(0);
+    if (ui_.shortcut(GLFW_KEY_RIGHT)) ui_.later([&] { session.player().step(); });
+    if (ui_.shortcut(GLFW_KEY_LEFT)) clock.setPaused(true), clock.seek(clock.seconds() - 1 / clock.fps());
+    if (ui_.shortcut(GLFW_KEY_W)) inspection.wipe = !inspection.wipe;
+    if (ui_.shortcut(GLFW_KEY_ESCAPE)) inspection.selected.clear(), inspection.before.clear(), inspection.wipe = false;
+    if (ui_.shortcut(GLFW_KEY_F12)) ui_.later([&] { return session.screenshot({}); });
+    if (ui_.shortcut(GLFW_KEY_Z, true)) ui_.later([&document, shift] { shift ? document.redo() : document.undo(); });
+    if (ui_.shortcut(GLFW_KEY_Y, true)) ui_.later([&] { document.redo(); });
+    if (ui_.shortcut(GLFW_KEY_O, true)) askToOpen(ui_);
+    if (ui_.shortcut(GLFW_KEY_Q, true)) session.quit = true;
+    if (ui_.shortcut(GLFW_KEY_S, true)) {
+        if (!shift && session.defaultLayoutPath() == document.layoutPath())
+            ui_.later([&] { return session.save({}); });
+        else
+            askToSave(ui_);
+    }
+    for (const std::string& path : ui_.gui.input().takeDroppedFiles())
+        ui_.later([&session, path] { return openOrWait(session, path); });
+}
+
+void Screen::runActions() {
+    for (const Action& action : std::exchange(ui_.actions, {})) {
+        Notice notice;
+        try {
+            notice.text = action();
+        } catch (const Error& error) {
+            notice = {error.what(), true};
+        }
+        ui_.gui.input().wake();
+        if (notice.text.empty()) continue;
+        ui_.session.log(notice.text);
+        notice_ = std::move(notice);
+        notice_.untilSeconds = glfwGetTime() + noticeSeconds;
+    }
+}
+
+} // namespace lacquer::viewer

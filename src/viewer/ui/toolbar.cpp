@@ -1,0 +1,109 @@
+#include "viewer/ui/panels.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lacquer::viewer {
+namespace {
+
+void askToAddTest(Ui& ui, std::string& lastSuite) {
+    ui.fileRequest = {.title = "Add this frame to a regression suite",
+                      .verb = "Add",
+                      .extensions = {".json"},
+                      .path = lastSuite,
+                      .name = ui.session.title(),
+                      .accept = [&session = ui.session, &lastSuite](const std::string& path, const std::string& name) {
+                          lastSuite = path;
+                          return session.addTest(path, name);
+                      }};
+}
+
+void drawSize(Ui& ui) {
+    Playback& playback = ui.session.playback();
+    ImGui::SetNextItemWidth(em(7.5F));
+    if (!ImGui::BeginCombo("##size", sizeText(playback.size()).c_str())) return tooltip("The picture's size in pixels");
+    if (ImGui::Selectable("Follow the window", playback.fixedSize.empty())) playback.fixedSize = {};
+    std::vector<Extent> sizes{{640, 360}, {1280, 720}, {1920, 1080}, {3840, 2160}};
+    if (const Extent natural = ui.session.document().stage().naturalSize(); std::ranges::count(sizes, natural) == 0)
+        sizes.insert(sizes.begin(), natural);
+    for (const Extent size : sizes)
+        if (ImGui::Selectable(sizeText(size).c_str(), size == playback.fixedSize)) playback.fixedSize = size;
+    ImGui::EndCombo();
+}
+
+class Toolbar : public Panel {
+public:
+    void draw(Ui& ui) override {
+        drawTransport(ui);
+        ImGui::SameLine();
+        drawTime(ui);
+        ImGui::SameLine();
+        const float start = ImGui::GetCursorScreenPos().x;
+        label(rate(ui.session.player()), em(3.6F), colour::dim);
+        ImGui::SameLine();
+        drawSize(ui);
+        ImGui::SameLine();
+        if (ImGui::Button("Screenshot")) ui.later([&session = ui.session] { return session.screenshot({}); });
+        ui.gui.mark("screenshot");
+        tooltip("Saves the picture in the current folder (F12)");
+        ImGui::SameLine();
+        if (ImGui::Button("Add test...")) askToAddTest(ui, suite_);
+        ui.gui.mark("add test");
+        tooltip("Adds this frame to a regression suite");
+        ImGui::SameLine();
+        if (ImGui::Button("Save layout...")) askToSave(ui);
+        ui.gui.mark("save");
+        tooltip("Views, cameras, chains and params (Ctrl+S)");
+        rightWidth_ = ImGui::GetItemRectMax().x - start + ImGui::GetStyle().ItemSpacing.x;
+    }
+
+private:
+    static void drawTransport(Ui& ui) {
+        Player& player = ui.session.player();
+        Clock& clock = player.clock();
+        if (iconButton("restart", Icon::Restart, "Back to time 0 (Home)")) clock.seek(0);
+        ui.gui.mark("restart");
+        ImGui::SameLine(0, 0);
+        if (iconButton("pause", clock.paused() ? Icon::Play : Icon::Pause, "Play or pause (Space)"))
+            clock.setPaused(!clock.paused());
+        ui.gui.mark("pause");
+        ImGui::SameLine(0, 0);
+        if (iconButton("step", Icon::Step, "One frame on (Right)")) ui.later([&player] { player.step(); });
+        ui.gui.mark("step");
+    }
+
+    void drawTime(Ui& ui) {
+        Clock& clock = ui.session.player().clock();
+        double seconds = clock.seconds();
+        const double zero = 0;
+        while (!ImGui::IsAnyItemActive() && end_ < std::min(seconds, 1e9)) end_ *= 2;
+        ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - rightWidth_, em(5)));
+        if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &seconds, &zero, &end_, "%.2f s")) clock.seek(seconds);
+        if (ImGui::IsItemActivated()) clock.setPaused(true);
+        ui.gui.mark("time");
+    }
+
+    const std::string& rate(Player& player) {
+        const double elapsed = ImGui::GetTime() - countedSeconds_;
+        if (elapsed < 0.5 && !player.clock().paused()) return rate_;
+        const auto frames = static_cast<double>(player.framesDrawn() - countedFrames_);
+        rate_ = player.clock().paused() ? "paused" : fmt::format("{:.0f} fps", frames / elapsed);
+        countedSeconds_ = ImGui::GetTime();
+        countedFrames_ = player.framesDrawn();
+        return rate_;
+    }
+
+    double end_ = 20; ///< Of the time slider, in seconds.
+    float rightWidth_ = 0;
+    std::string suite_ = "suite.json";
+    std::string rate_;
+    double countedSeconds_ = 0;
+    std::uint64_t countedFrames_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Panel> makeToolbar() { return std::make_unique<Toolbar>(); }
+
+} // namespace lacquer::viewer

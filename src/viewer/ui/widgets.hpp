@@ -1,0 +1,63 @@
+#pragma once
+
+// Small widgets that the panels share. Those that take an author's text show it as it is, whatever it holds.
+
+#include "viewer/ui/gui.hpp"
+
+#include <string_view>
+
+namespace lacquer::viewer {
+
+inline ImVec2 operator+(ImVec2 a, ImVec2 b) { return {a.x + b.x, a.y + b.y}; }
+inline ImVec2 operator-(ImVec2 a, ImVec2 b) { return {a.x - b.x, a.y - b.y}; }
+inline ImVec2 operator*(ImVec2 a, float factor) { return {a.x * factor, a.y * factor}; }
+
+/// A length in heights of the font, which follows the monitor's scale.
+[[nodiscard]] inline float em(float count) { return count * ImGui::GetFontSize(); }
+
+void text(std::string_view text, ImU32 colour = colour::text);
+void wrapped(std::string_view text, ImU32 colour = colour::text);
+/// Draws text that stops at the box's right edge, centred between its top and bottom.
+void drawClipped(std::string_view text, const Box& box, ImU32 colour);
+/// A line of text that takes up exactly `width`, and the height of a button.
+void label(std::string_view text, float width, ImU32 colour = colour::text);
+void heading(const char* text);
+/// For the last widget, while the pointer is over it.
+void tooltip(std::string_view text);
+
+/// A line of a list. True when it is clicked.
+bool listRow(std::string_view text, bool selected, float height = 0);
+/// A button that is lit while `on`.
+bool toggleButton(const char* label, bool on, float width = 0);
+
+enum class Icon : unsigned char { Play, Pause, Step, Restart, Up, Down, Close, Undo, Redo };
+bool iconButton(const char* id, Icon icon, std::string_view tip, bool enabled = true);
+
+/// A GL texture, whose first row is its bottom one.
+void drawTexture(unsigned texture, const Box& box);
+/// The largest box of that shape in the middle of `room`.
+[[nodiscard]] Box fitted(Extent size, const Box& room);
+
+[[nodiscard]] Box partOf(const Box& whole, const Viewport& viewport);
+
+/// Pins a window with no decoration to the box. Call ImGui::End after it.
+void beginFixed(const char* name, const Box& box, ImGuiWindowFlags more = 0);
+
+/// While it lives, widgets stand on a rounded card as wide as the window. `width` is what they have.
+class Card {
+public:
+    explicit Card(ImU32 fill = colour::card);
+    Card(const Card&) = delete;
+    Card& operator=(const Card&) = delete;
+    ~Card();
+
+    [[nodiscard]] float width() const { return width_; }
+
+private:
+    ImDrawListSplitter layers_;
+    ImVec2 corner_;
+    float width_;
+    ImU32 fill_;
+};
+
+} // namespace lacquer::viewer
