@@ -10,6 +10,11 @@ void fail(const Location& where, std::string message) {
     throw Error(Error::Cause::InvalidFile, std::move(message), where);
 }
 
+std::string pathBeside(const std::string& file, const std::string& name) {
+    return pathToUtf8(
+        (pathFromUtf8(file).parent_path() / pathFromUtf8(replaceAll(name, "\\", "/"))).lexically_normal());
+}
+
 std::optional<std::string> readText(const std::string& path) {
     std::optional<std::string> bytes = DiskFileSystem().read(path, limits::textFileBytes);
     if (bytes) bytes = normalizeText(std::move(*bytes), path);
@@ -57,7 +62,7 @@ void Bundle::warn(const Location& where, std::string message) {
         result_.diagnostics.push_back(std::move(warning));
 }
 
-Imported Bundle::finish(const Json& compositor) && {
+Imported Bundle::finish(const JsonOut& compositor) && {
     result_.main = pathToUtf8(pathFromUtf8(request_.output).filename());
     // When the JSON stands in for the original, its line numbers would mislead.
     result_.files[result_.main] = request_.pointAtSource ? oneLineJson(compositor) : prettyJson(compositor);

@@ -1,13 +1,16 @@
 #pragma once
 
 #include "import/import.hpp"
-#include "import/json.hpp"
+#include "import/json_out.hpp"
 #include "import/words.hpp"
 
 namespace lacquer::importing {
 
 /// Throws the Error of a file that cannot be imported.
 [[noreturn]] void fail(const Location& where, std::string message);
+
+/// A path that a file names, which may have backslashes, from that file's folder.
+[[nodiscard]] std::string pathBeside(const std::string& file, const std::string& name);
 
 /// Normalised text, or nothing if there is no such file. Throws Error.
 [[nodiscard]] std::optional<std::string> readText(const std::string& path);
@@ -32,7 +35,7 @@ public:
     void warn(const Location& where, std::string message);
     [[nodiscard]] const Diagnostics& warnings() const { return result_.diagnostics; }
 
-    [[nodiscard]] Imported finish(const Json& compositor) &&;
+    [[nodiscard]] Imported finish(const JsonOut& compositor) &&;
 
 private:
     ImportRequest request_;

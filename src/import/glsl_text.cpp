@@ -30,6 +30,11 @@ constexpr std::string_view laterKeywords =
     "partition patch precise readonly resource restrict sample shared short smooth subroutine superp this volatile "
     "writeonly";
 
+// The same, for words that later GLSL also uses where a name could stand. They count only after a type.
+constexpr std::string_view laterWords = "case default double layout mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 "
+                                        "mat4x3 mat4x4 noise1 noise2 noise3 noise4 switch uint";
+constexpr std::string_view oldTypes = "void bool int float vec2 vec3 vec4 ivec2 ivec3 ivec4 mat2 mat3 mat4 sampler2D";
+
 /// The end of the comment or line continuation at `at`, or `at` if there is none.
 std::size_t skipIgnored(std::string_view source, std::size_t at) {
     const std::string_view two = source.substr(at, 2);
@@ -82,18 +87,11 @@ std::vector<Directive> directivesOf(std::string_view source) {
             lineEnd = source.find('\n', token.offset);
         } else if (token.offset < lineEnd) {
             Directive& last = directives.back();
-            (last.name.empty() ? last.name : last.rest) += token.text;
+            if (last.name.empty()) last.name = token.text;
             last.end = token.offset + token.text.size();
         }
     }
     return directives;
-}
-
-std::string withoutVersion(std::string source) {
-    for (const Directive& directive : directivesOf(source))
-        if (directive.name == "version")
-            source.replace(directive.begin, directive.end - directive.begin, directive.end - directive.begin, ' ');
-    return source;
 }
 
 std::string withoutDeclarations(std::string_view source, const Names& names) {
@@ -164,13 +162,14 @@ std::vector<Snippet> fixedFunctionSnippets(Stage stage, const std::string& corne
 
 Renames::Renames(std::string_view source, const Names& declared, const Names& builtins) {
     for (const std::string& name : declared)
-        if (builtins.contains(name) || isOneOf(name, laterKeywords)) names_.insert(name);
+        if (builtins.contains(name) || isOneOf(name, laterKeywords) || isOneOf(name, laterWords)) names_.insert(name);
     const std::vector<Token> tokens = tokenize(source);
     Names macros;
     for (std::size_t index = 0; index + 1 < tokens.size(); ++index) {
         const Token& token = tokens[index];
         const std::string_view next = tokens[index + 1].text;
         if (token.inDirective && token.text == "define") macros.emplace(next);
+        if (!token.inDirective && isOneOf(next, laterWords) && isOneOf(token.text, oldTypes)) names_.emplace(next);
         if (token.inDirective || isIdentifier(next)) continue; // A qualifier has a word after it.
         const bool global = token.braces == 0 && token.parentheses == 0;
         if ((global && builtins.contains(token.text)) || isOneOf(token.text, laterKeywords)) names_.emplace(token.text);

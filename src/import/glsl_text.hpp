@@ -29,14 +29,12 @@ struct Token {
 
 struct Directive {
     std::string name;
-    std::string rest; ///< Without comments or spaces.
+
     std::size_t begin = 0;
     std::size_t end = 0;
 };
 
 [[nodiscard]] std::vector<Directive> directivesOf(std::string_view source);
-/// Every line keeps its number.
-[[nodiscard]] std::string withoutVersion(std::string source);
 /// Renames these uniforms and vertex inputs where they are declared, so that a prelude can define them instead.
 [[nodiscard]] std::string withoutDeclarations(std::string_view source, const Names& names);
 

@@ -1,5 +1,5 @@
 #include "import/importers.hpp"
-#include "import/isf_header.hpp"
+#include "import/isf_shader.hpp"
 
 #include <lacquer/types.hpp>
 
@@ -29,11 +29,8 @@ public:
 
     std::uint64_t stamp(const std::string& path) override {
         const std::string source = ownerOf(path).value_or(path);
-        std::uint64_t sum = DiskFileSystem::stamp(source);
-        if (isIsfPath(source))
-            for (const char* extension : {".vs", ".vert"})
-                sum = sum * 31 + DiskFileSystem::stamp(pathToUtf8(pathFromUtf8(source).replace_extension(extension)));
-        return sum;
+        return DiskFileSystem::stamp(source) +
+               (isIsfPath(source) ? 31 * DiskFileSystem::stamp(vertexShaderOf(source)) : 0);
     }
 
 private:
@@ -69,7 +66,7 @@ Imported importEffect(const ImportRequest& request) {
         const bool ogre = isOneOf(extension, ".compositor .material .program .os");
         if (!ogre && !isIsfPath(request.file) && !findIsfHeader(*text))
             fail({request.file}, "this is neither an ISF file (.fs) nor an OGRE script (.compositor)");
-        const Json compositor = ogre ? importOgre(*text, bundle) : importIsf(*text, bundle);
+        const JsonOut compositor = ogre ? importOgre(*text, bundle) : importIsf(*text, bundle);
         return std::move(bundle).finish(compositor);
     } catch (const Error& error) {
         if (error.cause() != Error::Cause::InvalidFile) throw;

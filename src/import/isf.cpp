@@ -37,7 +37,7 @@ public:
     IsfImporter(const std::string& text, Bundle& bundle)
         : bundle_(bundle), file_(readIsfFile(text, bundle)), shaders_(file_, bundle) {}
 
-    Json run() {
+    JsonOut run() {
         // ISF hosts keep 8 bits between effects, and effects count on the clamp.
         targets_["input"]["format"] = "rgba8";
         targets_["output"]["format"] = "rgba8";
@@ -46,13 +46,9 @@ public:
         addOwnUniforms();
         for (const IsfBuffer& buffer : file_.buffers) addBuffer(buffer);
         for (std::size_t pass = 0; pass < file_.passes.size(); ++pass) addPass(pass);
-        if (!file_.passes.back().empty()) {
-            Json show;
-            show["copy"] = names_.at(file_.passes.back());
-            steps_.push(std::move(show));
-        }
+        if (!file_.passes.back().empty()) steps_.push(copyStep(names_.at(file_.passes.back()), "output"));
 
-        Json compositor;
+        JsonOut compositor;
         if (!file_.description.empty()) compositor["description"] = file_.description;
         compositor["space"] = "srgb";
         params_.writeTo(compositor);
@@ -101,13 +97,11 @@ private:
                                     flatImage({0.5, 0.5, 0.5, 1}, "A waveform about 0.5, a row for each channel"));
         if (picture.kind == Kind::AudioFft)
             return params_.addImage(name, flatImage({0, 0, 0, 1}, "A spectrum, a row for each channel"));
-        Json image;
+        JsonOut image;
         if (picture.kind == Kind::Image) {
             image["file"] = bundle_.addFile("test_card", "png", testCard());
         } else {
-            const std::filesystem::path folder = pathFromUtf8(bundle_.request().file).parent_path();
-            const std::string path = pathToUtf8(folder / pathFromUtf8(replaceAll(picture.paths[face], "\\", "/")));
-            image["file"] = bundle_.addPicture(path, picture.where);
+            image["file"] = bundle_.addPicture(pathBeside(bundle_.request().file, picture.paths[face]), picture.where);
         }
         if (!picture.description.empty()) image["description"] = picture.description;
         return params_.addImage(name, std::move(image));
@@ -117,7 +111,7 @@ private:
         std::string cube = params_.addTarget(picture.name);
         for (std::size_t face = 0; face < 6; ++face) {
             const std::string image = addImage(picture, picture.name + "_face" + std::to_string(face), face);
-            Json step;
+            JsonOut step;
             step["shader"] = bundle_.addFile("cube_face", "frag", std::string(cubeFaceShader));
             step["inputs"]["source"] = image;
             step["target"] = cube + "[" + std::to_string(face) + "]";
@@ -147,7 +141,7 @@ private:
     }
 
     /// ISF writes `$WIDTH`, `$HEIGHT` and `$input` where Lacquer has bare names.
-    Json sizeExpression(const std::string& text, const char* side, const IsfBuffer& buffer) const {
+    JsonOut sizeExpression(const std::string& text, const char* side, const IsfBuffer& buffer) const {
         if (text.empty()) return side;
         if (const std::optional<double> number = toNumber(text)) return std::max(*number, 1.0);
         std::string expression;
@@ -170,7 +164,7 @@ private:
     void addBuffer(const IsfBuffer& buffer) {
         if (std::ranges::count(file_.passes, buffer.name) == 0) return;
         const std::string& name = names_[buffer.name] = params_.addTarget(buffer.name);
-        Json& target = targets_[name];
+        JsonOut& target = targets_[name];
         const std::vector size{sizeExpression(buffer.width, "width", buffer),
                                sizeExpression(buffer.height, "height", buffer)};
         if (size[0].text != "width" || size[1].text != "height") target["size"] = size;
@@ -179,7 +173,10 @@ private:
     }
 
     void addPass(std::size_t pass) {
-        Json step;
+        const std::string& own = file_.passes[pass];
+        // Every pass starts from transparent black, which shows only where the quad does not draw.
+        const bool clears = shaders_.mentions("discard") || shaders_.mentions("gl_Position");
+        JsonOut step;
         shaders_.addTo(step, pass);
         step["inputs"] = inputs_;
         for (const IsfBuffer& buffer : file_.buffers) {
@@ -187,13 +184,24 @@ private:
             const auto first =
                 static_cast<std::size_t>(std::ranges::find(file_.passes, buffer.name) - file_.passes.begin());
             const bool drawn = first < (buffer.persistent ? file_.passes.size() : pass);
-            step["inputs"][shaders_.glslName(buffer.name)] = drawn ? names_.at(buffer.name) : blank();
+            step["inputs"][shaders_.glslName(buffer.name)] = !drawn                         ? blank()
+                                                             : clears && buffer.name == own ? addCopyOf(names_.at(own))
+                                                                                            : names_.at(buffer.name);
         }
         step["uniforms"] = uniforms_;
-        if (!file_.passes[pass].empty()) step["target"] = names_.at(file_.passes[pass]);
-        // Every pass starts from transparent black, which shows only where the quad does not draw.
-        if (shaders_.mentions("discard") || shaders_.mentions("gl_Position")) step["clear"] = std::vector{0, 0, 0, 0};
+        if (!own.empty()) step["target"] = names_.at(own);
+        if (clears) step["clear"] = std::vector{0, 0, 0, 0};
         steps_.push(std::move(step));
+    }
+
+    /// A step that clears its target can read what that held only from a copy.
+    std::string addCopyOf(const std::string& target) {
+        std::string copy = params_.addTarget(target + "_before");
+        JsonOut like = targets_[target];
+        like["history"] = {};
+        targets_[copy] = std::move(like);
+        steps_.push(copyStep(target, copy));
+        return copy;
     }
 
     Bundle& bundle_;
@@ -201,14 +209,14 @@ private:
     IsfShaders shaders_;
     Params params_;
     std::map<std::string, std::string> names_; ///< From the header's values and buffers to params and targets.
-    Json inputs_;                              ///< Those that every pass has.
-    Json uniforms_;
-    Json targets_;
-    Json steps_;
+    JsonOut inputs_;                           ///< Those that every pass has.
+    JsonOut uniforms_;
+    JsonOut targets_;
+    JsonOut steps_;
 };
 
 } // namespace
 
-Json importIsf(const std::string& text, Bundle& bundle) { return IsfImporter(text, bundle).run(); }
+JsonOut importIsf(const std::string& text, Bundle& bundle) { return IsfImporter(text, bundle).run(); }
 
 } // namespace lacquer::importing

@@ -2,15 +2,64 @@
 
 #include "import/glsl_text.hpp"
 
+#include <lacquer/json.hpp>
+
 #include <algorithm>
 #include <cmath>
 
 namespace lacquer::importing {
 namespace {
 
+/// Blanks what JSON forbids and ISF hosts allow: commas before a closing bracket, and line breaks and tabs in strings.
+std::string withoutSloppiness(std::string text) {
+    std::size_t comma = std::string::npos;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text.compare(at, 2, "//") == 0) at = std::min(text.find('\n', at), text.size() - 1);
+        const char character = text[at];
+        if (character == ' ' || character == '\t' || character == '\n') continue;
+        if ((character == ']' || character == '}') && comma != std::string::npos) text[comma] = ' ';
+        comma = character == ',' ? at : std::string::npos;
+        if (character != '"') continue;
+        for (++at; at < text.size() && text[at] != '"'; ++at) {
+            if (text[at] == '\\')
+                ++at;
+            else if (text[at] == '\n' || text[at] == '\t')
+                text[at] = ' ';
+        }
+    }
+    return text;
+}
+
+/// Of the JSON from `begin` to `end`, with places in the whole file.
+Json parseHeader(const std::string& file, std::size_t begin, std::size_t end, Bundle& bundle) {
+    std::string text = file.substr(0, begin);
+    std::ranges::replace_if(text, [](char character) { return character != '\n'; }, ' ');
+    text += withoutSloppiness(file.substr(begin, end - begin));
+    Diagnostics repeats;
+    Json header;
+    try {
+        header = parseJson(text, bundle.request().file, repeats);
+    } catch (const Error& error) {
+        // Only labels and credits can have letters that are not UTF-8, and the picture needs neither.
+        if (error.diagnostics().front().message.find("UTF-8") == std::string::npos) throw;
+        std::ranges::replace_if(text, [](unsigned char byte) { return byte > 127; }, '?');
+        header = parseJson(text, bundle.request().file, repeats);
+    }
+    for (const Diagnostic& each : repeats) bundle.warn(each.where, each.message + "; the first one counts");
+    return header;
+}
+
+/// In either case. Null if there is none.
+const Json& member(const Json& object, const std::string& key) {
+    static const Json null;
+    const auto found =
+        std::ranges::find(object.items, lowerCase(key), [](const Json& each) { return lowerCase(each.key.text); });
+    return object.type == Json::Type::Object && found != object.items.end() ? *found : null;
+}
+
 std::optional<double> numberOf(const Json& value) {
-    if (value.kind == Json::Kind::Number || value.kind == Json::Kind::Bool) return value.number;
-    const std::vector<std::string> words = split(lowerCase(value.text));
+    if (value.type == Json::Type::Number || value.type == Json::Type::Bool) return value.number;
+    const std::vector<std::string> words = split(lowerCase(value.string));
     if (words.size() != 1) return std::nullopt;
     if (isOneOf(words[0], "true yes")) return 1;
     if (isOneOf(words[0], "false no")) return 0;
@@ -19,9 +68,12 @@ std::optional<double> numberOf(const Json& value) {
 
 /// Of a number, a list, or text with commas. Empty if anything is no number.
 std::vector<double> numbersOf(const Json& value) {
-    const Json list = value.kind == Json::Kind::String ? Json(split(value.text, "[(, )]")) : value;
+    std::vector<Json> items =
+        value.type == Json::Type::Number || value.type == Json::Type::Bool ? std::vector{value} : value.items;
+    for (std::string& word : split(value.string, "[(, )]"))
+        items.push_back({.type = Json::Type::String, .string = std::move(word)});
     std::vector<double> numbers;
-    for (const Json& item : list.kind == Json::Kind::Array ? list.items : std::vector{list}) {
+    for (const Json& item : items) {
         const std::optional<double> number = numberOf(item);
         if (!number) return {};
         numbers.push_back(*number);
@@ -32,26 +84,23 @@ std::vector<double> numbersOf(const Json& value) {
 bool isSet(const Json& value) { return numberOf(value).value_or(0) > 0; }
 
 std::string textOf(const Json& value) {
-    return value.kind == Json::Kind::Number ? numberText(value.number) : value.text;
+    return value.type == Json::Type::Number ? numberText(value.number) : value.string;
 }
 
-Json oneOrList(const std::vector<double>& numbers) {
+JsonOut oneOrList(const std::vector<double>& numbers) {
     if (numbers.empty()) return {};
-    return numbers.size() == 1 ? Json(numbers[0]) : Json(numbers);
+    return numbers.size() == 1 ? JsonOut(numbers[0]) : JsonOut(numbers);
 }
 
 /// Lacquer refuses values outside a param's range, so the range is made to hold the default.
-Json rangedParam(const std::string& type, std::size_t size, const Json& input) {
-    const auto read = [&](std::string_view key) {
-        std::vector<double> numbers = numbersOf(input.find(key));
-        if (!numbers.empty()) numbers.resize(size, numbers.back());
+JsonOut rangedParam(const std::string& type, std::vector<double> initial, std::vector<double> low,
+                    std::vector<double> high) {
+    const std::size_t size = type == "vec2" ? 2 : 1;
+    for (std::vector<double>* numbers : {&initial, &low, &high}) {
+        if (!numbers->empty()) numbers->resize(size, numbers->back());
         if (type == "int")
-            for (double& number : numbers) number = std::trunc(number);
-        return numbers;
-    };
-    std::vector<double> initial = read("DEFAULT");
-    std::vector<double> low = read("MIN");
-    std::vector<double> high = read("MAX");
+            for (double& number : *numbers) number = std::trunc(number);
+    }
     const bool given = !initial.empty();
     initial.resize(size);
     for (std::size_t index = 0; index < size; ++index) {
@@ -61,7 +110,7 @@ Json rangedParam(const std::string& type, std::size_t size, const Json& input) {
         if (!low.empty()) (given ? low[index] = std::min(low[index], value) : value = std::max(value, low[index]));
         if (!high.empty()) (given ? high[index] = std::max(high[index], value) : value = std::min(value, high[index]));
     }
-    Json param;
+    JsonOut param;
     param["type"] = type;
     param["default"] = oneOrList(initial);
     param["min"] = oneOrList(low);
@@ -69,19 +118,24 @@ Json rangedParam(const std::string& type, std::size_t size, const Json& input) {
     return param;
 }
 
+JsonOut rangedParam(const std::string& type, const Json& input) {
+    return rangedParam(type, numbersOf(member(input, "DEFAULT")), numbersOf(member(input, "MIN")),
+                       numbersOf(member(input, "MAX")));
+}
+
 /// A menu is an enum if a label's index is its value. Otherwise it is an int, and the description has the labels.
-Json menuParam(const Json& input, std::string& description) {
-    const std::vector<double> values = numbersOf(input.find("VALUES"));
-    if (values.empty()) return rangedParam("int", 1, input);
-    const double initial = std::trunc(numberOf(input.find("DEFAULT")).value_or(values[0]));
+JsonOut menuParam(const Json& input, std::string& description) {
+    const std::vector<double> values = numbersOf(member(input, "VALUES"));
+    if (values.empty()) return rangedParam("int", input);
+    const double initial = std::trunc(numberOf(member(input, "DEFAULT")).value_or(values[0]));
     std::vector<std::string> labels;
-    for (const Json& label : input.find("LABELS").items) labels.push_back(textOf(label));
+    for (const Json& label : member(input, "LABELS").items) labels.push_back(textOf(label));
 
     bool indexed = labels.size() == values.size() && initial >= 0 && initial < static_cast<double>(values.size()) &&
                    Names(labels.begin(), labels.end()).size() == labels.size();
     for (std::size_t index = 0; indexed && index < values.size(); ++index)
         indexed = values[index] == static_cast<double>(index) && !labels[index].empty() && !toNumber(labels[index]);
-    Json param;
+    JsonOut param;
     if (indexed) {
         param["type"] = "enum";
         param["values"] = labels;
@@ -93,17 +147,14 @@ Json menuParam(const Json& input, std::string& description) {
                         : description.empty() ? ""
                                               : ": ") +
                        numberText(values[index]) + " is " + labels[index];
-    param["DEFAULT"] = initial;
-    param["MIN"] = std::ranges::min(values);
-    param["MAX"] = std::ranges::max(values);
-    return rangedParam("int", 1, param);
+    return rangedParam("int", {initial}, {std::ranges::min(values)}, {std::ranges::max(values)});
 }
 
-Json colorParam(const Json& input) {
-    std::vector<double> color = numbersOf(input.find("DEFAULT"));
+JsonOut colorParam(const Json& input) {
+    std::vector<double> color = numbersOf(member(input, "DEFAULT"));
     color.resize(std::max<std::size_t>(color.size(), 3), color.empty() ? 0 : color.back());
     color.resize(4, 1);
-    Json param;
+    JsonOut param;
     param["type"] = std::ranges::min(color) >= 0 && std::ranges::max(color) <= 1 ? "color" : "vec4";
     param["default"] = color;
     return param;
@@ -111,29 +162,22 @@ Json colorParam(const Json& input) {
 
 class HeaderReader {
 public:
-    HeaderReader(std::string_view text, std::size_t begin, Bundle& bundle)
-        : text_(text), begin_(begin), bundle_(bundle) {}
-
-    [[nodiscard]] Location locate(std::size_t offset) const {
-        const std::string_view before = text_.substr(0, offset);
-        return {bundle_.request().file, 1 + static_cast<int>(std::ranges::count(before, '\n')),
-                static_cast<int>(offset - before.rfind('\n'))};
-    }
+    explicit HeaderReader(Bundle& bundle) : bundle_(bundle) {}
 
     IsfFile read(const Json& header) && {
-        file_.description = header.find("DESCRIPTION").text;
-        if (const std::string& credit = header.find("CREDIT").text; !credit.empty())
+        file_.description = member(header, "DESCRIPTION").string;
+        if (const std::string& credit = member(header, "CREDIT").string; !credit.empty())
             file_.description += file_.description.empty() ? "Credit: " + credit : " (credit: " + credit + ")";
-        for (const auto& [name, input] : entries(header.find("INPUTS"))) readInput(name, input);
-        for (const auto& [name, picture] : entries(header.find("IMPORTED"))) readImported(name, picture);
-        for (const auto& [name, buffer] : entries(header.find("PERSISTENT_BUFFERS")))
+        for (const auto& [name, input] : entries(member(header, "INPUTS"))) readInput(name, input);
+        for (const auto& [name, picture] : entries(member(header, "IMPORTED"))) readImported(name, picture);
+        for (const auto& [name, buffer] : entries(member(header, "PERSISTENT_BUFFERS")))
             readBuffer(name, buffer).persistent = true;
         constexpr std::size_t mostPasses = 256;
-        const std::vector<Json>& passes = header.find("PASSES").items;
+        const std::vector<Json>& passes = member(header, "PASSES").items;
         if (passes.size() > mostPasses)
-            fail(whereIs("PASSES"), "there are over " + std::to_string(mostPasses) + " passes");
+            fail(member(header, "PASSES").where, "there are over " + std::to_string(mostPasses) + " passes");
         for (const Json& pass : passes) {
-            file_.passes.push_back(pass.find("TARGET").text);
+            file_.passes.push_back(member(pass, "TARGET").string);
             if (!file_.passes.back().empty()) readBuffer(file_.passes.back(), pass);
         }
         if (file_.passes.empty()) file_.passes.emplace_back();
@@ -144,41 +188,34 @@ private:
     /// Of an object by name, a list of objects that have a NAME, or a list of names.
     static std::vector<std::pair<std::string, Json>> entries(const Json& table) {
         std::vector<std::pair<std::string, Json>> result;
-        for (std::size_t index = 0; index < table.items.size(); ++index) {
-            const Json& item = table.items[index];
-            if (table.kind == Json::Kind::Object)
-                result.emplace_back(table.keys[index], item);
+        for (const Json& item : table.items) {
+            if (table.type == Json::Type::Object)
+                result.emplace_back(item.key.text, item);
             else if (!item.items.empty())
-                result.emplace_back(item.find("NAME").text, item);
-            else if (!item.text.empty())
-                result.emplace_back(item.text, Json());
+                result.emplace_back(member(item, "NAME").string, item);
+            else if (!item.string.empty())
+                result.emplace_back(item.string, item);
         }
         return result;
     }
 
-    /// Where the header first has this string.
-    [[nodiscard]] Location whereIs(const std::string& word) const {
-        const std::size_t offset = text_.find('"' + word + '"', begin_);
-        return locate(offset == std::string_view::npos ? begin_ : offset);
-    }
-
-    bool declare(const std::string& name) {
+    bool declare(const std::string& name, const Json& entry) {
         if (!isIdentifier(name))
-            fail(whereIs(name), name.empty() ? "an entry has no NAME" : inQuotes(name) + " is not a GLSL name");
+            fail(entry.where, name.empty() ? "an entry has no NAME" : inQuotes(name) + " is not a GLSL name");
         const bool fresh = names_.insert(name).second;
-        if (!fresh) bundle_.warn(whereIs(name), inQuotes(name) + " is declared twice; the first one counts");
+        if (!fresh) bundle_.warn(entry.where, inQuotes(name) + " is declared twice; the first one counts");
         return fresh;
     }
 
-    void readInput(const std::string& name, const Json& input) {
-        const std::string type = lowerCase(input.find("TYPE").text);
+    void readInput(const std::string& name, const Json& entry) {
+        const std::string type = lowerCase(member(entry, "TYPE").string);
         if (!isOneOf(type, "float long int bool event point2d color image cube audio audiofft")) {
-            bundle_.warn(whereIs(name), "the input " + inQuotes(name) + " has the unknown TYPE " +
-                                            inQuotes(input.find("TYPE").text) + ", and is left out");
+            bundle_.warn(entry.where, "the input " + inQuotes(name) + " has the unknown TYPE " +
+                                          inQuotes(member(entry, "TYPE").string) + ", and is left out");
             return;
         }
-        if (!declare(name)) return;
-        std::string description = input.find("LABEL").text;
+        if (!declare(name, entry)) return;
+        std::string description = member(entry, "LABEL").string;
         if (isOneOf(type, "image cube audio audiofft")) {
             using enum IsfPicture::Kind;
             file_.pictures.push_back({name,
@@ -188,32 +225,32 @@ private:
                                       type == "cube",
                                       {},
                                       description,
-                                      whereIs(name)});
+                                      entry.where});
             return;
         }
-        if (const Json& initial = input.find("DEFAULT"); !initial.isNull() && numbersOf(initial).empty())
-            bundle_.warn(whereIs(name), "the DEFAULT of " + inQuotes(name) + " is not a number, and is left out");
+        if (const Json& initial = member(entry, "DEFAULT");
+            initial.type != Json::Type::Null && numbersOf(initial).empty())
+            bundle_.warn(entry.where, "the DEFAULT of " + inQuotes(name) + " is not a number, and is left out");
         IsfValue value{
             name, *lookUp(type, "float=float long=int int=int bool=bool event=bool point2d=vec2 color=vec4"), {}};
         if (value.glslType == "bool") {
             value.param["type"] = "bool";
-            value.param["default"] = type == "bool" && isSet(input.find("DEFAULT"));
+            value.param["default"] = type == "bool" && isSet(member(entry, "DEFAULT"));
         } else if (value.glslType == "int") {
-            value.param = menuParam(input, description);
+            value.param = menuParam(entry, description);
         } else {
-            value.param =
-                type == "color" ? colorParam(input) : rangedParam(value.glslType, type == "float" ? 1 : 2, input);
+            value.param = type == "color" ? colorParam(entry) : rangedParam(value.glslType, entry);
         }
         if (!description.empty()) value.param["description"] = description;
         file_.values.push_back(std::move(value));
     }
 
     void readImported(const std::string& name, const Json& entry) {
-        if (!declare(name)) return;
-        IsfPicture picture{.name = name, .kind = IsfPicture::Kind::Imported, .where = whereIs(name)};
-        const Json& path = entry.kind == Json::Kind::String ? entry : entry.find("PATH");
-        for (const Json& item : path.items) picture.paths.push_back(item.text);
-        if (!path.text.empty()) picture.paths.push_back(path.text);
+        if (!declare(name, entry)) return;
+        IsfPicture picture{.name = name, .kind = IsfPicture::Kind::Imported, .where = entry.where};
+        const Json& path = entry.type == Json::Type::String ? entry : member(entry, "PATH");
+        for (const Json& item : path.items) picture.paths.push_back(item.string);
+        if (!path.string.empty()) picture.paths.push_back(path.string);
         picture.cube = picture.paths.size() == 6;
         if (!picture.cube && picture.paths.size() != 1)
             fail(picture.where, "the imported picture " + inQuotes(name) + " needs a PATH, or six for a cube");
@@ -223,18 +260,16 @@ private:
     IsfBuffer& readBuffer(const std::string& name, const Json& entry) {
         auto buffer = std::ranges::find(file_.buffers, name, &IsfBuffer::name);
         if (buffer == file_.buffers.end()) {
-            if (names_.contains(name)) fail(whereIs(name), inQuotes(name) + " names both an input and a buffer");
-            buffer = file_.buffers.insert(buffer, {.name = name, .where = whereIs(name)});
+            if (names_.contains(name)) fail(entry.where, inQuotes(name) + " names both an input and a buffer");
+            buffer = file_.buffers.insert(buffer, {.name = name, .where = entry.where});
         }
-        if (std::string width = textOf(entry.find("WIDTH")); !width.empty()) buffer->width = std::move(width);
-        if (std::string height = textOf(entry.find("HEIGHT")); !height.empty()) buffer->height = std::move(height);
-        buffer->persistent |= isSet(entry.find("PERSISTENT"));
-        buffer->floats |= isSet(entry.find("FLOAT"));
+        if (std::string width = textOf(member(entry, "WIDTH")); !width.empty()) buffer->width = std::move(width);
+        if (std::string height = textOf(member(entry, "HEIGHT")); !height.empty()) buffer->height = std::move(height);
+        buffer->persistent |= isSet(member(entry, "PERSISTENT"));
+        buffer->floats |= isSet(member(entry, "FLOAT"));
         return *buffer;
     }
 
-    std::string_view text_;
-    std::size_t begin_;
     Bundle& bundle_;
     IsfFile file_;
     Names names_;
@@ -270,14 +305,11 @@ IsfFile readIsfFile(const std::string& text, Bundle& bundle) {
     if (!begin)
         fail({bundle.request().file, 1, 1},
              "there is no ISF header, a comment of the form /*{ ... }*/; name a plain fragment shader .frag");
-    HeaderReader reader(text, *begin, bundle);
     const std::size_t open = text.find('{', *begin);
     const std::size_t close = text.find("*/", open);
-    if (close == std::string::npos) fail(reader.locate(*begin), "the header's comment is never closed");
-    const std::size_t last = text.find_last_not_of("*, \t\n", close);
-    const Json header = parseLenientJson(text.substr(open, last + 1 - open), reader.locate(open));
-
-    IsfFile file = std::move(reader).read(header);
+    if (close == std::string::npos) fail({bundle.request().file}, "the header's comment is never closed");
+    IsfFile file =
+        HeaderReader(bundle).read(parseHeader(text, open, text.find_last_not_of("*, \t\n", close) + 1, bundle));
     const std::size_t kept = isGlsl(text.substr(0, *begin)) ? *begin : 0;
     const auto lines = static_cast<std::size_t>(std::ranges::count(text.substr(kept, close - kept), '\n'));
     file.code =

@@ -9,7 +9,7 @@ namespace lacquer::importing {
 struct IsfValue {
     std::string name;
     std::string glslType;
-    Json param; ///< Its entry in `params`.
+    JsonOut param; ///< Its entry in `params`.
 };
 
 struct IsfPicture {

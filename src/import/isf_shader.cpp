@@ -1,5 +1,7 @@
 #include "import/isf_shader.hpp"
 
+#include "import/includes.hpp"
+
 #include <algorithm>
 
 namespace lacquer::importing {
@@ -48,14 +50,19 @@ std::string passHeader(std::size_t pass) {
 
 } // namespace
 
+std::string vertexShaderOf(const std::string& isfPath) {
+    std::filesystem::path path = pathFromUtf8(isfPath).replace_extension(".vs");
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) path.replace_extension(".vert");
+    return pathToUtf8(path);
+}
+
 IsfShaders::IsfShaders(const IsfFile& file, Bundle& bundle) : bundle_(bundle), passes_(file.passes.size()) {
     const std::string& path = bundle.request().file;
-    units_.push_back({Stage::Fragment, path, withoutVersion(file.code)});
-    for (const char* extension : {".vs", ".vert"}) {
-        const std::string vertex = pathToUtf8(pathFromUtf8(path).replace_extension(extension));
-        if (std::optional<std::string> source = readText(vertex); source && units_.size() == 1)
-            units_.push_back({Stage::Vertex, vertex, withoutVersion(std::move(*source))});
-    }
+    const auto find = [](const std::string& name, const Location& from) { return pathBeside(from.file, name); };
+    units_.push_back({Stage::Fragment, withIncludes(file.code, path, find, bundle)});
+    const std::string vertex = vertexShaderOf(path);
+    if (const std::optional<std::string> source = readText(vertex))
+        units_.push_back({Stage::Vertex, withIncludes(*source, vertex, find, bundle)});
     std::string sources;
     for (const Unit& unit : units_) sources += unit.source + "\n";
     words_ = wordsOf(sources);
@@ -70,8 +77,7 @@ IsfShaders::IsfShaders(const IsfFile& file, Bundle& bundle) : bundle_(bundle), p
         unit.text = buildPrelude(isfSnippets(unit.stage, units_.size() > 1), std::move(wanted), builtins_);
     }
     renames_ = Renames(sources, declared_, builtins_);
-    for (Unit& unit : units_)
-        unit.text += renames_.macros() + prelude(unit, file) + bundle.lineDirective(unit.path, 1) + unit.source + "\n";
+    for (Unit& unit : units_) unit.text += renames_.macros() + prelude(unit, file) + unit.source;
 }
 
 std::string IsfShaders::prelude(const Unit& unit, const IsfFile& file) {
@@ -111,12 +117,12 @@ std::vector<Global> IsfShaders::ownUniforms() const {
     return own;
 }
 
-void IsfShaders::addTo(Json& step, std::size_t pass) const {
+void IsfShaders::addTo(JsonOut& step, std::size_t pass) const {
     const std::string stem = pathToUtf8(pathFromUtf8(bundle_.request().file).stem());
     for (const Unit& unit : units_) {
         const bool vertex = unit.stage == Stage::Vertex;
         const std::string_view extension = vertex ? "vert" : "frag";
-        Json& key = step[vertex ? "vertex" : "shader"];
+        JsonOut& key = step[vertex ? "vertex" : "shader"];
         if (!wordsOf(unit.source).contains("PASSINDEX")) {
             key = bundle_.addFile(stem, extension, std::string(versionLine) + unit.text);
         } else if (passes_ == 1) {

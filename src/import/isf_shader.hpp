@@ -5,6 +5,9 @@
 
 namespace lacquer::importing {
 
+/// Where the file's vertex shader is, if it has one.
+[[nodiscard]] std::string vertexShaderOf(const std::string& isfPath);
+
 /// An ISF file's GLSL, and that of the vertex shader beside it, as Lacquer's shaders.
 class IsfShaders {
 public:
@@ -22,12 +25,12 @@ public:
     [[nodiscard]] std::vector<Global> ownUniforms() const;
 
     /// Adds the files for a pass, and sets the step's `shader` and `vertex`.
-    void addTo(Json& step, std::size_t pass) const;
+    void addTo(JsonOut& step, std::size_t pass) const;
 
 private:
     struct Unit {
         Stage stage;
-        std::string path;
+
         std::string source;
         std::string text{}; ///< All but the version and PASSINDEX.
     };

@@ -27,7 +27,7 @@ std::string chooseCompositor(const ScriptNode& script, const ImportRequest& requ
 
 } // namespace
 
-Json importOgre(const std::string& text, Bundle& bundle) {
+JsonOut importOgre(const std::string& text, Bundle& bundle) {
     const OgreResources resources(bundle.request(), text);
     const std::string name = chooseCompositor(resources.script(), bundle.request());
     const ScriptNode compositor = resources.get("compositor", name, resources.script().where);
@@ -38,11 +38,11 @@ Json importOgre(const std::string& text, Bundle& bundle) {
     Params params;
     for (const std::string& word : split("width height index")) params.reserve(word);
     for (const std::string& uniform : builtinUniforms()) params.reserve(uniform);
-    Json techniques;
+    JsonOut techniques;
     Diagnostics failures;
     for (const ScriptNode* block : blocks) {
         try {
-            Json technique = importTechnique(name, *block, blocks.size() == 1, {resources, bundle, params});
+            JsonOut technique = importTechnique(name, *block, blocks.size() == 1, {resources, bundle, params});
             if (const ScriptNode* scheme = block->last("scheme"); scheme != nullptr && blocks.size() > 1)
                 technique["quality"] = scheme->word();
             techniques.push(std::move(technique));
@@ -54,7 +54,7 @@ Json importOgre(const std::string& text, Bundle& bundle) {
     for (const Diagnostic& failure : failures)
         bundle.warn(failure.where, "a technique of " + inQuotes(name) + " is left out, as " + failure.message);
 
-    Json result;
+    JsonOut result;
     result["description"] = "The OGRE compositor " + name;
     result["space"] = "srgb"; // OGRE hands a compositor the numbers that the screen would show.
     params.writeTo(result);

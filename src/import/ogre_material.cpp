@@ -30,7 +30,7 @@ constexpr std::string_view blendKinds =
 constexpr std::string_view blendOperations =
     "add=add subtract=subtract reverse_subtract=reverse_subtract min=min max=max";
 
-Json blendOf(const ScriptNode& pass) {
+JsonOut blendOf(const ScriptNode& pass) {
     const std::vector<std::string> replace{"one", "zero", "add"};
     std::array equations{replace, replace};
     for (const ScriptNode& line : pass.children) {
@@ -46,18 +46,18 @@ Json blendOf(const ScriptNode& pass) {
             std::ranges::copy(factors, equations[channel].begin());
         }
     }
-    Json blend;
+    JsonOut blend;
     if (equations == std::array{replace, replace}) return blend;
     blend["color"] = equations[0];
     blend["alpha"] = equations[1];
     return blend;
 }
 
-Json channelsOf(const ScriptNode& line) {
+JsonOut channelsOf(const ScriptNode& line) {
     std::string channels;
     for (std::size_t index = 0; index < 4; ++index)
         if (line.flag(line.values.size() > 1 ? index : 0)) channels += "rgba"[index];
-    return channels == "rgba" ? Json() : Json(channels.empty() ? "none" : channels);
+    return channels == "rgba" ? JsonOut() : JsonOut(channels.empty() ? "none" : channels);
 }
 
 class MaterialReader {
@@ -76,7 +76,7 @@ public:
 private:
     MaterialPass readPass(const ScriptNode& node) {
         MaterialPass pass{.where = node.where};
-        if (Json blend = blendOf(node); !blend.isNull()) pass.state["blend"] = std::move(blend);
+        if (JsonOut blend = blendOf(node); !blend.isNull()) pass.state["blend"] = std::move(blend);
         bool depthCheck = true;
         for (const ScriptNode& line : node.children) {
             const std::string& keyword = line.keyword;
@@ -94,7 +94,7 @@ private:
             else if (keyword == "colour_write")
                 pass.state["channels"] = channelsOf(line);
             else if (keyword == "iteration" && line.values.size() == 1 && line.word() != "once_per_light")
-                pass.state["repeat"] = line.word() == "once" ? Json() : Json(line.count(0, limits::repeat));
+                pass.state["repeat"] = line.word() == "once" ? JsonOut() : JsonOut(line.count(0, limits::repeat));
             else if (keyword == "depth_check")
                 depthCheck = line.flag();
             else if (keyword == "depth_write")
@@ -137,6 +137,10 @@ private:
             }
         }
         unit.mipmaps &= levels;
+        const std::vector<double> border = unit.border ? unit.border->numbers() : std::vector<double>{0, 0, 0};
+        if ((unit.wrapX == "border" || unit.wrapY == "border") && border != std::vector<double>(4))
+            bundle_.warn(unit.border ? unit.border->where : node.where,
+                         "a border is always transparent black, which OGRE's is not here");
         for (const ScriptNode* line : material_.all("set_texture_alias"))
             if (line->word(0) == alias) unit.texture = line->word(1);
         return unit;
@@ -158,9 +162,7 @@ private:
                 bundle_.warn(line.where,
                              "an input has one filter, so the one for magnifying is also used for minifying");
         } else if (line.keyword == "tex_border_colour") {
-            if (unit.wrapX == "border" || unit.wrapY == "border" ||
-                line.number(0) + line.number(1) + line.number(2) > 0)
-                bundle_.warn(line.where, "'tex_border_colour' is not imported; a border is transparent black");
+            unit.border = line;
         } else {
             warnUnlessHarmless(line, harmlessInUnit, bundle_);
         }

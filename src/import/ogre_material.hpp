@@ -22,6 +22,7 @@ struct TextureUnit {
     std::optional<ScriptNode> compositorTexture{}; ///< Its `content_type compositor` line.
     std::string wrapX = "repeat";
     std::string wrapY = "repeat";
+    std::optional<ScriptNode> border{}; ///< Its `tex_border_colour` line.
     bool nearest = false;
     bool mipmaps = true;
     bool gamma = false;
@@ -34,7 +35,7 @@ struct MaterialPass {
     std::optional<OgreProgram> fragment{};
     std::optional<OgreProgram> compute{};
     std::vector<TextureUnit> units{};
-    Json state{}; ///< The step's `blend`, `channels` and `repeat`.
+    JsonOut state{}; ///< The step's `blend`, `channels` and `repeat`.
     std::string depthTest = "less_equal";
     bool depthWrite = true;
     bool lighting = true;

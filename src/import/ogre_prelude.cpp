@@ -177,6 +177,19 @@ bool usesTextureAsName(std::string_view source) {
            }) != tokens.end();
 }
 
+/// Many of OGRE's quad shaders take the sign of the corner, which is that corner. Knowing so lets them fuse.
+bool takesSignOnlyOfCorner(std::string_view source) {
+    const std::vector<Token> tokens = tokenize(source);
+    for (std::size_t index = 0; index < tokens.size(); ++index) {
+        if (tokens[index].text != "sign") continue;
+        std::string call;
+        for (std::size_t next = index + 1; next < tokens.size() && !call.ends_with(')'); ++next)
+            call += tokens[next].text;
+        if (!isOneOf(call, "(vertex) (vertex.xy) (gl_Vertex) (gl_Vertex.xy)")) return false;
+    }
+    return true;
+}
+
 } // namespace
 
 std::vector<Snippet> ogreSnippets(const OgrePreludeOptions& options, std::string_view source) {
@@ -185,6 +198,8 @@ std::vector<Snippet> ogreSnippets(const OgrePreludeOptions& options, std::string
                         "vec4 ogre_FragCoord = vec4(gl_FragCoord.x, resolution.y - gl_FragCoord.y, 0.0, 1.0);\n"
                         "#define gl_FragCoord ogre_FragCoord"});
     addLookups(snippets, options, wordsOf(source), usesTextureAsName(source));
+    if (options.stage == Stage::Vertex && takesSignOnlyOfCorner(source))
+        snippets.push_back({"sign", "#define sign(corner) (corner)"});
     const std::string stage = options.stage == Stage::Vertex     ? "VERTEX"
                               : options.stage == Stage::Fragment ? "FRAGMENT"
                                                                  : "COMPUTE";

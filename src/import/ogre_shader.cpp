@@ -1,60 +1,11 @@
 #include "import/ogre_shader.hpp"
 
-#include <lacquer/types.hpp>
+#include "import/includes.hpp"
 
 #include <algorithm>
 
 namespace lacquer::importing {
 namespace {
-
-/// Writes out `#include`s, which OGRE looks up among its resources.
-class Includer {
-public:
-    Includer(const OgreResources& resources, const Bundle& bundle) : resources_(resources), bundle_(bundle) {}
-
-    bool unified = false;
-
-    std::string expand(const std::string& path) {
-        const std::string source = withoutVersion(readText(path).value_or(""));
-        bytes_ += source.size();
-        if (++files_ > limits::includes || open_.size() > limits::includeDepth || bytes_ > limits::textFileBytes)
-            fail({path}, "the shader's includes are too many, too deep or too large");
-        open_.insert(path);
-        std::string text = bundle_.lineDirective(path, 1);
-        std::size_t copied = 0;
-        int line = 1;
-        for (const Directive& directive : directivesOf(source)) {
-            if (directive.name != "include") continue;
-            const std::string before = source.substr(copied, directive.begin - copied);
-            line += static_cast<int>(std::ranges::count(before, '\n'));
-            copied = directive.end;
-            const std::vector<std::string> parts =
-                split(source.substr(directive.begin, copied - directive.begin), "\"<>");
-            text += before + included(parts.back(), {path, line});
-        }
-        open_.erase(path);
-        return text + source.substr(copied) + "\n";
-    }
-
-private:
-    std::string included(const std::string& name, const Location& where) {
-        if (name.ends_with("OgreUnifiedShader.h") || name.ends_with("GLSL_GL3Support.glsl")) {
-            unified = true;
-            return {};
-        }
-        const std::optional<std::string> path = resources_.findFile(name, where);
-        // The line may stand under an #if for another language.
-        if (!path) return "#error cannot find " + name + ": give its folder with --search";
-        if (open_.contains(*path)) return "#error " + name + " includes itself";
-        return expand(*path) + bundle_.lineDirective(where.file, where.line);
-    }
-
-    const OgreResources& resources_;
-    const Bundle& bundle_;
-    Names open_;
-    int files_ = 0;
-    std::size_t bytes_ = 0;
-};
 
 /// `A,B=2` or `A;B=2`.
 std::string macrosOf(const std::string& defines) {
@@ -72,9 +23,12 @@ std::string macrosOf(const std::string& defines) {
 OgreShader::OgreShader(Stage stage, const OgreProgram& program, const OgreResources& resources, const Bundle& bundle)
     : options_{stage}, name_(pathToUtf8(pathFromUtf8(program.path).stem())), defines_(macrosOf(program.defines)),
       params_(program.params) {
-    Includer includer(resources, bundle);
-    source_ = includer.expand(program.path);
-    options_.unified = includer.unified;
+    const auto find = [&](const std::string& name, const Location& from) {
+        const bool unified = name.ends_with("OgreUnifiedShader.h") || name.ends_with("GLSL_GL3Support.glsl");
+        options_.unified |= unified;
+        return unified ? "" : resources.findFile(name, from);
+    };
+    source_ = withIncludes(readText(program.path).value_or(""), program.path, find, bundle);
     reflect();
 }
 

@@ -62,7 +62,7 @@ public:
             sources += shader.source();
         }
         const Renames renames(sources, declared, builtins);
-        Json& step = result_.step;
+        JsonOut& step = result_.step;
         for (const OgreShader& shader : shaders_)
             step[shader.stage() == Stage::Vertex     ? "vertex"
                  : shader.stage() == Stage::Fragment ? "shader"
@@ -70,8 +70,7 @@ public:
         for (const auto& [sampler, input] : inputs_) step["inputs"][renames(sampler)] = input;
         for (const auto& [uniform, value] : uniforms_)
             if (value.text != renames(uniform)) step["uniforms"][renames(uniform)] = value;
-        for (std::size_t index = 0; index < pass_.state.keys.size(); ++index)
-            step[pass_.state.keys[index]] = pass_.state.items[index];
+        step.merge(pass_.state);
         for (const auto& [binding, unit] : images_) result_.imageUnits.push_back(unit);
         return std::move(result_);
     }
@@ -158,10 +157,12 @@ private:
             return;
         }
         if (uniforms_.contains(uniform.name)) return;
-        Json& value = uniforms_[uniform.name];
+        JsonOut& value = uniforms_[uniform.name];
         if (automatic && isOneOf(line->word(1), "pass_number pass_iteration_number")) {
             const bool repeats = !pass_.state.find("repeat").isNull();
-            value = line->word(1) == "pass_number" ? Json(setting_.passNumber) : repeats ? Json("index") : Json(0);
+            value = line->word(1) == "pass_number" ? JsonOut(setting_.passNumber)
+                    : repeats                      ? JsonOut("index")
+                                                   : JsonOut(0);
         } else if (line != nullptr && !automatic) {
             value = import_.params.addUniform(uniform, constantOf(*line, uniform));
         } else if (line == nullptr && !uniform.initial.empty()) {
@@ -181,11 +182,12 @@ private:
         const TextureUnit unit = index < pass_.units.size() ? pass_.units[index] : TextureUnit{.where = pass_.where};
         const std::optional<QuadSetting::Source> source = setting_.textureAt(index);
         if (unit.nearest && !(source && source->sameSize)) shader.breakTies();
-        Json input;
+        JsonOut input;
         input["from"] = source ? source->target : importUnitImage(unit, sampler, import_);
         if (unit.nearest) input["filter"] = "nearest";
         if (unit.wrapX != "clamp" || unit.wrapY != "clamp")
-            input["wrap"] = unit.wrapX == unit.wrapY ? Json(unit.wrapX) : Json(std::vector{unit.wrapX, unit.wrapY});
+            input["wrap"] =
+                unit.wrapX == unit.wrapY ? JsonOut(unit.wrapX) : JsonOut(std::vector{unit.wrapX, unit.wrapY});
         inputs_[sampler] = input.items.size() == 1 ? input.items[0] : input;
     }
 
@@ -205,8 +207,8 @@ private:
     const QuadSetting& setting_;
     const OgreImport& import_;
     std::vector<OgreShader> shaders_;
-    std::map<std::string, Json> inputs_;
-    std::map<std::string, Json> uniforms_;
+    std::map<std::string, JsonOut> inputs_;
+    std::map<std::string, JsonOut> uniforms_;
     std::multimap<int, std::size_t> images_; ///< From a binding to a unit.
     MaterialStep result_;
 };
@@ -230,7 +232,7 @@ std::string importUnitImage(const TextureUnit& unit, const std::string& sampler,
     }
     const std::string path = import.resources.file(unit.texture, "picture", unit.where);
     const std::string stem = pathToUtf8(name.stem());
-    Json image;
+    JsonOut image;
     // OGRE has the device decode a `gamma` picture as it is sampled.
     image["file"] = unit.gamma ? import.bundle.addFile(stem, "exr", encodeImage(loadImage(path), "linear.exr"))
                                : import.bundle.addPicture(path, unit.where);

@@ -27,8 +27,8 @@ struct QuadSetting {
 };
 
 struct MaterialStep {
-    Json step{};                           ///< Without its target.
-    Json depth{};                          ///< Its `test` and `write`, if depth bears on it.
+    JsonOut step{};                        ///< Without its target.
+    JsonOut depth{};                       ///< Its `test` and `write`, if depth bears on it.
     bool keepsPixels = false;              ///< What the target held can show through.
     std::vector<std::size_t> imageUnits{}; ///< Those that a compute program writes, in the order of their bindings.
 };

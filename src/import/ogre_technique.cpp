@@ -26,8 +26,8 @@ bool takesPrevious(const ScriptNode& target) {
     return input != nullptr && input->choice(0, "none=0 previous=1") == "1";
 }
 
-Json stencilOf(const ScriptNode& pass) {
-    Json stencil;
+JsonOut stencilOf(const ScriptNode& pass) {
+    JsonOut stencil;
     const ScriptNode* check = pass.last("check");
     if (check == nullptr || !check->flag()) return stencil;
     const ScriptNode* test = pass.last("comp_func");
@@ -35,7 +35,7 @@ Json stencilOf(const ScriptNode& pass) {
     if (const ScriptNode* line = pass.last("ref_value")) stencil["reference"] = line->count(0, allLayers) & 255;
     if (const ScriptNode* line = pass.last("mask")) stencil["readMask"] = line->count(0, allLayers) & 255;
     const ScriptNode* twoSided = pass.last("two_sided");
-    Json back;
+    JsonOut back;
     for (const auto& [keyword, key] :
          {std::pair{"fail_op", "fail"}, {"depth_fail_op", "depthFail"}, {"pass_op", "pass"}})
         if (const ScriptNode* line = pass.last(keyword)) {
@@ -59,7 +59,7 @@ public:
     /// Whether a pass depends on the depth or stencil that another left.
     bool needsSharedDepth = false;
 
-    Json run(bool only) {
+    JsonOut run(bool only) {
         std::vector<const ScriptNode*> targets = technique_.all("target");
         for (const ScriptNode* output : technique_.all("target_output")) targets.push_back(output);
         const bool onePrevious =
@@ -75,11 +75,8 @@ public:
             else
                 warnUnlessHarmless(line, "texture texture_ref scheme target target_output", import_.bundle);
         }
-        if (steps_.isNull()) {
-            steps_.push({});
-            steps_.items[0]["copy"] = "input";
-        }
-        Json result;
+        if (steps_.isNull()) steps_.push(copyStep("input", "output"));
+        JsonOut result;
         textures_.describe(result["targets"]);
         result["steps"] = steps_;
         return result;
@@ -124,18 +121,11 @@ private:
             if (isInput)
                 attachment = {.name = source, .format = attachment.format, .read = true, .written = true};
             else if (attachment.name != "output" && (attachment.isDepth() || &attachment == &first))
-                addCopy(source, write(attachment));
+                push(copyStep(source, write(attachment)));
         }
         if (sharedDepth_ && std::ranges::none_of(texture.attachments, &OgreTexture::Attachment::isDepth))
-            addCopy("scene.depth", textures_.depthFor(texture));
+            push(copyStep("scene.depth", textures_.depthFor(texture)));
         drewScene_ = true;
-    }
-
-    void addCopy(const std::string& from, const std::string& to) {
-        Json step;
-        step["copy"] = from;
-        step["target"] = to;
-        push(std::move(step));
     }
 
     void addPass(ScriptNode pass) {
@@ -168,7 +158,7 @@ private:
         freshDepth_ |= clears("depth");
         needsSharedDepth |= clears("depth") && depth != 1;
 
-        Json step;
+        JsonOut step;
         if (clears("colour")) {
             std::vector<double> color(4);
             if (const ScriptNode* value = pass.last("colour_value")) {
@@ -191,9 +181,9 @@ private:
     }
 
     void addScene(const ScriptNode& pass) {
-        Json step = named(pass, "scene");
+        JsonOut step = named(pass, "scene");
         step["callback"] = "scene";
-        Json args;
+        JsonOut args;
         if (const ScriptNode* line = target_->last("visibility_mask")) args["mask"] = line->count(0, allLayers);
         const ScriptNode* first = pass.last("first_render_queue");
         const ScriptNode* last = pass.last("last_render_queue");
@@ -209,14 +199,14 @@ private:
             step["camera"] = line->word();
             import_.bundle.warn(line->where, "the view needs a camera named " + inQuotes(line->word()));
         }
-        if (const Json& scheme = args.find("scheme"); !scheme.isNull())
+        if (const JsonOut& scheme = args.find("scheme"); !scheme.isNull())
             import_.bundle.warn(pass.where,
                                 "the host's scene callback must draw the material scheme " + inQuotes(scheme.text));
         addCallback(std::move(step));
     }
 
     void addCustom(const ScriptNode& pass) {
-        Json step = named(pass, pass.word(1));
+        JsonOut step = named(pass, pass.word(1));
         step["callback"] = pass.word(1);
         for (const ScriptNode* line : pass.all("input"))
             step["inputs"]["input" + line->word(0)] = read(inputOf(*line), *line, 2).name;
@@ -226,7 +216,7 @@ private:
         addCallback(std::move(step));
     }
 
-    void addCallback(Json step) {
+    void addCallback(JsonOut step) {
         needsSharedDepth |= drewScene_ && !freshDepth_;
         drewScene_ = true;
         freshDepth_ = false;
@@ -257,9 +247,8 @@ private:
                 return {{read(*texture, *line, index).name, texture->shape == texture_->shape}};
             };
             const MaterialStep made = importMaterialPass(part, setting, import_);
-            Json step = named(pass, material->word().substr(material->word().rfind('/') + 1), true);
-            for (std::size_t index = 0; index < made.step.keys.size(); ++index)
-                step[made.step.keys[index]] = made.step.items[index];
+            JsonOut step = named(pass, material->word().substr(material->word().rfind('/') + 1), true);
+            step.merge(made.step);
             if (part.compute)
                 addCompute(std::move(step), pass, part, made.imageUnits);
             else
@@ -268,7 +257,7 @@ private:
         }
     }
 
-    void addQuad(Json step, const MaterialStep& made) {
+    void addQuad(JsonOut step, const MaterialStep& made) {
         step["target"] = colorTargets(made.keepsPixels);
         if (!made.depth.isNull() && texture_->depthPool != 0) {
             needsSharedDepth = true;
@@ -278,17 +267,14 @@ private:
         pushDraw(std::move(step));
     }
 
-    void addCompute(Json step, const ScriptNode& pass, const MaterialPass& part,
+    void addCompute(JsonOut step, const ScriptNode& pass, const MaterialPass& part,
                     const std::vector<std::size_t>& units) {
         for (const std::size_t unit : units) {
             const auto [texture, line, index] = textureAt(pass, part, unit);
-            if (texture == nullptr) {
-                import_.bundle.warn(part.where, "the compute program writes a texture of the scene, which is none of "
-                                                "the compositor's; give it one with 'input " +
-                                                    std::to_string(unit) + "'. The pass is left out");
-                return;
-            }
-            step["target"].push(write(attachmentOf(*texture, *line, index)));
+            if (texture == nullptr && unit >= part.units.size())
+                fail(part.where, "the pass has no texture unit " + std::to_string(unit));
+            step["target"].push(write(texture != nullptr ? attachmentOf(*texture, *line, index)
+                                                         : textures_.standIn(part.units[unit]).attachments[0]));
         }
         if (const ScriptNode* line = pass.last("thread_groups"))
             step["groups"] = std::vector{line->count(0, 65535), line->count(1, 65535), line->count(2, 65535)};
@@ -331,14 +317,14 @@ private:
     }
 
     /// A step's `target`: null for `output`.
-    Json colorTargets(bool keepsPixels) {
+    JsonOut colorTargets(bool keepsPixels) {
         std::vector<std::string> names;
         for (OgreTexture::Attachment& attachment : texture_->attachments) {
             if (attachment.isDepth()) continue;
             attachment.history |= keepsPixels && !attachment.written && !once_;
             names.push_back(write(attachment));
         }
-        return names.size() != 1 ? Json(names) : names[0] == "output" ? Json() : Json(names[0]);
+        return names.size() != 1 ? JsonOut(names) : names[0] == "output" ? JsonOut() : JsonOut(names[0]);
     }
 
     [[nodiscard]] bool hasDepth() const {
@@ -347,8 +333,8 @@ private:
     }
 
     /// A listener finds a step by its name, as OGRE's does by the identifier.
-    Json named(const ScriptNode& pass, const std::string& stem, bool always = false) {
-        Json step;
+    JsonOut named(const ScriptNode& pass, const std::string& stem, bool always = false) {
+        JsonOut step;
         const ScriptNode* identifier = pass.last("identifier");
         if (always || identifier != nullptr)
             step["name"] =
@@ -356,7 +342,7 @@ private:
         return step;
     }
 
-    void pushDraw(Json step) {
+    void pushDraw(JsonOut step) {
         if (!stencil_.isNull()) {
             needsSharedDepth = true;
             step["stencil"] = stencil_;
@@ -365,7 +351,7 @@ private:
         push(std::move(step));
     }
 
-    void push(Json step) {
+    void push(JsonOut step) {
         if (once_) step["once"] = true;
         steps_.push(std::move(step));
     }
@@ -374,9 +360,9 @@ private:
     const OgreImport& import_;
     OgreTextures textures_;
     bool sharedDepth_;
-    Json steps_;
+    JsonOut steps_;
     Names stepNames_;
-    Json stencil_; ///< A stencil pass holds until the next.
+    JsonOut stencil_; ///< A stencil pass holds until the next.
     bool drewScene_ = false;
 
     // Of the `target` block being read.
@@ -388,14 +374,15 @@ private:
 
 } // namespace
 
-Json importTechnique(const std::string& compositor, const ScriptNode& technique, bool only, const OgreImport& import) {
+JsonOut importTechnique(const std::string& compositor, const ScriptNode& technique, bool only,
+                        const OgreImport& import) {
     for (const bool sharedDepth : {false, true}) {
         // An attempt that is given up leaves nothing behind.
         Bundle bundle = import.bundle;
         Params params = import.params;
         const OgreImport attempt{import.resources, bundle, params};
         TechniqueImporter importer(compositor, technique, attempt, sharedDepth);
-        Json result = importer.run(only);
+        JsonOut result = importer.run(only);
         if (importer.needsSharedDepth && !sharedDepth) continue;
         import.bundle = std::move(bundle);
         import.params = std::move(params);

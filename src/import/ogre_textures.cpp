@@ -42,8 +42,8 @@ struct Side {
     bool relative = false;
 };
 
-Json shapeOf(const std::vector<Side>& sides) {
-    Json shape;
+JsonOut shapeOf(const std::vector<Side>& sides) {
+    JsonOut shape;
     if (sides[0].relative && sides[1].relative) {
         if (sides[0].value != sides[1].value)
             shape["scale"] = std::vector{sides[0].value, sides[1].value};
@@ -53,16 +53,16 @@ Json shapeOf(const std::vector<Side>& sides) {
     }
     for (std::size_t axis = 0; axis < 2; ++axis) {
         const Side& side = sides[axis];
-        shape["size"].push(side.relative ? Json((axis == 0 ? "width * " : "height * ") + numberText(side.value))
-                                         : Json(side.value));
+        shape["size"].push(side.relative ? JsonOut((axis == 0 ? "width * " : "height * ") + numberText(side.value))
+                                         : JsonOut(side.value));
     }
     return shape;
 }
 
 } // namespace
 
-Json OgreTexture::describe(const Attachment& attachment) const {
-    Json target = shape;
+JsonOut OgreTexture::describe(const Attachment& attachment) const {
+    JsonOut target = shape;
     target["format"] = attachment.format;
     target["samples"] = samples;
     target["layers"] = layers;
@@ -149,6 +149,16 @@ OgreTexture& OgreTextures::get(const std::string& compositor, const std::string&
     fail(from, inQuotes(compositor) + " has no texture " + inQuotes(name));
 }
 
+OgreTexture& OgreTextures::standIn(const TextureUnit& unit) {
+    const auto [entry, fresh] = textures_.try_emplace({"", unit.texture}, OgreTexture{.where = unit.where});
+    if (fresh) {
+        const std::string image = importUnitImage(unit, "image", import_);
+        entry->second.shape["of"] = image;
+        entry->second.attachments.push_back({.name = import_.params.addTarget(image + "_written"), .format = "rgba8"});
+    }
+    return entry->second;
+}
+
 std::string OgreTextures::depthFor(OgreTexture& texture) {
     const auto own = std::ranges::find_if(texture.attachments, &OgreTexture::Attachment::isDepth);
     if (own != texture.attachments.end()) {
@@ -163,7 +173,7 @@ std::string OgreTextures::depthFor(OgreTexture& texture) {
     return entry->second.attachments[0].name;
 }
 
-void OgreTextures::describe(Json& targets) const {
+void OgreTextures::describe(JsonOut& targets) const {
     for (const auto& [key, texture] : textures_)
         for (const OgreTexture::Attachment& attachment : texture.attachments) {
             if (attachment.name == "scene.depth") continue;

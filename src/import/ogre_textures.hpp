@@ -17,16 +17,16 @@ struct OgreTexture {
     };
 
     std::vector<Attachment> attachments{};
-    Json shape{}; ///< Its `scale` or `size`; null for the view's.
-    Json samples{};
-    Json layers{};
+    JsonOut shape{}; ///< Its `scale` or `size`; null for the view's.
+    JsonOut samples{};
+    JsonOut layers{};
     std::string scope{}; ///< Empty for local.
     std::size_t depthPool = 1;
     bool foreign = false; ///< Another compositor declares it.
     Location where{};
 
     /// The entry in `targets`.
-    [[nodiscard]] Json describe(const Attachment& attachment) const;
+    [[nodiscard]] JsonOut describe(const Attachment& attachment) const;
 };
 
 /// The textures of one technique of a compositor, by the names that its passes use.
@@ -38,12 +38,14 @@ public:
     [[nodiscard]] OgreTexture& get(const std::string& name, const Location& from);
     /// One that any compositor declares, as `texture_ref` and `content_type compositor` name it.
     [[nodiscard]] OgreTexture& get(const std::string& compositor, const std::string& name, const Location& from);
+    /// One of the size of a unit's picture, for a compute program that writes to that.
+    [[nodiscard]] OgreTexture& standIn(const TextureUnit& unit);
     [[nodiscard]] OgreTexture& output() { return output_; }
     /// A depth target that goes with the texture: its own, or the one that its pool has for its size.
     [[nodiscard]] std::string depthFor(OgreTexture& texture);
 
     /// Adds every target that is in use to `targets`.
-    void describe(Json& targets) const;
+    void describe(JsonOut& targets) const;
 
 private:
     [[nodiscard]] OgreTexture read(const std::string& compositor, const ScriptNode& line) const;

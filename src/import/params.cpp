@@ -11,7 +11,7 @@ std::string Params::candidate(const std::string& wanted, int attempt) const {
     return reserved_.contains(name) ? name + "_" : name;
 }
 
-std::string Params::add(Json& table, const std::string& wanted, Json entry) {
+std::string Params::add(JsonOut& table, const std::string& wanted, JsonOut entry) {
     for (int attempt = 1;; ++attempt) {
         std::string name = candidate(wanted, attempt);
         if (taken_.insert(name).second)
@@ -28,14 +28,14 @@ std::string Params::addTarget(const std::string& wanted) {
 }
 
 std::string Params::addUniform(const Global& uniform, std::vector<double> numbers, const std::string& description) {
-    constexpr int longest = 4096;
+    constexpr int longest = 1024;
     const int size = uniform.rows * uniform.columns;
     int length = std::clamp(uniform.length, 1, longest);
     numbers.resize(static_cast<std::size_t>(size * length));
     if (uniform.scalar == Global::Scalar::Int)
         for (double& number : numbers) number = std::trunc(number);
 
-    Json param;
+    JsonOut param;
     if (size == 1) {
         param["type"] = uniform.scalar == Global::Scalar::Float ? "float"
                         : uniform.scalar == Global::Scalar::Int ? "int"
@@ -48,20 +48,27 @@ std::string Params::addUniform(const Global& uniform, std::vector<double> number
     }
     if (length > 1) param["length"] = length;
     if (numbers.size() == 1)
-        param["default"] = uniform.scalar == Global::Scalar::Bool ? Json(numbers[0] != 0) : Json(numbers[0]);
+        param["default"] = uniform.scalar == Global::Scalar::Bool ? JsonOut(numbers[0] != 0) : JsonOut(numbers[0]);
     else if (uniform.columns > 1 || std::ranges::any_of(numbers, [](double number) { return number != 0; }))
         param["default"] = numbers;
     if (!description.empty()) param["description"] = description;
     return addParam(uniform.name, std::move(param));
 }
 
-void Params::writeTo(Json& compositor) const {
+void Params::writeTo(JsonOut& compositor) const {
     compositor["params"] = params_;
     compositor["images"] = images_;
 }
 
-Json flatImage(const std::vector<double>& color, const std::string& description) {
-    Json image;
+JsonOut copyStep(const std::string& from, const std::string& to) {
+    JsonOut step;
+    step["copy"] = from;
+    if (to != "output") step["target"] = to;
+    return step;
+}
+
+JsonOut flatImage(const std::vector<double>& color, const std::string& description) {
+    JsonOut image;
     image["color"] = color;
     image["space"] = "data";
     image["description"] = description;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "import/glsl_globals.hpp"
-#include "import/json.hpp"
+#include "import/json_out.hpp"
 
 namespace lacquer::importing {
 
@@ -12,27 +12,28 @@ public:
     void reserve(const std::string& name) { reserved_.insert(name); }
 
     /// Each gives the name that the entry got. An equal entry that wanted the same name is shared.
-    std::string addParam(const std::string& wanted, Json param) { return add(params_, wanted, std::move(param)); }
-    std::string addImage(const std::string& wanted, Json image) { return add(images_, wanted, std::move(image)); }
+    std::string addParam(const std::string& wanted, JsonOut param) { return add(params_, wanted, std::move(param)); }
+    std::string addImage(const std::string& wanted, JsonOut image) { return add(images_, wanted, std::move(image)); }
     /// A param of the uniform's shape. `numbers` are column-major, and are cut or padded with zeros to fit.
     std::string addUniform(const Global& uniform, std::vector<double> numbers, const std::string& description = {});
     /// A name for a target, apart from those of images.
     std::string addTarget(const std::string& wanted);
 
     /// Sets the compositor's two keys.
-    void writeTo(Json& compositor) const;
+    void writeTo(JsonOut& compositor) const;
 
 private:
-    std::string add(Json& table, const std::string& wanted, Json entry);
+    std::string add(JsonOut& table, const std::string& wanted, JsonOut entry);
     [[nodiscard]] std::string candidate(const std::string& wanted, int attempt) const;
 
-    Json params_;
-    Json images_;
+    JsonOut params_;
+    JsonOut images_;
     Names reserved_{"input", "output", "true", "false"};
     Names taken_;
 };
 
+[[nodiscard]] JsonOut copyStep(const std::string& from, const std::string& to);
 /// An image of one texel, which is never converted.
-[[nodiscard]] Json flatImage(const std::vector<double>& color, const std::string& description);
+[[nodiscard]] JsonOut flatImage(const std::vector<double>& color, const std::string& description);
 
 } // namespace lacquer::importing
