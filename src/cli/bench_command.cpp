@@ -70,7 +70,7 @@ private:
     }
 
     void draw(int count) {
-        for (int done = 0; done < count; ++done) renderer_.renderFrame(arguments_.frame(frame_++));
+        for (int done = 0; done < count; ++done) stage_.renderFrame(arguments_.frame(frame_++));
         glFinish();
     }
 

@@ -162,7 +162,7 @@ int render(const Arguments& arguments) {
                 if (!picture) break;
                 stage.setInput(*picture);
             }
-            renderer.renderFrame(arguments.frame(frame));
+            stage.renderFrame(arguments.frame(frame));
         } catch (const Error&) {
             writer.finish(); // The frames before a bad one are kept.
             throw;

@@ -12,11 +12,6 @@ bool isBuiltinFile(const std::string& path) {
                                [&](const char* folder) { return builtinFile(folder + path).has_value(); });
 }
 
-std::string nameOf(const UseDesc& use) {
-    if (!use.name.empty()) return use.name;
-    return pathToUtf8(pathFromUtf8(use.use.text.substr(use.use.text.find_last_of("/\\") + 1)).stem());
-}
-
 std::vector<ViewDesc*> viewsOf(LayoutDesc& layout) {
     std::vector<ViewDesc*> views;
     for (TextureTargetDesc& target : layout.targets)
@@ -92,6 +87,11 @@ void requireCompositor(const std::string& nameOrPath) {
     if (pathFromUtf8(nameOrPath).has_extension()) return requireFile(nameOrPath);
     const std::string near = suggestion(nameOrPath, names);
     requireFile(nameOrPath, " or built-in" + (near.empty() ? "; 'lacquer list' names them" : near));
+}
+
+std::string nameOf(const UseDesc& use) {
+    if (!use.name.empty()) return use.name;
+    return pathToUtf8(pathFromUtf8(use.use.text.substr(use.use.text.find_last_of("/\\") + 1)).stem());
 }
 
 LayoutDesc loadLayout(Renderer& renderer, const Options& options, Diagnostics& warnings) {

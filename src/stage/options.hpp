@@ -24,6 +24,9 @@ void requireFile(const std::string& path, const std::string& hint = {});
 /// The same, but the name of a built-in passes too.
 void requireCompositor(const std::string& nameOrPath);
 
+/// Its own name, or else its file's stem.
+[[nodiscard]] std::string nameOf(const UseDesc& use);
+
 /// The layout that the options name, or one view with their chain. It has their quality and the images that they
 /// set. Throws Error with the faults of all the files.
 [[nodiscard]] LayoutDesc loadLayout(Renderer& renderer, const Options& options, Diagnostics& warnings);

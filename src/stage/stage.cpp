@@ -98,7 +98,7 @@ LayoutDesc Stage::describe() const {
         layout.targets.back().size = target->size();
         layout.targets.back().views.clear();
     }
-    for (const auto& [view, source] : shown_) {
+    for (const auto& [view, source, followed] : shown_) {
         const auto owner =
             std::ranges::find(targets_, targetOf(renderer_, *view), [](auto& each) { return each.first; });
         ViewDesc desc = view->describe();
@@ -147,6 +147,14 @@ scene::Scene* Stage::sceneOf(const RenderView& view) const {
 
 void Stage::setInput(const Image& picture) {
     change(*default_, {default_->name, default_->stamp, {}, upload(picture)});
+}
+
+void Stage::renderFrame(const Frame& frame) {
+    for (auto& [view, source, followed] : shown_) {
+        if (!source->scene || (view->camera() != followed && view->camera() != source->scene->camera())) continue;
+        followed = view->camera() = source->scene->cameraAt(frame.timeSeconds);
+    }
+    renderer_.renderFrame(frame);
 }
 
 ReloadResult Stage::reload() {

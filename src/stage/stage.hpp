@@ -12,7 +12,7 @@ enum class Device : std::uint8_t { Gl, None };
 ///
 ///     Stage stage(renderer, options);
 ///     RenderTarget& target = stage.buildOffscreen();
-///     renderer.renderFrame({.timeSeconds = time});
+///     stage.renderFrame({.timeSeconds = time});
 ///     saveImage(renderer.read(target.texture()), path);
 class Stage {
 public:
@@ -55,6 +55,9 @@ public:
     [[nodiscard]] scene::Scene* sceneOf(const RenderView& view) const;
     /// The next frame of a sequence, for the views that show the input picture.
     void setInput(const Image& picture);
+    /// `Renderer::renderFrame`, after moving the cameras that scenes animate. A view follows its scene's camera until
+    /// it is given another.
+    void renderFrame(const Frame& frame);
     /// Reads changed pictures and glTF files again, then calls `Renderer::reload`.
     ReloadResult reload();
 
@@ -69,6 +72,7 @@ private:
     struct Shown {
         RenderView* view;
         std::shared_ptr<Source> source;
+        std::optional<Camera> followed{}; ///< The scene's, when the view last took it.
     };
 
     [[nodiscard]] Source open(const std::string& name) const;
