@@ -1,0 +1,21 @@
+find_package(glfw3 CONFIG REQUIRED)
+
+set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+lacquer_generate_glad(${glad} GL_KHR_debug)
+set_source_files_properties(${glad}/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
+
+# The window and the scene that the examples share.
+add_library(example_host STATIC host/window.cpp host/yard.cpp ${glad}/src/gl.c)
+lacquer_target(example_host)
+target_include_directories(example_host SYSTEM PUBLIC ${glad}/include)
+target_compile_definitions(example_host PUBLIC GLFW_INCLUDE_NONE EFFECTS="${CMAKE_CURRENT_SOURCE_DIR}/effects/")
+target_link_libraries(example_host PUBLIC lacquer::lacquer glfw)
+
+if(NOT EXISTS ${lacquer_SOURCE_DIR}/src/render/renderer.cpp)
+    return()
+endif()
+foreach(name minimal own_loop split_screen deferred transparency)
+    add_executable(${name} ${name}.cpp)
+    lacquer_target(${name})
+    target_link_libraries(${name} PRIVATE example_host)
+endforeach()

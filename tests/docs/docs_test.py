@@ -1,0 +1,89 @@
+"""Loads the JSON and GLSL of every page of the manual, and follows the tutorial."""
+import json
+import re
+import shlex
+import unittest
+
+from pages import blocks
+from schema_test import VALIDATOR
+from tool import ROOT, ToolTest
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def parsed(text):
+    """JSON with comments."""
+    return json.loads(re.sub(r'("(?:\\.|[^"\\])*")|//.*', lambda found: found[1] or "", text))
+
+
+class Docs(ToolTest):
+    def save(self, page):
+        """Writes the page's listings into a folder of its own, and gives the names that `check` can take."""
+        checkable, named = [], ""
+        for block in blocks(page):
+            name = f"{page.stem}/{block.file or f'line{block.line}'}"
+            if block.language in ("json", "jsonc"):
+                document = parsed(block.text)
+                self.write(name := name if block.file else f"{name}.json", block.text)
+                if {"steps", "techniques", "views"} & set(document):
+                    VALIDATOR.validate(document)
+                    checkable.append(name)
+                    named += block.text
+            elif block.language == "glsl":
+                self.write(name := name if block.file else f"{name}.frag", block.text)
+                if "#version" in block.text and name.endswith(".frag"):
+                    checkable.append(name)
+        # A shader that a compositor uses is checked with the values that it is given there.
+        return [name for name in checkable if name.endswith(".json") or f'"{name.split("/")[-1]}"' not in named]
+
+    def test_every_listing_loads(self):
+        count = 0
+        for page in PAGES:
+            with self.subTest(page.name):
+                if names := self.save(page):
+                    count += len(names)
+                    self.lacquer("check", "--strict", *names)
+        self.assertGreater(count, 8)
+
+    def test_every_link_leads_somewhere(self):
+        for page in PAGES:
+            for path, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+                with self.subTest(page.name, link=f"{path}#{anchor}"):
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                        self.assertIn(anchor, [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings])
+
+    def test_the_tutorial_runs(self):
+        page = ROOT / "docs/tutorial.md"
+        self.save(page)
+        self.folder /= "tutorial"
+        pictures = {}
+        for line in "".join(block.text for block in blocks(page) if block.language == "sh").splitlines():
+            _, command, *arguments = shlex.split(line.replace("640x360", "128x72"))
+            if command != "view":
+                self.lacquer(command, *arguments)
+            if command == "render":
+                pictures[arguments[-1]] = self.pixels(arguments[-1])[..., :3].astype(float)
+        self.lacquer("render", "--size", "128x72", "-o", "plain.png")
+        plain = self.pixels("plain.png")[..., :3].astype(float)
+
+        def warmth(picture):
+            return (picture[..., 0] - picture[..., 2]).mean()
+        self.assertGreater(warmth(pictures["warm.png"]), warmth(plain) + 10)
+        self.assertLess(warmth(pictures["cool.png"]), warmth(plain) - 10)
+        added = pictures["streak.png"] - plain
+        self.assertGreaterEqual(added.min(), -1)
+        self.assertGreater(added.max(), 10)
+        passes = json.loads(self.lacquer("plan", "streak.json", "warm.json", "tonemap", "vignette", "--json").stdout)["passes"]
+        self.assertLessEqual({"warm", "tonemap", "vignette"}, {step.split(".")[0] for step in passes[-1]["steps"]})
+
+    def test_the_ogre_table_has_no_empty_row(self):
+        rows = re.findall(r"^\|(.*)\|(.*)\|$", (ROOT / "docs/ogre.md").read_text(), re.MULTILINE)
+        self.assertGreater(len(rows), 60)
+        self.assertEqual([row for row in rows if not all(cell.strip() for cell in row)], [])
+
+
+if __name__ == "__main__":
+    unittest.main()
