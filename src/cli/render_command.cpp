@@ -76,7 +76,7 @@ Output openOutput(const Arguments& arguments) {
 }
 
 FrameRange parseRange(const std::string& text) {
-    const auto number = [&](std::string_view digits) {
+    const auto number = [](const std::string& digits) {
         int value = -1;
         const char* end = digits.data() + digits.size();
         return std::from_chars(digits.data(), end, value).ptr == end ? value : -1;
@@ -187,9 +187,9 @@ Command renderCommand() {
                      "lacquer render blur --input photo.jpg --set blur.radius=0.02 -o soft.png",
                      "lacquer render four_views --frames 120 -o frames/%04d.png",
                      "lacquer render trails --input shot/%04d.png --range 100-199 -o out/%04d.png",
-                     "ffmpeg -i in.mp4 -f rawvideo -pix_fmt rgba - |\n"
-                     "    lacquer render crt --input - --size 1280x720 --fps 30 -o - |\n"
-                     "    ffmpeg -f rawvideo -pix_fmt rgba -s 1280x720 -r 30 -i - out.mp4"},
+                     ("ffmpeg -i in.mp4 -f rawvideo -pix_fmt rgba - |\n"
+                      "    lacquer render crt --input - --size 1280x720 --fps 30 -o - |\n"
+                      "    ffmpeg -f rawvideo -pix_fmt rgba -s 1280x720 -r 30 -i - out.mp4")},
         .options = arguments->options("How many frames to render (default 1, or all of the input's)"),
         .run = [arguments] { return render(*arguments); },
     };
