@@ -1,5 +1,7 @@
 #pragma once
 
+#include <lacquer/types.hpp>
+
 #include <algorithm>
 #include <cstdint>
 #include <string>
@@ -25,6 +27,10 @@ namespace lacquer {
 [[nodiscard]] inline std::string counted(std::size_t count, std::string_view noun) {
     return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
+
+[[nodiscard]] inline std::string sizeText(Extent size) { return std::to_string(size.width) + "x" + std::to_string(size.height); }
+
+[[nodiscard]] inline std::string megabytes(std::size_t bytes) { return std::to_string((bytes + (1U << 20) - 1) >> 20) + " MiB"; }
 
 /// The `name` of each item, be it a string or a Text.
 template <class Items>

@@ -33,7 +33,7 @@ private:
                {point("position", result.position), point("lookAt", result.lookAt), point("up", result.up),
                 {"fov", [&](const Json& given) { result.fovDegrees = static_cast<float>(number(given, 0.01, 179)); }},
                 {"orthoHeight", [&](const Json& given) { result.orthoHeight = static_cast<float>(number(given, 0, 1e30)); }},
-                field("near", result.nearPlane), field("far", result.farPlane), field("reversedDepth", result.reversedDepth)});
+                {"aspect", [&](const Json& given) { result.aspect = static_cast<float>(number(given, 0, 1e6)); }}, field("near", result.nearPlane), field("far", result.farPlane), field("reversedDepth", result.reversedDepth)});
         if (result.farPlane <= result.nearPlane || (result.nearPlane <= 0 && result.orthoHeight == 0))
             error(json.where, "a camera needs 0 < 'near' < 'far'");
         if (result.position == result.lookAt) error(json.where, "a camera's 'position' and 'lookAt' must differ");

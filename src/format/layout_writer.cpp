@@ -51,6 +51,7 @@ Json json(const Camera& camera) {
     if (camera.up != Camera{}.up) put(result, "up", json(camera.up));
     if (camera.orthoHeight > 0) put(result, "orthoHeight", json(camera.orthoHeight));
     else put(result, "fov", json(camera.fovDegrees));
+    if (camera.aspect > 0) put(result, "aspect", json(camera.aspect));
     put(result, "near", json(camera.nearPlane));
     put(result, "far", json(camera.farPlane));
     if (camera.reversedDepth) put(result, "reversedDepth", json(true));

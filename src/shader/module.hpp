@@ -98,6 +98,7 @@ struct Module {
     bool writesDepth = false;
     bool derivatives = false;
     bool bias = false;
+    bool loops = false;
     bool rasterState = false; ///< It uses a built-in variable that only a real draw has, such as gl_SampleID.
 };
 

@@ -185,6 +185,7 @@ void survey(Module& module) {
         inCode |= instruction.op == spv::OpFunction;
         module.instructions += inCode ? 1 : 0;
         module.discards |= instruction.op == spv::OpKill;
+        module.loops |= instruction.op == spv::OpLoopMerge;
         module.derivatives |= (instruction.op >= spv::OpDPdx && instruction.op <= spv::OpFwidthCoarse) ||
                               instruction.op == spv::OpImageQueryLod;
         const bool plain =

@@ -15,6 +15,9 @@ struct Camera {
     glm::vec3 up{0, 1, 0};
     float fovDegrees = 45; ///< Vertical.
     float orthoHeight = 0; ///< Above 0, the camera is orthographic and sees this many units from bottom to top.
+    /// Width over height. By default the view's; for a named camera, that of the first target that a callback draws
+    /// with it.
+    float aspect = 0;
     float nearPlane = 0.1F;
     float farPlane = 100;
     /// A host's own matrices, which replace those that the fields above would give.

@@ -1,0 +1,86 @@
+#include "gl/api.hpp"
+
+#include <algorithm>
+
+namespace lacquer::gl {
+namespace {
+
+constexpr std::size_t longestLabel = 255; // Every driver takes this much.
+
+std::string textOf(const GLubyte* text) { return text ? reinterpret_cast<const char*>(text) : ""; }
+
+// NVIDIA's data-centre cards since the H100 rasterise on a small part of the chip, and compute on all of it.
+bool isDataCentreCard(const std::string& renderer) {
+    return renderer.starts_with("NVIDIA ") && std::ranges::any_of(std::array{" H100", " H200", " H800", " H20", " GH200", " B100", " B200", " GB200", " B300"},
+                                                                  [&](const char* model) { return renderer.find(model) != std::string::npos; });
+}
+
+} // namespace
+
+Api::Api(const Loader& loader) : GladGLContext{} {
+    const auto load = [](void* user, const char* function) { return static_cast<const Loader*>(user)->load(function); };
+    const auto getString = reinterpret_cast<PFNGLGETSTRINGPROC>(loader.load("glGetString"));
+    const std::string version = getString ? textOf(getString(GL_VERSION)) : "";
+    if (version.empty()) throw Error(Error::Cause::System, "there is no current OpenGL context");
+    es = version.starts_with("OpenGL ES");
+    (es ? gladLoadGLES2ContextUserPtr : gladLoadGLContextUserPtr)(this, load, const_cast<Loader*>(&loader));
+    if (!(es ? ES_VERSION_3_0 : VERSION_3_3)) throw Error(Error::Cause::System, "Lacquer needs OpenGL 3.3 or OpenGL ES 3.0, and this is " + version);
+
+    const std::string renderer = textOf(GetString(GL_RENDERER));
+    name = renderer + ", " + version;
+    for (GLint index = integer(GL_NUM_EXTENSIONS); index-- > 0;) device.extensions.insert(textOf(GetStringi(GL_EXTENSIONS, static_cast<GLuint>(index))));
+    const auto has = [&](const char* extension) { return device.extensions.contains(extension); };
+    if (es && !ES_VERSION_3_2 && !has("GL_EXT_color_buffer_float")) throw Error(Error::Cause::System, "on OpenGL ES, Lacquer needs GL_EXT_color_buffer_float");
+
+    device.dialect = {integer(GL_MAJOR_VERSION) * 100 + integer(GL_MINOR_VERSION) * 10, es};
+    device.samplers = std::min(integer(GL_MAX_TEXTURE_IMAGE_UNITS), 32);
+    device.uniformComponents = integer(GL_MAX_FRAGMENT_UNIFORM_COMPONENTS);
+    device.drawBuffers = std::min(integer(GL_MAX_DRAW_BUFFERS), 8);
+    device.side = std::min(integer(GL_MAX_TEXTURE_SIZE), limits::side);
+    const bool multisamples = !es || ES_VERSION_3_1;
+    device.samples = multisamples ? std::max(std::min(integer(GL_MAX_COLOR_TEXTURE_SAMPLES), integer(GL_MAX_DEPTH_TEXTURE_SAMPLES)), 1) : 1;
+    device.integerSamples = multisamples ? std::max(integer(GL_MAX_INTEGER_SAMPLES), 1) : 1;
+    device.compute = VERSION_4_3 != 0;
+    device.prefersCompute = device.compute && isDataCentreCard(renderer);
+    if (device.compute) device.uniformComponents = std::min(device.uniformComponents, integer(GL_MAX_COMPUTE_UNIFORM_COMPONENTS));
+    device.filtersFloat32 = !es || has("GL_OES_texture_float_linear");
+    device.borders = !es || ES_VERSION_3_2 || has("GL_EXT_texture_border_clamp");
+    labels = es ? ES_VERSION_3_2 : VERSION_4_3 || KHR_debug;
+    invalidates = es || VERSION_4_3 || ARB_invalidate_subdata;
+    storage = es || VERSION_4_2 || ARB_texture_storage;
+    clipControl = VERSION_4_5 || ARB_clip_control;
+    binaries = (es || VERSION_4_1 || ARB_get_program_binary) && integer(GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
+}
+
+GLint Api::integer(GLenum parameter) const {
+    GLint value = 0;
+    GetIntegerv(parameter, &value);
+    return value;
+}
+
+void Api::label(GLenum kind, GLuint id, std::string_view text) const {
+    if (labels) ObjectLabel(kind, id, static_cast<GLsizei>(std::min(text.size(), longestLabel)), text.data());
+}
+
+Object::Object(Api& gl, ObjectKind kind) : gl_(&gl), kind_(kind) {
+    ++gl.objectsCreated;
+    if (kind == ObjectKind::Program) id_ = gl.CreateProgram();
+    else std::array{gl.GenTextures, gl.GenFramebuffers, gl.GenSamplers, gl.GenVertexArrays, gl.GenQueries}[static_cast<std::size_t>(kind)](1, &id_);
+}
+
+Object::~Object() {
+    if (id_ == 0 || gl_->abandoned) return;
+    const Api& gl = *gl_;
+    if (kind_ == ObjectKind::Program) gl.DeleteProgram(id_);
+    else std::array{gl.DeleteTextures, gl.DeleteFramebuffers, gl.DeleteSamplers, gl.DeleteVertexArrays, gl.DeleteQueries}[static_cast<std::size_t>(kind_)](1, &id_);
+}
+
+DebugGroup::DebugGroup(const Api& gl, std::string_view name) : gl_(gl) {
+    if (gl.labels) gl.PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, static_cast<GLsizei>(std::min(name.size(), longestLabel)), name.data());
+}
+
+DebugGroup::~DebugGroup() {
+    if (gl_.labels) gl_.PopDebugGroup();
+}
+
+} // namespace lacquer::gl

@@ -1,0 +1,116 @@
+#include "plan/builder.hpp"
+
+#include "base/formats.hpp"
+#include "shader/pixel_code.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lacquer::plan {
+
+shader::SamplerType samplerFor(const TextureDesc& desc) { return {desc.kind, shader::scalarOf(desc.format), desc.samples > 1}; }
+
+Size Builder::fixed(Extent extent) {
+    const auto next = static_cast<SizeClass>(classes_.size() + 1);
+    return {classes_.try_emplace({-1, extent.width, extent.height}, next).first->second, extent};
+}
+
+Size Builder::scaled(Size of, double x, double y) {
+    if (x == 1 && y == 1) return of;
+    const auto side = [](int pixels, double scale) { return static_cast<int>(std::clamp(std::floor(pixels * scale + 1e-6), 1.0, 1e9)); };
+    const auto next = static_cast<SizeClass>(classes_.size() + 1);
+    return {classes_.try_emplace({static_cast<int>(of.sizeClass), x, y}, next).first->second, {side(of.extent.width, x), side(of.extent.height, y)}};
+}
+
+GraphValue Builder::describe(std::string name, Size size, Format format, Space space, int samples) {
+    return {std::move(name), {size.extent, format, samples}, size.sizeClass, space};
+}
+
+ValueId Builder::add(GraphValue like) {
+    like.producer = -1;
+    like.home = {};
+    graph.values.push_back(std::move(like));
+    return static_cast<ValueId>(graph.values.size() - 1);
+}
+
+ValueId Builder::external(External source, const Texture& texture, Size size, Space space) {
+    const ValueId id = add({source.name, TextureDesc::of(texture), size.sizeClass, space});
+    graph[id].home = {Home::Kind::External, static_cast<int>(graph.externals.size())};
+    graph.externals.push_back(std::move(source));
+    return id;
+}
+
+int Builder::add(Node node) {
+    const int index = static_cast<int>(graph.nodes.size());
+    for (const Write& write : node.allWrites()) graph[write.value].producer = index;
+    graph.nodes.push_back(std::move(node));
+    return index;
+}
+
+ValueId Builder::addWriting(Node node, Write write) {
+    if (info(graph[write.value].desc.format).isDepth() && node.op != Node::Op::Gather) node.depth = write;
+    else node.writes = {write};
+    add(std::move(node));
+    return write.value;
+}
+
+ValueId Builder::blank(const GraphValue& like) {
+    Node node{.op = Node::Op::Fill, .name = "clear " + like.name, .depthState = {.clear = 1, .clearStencil = 0}};
+    return addWriting(std::move(node), {add(like)});
+}
+
+void Builder::makeCopy(Node& node, ValueId from, const GraphValue& like, Space space, Sampling sampling) {
+    const bool sameSize = graph[from].sizeClass == like.sizeClass && node.rect.empty();
+    node.op = Node::Op::Copy;
+    node.depthState.write |= info(like.desc.format).isDepth();
+    if (differ(space, like.space)) node.conversion = like.space == Space::Linear ? shader::Conversion::ToLinear : shader::Conversion::ToSrgb;
+    if (!sameSize) from = resolved(from);
+    node.reads = {{from, "source", sampling, samplerFor(graph[from].desc), sameSize ? shader::Access::OwnPixel : shader::Access::Anywhere}};
+}
+
+ValueId Builder::copy(ValueId from, GraphValue like, Space space) {
+    const char* verb = like.desc.samples < graph[from].desc.samples ? "resolve to " : "copy to ";
+    if (differ(space, like.space)) verb = like.space == Space::Linear ? "to linear for " : "to sRGB for ";
+    Node node{.name = verb + like.name};
+    makeCopy(node, from, like, space);
+    return addWriting(std::move(node), {add(std::move(like))});
+}
+
+ValueId Builder::fit(ValueId from, const GraphValue& like, Space space) {
+    const GraphValue& given = graph[from];
+    if (!differ(space, like.space) && given.desc == like.desc && given.sizeClass == like.sizeClass) return from;
+    const Node* fill = graph.plainFill(from);
+    if (fill && !fill->step && info(given.desc.format).channels == 4) return blank(like);
+    return copy(from, like, space);
+}
+
+ValueId Builder::resolved(ValueId id) {
+    if (graph[id].desc.samples == 1) return id;
+    if (!resolved_.contains(id)) {
+        GraphValue like = graph[id];
+        like.desc.samples = 1;
+        resolved_[id] = copy(id, like, like.space);
+    }
+    return resolved_[id];
+}
+
+ValueId Builder::gather(const std::vector<ValueId>& parts, GraphValue like) {
+    Node node{.op = Node::Op::Gather, .name = "gather " + like.name};
+    for (const ValueId part : parts) node.reads.push_back({resolved(part)});
+    return addWriting(std::move(node), {add(std::move(like))});
+}
+
+ValueId Builder::copyOf(ValueId id) {
+    if (graph[id].desc.samples == 1 && !info(graph[id].desc.format).isDepth()) return copy(id, graph[id], graph[id].space);
+    // Only a blit keeps every sample and the stencil: this is a fill that clears nothing, over its base.
+    Node node{.op = Node::Op::Fill, .name = "copy to " + graph[id].name, .channels = 0, .covers = false};
+    return addWriting(std::move(node), {add(graph[id]), id});
+}
+
+ValueId Builder::place(ValueId id, Home home) {
+    if (graph[id].producer < 0 || graph[id].home.kind != Home::Kind::Pool) id = copyOf(id);
+    graph[id].home = home;
+    return id;
+}
+
+} // namespace lacquer::plan

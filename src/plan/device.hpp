@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/formats.hpp"
+#include "shader/unit.hpp"
+
+namespace lacquer::plan {
+
+/// What a device can do. The defaults are what OpenGL 3.3 guarantees.
+struct Device {
+    shader::Dialect dialect{};
+    int samplers = 16;
+    int uniformComponents = 1024;
+    int drawBuffers = 8;
+    int samples = 4;
+    int integerSamples = 4;
+    int side = limits::side;
+    bool compute = false;
+    bool prefersCompute = false; ///< It runs a quad much faster as a compute shader.
+    bool filtersFloat32 = true;
+    bool borders = true;
+    std::set<std::string> extensions{};
+
+    [[nodiscard]] bool has(Format format) const { return !dialect.es || info(format).onEs; }
+    /// The nearest format that it can filter, for a picture.
+    [[nodiscard]] Format filterable(Format format) const {
+        const Format held = has(format) ? format : Format::Rgba32F;
+        return held == Format::Rgba32F && !filtersFloat32 ? Format::Rgba16F : held;
+    }
+};
+
+} // namespace lacquer::plan

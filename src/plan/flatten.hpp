@@ -1,0 +1,68 @@
+#pragma once
+
+#include "plan/device.hpp"
+#include "plan/graph.hpp"
+
+#include <lacquer/view.hpp>
+
+namespace lacquer::plan {
+
+struct UseInput {
+    std::shared_ptr<const Definition> definition;
+    std::string name{};
+    std::string key{};              ///< Its stores' keys begin with this.
+    std::span<const double> slots{}; ///< With its params.
+    std::vector<Text> images{};     ///< For each image, what it has been set to, if anything.
+    std::vector<std::string> exposed{};
+    std::set<std::string> listened{};
+};
+
+struct Destination {
+    Format format = Format::Rgba16F; ///< Only a texture's is known.
+    Space space = Space::Srgb;
+    bool isTexture = false;
+    bool whole = false; ///< The view covers it exactly.
+    bool operator==(const Destination&) const = default;
+};
+
+/// What can change between two frames with no call that says so. A view plans anew when it does.
+struct ViewShape {
+    Extent size{};
+    Destination destination{};
+    Space sceneSpace = Space::Linear;
+    int samples = 1;
+    double scale = 1;
+    Blend blend{};
+    bool reversedDepth = false;
+    bool optimize = true;
+    bool dispatch = false; ///< Quads become compute shaders where they can.
+    bool inspect = false;
+    std::array<std::optional<TextureDesc>, 4> scene{}; ///< The host's textures, in the order of External::Kind.
+    bool operator==(const ViewShape&) const = default;
+};
+
+struct ViewInput {
+    ViewShape shape{};
+    std::vector<UseInput> uses{};
+    std::string quality{};
+    double time = 0;
+    std::map<std::string, CallbackTraits> callbacks{};
+    std::set<std::string> cameras{};
+    std::vector<Text> inputs{};
+    /// A texture target's or a host's texture, by name.
+    std::function<std::optional<Texture>(const std::string&)> texture = [](const std::string&) { return std::nullopt; };
+};
+
+/// The chain as its params now stand, ending in a write to the destination. Throws Error.
+[[nodiscard]] Graph flatten(const ViewInput& view, const Device& device, Library& library);
+
+/// Throws Error if any step of the view's uses, even one that is off, needs what the host or the device lacks.
+void checkHost(const ViewInput& view, const Device& device, Library& library);
+
+/// Reports what only flattening shows, in every step of every technique, whatever the host and the device.
+void checkFlattening(const std::shared_ptr<const Definition>& definition, Library& library, Diagnostics& diagnostics);
+
+/// The key of the store that holds an exposed target.
+[[nodiscard]] inline std::string exposedKey(const std::string& use, std::string_view target) { return use + "/exposed/" + std::string(target); }
+
+} // namespace lacquer::plan

@@ -1,0 +1,109 @@
+#include "plan/graph.hpp"
+
+#include "base/formats.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace lacquer::plan {
+
+TextureDesc TextureDesc::of(const Texture& texture) {
+    return {texture.size, texture.format, texture.samples, texture.kind, texture.layers, texture.levels};
+}
+
+std::size_t TextureDesc::bytes() const {
+    std::size_t texels = 0;
+    for (int level = 0; level < levels; ++level) texels += std::size_t{1} * levelSize(size, level).width * levelSize(size, level).height;
+    return texels * info(format).bytes * samples * layers;
+}
+
+Extent levelSize(Extent size, int level) { return {std::max(size.width >> level, 1), std::max(size.height >> level, 1)}; }
+
+int levelCount(Extent size) { return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height)))); }
+
+std::vector<Write> Node::allWrites() const {
+    std::vector<Write> all = writes;
+    if (depth.value != ValueId::None) all.push_back(depth);
+    return all;
+}
+
+const Node* Graph::plainFill(ValueId id) const {
+    if (id == ValueId::None || (*this)[id].producer < 0) return nullptr;
+    const Node& node = nodes[(*this)[id].producer];
+    const Write& write = node.writes.empty() ? node.depth : node.writes[0];
+    return node.op == Node::Op::Fill && write.base == ValueId::None && node.keepLatch < 0 ? &node : nullptr;
+}
+
+void Graph::load(const Instance& instance, std::span<const double> params, double time) {
+    const Definition& definition = *instance.definition;
+    const std::span<double> slots = std::span(registers).subspan(instance.offset, definition.defaults.size());
+    std::ranges::copy(instance.parent < 0 ? params : std::span(definition.defaults), slots.begin());
+    slots[format::WidthSlot] = instance.size.width;
+    slots[format::HeightSlot] = instance.size.height;
+    slots[format::TimeSlot] = time;
+    if (instance.parent >= 0)
+        for (const Step::Wire& wire : instance.step->wires) slots[wire.slot] = evaluate({&wire.value, instance.parent, instance.index});
+    for (const Step::Wire& let : definition.lets) slots[let.slot] = let.value(slots, 0);
+}
+
+double Graph::evaluate(const BoundExpression& source) const {
+    return (*source.expression)(std::span(registers).subspan(instances[source.instance].offset), source.index);
+}
+
+double Graph::decide(const BoundExpression& source, Guard::Rounding rounding) const {
+    const double value = evaluate(source);
+    if (rounding == Guard::Rounding::Truth) return value != 0 ? 1 : 0;
+    return rounding == Guard::Rounding::Down ? std::floor(value + 1e-6) : value;
+}
+
+bool Graph::allTrue(std::span<const BoundExpression> conditions) const {
+    return std::ranges::all_of(conditions, [this](const BoundExpression& each) { return evaluate(each) != 0; });
+}
+
+bool Graph::guardsHold() const {
+    return std::ranges::all_of(guards, [this](const Guard& guard) { return decide(guard.source, guard.rounding) == guard.value; });
+}
+
+bool Graph::varies(const Expression& expression, int instance) const {
+    return std::ranges::any_of(expression.slots(), [&](int slot) { return instances[instance].varies[slot]; });
+}
+
+void Graph::keep(int node, Latch latch) {
+    int count = 0;
+    for (const Write& write : nodes[node].allWrites()) {
+        GraphValue& value = (*this)[write.value];
+        if (value.home.kind != Home::Kind::Pool || value.name.empty()) continue;
+        value.home = {Home::Kind::Front, static_cast<int>(stores.size())};
+        stores.push_back({.key = latch.key + "/" + std::to_string(count++), .desc = value.desc, .global = latch.global});
+    }
+    nodes[node].keepLatch = static_cast<int>(latches.size());
+    latches.push_back(std::move(latch));
+}
+
+std::vector<std::size_t> Graph::watchedBy(int node, const std::function<bool(const Node&)>& follow) const {
+    std::set<std::size_t> watched;
+    std::set<int> seen{node};
+    for (std::vector<int> open{node}; !open.empty();) {
+        const Node& current = nodes[open.back()];
+        open.pop_back();
+        const auto watch = [&](std::span<const Expression> expressions) {
+            for (const Expression& expression : expressions)
+                for (const int slot : expression.slots())
+                    if (!instances[current.instance].varies[slot]) watched.insert(instances[current.instance].offset + slot);
+        };
+        const auto visit = [&](ValueId value) {
+            const int producer = value == ValueId::None ? -1 : (*this)[value].producer;
+            if (producer >= 0 && follow(nodes[producer]) && seen.insert(producer).second) open.push_back(producer);
+        };
+        for (const UniformSource& uniform : current.uniforms) watch(uniform.components);
+        watch(current.rect);
+        if (current.step) watch(current.step->groups);
+        for (const Read& read : current.reads) visit(read.value);
+        for (const Write& write : current.allWrites()) visit(write.base);
+        if (current.keepLatch >= 0) watched.insert(latches[current.keepLatch].watched.begin(), latches[current.keepLatch].watched.end());
+    }
+    return {watched.begin(), watched.end()};
+}
+
+} // namespace lacquer::plan

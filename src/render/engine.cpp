@@ -1,0 +1,92 @@
+#include "render/engine.hpp"
+
+#include "render/target.hpp"
+
+namespace lacquer::render {
+
+Engine::Engine(const Loader& loader, const RendererDesc& desc) : settings(desc.settings), library(desc.files) {
+    if (loader.load) {
+        gpuOrNull = std::make_shared<Gpu>(loader, DiskCache(desc.cacheFolder));
+        device = gpuOrNull->gl.device;
+        deviceName = gpuOrNull->gl.name;
+    }
+    screen = std::make_shared<Target>(*this);
+}
+
+Engine::~Engine() = default;
+
+Gpu& Engine::gpu() const {
+    if (!gpuOrNull || gpuOrNull->gl.abandoned) throw Error(Error::Cause::System, "this renderer has no GL context");
+    return *gpuOrNull;
+}
+
+Target* Engine::findTarget(std::string_view name) const {
+    const auto found = std::ranges::find_if(targets, [&](const auto& target) { return !name.empty() && target->name() == name; });
+    return found == targets.end() ? nullptr : found->get();
+}
+
+std::optional<Texture> Engine::namedTexture(std::string_view name) const {
+    if (const auto found = hostTextures.find(name); found != hostTextures.end()) return found->second;
+    const Target* target = findTarget(name);
+    return target && !target->size().empty() ? std::optional(target->texture()) : std::nullopt;
+}
+
+void Engine::fail(const Error& error) {
+    if (!failure_) failure_ = error;
+}
+
+void Engine::drawTargets(Target* only) {
+    if (beforeFrame) beforeFrame();
+    gpu().state.forget();
+    if (only) order_.assign(1, only->shared_from_this());
+    else {
+        order_.assign(targets.begin(), targets.end());
+        std::erase_if(order_, [](const auto& target) { return !target->automatic(); });
+        if (screen->automatic()) order_.push_back(screen);
+    }
+    for (const auto& target : order_) target->drawOnce();
+    gpu().finishDispatches();
+    if (afterFrame) afterFrame();
+}
+
+void Engine::renderFrame(const Frame* given, Target* only) {
+    Gpu& context = gpu();
+    const GlScope scope(*this, drawing_);
+    if (drawing_) {
+        if (!only) throw Error(Error::Cause::BadRequest, "a frame is already being drawn; from a callback, render one target");
+        only->draw();
+        return context.finishDispatches();
+    }
+    if (given) {
+        const double delta = given->deltaSeconds.value_or(*frame.index < 0 ? 0 : given->timeSeconds - frame.timeSeconds);
+        const int index = given->index.value_or(*frame.index == std::numeric_limits<int>::max() ? 0 : *frame.index + 1);
+        frame = {given->size, given->timeSeconds, delta, index, given->date};
+        if (!only || only == screen.get()) screen->resize(given->size);
+    }
+    ++serial;
+    stats.passesRun = 0;
+    context.pool.setLimit(settings.memoryLimit);
+    drawing_ = true;
+    const auto finish = [&] {
+        drawing_ = false;
+        order_.clear();
+        context.finishDispatches();
+        context.endFrame(std::exchange(trimNow, false));
+        return std::exchange(failure_, std::nullopt);
+    };
+    try {
+        drawTargets(only);
+    } catch (...) {
+        finish();
+        throw;
+    }
+    if (const std::optional<Error> failure = finish()) throw Error(*failure);
+}
+
+GlScope::GlScope(Engine& engine, bool alwaysRestore) {
+    gl::State& state = engine.gpu().state;
+    state.forget();
+    if (engine.settings.restoreState || alwaysRestore) saved_.emplace(state);
+}
+
+} // namespace lacquer::render

@@ -1,0 +1,153 @@
+// A view's frame: its textures, which of its passes run, and what it keeps for the next.
+
+#include "render/scheduler.hpp"
+
+#include "base/text.hpp"
+#include "render/target.hpp"
+
+namespace lacquer::render {
+
+using Action = Prepared::Action;
+using plan::Home;
+using plan::Pass;
+
+Scheduler::Scheduler(Engine& engine, View& view, Prepared& prepared, const Surface& surface, Rect area)
+    : engine_(engine), gpu_(engine.gpu()), view_(view), prepared_(prepared), plan_(prepared.plan), graph_(prepared.plan.graph), surface_(surface),
+      area_(area), timing_(engine.settings.timing && !gpu_.gl.es) {}
+
+void Scheduler::acquire() {
+    for (std::size_t slot = 0; slot < plan_.slots.size(); ++slot) prepared_.slots.push_back(gpu_.pool.acquire(plan_.slots[slot], plan_.slotNames[slot]));
+
+    prepared_.historyValid.assign(graph_.instances.size(), true);
+    for (std::size_t index = 0; index < graph_.stores.size(); ++index) {
+        const plan::Store& store = graph_.stores[index];
+        Held& held = *prepared_.stores[index];
+        const bool fresh = !held.front;
+        if (fresh) held.front = gpu_.pool.acquire(store.desc, store.key);
+        if (store.swaps && !held.back) held.back = gpu_.pool.acquire(store.desc, store.key);
+        if (store.history && !held.valid) prepared_.historyValid[store.instance] = false;
+        if (store.history ? !held.valid : fresh && store.global) gpu_.blank(held.front.texture(), prepared_.shape.reversedDepth);
+    }
+
+    prepared_.externals.clear();
+    for (const plan::External& external : graph_.externals) {
+        Texture texture;
+        if (external.kind == plan::External::Kind::Picture) texture = gpu_.textureFor(external.picture, external.name);
+        else if (external.kind != plan::External::Kind::Named) texture = view_.sceneTexture(external.kind);
+        else if (Target* target = engine_.hostTextures.contains(external.name) ? nullptr : engine_.findTarget(external.name)) texture = target->forSampling();
+        else texture = engine_.namedTexture(external.name).value_or(Texture{});
+        prepared_.externals.push_back(texture);
+    }
+}
+
+void Scheduler::openLatches() {
+    // A latch's memory is no better than that of the textures which its passes wrote.
+    prepared_.closing.assign(graph_.latches.size(), std::nullopt);
+    for (const Pass& pass : plan_.passes) {
+        const plan::Node& root = plan_.root(pass);
+        if (root.gateLatch >= 0 && !prepared_.historyValid[root.instance]) prepared_.latches[root.gateLatch]->done = false;
+        Pass::forEachAttachment(pass, [&](const plan::Attachment& each) {
+            const Home home = graph_[each.value].home;
+            if (root.keepLatch >= 0 && home.kind == Home::Kind::Front && !prepared_.stores[home.index]->valid) prepared_.latches[root.keepLatch]->done = false;
+        });
+        for (const int index : {root.gateLatch, root.keepLatch}) {
+            if (index < 0) continue;
+            const plan::Latch& latch = graph_.latches[index];
+            std::uint64_t stamp = latch.everyFrame ? engine_.serial : root.instance < 0 || latch.global ? 0 : prepared_.uses[graph_.instances[root.instance].use]->epoch;
+            if (!latch.global) stamp = hashBytes(&prepared_.shape.size, sizeof(Extent), stamp + 1);
+            for (const std::size_t watched : latch.watched) stamp = hashBytes(&graph_.registers[watched], sizeof(double), stamp + 1);
+            const LatchState& state = *prepared_.latches[index];
+            if ((!state.done || state.stamp != stamp) && graph_.allTrue(latch.conditions)) prepared_.closing[index] = stamp;
+        }
+    }
+}
+
+Action Scheduler::actionFor(const Pass& pass) const {
+    const plan::Node& root = plan_.root(pass);
+    bool wanted = pass.kind == Pass::Kind::Probe;
+    Pass::forEachAttachment(pass, [&](const plan::Attachment& each) {
+        wanted |= prepared_.needed[static_cast<std::size_t>(each.value)] || graph_[each.value].home.kind != Home::Kind::Pool;
+    });
+    if (!wanted || (root.keepLatch >= 0 && prepared_.latches[root.keepLatch]->done && !prepared_.closing[root.keepLatch])) return Action::Skip;
+    return graph_.allTrue(root.gates) && (root.gateLatch < 0 || prepared_.closing[root.gateLatch]) ? Action::Run : Action::PassThrough;
+}
+
+// Backward, so that what only a skipped pass reads is skipped too.
+void Scheduler::chooseActions() {
+    prepared_.actions.assign(plan_.passes.size(), Action::Run);
+    if (!plan_.skips) return;
+    openLatches();
+    prepared_.needed.assign(graph_.values.size(), false);
+    for (std::size_t index = plan_.passes.size(); index-- > 0;) {
+        const Pass& pass = plan_.passes[index];
+        const Action action = prepared_.actions[index] = actionFor(pass);
+        if (action == Action::Skip) continue;
+        for (const plan::TextureRead& read : pass.textures)
+            if (action == Action::Run) prepared_.needed[static_cast<std::size_t>(read.value)] = true;
+        Pass::forEachAttachment(pass, [&](const plan::Attachment& each) {
+            if (each.base != plan::ValueId::None && !(each.overdrawn && action == Action::Run)) prepared_.needed[static_cast<std::size_t>(each.base)] = true;
+        });
+    }
+}
+
+bool Scheduler::begin() {
+    try {
+        acquire();
+    } catch (const Error& error) {
+        engine_.fail(error);
+        return false;
+    }
+    chooseActions();
+    if (timing_) prepared_.timer.begin(gpu_.gl, plan_.passes.size());
+    return true;
+}
+
+void Scheduler::runPass(std::size_t index) {
+    const Pass& pass = plan_.passes[index];
+    const bool running = prepared_.actions[index] == Action::Run;
+    if (running) notify(pass, &ChainUse::Listeners::before);
+    const gl::DebugGroup group(gpu_.gl, pass.label);
+    gpu_.finishDispatches();
+    if (timing_) prepared_.timer.mark(gpu_.gl, 2 * index);
+    load(pass, running);
+    if (running) {
+        ++engine_.stats.passesRun;
+        if (pass.hasProgram()) runProgram(pass, *prepared_.programs[index]);
+        else if (pass.kind == Pass::Kind::Callback) runCallback(pass);
+        else if (pass.kind == Pass::Kind::Gather) gather(pass);
+        else if (pass.kind == Pass::Kind::Probe) probe(pass);
+        else {
+            bindTargets(pass);
+            fill(plan_.root(pass), areaOf(pass), 0, graph_[pass.depth ? pass.depth->value : pass.colors[0].value].desc.format);
+        }
+        invalidate(pass);
+    }
+    if (timing_) prepared_.timer.mark(gpu_.gl, 2 * index + 1);
+    // At once, so that a later callback of this frame finds an exposed target.
+    Pass::forEachAttachment(pass, [&](const plan::Attachment& each) {
+        const plan::GraphValue& value = graph_[each.value];
+        if (value.home.kind != Home::Kind::Front) return;
+        prepared_.stores[value.home.index]->valid |= !graph_.stores[value.home.index].history;
+        prepared_.stores[value.home.index]->space = value.space;
+    });
+    if (running) notify(pass, &ChainUse::Listeners::after);
+}
+
+void Scheduler::commit() {
+    for (std::size_t index = 0; index < graph_.stores.size(); ++index) {
+        Held& held = *prepared_.stores[index];
+        if (graph_.stores[index].swaps) std::swap(held.front, held.back);
+        held.valid |= graph_.stores[index].history;
+    }
+    for (std::size_t index = 0; index < plan_.passes.size() && plan_.skips; ++index)
+        for (const int latch : {plan_.root(plan_.passes[index]).gateLatch, plan_.root(plan_.passes[index]).keepLatch})
+            if (latch >= 0 && prepared_.closing[latch] && prepared_.actions[index] != Action::Skip) *prepared_.latches[latch] = {true, *prepared_.closing[latch]};
+}
+
+void Scheduler::finish() {
+    for (std::size_t index = 0; index < plan_.passes.size(); ++index)
+        if (prepared_.actions[index] != Action::Skip) runPass(index);
+    commit();
+}
+
+} // namespace lacquer::render

@@ -1,0 +1,198 @@
+#include "render/target.hpp"
+
+#include "base/text.hpp"
+#include "render/scheduler.hpp"
+
+namespace lacquer::render {
+
+Rect intersection(const Rect& a, const Rect& b) {
+    const int x = std::max(a.x, b.x);
+    const int y = std::max(a.y, b.y);
+    return {x, y, std::max(std::min(a.x + a.width, b.x + b.width) - x, 0), std::max(std::min(a.y + a.height, b.y + b.height) - y, 0)};
+}
+
+Target::Target(Engine& engine, const TextureTargetDesc& desc) : engine_(engine), desc_(desc) {
+    const FormatInfo& format = info(desc.format);
+    if (format.isDepth() || format.isInteger() || !engine.device.has(desc.format))
+        throw Error(Error::Cause::BadRequest, "a texture target needs a normalised or float format that the device has, not " + quote(format.name), desc.name.where);
+    if (format.kind == FormatKind::Srgb) desc_.space = Space::Linear; // As shaders see it.
+    desc_.views.clear();
+    desc_.size = {};
+    resize(desc.size);
+}
+
+RenderView& Target::addView(const ViewDesc& desc, const std::function<void(RenderView&)>& setUp) {
+    const auto view = std::make_shared<View>(engine_, *this, desc);
+    if (setUp) setUp(*view);
+    for (const Text& input : view->settings().inputs)
+        if (!engine_.isTextureName(input.text))
+            throw Error(input.where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile, "the view samples " + quote(input.text) + ", which is no texture target or host texture", input.where);
+    if (!desc.chain.empty()) view->assign(desc.chain);
+    return *views_.emplace_back(view);
+}
+
+void Target::removeView(const RenderView& view) {
+    const auto found = std::ranges::find_if(views_, [&](const auto& each) { return each.get() == &view; });
+    if (found == views_.end()) throw Error(Error::Cause::BadRequest, "that view is not on this render target");
+    (*found)->removed = true;
+    views_.erase(found);
+    engine_.trimNow = true;
+}
+
+RenderView& Target::view(std::size_t position) const {
+    if (position >= views_.size()) throw Error(Error::Cause::BadRequest, "the render target has only " + counted(views_.size(), "view"));
+    return *views_[position];
+}
+
+void Target::resize(Extent size) {
+    if (std::max(size.width, size.height) > engine_.device.side)
+        throw Error(Error::Cause::BadRequest, "a render target cannot be " + sizeText(size) + "; a side can be at most " + std::to_string(engine_.device.side), desc_.name.where);
+    if (size.empty()) size = {};
+    if (size == desc_.size) return;
+    if (drawing_) throw Error(Error::Cause::BadRequest, "a render target cannot be resized while it is being drawn");
+    desc_.size = size;
+    lease_ = {};
+    engine_.trimNow = true;
+}
+
+Texture Target::texture() const {
+    if (isScreen_) return {};
+    return {desc_.texture != 0 ? desc_.texture : lease_ ? lease_.texture().id : 0, desc_.size, desc_.format, desc_.space};
+}
+
+plan::Destination Target::destination() const {
+    if (!isScreen_) return {desc_.format, desc_.space, true};
+    return {.space = encodes_ && framebuffer_.space == Space::Srgb ? Space::Linear : framebuffer_.space};
+}
+
+void Target::allocate() {
+    if (isScreen_ || desc_.texture != 0 || lease_) return;
+    lease_ = engine_.gpu().pool.acquire({desc_.size, desc_.format}, name().empty() ? "texture target" : name());
+    engine_.gpu().blank(lease_.texture());
+}
+
+Texture Target::forSampling() {
+    allocate();
+    Texture result = texture();
+    if (lastFrame_) result.id = lastFrame_.texture().id;
+    return result;
+}
+
+Surface Target::surface() {
+    allocate();
+    return {framebuffer_.framebuffer, texture(), desc_.texture != 0, !isScreen_, desc_.size, destination().space};
+}
+
+// True if the views that replace what lies beneath leave no pixel: one covers all, or together they tile it, in
+// which case their areas add up to the whole, and only its four corners are the corner of an odd number of them.
+bool Target::covered() {
+    std::int64_t area = 0;
+    corners_.clear();
+    const auto addCorners = [this](const Rect& rect) {
+        for (const int x : {rect.x, rect.x + rect.width})
+            for (const int y : {rect.y, rect.y + rect.height}) corners_.emplace_back(x, y);
+    };
+    for (const Job& job : jobs_) {
+        const Rect rect = intersection(job.area, bounds());
+        if (job.prepared->shape.blend != Blend{}) continue;
+        if (rect == bounds()) return true;
+        area += std::int64_t{rect.width} * rect.height;
+        addCorners(rect);
+    }
+    addCorners(bounds());
+    std::ranges::sort(corners_);
+    for (std::size_t at = 0; at < corners_.size(); at += 2)
+        if (corners_[at] != corners_[at + 1]) return false;
+    return area == std::int64_t{desc_.size.width} * desc_.size.height;
+}
+
+void Target::planViews() {
+    Gpu& gpu = engine_.gpu();
+    // ES encodes whatever is written to an sRGB format, so there such a screen is given linear values.
+    if (isScreen_ && gpu.gl.es) {
+        GLint encoding = GL_LINEAR;
+        gpu.state.bindFramebuffer(framebuffer_.framebuffer);
+        gpu.gl.GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, framebuffer_.framebuffer == 0 ? GL_BACK : GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
+        encodes_ = encoding == GL_SRGB;
+    }
+    for (const auto& view : views_) jobs_.push_back({view});
+    for (Job& job : jobs_) {
+        if (const auto listener = job.view->before; listener && job.view->active()) {
+            (*listener)(*job.view);
+            gpu.state.forget();
+        }
+        job.area = job.view->area();
+        if (job.area.size().empty()) continue;
+        try {
+            const std::shared_ptr<Prepared> prepared = job.view->planned(engine_.frame.timeSeconds);
+            prepared->compile(gpu);
+            job.view->activate(prepared);
+            job.prepared = prepared;
+        } catch (const Error& error) {
+            engine_.fail(error);
+        }
+    }
+    std::erase_if(jobs_, [](const Job& job) { return !job.prepared; });
+}
+
+void Target::drawViews() {
+    Gpu& gpu = engine_.gpu();
+    planViews();
+    bool seesItself = false;
+    for (const Job& job : jobs_)
+        for (const plan::External& external : job.prepared->plan.graph.externals) {
+            Target* sampled = external.kind == plan::External::Kind::Named ? engine_.findTarget(external.name) : nullptr;
+            seesItself |= sampled == this;
+            if (sampled && sampled->automatic()) sampled->shared_from_this()->drawOnce();
+        }
+
+    const Surface into = surface();
+    if (seesItself) {
+        lastFrame_ = gpu.pool.acquire({desc_.size, desc_.format}, "last frame");
+        gpu.blit(into.texture, into.hosts, [&] { gpu.state.bindFramebuffer(gpu.pool.framebuffer(gl::Attachments::of(lastFrame_.texture()))); });
+    }
+    const bool blendsOnBlack = !jobs_.empty() && std::ranges::any_of(jobs_, [](const Job& job) { return job.prepared->shape.blend != Blend{}; });
+    const auto coversFirst = [&] { return jobs_[0].prepared->shape.blend == Blend{} && intersection(jobs_[0].area, bounds()) == bounds(); };
+    if ((!isScreen_ || framebuffer_.clear) && (blendsOnBlack ? !coversFirst() : !covered())) {
+        gpu.finishDispatches();
+        gpu.state.bindFramebuffer(isScreen_ ? into.framebuffer : gpu.pool.framebuffer(gl::Attachments::of(into.texture), into.hosts));
+        // Every draw buffer of a host's framebuffer but the first is left alone.
+        gpu.clear({.scissor = bounds()}, 0, Format::Rgba16F, {});
+    }
+    for (const Job& job : jobs_) {
+        if (job.view->removed) continue;
+        Scheduler scheduler(engine_, *job.view, *job.prepared, into, job.area);
+        if (scheduler.begin()) scheduler.finish();
+        if (const auto listener = job.view->after) {
+            gpu.finishDispatches();
+            (*listener)(*job.view);
+            gpu.state.forget();
+        }
+    }
+}
+
+void Target::draw() {
+    if (drawing_) throw Error(Error::Cause::BadRequest, "a render target cannot be drawn from one of its own callbacks");
+    drawnIn_ = engine_.serial;
+    if (desc_.size.empty() || (isScreen_ && views_.empty() && !engine_.targets.empty())) return;
+    const std::shared_ptr<Target> alive = shared_from_this();
+    const auto finish = [this] {
+        drawing_ = false;
+        jobs_.clear();
+        lastFrame_ = {};
+    };
+    drawing_ = true;
+    try {
+        drawViews();
+    } catch (...) {
+        finish();
+        throw;
+    }
+    finish();
+}
+
+void Target::drawOnce() {
+    if (drawnIn_ != engine_.serial) draw();
+}
+
+} // namespace lacquer::render

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "render/view.hpp"
+
+namespace lacquer::render {
+
+class Target final : public RenderTarget, public std::enable_shared_from_this<Target> {
+public:
+    /// The screen.
+    explicit Target(Engine& engine) : engine_(engine), isScreen_(true) {}
+    Target(Engine& engine, const TextureTargetDesc& desc);
+
+    RenderView& addView(const ViewDesc& desc, const std::function<void(RenderView&)>& setUp) override;
+    void removeView(const RenderView& view) override;
+    [[nodiscard]] std::size_t viewCount() const override { return views_.size(); }
+    [[nodiscard]] RenderView& view(std::size_t position) const override;
+    [[nodiscard]] const std::string& name() const override { return desc_.name.text; }
+    [[nodiscard]] Extent size() const override { return desc_.size; }
+    void resize(Extent size) override;
+    [[nodiscard]] Texture texture() const override;
+    void render() override { engine_.renderFrame(nullptr, this); }
+    void setAutomatic(bool automatic) override { automatic_ = automatic; }
+
+    [[nodiscard]] bool automatic() const { return automatic_; }
+    [[nodiscard]] Rect bounds() const { return {0, 0, desc_.size.width, desc_.size.height}; }
+    [[nodiscard]] plan::Destination destination() const;
+    [[nodiscard]] const std::vector<std::shared_ptr<View>>& views() const { return views_; }
+    void setFramebuffer(const FramebufferDesc& desc) { framebuffer_ = desc; }
+
+    /// Draws what its views sample, then them, unless this frame has begun to already.
+    void drawOnce();
+    void draw();
+    /// What a view reads of it: while it is being drawn, a copy of the last frame.
+    [[nodiscard]] Texture forSampling();
+
+private:
+    struct Job {
+        std::shared_ptr<View> view;
+        std::shared_ptr<Prepared> prepared;
+        Rect area;
+    };
+
+    void planViews();
+    void drawViews();
+    [[nodiscard]] bool covered();
+    [[nodiscard]] Surface surface();
+    void allocate();
+
+    Engine& engine_;
+    bool isScreen_ = false;
+    TextureTargetDesc desc_;
+    FramebufferDesc framebuffer_;
+    bool encodes_ = false; // The screen has an sRGB format that cannot be switched off.
+    bool automatic_ = true;
+    bool drawing_ = false;
+    std::uint64_t drawnIn_ = 0;
+    gl::Pool::Lease lease_;
+    gl::Pool::Lease lastFrame_;
+    std::vector<std::shared_ptr<View>> views_;
+    std::vector<Job> jobs_; // A copy, as callbacks may add and remove views.
+    std::vector<std::pair<int, int>> corners_;
+};
+
+[[nodiscard]] Rect intersection(const Rect& a, const Rect& b);
+
+} // namespace lacquer::render

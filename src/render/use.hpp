@@ -1,0 +1,73 @@
+#pragma once
+
+#include "render/engine.hpp"
+
+namespace lacquer::render {
+
+class View;
+
+class ChainUse final : public Use {
+public:
+    struct Listeners {
+        StepListener before;
+        StepListener after;
+    };
+
+    /// What reloading replaces.
+    struct Loaded {
+        std::shared_ptr<const plan::Definition> definition;
+        std::vector<double> slots;
+        std::vector<Text> images;
+        std::vector<bool> changed; ///< For each param: it has been set, and so outlives a new default.
+    };
+
+    /// `definition` must be the one that `desc` names. Its wrong params go to `diagnostics`.
+    ChainUse(Engine& engine, View* view, const UseDesc& desc, std::shared_ptr<const plan::Definition> definition,
+             const std::function<bool(const std::string&)>& isTexture, Diagnostics& diagnostics);
+
+    [[nodiscard]] const std::string& name() const override { return name_; }
+    [[nodiscard]] const CompositorDesc& compositor() const override { return loaded.definition->desc; }
+    [[nodiscard]] UseDesc describe() const override;
+    Use& set(std::string_view param, const Value& value) override;
+    [[nodiscard]] Value get(std::string_view param) const override;
+    Use& reset(std::string_view param) override;
+    [[nodiscard]] bool enabled() const override { return enabled_; }
+    Use& setEnabled(bool enabled) override;
+    Use& expose(std::string_view target) override;
+    [[nodiscard]] Texture texture(std::string_view target) const override;
+    Use& beforeStep(std::string_view step, StepListener listener) override;
+    Use& afterStep(std::string_view step, StepListener listener) override;
+
+    [[nodiscard]] plan::UseInput input() const;
+    [[nodiscard]] const Text& source() const { return source_; }
+    [[nodiscard]] const std::string& key() const { return key_; }
+    [[nodiscard]] std::shared_ptr<const Listeners> listeners(const std::string& step) const;
+    /// This use's values, for another version of its compositor.
+    [[nodiscard]] Loaded carriedTo(std::shared_ptr<const plan::Definition> definition) const;
+    void detach() { view_ = nullptr; }
+
+    Loaded loaded;
+    std::uint64_t epoch = 0; ///< Grows when what `once` steps drew is out of date, though no param has changed.
+
+private:
+    [[nodiscard]] std::span<double> numbers(int param);
+    [[nodiscard]] std::span<const double> numbers(int param) const;
+    [[nodiscard]] Error unknown(std::string_view param, const Location& where) const;
+    void assign(std::string_view param, const Value& value, const Location& where, const std::function<bool(const std::string&)>& isTexture);
+    Use& listen(std::string_view step, StepListener Listeners::*which, StepListener listener);
+    void replan() const;
+
+    Engine& engine_;
+    View* view_;
+    Text source_;
+    std::string name_;
+    std::string key_;
+    bool enabled_;
+    std::map<std::string, std::string, std::less<>> exposed_; // Target to store key.
+    std::map<std::string, std::shared_ptr<const Listeners>> listeners_;
+};
+
+/// Reports each chain target that a use reads before any use has written it.
+void checkInheritance(std::span<const std::shared_ptr<ChainUse>> uses, std::size_t first, Diagnostics& diagnostics);
+
+} // namespace lacquer::render

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "render/cameras.hpp"
+#include "render/prepared.hpp"
+
+namespace lacquer::render {
+
+class View final : public RenderView, public Chain {
+public:
+    struct Callback {
+        DrawCallback draw;
+        CallbackTraits traits;
+    };
+    using Inspector = std::function<void(const StepResult&)>;
+    using Listener = std::function<void(RenderView&)>;
+
+    View(Engine& engine, Target& target, const ViewDesc& desc);
+    View(const View&) = delete;
+    View& operator=(const View&) = delete;
+    ~View();
+
+    [[nodiscard]] ViewDesc& settings() override { return desc_; }
+    [[nodiscard]] Chain& chain() override { return *this; }
+    [[nodiscard]] ViewDesc describe() const override;
+    void onDraw(std::string_view name, DrawCallback callback, CallbackTraits traits) override;
+    void setScene(const SceneTextures& scene) override;
+    void apply(const SceneTextures& scene, const Frame& frame) override;
+    void resetHistory() override;
+    void prepare() override;
+    void beforeView(Listener listener) override { before = share(std::move(listener)); }
+    void afterView(Listener listener) override { after = share(std::move(listener)); }
+    void inspect(Inspector given) override { inspector = share(std::move(given)); }
+
+    Use& insert(std::size_t position, const UseDesc& use) override;
+    void assign(const std::vector<UseDesc>& uses) override;
+    void remove(const Use& use) override;
+    void move(const Use& use, std::size_t position) override;
+    [[nodiscard]] std::size_t size() const override { return uses_.size(); }
+    [[nodiscard]] Use& at(std::size_t position) const override;
+    [[nodiscard]] Use* find(std::string_view name) const override;
+
+    /// Throws Error if the use needs what this view lacks.
+    void checkHost(const ChainUse& use);
+    /// Takes up new versions of its compositors. Those with errors stay as they were.
+    void reload(Diagnostics& diagnostics);
+    void dropPlans() { plans_.clear(); }
+    /// Drops what the use keeps between frames.
+    void forget(const ChainUse& use);
+    [[nodiscard]] Texture heldTexture(const std::string& key) const;
+
+    /// Its rectangle in the target, uncropped. Empty if it is not to be drawn.
+    [[nodiscard]] Rect area() const;
+    /// The plan for how things stand, with its registers loaded. Throws Error.
+    [[nodiscard]] const std::shared_ptr<Prepared>& planned(double time);
+    /// Gives the plan its stores and latches, and the frame its cameras.
+    void activate(const std::shared_ptr<Prepared>& prepared);
+    [[nodiscard]] const CameraTrack& cameraFor(const plan::Node& node) const;
+    [[nodiscard]] std::shared_ptr<const Callback> callback(const std::string& name) const;
+    [[nodiscard]] const Texture& sceneTexture(plan::External::Kind kind) const { return scene_[static_cast<std::size_t>(kind)]; }
+
+    // Shared, so that each can replace itself while it runs.
+    std::shared_ptr<const Listener> before;
+    std::shared_ptr<const Listener> after;
+    std::shared_ptr<const Inspector> inspector;
+    bool removed = false;
+
+private:
+    template <class Function>
+    static std::shared_ptr<const Function> share(Function function) {
+        return function ? std::make_shared<const Function>(std::move(function)) : nullptr;
+    }
+
+    [[nodiscard]] plan::ViewShape shape() const;
+    [[nodiscard]] plan::ViewInput hostInput() const;
+    [[nodiscard]] std::shared_ptr<Prepared> makePlan(const plan::ViewShape& shape, double time);
+    [[nodiscard]] std::vector<std::shared_ptr<ChainUse>> load(std::span<const UseDesc> descs, std::size_t position);
+    [[nodiscard]] std::size_t positionOf(const Use& use) const;
+    void noteSettings();
+    void updateCameras(const Prepared& prepared);
+
+    Engine& engine_;
+    Target& target_;
+    ViewDesc desc_;
+    std::vector<std::shared_ptr<ChainUse>> uses_;
+    std::map<std::string, std::shared_ptr<const Callback>, std::less<>> callbacks_;
+    std::array<Texture, 4> scene_{};
+
+    std::list<std::shared_ptr<Prepared>> plans_; // Variants of the present chain, the latest first.
+    std::shared_ptr<Prepared> active_;
+    std::vector<std::string> plannedNames_; // The quality, inputs and cameras that they were made for.
+    std::map<std::string, std::shared_ptr<Held>> stores_;
+    std::map<std::string, std::shared_ptr<LatchState>> latches_;
+    CameraTrack camera_;
+    std::map<std::string, CameraTrack> cameras_;
+};
+
+} // namespace lacquer::render
