@@ -28,17 +28,23 @@ namespace lacquer {
     return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
-[[nodiscard]] inline std::string sizeText(Extent size) { return std::to_string(size.width) + "x" + std::to_string(size.height); }
+[[nodiscard]] inline std::string sizeText(Extent size) {
+    return std::to_string(size.width) + "x" + std::to_string(size.height);
+}
 
-[[nodiscard]] inline std::string megabytes(std::size_t bytes) { return std::to_string((bytes + (1U << 20) - 1) >> 20) + " MiB"; }
+[[nodiscard]] inline std::string megabytes(std::size_t bytes) {
+    return std::to_string((bytes + (1U << 20) - 1) >> 20) + " MiB";
+}
 
 /// The `name` of each item, be it a string or a Text.
 template <class Items>
 [[nodiscard]] std::vector<std::string> namesOf(const Items& items) {
     std::vector<std::string> names;
     for (const auto& item : items) {
-        if constexpr (requires { item.name.text; }) names.push_back(item.name.text);
-        else names.emplace_back(item.name);
+        if constexpr (requires { item.name.text; })
+            names.push_back(item.name.text);
+        else
+            names.emplace_back(item.name);
     }
     return names;
 }
@@ -47,8 +53,10 @@ template <class Items>
 template <class Items>
 [[nodiscard]] int indexOf(const Items& items, std::string_view name) {
     const auto found = std::ranges::find_if(items, [&](const auto& item) {
-        if constexpr (requires { item.name.text; }) return item.name.text == name;
-        else return item.name == name;
+        if constexpr (requires { item.name.text; })
+            return item.name.text == name;
+        else
+            return item.name == name;
     });
     return found == std::end(items) ? -1 : static_cast<int>(found - std::begin(items));
 }

@@ -47,11 +47,16 @@ void defineLanguage(mu::Parser& parser) {
 std::string foreignSyntax(std::string_view text) {
     if (text.size() > 4096) return "it is longer than 4096 characters";
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if (std::string_view("=!<>").find(text[at]) != std::string_view::npos && text.substr(at + 1).starts_with('=')) ++at;
-        else if (text[at] == '=') return "expressions cannot assign; to compare, write ==";
-        else if (text[at] == '^') return "there is no ^; write pow(a, b)";
-        else if (text[at] == '"' || text[at] == '\'') return "there is no text in expressions; an enum's value is param.value";
-        else if (static_cast<unsigned char>(text[at]) > 126) return "it has a character that is not ASCII";
+        if (std::string_view("=!<>").find(text[at]) != std::string_view::npos && text.substr(at + 1).starts_with('='))
+            ++at;
+        else if (text[at] == '=')
+            return "expressions cannot assign; to compare, write ==";
+        else if (text[at] == '^')
+            return "there is no ^; write pow(a, b)";
+        else if (text[at] == '"' || text[at] == '\'')
+            return "there is no text in expressions; an enum's value is param.value";
+        else if (static_cast<unsigned char>(text[at]) > 126)
+            return "it has a character that is not ASCII";
     }
     return {};
 }
@@ -61,7 +66,8 @@ std::string unknownName(const std::string& name, const Symbols& symbols) {
     for (const auto& entry : symbols.slots) known.push_back(entry.first);
     for (const auto& entry : symbols.constants) known.push_back(entry.first);
     for (const auto& entry : unaryFunctions) known.emplace_back(entry.first);
-    if (symbols.slots.contains(name + ".x")) return quote(name) + " has several components; name one, as " + name + ".x";
+    if (symbols.slots.contains(name + ".x"))
+        return quote(name) + " has several components; name one, as " + name + ".x";
     return "unknown name " + quote(name) + suggestion(name, known);
 }
 
@@ -105,9 +111,12 @@ Expression::Expression(const Expr& source, const Symbols& symbols, Diagnostics& 
         }
         if (!known) return;
         const double value = parser.Eval();
-        if (parser.GetNumResults() != 1) report("a comma stands outside any function; a decimal point is '.'");
-        else if (slots.empty()) constant_ = value;
-        else slots_ = std::move(slots), parser_ = std::move(compiled);
+        if (parser.GetNumResults() != 1)
+            report("a comma stands outside any function; a decimal point is '.'");
+        else if (slots.empty())
+            constant_ = value;
+        else
+            slots_ = std::move(slots), parser_ = std::move(compiled);
     } catch (const mu::ParserError& error) {
         // An unknown function is taken for a variable, so that the complaint is about the bracket after it.
         const std::string_view before = trim(std::string_view(source.text).substr(0, std::max(error.GetPos() - 1, 0)));

@@ -12,7 +12,8 @@ enum Slot : std::uint8_t { WidthSlot, HeightSlot, TimeSlot, IndexSlot, FirstPara
 
 /// The names that expressions may use.
 struct Symbols {
-    std::map<std::string, int> slots{{"width", WidthSlot}, {"height", HeightSlot}, {"time", TimeSlot}, {"index", IndexSlot}};
+    std::map<std::string, int> slots{
+        {"width", WidthSlot}, {"height", HeightSlot}, {"time", TimeSlot}, {"index", IndexSlot}};
     std::map<std::string, double> constants{{"true", 1}, {"false", 0}};
 };
 

@@ -33,7 +33,9 @@ const Json* Json::find(std::string_view name) const {
     return found == items.end() ? nullptr : &*found;
 }
 
-void JsonReader::error(const Location& where, std::string message) { diagnostics_.push_back({where, std::move(message)}); }
+void JsonReader::error(const Location& where, std::string message) {
+    diagnostics_.push_back({where, std::move(message)});
+}
 
 void JsonReader::mismatch(const Json& json, std::string_view expected) {
     const std::string subject = json.key.empty() ? "this" : quote(json.key.text);
@@ -41,7 +43,8 @@ void JsonReader::mismatch(const Json& json, std::string_view expected) {
 }
 
 void JsonReader::object(const Json& json, std::string_view what, const std::vector<Field>& fields) {
-    if (json.type != Json::Type::Object) return error(json.where, std::string(what) + " must be an object, not " + shown(json));
+    if (json.type != Json::Type::Object)
+        return error(json.where, std::string(what) + " must be an object, not " + shown(json));
     std::vector<std::string> keys;
     std::vector<const Json*> found;
     for (const Field& field : fields) {
@@ -63,7 +66,9 @@ void JsonReader::object(const Json& json, std::string_view what, const std::vect
 
 void JsonReader::require(const Json& json, std::string_view what, const char* key) {
     const std::array<std::string, 1> keys{key};
-    const auto meant = [&](const Json& member) { return member.key.text == key || !suggestion(member.key.text, keys).empty(); };
+    const auto meant = [&](const Json& member) {
+        return member.key.text == key || !suggestion(member.key.text, keys).empty();
+    };
     if (json.type == Json::Type::Object && std::ranges::none_of(json.items, meant))
         error(json.where, std::string(what) + " needs " + quote(key));
 }
@@ -77,9 +82,12 @@ std::span<const Json> JsonReader::members(const Json& json) {
 std::span<const Json> JsonReader::list(const Json& json, std::size_t fewest, std::size_t most) {
     if (json.type == Json::Type::List && json.items.size() >= fewest && json.items.size() <= most) return json.items;
     std::string expected = "a list";
-    if (fewest == most) expected += " of " + std::to_string(most);
-    else if (most != std::numeric_limits<std::size_t>::max()) expected += " of " + std::to_string(fewest) + " to " + std::to_string(most);
-    else if (fewest > 0) expected += " of at least " + std::to_string(fewest);
+    if (fewest == most)
+        expected += " of " + std::to_string(most);
+    else if (most != std::numeric_limits<std::size_t>::max())
+        expected += " of " + std::to_string(fewest) + " to " + std::to_string(most);
+    else if (fewest > 0)
+        expected += " of at least " + std::to_string(fewest);
     mismatch(json, expected);
     return {};
 }
@@ -90,9 +98,12 @@ bool JsonReader::boolean(const Json& json) {
 }
 
 double JsonReader::number(const Json& json, double least, double most) {
-    if (json.type != Json::Type::Number) mismatch(json, "a number");
-    else if (json.number < least) mismatch(json, "at least " + Value(least).toString());
-    else if (json.number > most) mismatch(json, "at most " + Value(most).toString());
+    if (json.type != Json::Type::Number)
+        mismatch(json, "a number");
+    else if (json.number < least)
+        mismatch(json, "at least " + Value(least).toString());
+    else if (json.number > most)
+        mismatch(json, "at most " + Value(most).toString());
     return std::clamp(json.number, least, most);
 }
 
@@ -119,17 +130,20 @@ std::size_t JsonReader::choice(const Json& json, const std::vector<std::string>&
     const auto found = std::ranges::find(names, json.string);
     if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
     const std::string hint = suggestion(json.string, names);
-    if (hint.empty()) mismatch(json, "one of " + join(names));
-    else error(json.where, quote(json.key.text) + " cannot be " + quote(json.string) + hint);
-    const auto meant = std::ranges::find_if(names, [&](const std::string& name) { return hint.ends_with(quote(name) + "?"); });
+    if (hint.empty())
+        mismatch(json, "one of " + join(names));
+    else
+        error(json.where, quote(json.key.text) + " cannot be " + quote(json.string) + hint);
+    const auto meant =
+        std::ranges::find_if(names, [&](const std::string& name) { return hint.ends_with(quote(name) + "?"); });
     return meant == names.end() ? 0 : static_cast<std::size_t>(meant - names.begin());
 }
 
 void JsonReader::version(const Json& json, int newest) {
     const int given = integer(json, 1, std::numeric_limits<int>::max());
     if (given > newest)
-        error(json.where, "the file has format version " + std::to_string(given) + ", and this Lacquer reads up to version " +
-                              std::to_string(newest) + "; upgrade Lacquer");
+        error(json.where, "the file has format version " + std::to_string(given) +
+                              ", and this Lacquer reads up to version " + std::to_string(newest) + "; upgrade Lacquer");
 }
 
 } // namespace lacquer

@@ -53,12 +53,18 @@ public:
         const Location start = token(true);
         const std::string_view rest = std::string_view(text_).substr(std::min(counted_, text_.size()));
         const bool closes = rest.starts_with(']') || rest.starts_with('}');
-        if (message.find("UTF-8") != std::string::npos) message += "; save the file as UTF-8";
-        else if (message.find("backslash") != std::string::npos) message += R"(; in a path, write / or \\)";
-        else if (rest.starts_with("\xE2\x80") || rest.starts_with('\'')) message += "; use plain double quotes";
-        else if (rest.starts_with("\xEF\xBC")) message += "; use ASCII punctuation, not full-width";
-        else if (rest.starts_with("\xC2\xA0")) message += "; this is a no-break space";
-        else if (closes && sawComma_ && !last.empty()) message += "; remove the comma before it";
+        if (message.find("UTF-8") != std::string::npos)
+            message += "; save the file as UTF-8";
+        else if (message.find("backslash") != std::string::npos)
+            message += R"(; in a path, write / or \\)";
+        else if (rest.starts_with("\xE2\x80") || rest.starts_with('\''))
+            message += "; use plain double quotes";
+        else if (rest.starts_with("\xEF\xBC"))
+            message += "; use ASCII punctuation, not full-width";
+        else if (rest.starts_with("\xC2\xA0"))
+            message += "; this is a no-break space";
+        else if (closes && sawComma_ && !last.empty())
+            message += "; remove the comma before it";
         const bool inToken = rest.starts_with('"') && message.starts_with("invalid") && position > counted_;
         throw Error(Error::Cause::InvalidFile, "not valid JSON: " + message, inToken ? advance(position - 1) : start);
     }
@@ -73,8 +79,10 @@ private:
 
     const Location& advance(std::size_t to) {
         for (; counted_ < std::min(to, text_.size()); ++counted_) {
-            if (text_[counted_] == '\n') place_.column = 1, ++place_.line;
-            else if ((text_[counted_] & 0xC0) != 0x80) ++place_.column;
+            if (text_[counted_] == '\n')
+                place_.column = 1, ++place_.line;
+            else if ((text_[counted_] & 0xC0) != 0x80)
+                ++place_.column;
         }
         return place_;
     }
@@ -83,10 +91,14 @@ private:
         std::size_t at = end_;
         sawComma_ = false;
         while (at < text_.size()) {
-            if (text_.compare(at, 2, "//") == 0) at = std::min(text_.find('\n', at), text_.size());
-            else if (text_.compare(at, 2, "/*") == 0) at = std::min(text_.find("*/", at + 2), text_.size() - 2) + 2;
-            else if (std::string_view(" \t\n,:").find(text_[at]) == std::string_view::npos) break;
-            else sawComma_ |= text_[at++] == ',';
+            if (text_.compare(at, 2, "//") == 0)
+                at = std::min(text_.find('\n', at), text_.size());
+            else if (text_.compare(at, 2, "/*") == 0)
+                at = std::min(text_.find("*/", at + 2), text_.size() - 2) + 2;
+            else if (std::string_view(" \t\n,:").find(text_[at]) == std::string_view::npos)
+                break;
+            else
+                sawComma_ |= text_[at++] == ',';
         }
         if (!failed) end_ = static_cast<std::size_t>(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
         return advance(at);
@@ -95,13 +107,16 @@ private:
     Json start(Json json) {
         json.where = token();
         if (!open_.empty()) json.key = open_.back().key;
-        if (++count_ > limits::jsonValues) refuse("the file has more than " + std::to_string(limits::jsonValues) + " values");
+        if (++count_ > limits::jsonValues)
+            refuse("the file has more than " + std::to_string(limits::jsonValues) + " values");
         return json;
     }
 
     bool finish(Json json) {
-        if (open_.empty()) root_ = std::move(json);
-        else if (!open_.back().repeated) open_.back().json.items.push_back(std::move(json));
+        if (open_.empty())
+            root_ = std::move(json);
+        else if (!open_.back().repeated)
+            open_.back().json.items.push_back(std::move(json));
         return true;
     }
 
@@ -115,7 +130,8 @@ private:
 
     bool open(Json::Type type) {
         Json json = start({.type = type});
-        if (std::ssize(open_) >= limits::jsonDepth) refuse("JSON is nested deeper than " + std::to_string(limits::jsonDepth));
+        if (std::ssize(open_) >= limits::jsonDepth)
+            refuse("JSON is nested deeper than " + std::to_string(limits::jsonDepth));
         Text key = json.key;
         open_.push_back({std::move(json), std::move(key)});
         return true;
@@ -128,7 +144,9 @@ private:
         return finish(std::move(json));
     }
 
-    [[noreturn]] void refuse(std::string message) { throw Error(Error::Cause::InvalidFile, std::move(message), place_); }
+    [[noreturn]] void refuse(std::string message) {
+        throw Error(Error::Cause::InvalidFile, std::move(message), place_);
+    }
 
     const std::string& text_;
     std::istringstream stream_;
@@ -162,7 +180,8 @@ std::string write(const Json& json, const std::string& indent) {
     std::string body = join(parts);
     if (body.size() + indent.size() > 90 || body.find('\n') != std::string::npos)
         body = "\n  " + indent + join(parts, ",\n  " + indent) + "\n" + indent;
-    else if (object && !body.empty()) body = " " + body + " ";
+    else if (object && !body.empty())
+        body = " " + body + " ";
     return object ? "{" + body + "}" : "[" + body + "]";
 }
 

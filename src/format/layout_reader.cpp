@@ -15,7 +15,11 @@ public:
             for (const Json& member : members(given)) desc.targets.push_back(target(member));
         };
         object(json, "a layout",
-               {remark("$schema"), versionField(), field("description", desc.description), {"targets", targets}, views(desc.views)});
+               {remark("$schema"),
+                versionField(),
+                field("description", desc.description),
+                {"targets", targets},
+                views(desc.views)});
         return desc;
     }
 
@@ -30,10 +34,16 @@ private:
     Camera camera(const Json& json) {
         Camera result;
         object(json, "a camera",
-               {point("position", result.position), point("lookAt", result.lookAt), point("up", result.up),
+               {point("position", result.position),
+                point("lookAt", result.lookAt),
+                point("up", result.up),
                 {"fov", [&](const Json& given) { result.fovDegrees = static_cast<float>(number(given, 0.01, 179)); }},
-                {"orthoHeight", [&](const Json& given) { result.orthoHeight = static_cast<float>(number(given, 0, 1e30)); }},
-                {"aspect", [&](const Json& given) { result.aspect = static_cast<float>(number(given, 0, 1e6)); }}, field("near", result.nearPlane), field("far", result.farPlane), field("reversedDepth", result.reversedDepth)});
+                {"orthoHeight",
+                 [&](const Json& given) { result.orthoHeight = static_cast<float>(number(given, 0, 1e30)); }},
+                {"aspect", [&](const Json& given) { result.aspect = static_cast<float>(number(given, 0, 1e6)); }},
+                field("near", result.nearPlane),
+                field("far", result.farPlane),
+                field("reversedDepth", result.reversedDepth)});
         if (result.farPlane <= result.nearPlane || (result.nearPlane <= 0 && result.orthoHeight == 0))
             error(json.where, "a camera needs 0 < 'near' < 'far'");
         if (result.position == result.lookAt) error(json.where, "a camera's 'position' and 'lookAt' must differ");
@@ -68,11 +78,19 @@ private:
             for (const Json& item : list(given)) desc.chain.push_back(use(item));
         };
         object(json, "a view",
-               {field("name", desc.name), remark("description"), {"viewport", viewport}, field("active", desc.active), {"chain", chain},
-                {"camera", [&](const Json& given) { desc.camera = camera(given); }}, {"cameras", cameras},
-                field("scene", desc.scene), field("samples", desc.samples, 1, 64),
-                {"scale", [&](const Json& given) { desc.scale = number(given, 0.001, 16); }}, field("blend", desc.blend),
-                field("quality", desc.quality), field("inputs", desc.inputs)});
+               {field("name", desc.name),
+                remark("description"),
+                {"viewport", viewport},
+                field("active", desc.active),
+                {"chain", chain},
+                {"camera", [&](const Json& given) { desc.camera = camera(given); }},
+                {"cameras", cameras},
+                field("scene", desc.scene),
+                field("samples", desc.samples, 1, 64),
+                {"scale", [&](const Json& given) { desc.scale = number(given, 0.001, 16); }},
+                field("blend", desc.blend),
+                field("quality", desc.quality),
+                field("inputs", desc.inputs)});
         return desc;
     }
 
@@ -90,7 +108,8 @@ private:
         };
         const std::string what = "texture target " + quote(desc.name.text);
         require(json, what, "size");
-        object(json, what, {{"size", size}, field("format", desc.format), field("space", desc.space), views(desc.views)});
+        object(json, what,
+               {{"size", size}, field("format", desc.format), field("space", desc.space), views(desc.views)});
         if (info(desc.format).isDepth() || info(desc.format).isInteger())
             error(json.where, what + " needs a normalised or float format, not " + quote(formatName(desc.format)));
         return desc;
@@ -101,7 +120,8 @@ private:
 
 bool isLayout(const Json& json) {
     const std::array<std::string, 1> views{"views"};
-    return json.type == Json::Type::Object && !json.find("steps") && std::ranges::any_of(json.items, [&](const Json& member) {
+    return json.type == Json::Type::Object && !json.find("steps") &&
+           std::ranges::any_of(json.items, [&](const Json& member) {
                return member.key.text == views[0] || !suggestion(member.key.text, views).empty();
            });
 }

@@ -49,8 +49,10 @@ Json json(const Camera& camera) {
     put(result, "position", json(camera.position));
     put(result, "lookAt", json(camera.lookAt));
     if (camera.up != Camera{}.up) put(result, "up", json(camera.up));
-    if (camera.orthoHeight > 0) put(result, "orthoHeight", json(camera.orthoHeight));
-    else put(result, "fov", json(camera.fovDegrees));
+    if (camera.orthoHeight > 0)
+        put(result, "orthoHeight", json(camera.orthoHeight));
+    else
+        put(result, "fov", json(camera.fovDegrees));
     if (camera.aspect > 0) put(result, "aspect", json(camera.aspect));
     put(result, "near", json(camera.nearPlane));
     put(result, "far", json(camera.farPlane));
@@ -60,7 +62,8 @@ Json json(const Camera& camera) {
 
 class LayoutWriter {
 public:
-    explicit LayoutWriter(const std::string& path) : folder_(std::filesystem::absolute(pathFromUtf8(path)).parent_path()) {}
+    explicit LayoutWriter(const std::string& path)
+        : folder_(std::filesystem::absolute(pathFromUtf8(path)).parent_path()) {}
 
     [[nodiscard]] Json views(const std::vector<ViewDesc>& descs) const {
         Json result = list({});
@@ -90,7 +93,8 @@ private:
         Json result;
         Json params;
         put(result, "use", rebased(desc.use.text, desc.use.where));
-        if (!desc.name.empty() && desc.name != pathToUtf8(pathFromUtf8(desc.use.text).stem())) put(result, "name", json(desc.name));
+        if (!desc.name.empty() && desc.name != pathToUtf8(pathFromUtf8(desc.use.text).stem()))
+            put(result, "name", json(desc.name));
         if (!desc.enabled) put(result, "enabled", json(false));
         for (const NamedValue& param : desc.params) put(params, param.name.text, value(param));
         if (!desc.params.empty()) put(result, "params", params);
@@ -107,7 +111,8 @@ private:
         for (const UseDesc& entry : desc.chain) chain.items.push_back(use(entry));
         const Viewport& at = desc.viewport;
         if (!desc.name.empty()) put(result, "name", json(desc.name));
-        if (at != Viewport{}) put(result, "viewport", list({json(at.left), json(at.bottom), json(at.width), json(at.height)}));
+        if (at != Viewport{})
+            put(result, "viewport", list({json(at.left), json(at.bottom), json(at.width), json(at.height)}));
         if (!desc.active) put(result, "active", json(false));
         if (!desc.scene.empty()) put(result, "scene", rebased(desc.scene.text, desc.scene.where));
         if (desc.camera) put(result, "camera", json(*desc.camera));
@@ -131,7 +136,8 @@ std::string layoutToJson(const LayoutDesc& layout, const std::string& path) {
     Json targets;
     for (const TextureTargetDesc& desc : layout.targets) {
         Json target;
-        put(target, "size", list({json(static_cast<double>(desc.size.width)), json(static_cast<double>(desc.size.height))}));
+        put(target, "size",
+            list({json(static_cast<double>(desc.size.width)), json(static_cast<double>(desc.size.height))}));
         put(target, "format", json(nameOf(desc.format)));
         put(target, "space", json(nameOf(desc.space == Space::Srgb ? Space::Srgb : Space::Linear)));
         put(target, "views", writer.views(desc.views));

@@ -23,8 +23,11 @@ inline Names names(ParamType /*tag*/) {
     return {"float", "int", "bool", "vec2", "vec3", "vec4", "color", "enum", "mat3", "mat4"};
 }
 inline Names names(BlendFactor /*tag*/) {
-    return {"zero",      "one", "src_color", "one_minus_src_color", "dst_color", "one_minus_dst_color",
-            "src_alpha", "one_minus_src_alpha", "dst_alpha", "one_minus_dst_alpha"};
+    return {"zero",      "one",
+            "src_color", "one_minus_src_color",
+            "dst_color", "one_minus_dst_color",
+            "src_alpha", "one_minus_src_alpha",
+            "dst_alpha", "one_minus_dst_alpha"};
 }
 inline Names names(Compare /*tag*/) {
     return {"never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always"};

@@ -96,8 +96,8 @@ std::optional<std::string> assignParam(const ParamDesc& param, const Value& valu
     const Value parsed = value.isText() ? parseText(param, value.text()) : Value{};
     const std::span<const double> given = value.isText() ? parsed.numbers() : value.numbers();
     const auto refuse = [&](const std::string& wanted) {
-        return "param " + quote(param.name.text) + " takes " + wanted + ", not " + quote(value.toString().substr(0, 60)) +
-               suggestion(value.text(), param.values);
+        return "param " + quote(param.name.text) + " takes " + wanted + ", not " +
+               quote(value.toString().substr(0, 60)) + suggestion(value.text(), param.values);
     };
     const bool opaque = param.type == ParamType::Color && given.size() == 3 && numbers.size() == 4;
     if (given.size() != numbers.size() && !opaque) return refuse(expected(param));
@@ -139,7 +139,8 @@ std::vector<double> checkParam(const ParamDesc& param, Diagnostics& diagnostics)
         crossed |= least > most;
         numbers[at] = std::max(least, std::min(one ? 1.0 : 0.0, most));
     }
-    if (crossed) report("has a 'min' above its 'max'");
+    if (crossed)
+        report("has a 'min' above its 'max'");
     else if (!param.initial.empty())
         if (const auto problem = assignParam(param, param.initial, numbers))
             diagnostics.push_back({param.name.where, "wrong default: " + *problem});
@@ -147,7 +148,8 @@ std::vector<double> checkParam(const ParamDesc& param, Diagnostics& diagnostics)
 }
 
 Value paramValue(const ParamDesc& param, std::span<const double> numbers) {
-    if (param.type == ParamType::Enum && numbers.size() == 1) return param.values.at(static_cast<std::size_t>(numbers[0]));
+    if (param.type == ParamType::Enum && numbers.size() == 1)
+        return param.values.at(static_cast<std::size_t>(numbers[0]));
     return numbers;
 }
 

@@ -9,7 +9,8 @@ namespace lacquer::format {
 
 /// Reads `value` by the param's type into `numbers`. If it does not fit, nothing changes, and the result says why.
 /// Numbers that fit allocate nothing.
-[[nodiscard]] std::optional<std::string> assignParam(const ParamDesc& param, const Value& value, std::span<double> numbers);
+[[nodiscard]] std::optional<std::string> assignParam(const ParamDesc& param, const Value& value,
+                                                     std::span<double> numbers);
 
 /// Checks the declaration, and gives the default.
 [[nodiscard]] std::vector<double> checkParam(const ParamDesc& param, Diagnostics& diagnostics);

@@ -11,8 +11,10 @@ std::string textOf(const GLubyte* text) { return text ? reinterpret_cast<const c
 
 // NVIDIA's data-centre cards since the H100 rasterise on a small part of the chip, and compute on all of it.
 bool isDataCentreCard(const std::string& renderer) {
-    return renderer.starts_with("NVIDIA ") && std::ranges::any_of(std::array{" H100", " H200", " H800", " H20", " GH200", " B100", " B200", " GB200", " B300"},
-                                                                  [&](const char* model) { return renderer.find(model) != std::string::npos; });
+    return renderer.starts_with("NVIDIA ") &&
+           std::ranges::any_of(
+               std::array{" H100", " H200", " H800", " H20", " GH200", " B100", " B200", " GB200", " B300"},
+               [&](const char* model) { return renderer.find(model) != std::string::npos; });
 }
 
 } // namespace
@@ -24,13 +26,16 @@ Api::Api(const Loader& loader) : GladGLContext{} {
     if (version.empty()) throw Error(Error::Cause::System, "there is no current OpenGL context");
     es = version.starts_with("OpenGL ES");
     (es ? gladLoadGLES2ContextUserPtr : gladLoadGLContextUserPtr)(this, load, const_cast<Loader*>(&loader));
-    if (!(es ? ES_VERSION_3_0 : VERSION_3_3)) throw Error(Error::Cause::System, "Lacquer needs OpenGL 3.3 or OpenGL ES 3.0, and this is " + version);
+    if (!(es ? ES_VERSION_3_0 : VERSION_3_3))
+        throw Error(Error::Cause::System, "Lacquer needs OpenGL 3.3 or OpenGL ES 3.0, and this is " + version);
 
     const std::string renderer = textOf(GetString(GL_RENDERER));
     name = renderer + ", " + version;
-    for (GLint index = integer(GL_NUM_EXTENSIONS); index-- > 0;) device.extensions.insert(textOf(GetStringi(GL_EXTENSIONS, static_cast<GLuint>(index))));
+    for (GLint index = integer(GL_NUM_EXTENSIONS); index-- > 0;)
+        device.extensions.insert(textOf(GetStringi(GL_EXTENSIONS, static_cast<GLuint>(index))));
     const auto has = [&](const char* extension) { return device.extensions.contains(extension); };
-    if (es && !ES_VERSION_3_2 && !has("GL_EXT_color_buffer_float")) throw Error(Error::Cause::System, "on OpenGL ES, Lacquer needs GL_EXT_color_buffer_float");
+    if (es && !ES_VERSION_3_2 && !has("GL_EXT_color_buffer_float"))
+        throw Error(Error::Cause::System, "on OpenGL ES, Lacquer needs GL_EXT_color_buffer_float");
 
     device.dialect = {integer(GL_MAJOR_VERSION) * 100 + integer(GL_MINOR_VERSION) * 10, es};
     device.samplers = std::min(integer(GL_MAX_TEXTURE_IMAGE_UNITS), 32);
@@ -38,11 +43,15 @@ Api::Api(const Loader& loader) : GladGLContext{} {
     device.drawBuffers = std::min(integer(GL_MAX_DRAW_BUFFERS), 8);
     device.side = std::min(integer(GL_MAX_TEXTURE_SIZE), limits::side);
     const bool multisamples = !es || ES_VERSION_3_1;
-    device.samples = multisamples ? std::max(std::min(integer(GL_MAX_COLOR_TEXTURE_SAMPLES), integer(GL_MAX_DEPTH_TEXTURE_SAMPLES)), 1) : 1;
+    device.samples =
+        multisamples
+            ? std::max(std::min(integer(GL_MAX_COLOR_TEXTURE_SAMPLES), integer(GL_MAX_DEPTH_TEXTURE_SAMPLES)), 1)
+            : 1;
     device.integerSamples = multisamples ? std::max(integer(GL_MAX_INTEGER_SAMPLES), 1) : 1;
     device.compute = VERSION_4_3 != 0;
     device.prefersCompute = device.compute && isDataCentreCard(renderer);
-    if (device.compute) device.uniformComponents = std::min(device.uniformComponents, integer(GL_MAX_COMPUTE_UNIFORM_COMPONENTS));
+    if (device.compute)
+        device.uniformComponents = std::min(device.uniformComponents, integer(GL_MAX_COMPUTE_UNIFORM_COMPONENTS));
     device.filtersFloat32 = !es || has("GL_OES_texture_float_linear");
     device.borders = !es || ES_VERSION_3_2 || has("GL_EXT_texture_border_clamp");
     labels = es ? ES_VERSION_3_2 : VERSION_4_3 || KHR_debug;
@@ -64,19 +73,27 @@ void Api::label(GLenum kind, GLuint id, std::string_view text) const {
 
 Object::Object(Api& gl, ObjectKind kind) : gl_(&gl), kind_(kind) {
     ++gl.objectsCreated;
-    if (kind == ObjectKind::Program) id_ = gl.CreateProgram();
-    else std::array{gl.GenTextures, gl.GenFramebuffers, gl.GenSamplers, gl.GenVertexArrays, gl.GenQueries}[static_cast<std::size_t>(kind)](1, &id_);
+    if (kind == ObjectKind::Program)
+        id_ = gl.CreateProgram();
+    else
+        std::array{gl.GenTextures, gl.GenFramebuffers, gl.GenSamplers, gl.GenVertexArrays,
+                   gl.GenQueries}[static_cast<std::size_t>(kind)](1, &id_);
 }
 
 Object::~Object() {
     if (id_ == 0 || gl_->abandoned) return;
     const Api& gl = *gl_;
-    if (kind_ == ObjectKind::Program) gl.DeleteProgram(id_);
-    else std::array{gl.DeleteTextures, gl.DeleteFramebuffers, gl.DeleteSamplers, gl.DeleteVertexArrays, gl.DeleteQueries}[static_cast<std::size_t>(kind_)](1, &id_);
+    if (kind_ == ObjectKind::Program)
+        gl.DeleteProgram(id_);
+    else
+        std::array{gl.DeleteTextures, gl.DeleteFramebuffers, gl.DeleteSamplers, gl.DeleteVertexArrays,
+                   gl.DeleteQueries}[static_cast<std::size_t>(kind_)](1, &id_);
 }
 
 DebugGroup::DebugGroup(const Api& gl, std::string_view name) : gl_(gl) {
-    if (gl.labels) gl.PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, static_cast<GLsizei>(std::min(name.size(), longestLabel)), name.data());
+    if (gl.labels)
+        gl.PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, static_cast<GLsizei>(std::min(name.size(), longestLabel)),
+                          name.data());
 }
 
 DebugGroup::~DebugGroup() {

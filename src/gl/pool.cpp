@@ -22,17 +22,21 @@ void allocate(const Api& gl, GLenum binding, const TextureDesc& desc) {
     const FormatInfo& format = info(desc.format);
     const auto [width, height] = desc.size;
     const bool deep = desc.kind == TextureKind::Array || desc.kind == TextureKind::Volume;
-    if (desc.samples > 1) return (gl.es ? gl.TexStorage2DMultisample : gl.TexImage2DMultisample)(binding, desc.samples, format.glInternal, width, height, GL_TRUE);
+    if (desc.samples > 1)
+        return (gl.es ? gl.TexStorage2DMultisample : gl.TexImage2DMultisample)(binding, desc.samples, format.glInternal,
+                                                                               width, height, GL_TRUE);
     if (gl.storage && deep) return gl.TexStorage3D(binding, desc.levels, format.glInternal, width, height, desc.layers);
     if (gl.storage) return gl.TexStorage2D(binding, desc.levels, format.glInternal, width, height);
     const auto internal = static_cast<GLint>(format.glInternal);
     for (int level = 0; level < desc.levels; ++level) {
         const Extent size = plan::levelSize(desc.size, level);
         const int depth = desc.kind == TextureKind::Volume ? std::max(desc.layers >> level, 1) : desc.layers;
-        if (deep) gl.TexImage3D(binding, level, internal, size.width, size.height, depth, 0, format.glLayout, format.glType, nullptr);
+        if (deep)
+            gl.TexImage3D(binding, level, internal, size.width, size.height, depth, 0, format.glLayout, format.glType,
+                          nullptr);
         for (int face = 0; face < desc.layers && !deep; ++face)
-            gl.TexImage2D(desc.kind == TextureKind::Cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : binding, level, internal, size.width, size.height, 0,
-                          format.glLayout, format.glType, nullptr);
+            gl.TexImage2D(desc.kind == TextureKind::Cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : binding, level,
+                          internal, size.width, size.height, 0, format.glLayout, format.glType, nullptr);
     }
 }
 
@@ -56,15 +60,18 @@ Object createTexture(Api& gl, State& state, const TextureDesc& desc, std::string
     for (int pending = 0; pending < 8 && gl.GetError() != GL_NO_ERROR;) ++pending;
     allocate(gl, binding, desc);
     if (const GLenum error = gl.GetError(); error != GL_NO_ERROR)
-        throw Error(Error::Cause::System, std::string(error == GL_OUT_OF_MEMORY ? "the device has no memory for " : "the device cannot make ") + quote(label) +
-                                              ", " + sizeText(desc.size) + " in " + std::string(format.name));
+        throw Error(
+            Error::Cause::System,
+            std::string(error == GL_OUT_OF_MEMORY ? "the device has no memory for " : "the device cannot make ") +
+                quote(label) + ", " + sizeText(desc.size) + " in " + std::string(format.name));
     gl.label(GL_TEXTURE, texture.id(), label);
     if (desc.samples > 1) return texture;
     const Filter filter = format.isInteger() || format.isDepth() ? Filter::Nearest : Filter::Linear;
     gl.TexParameteri(binding, GL_TEXTURE_MIN_FILTER, minFilter(filter, desc.levels > 1));
     gl.TexParameteri(binding, GL_TEXTURE_MAG_FILTER, minFilter(filter, false));
     gl.TexParameteri(binding, GL_TEXTURE_MAX_LEVEL, desc.levels - 1);
-    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) gl.TexParameteri(binding, axis, GL_CLAMP_TO_EDGE);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
+        gl.TexParameteri(binding, axis, GL_CLAMP_TO_EDGE);
     return texture;
 }
 
@@ -97,11 +104,14 @@ Pool::~Pool() = default;
 Pool::Lease Pool::acquire(const TextureDesc& desc, std::string_view label) {
     Lease lease;
     if (const auto same = textures_.find(desc.key()); same != textures_.end())
-        if (const auto entry = std::ranges::find(same->second, false, &PoolEntry::leased); entry != same->second.end()) lease.entry_ = &*entry;
+        if (const auto entry = std::ranges::find(same->second, false, &PoolEntry::leased); entry != same->second.end())
+            lease.entry_ = &*entry;
     if (!lease) {
         if (bytes_ + desc.bytes() > limit_) trim(frame_ + 1);
         if (bytes_ + desc.bytes() > limit_)
-            throw Error(Error::Cause::InvalidFile, "with " + quote(label) + ", textures would take " + megabytes(bytes_ + desc.bytes()) + "; the limit is " + megabytes(limit_));
+            throw Error(Error::Cause::InvalidFile, "with " + quote(label) + ", textures would take " +
+                                                       megabytes(bytes_ + desc.bytes()) + "; the limit is " +
+                                                       megabytes(limit_));
         Object object = createTexture(gl_, state_, desc, label);
         const Texture texture = textureOf(object.id(), desc);
         lease.entry_ = &textures_[desc.key()].emplace_back(PoolEntry{std::move(object), texture, &frame_});
@@ -114,8 +124,10 @@ Pool::Lease Pool::acquire(const TextureDesc& desc, std::string_view label) {
 void Pool::attach(const Attachments& attachments) const {
     const GLenum binding = attachments.multisampled ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
     for (GLenum color = 0; color < attachments.colors.size() && attachments.colors[color] != 0; ++color)
-        gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + color, binding, attachments.colors[color], 0);
-    if (attachments.depth != 0) gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, depthPoint(attachments.stencil), binding, attachments.depth, 0);
+        gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + color, binding, attachments.colors[color],
+                                 0);
+    if (attachments.depth != 0)
+        gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, depthPoint(attachments.stencil), binding, attachments.depth, 0);
 }
 
 GLuint Pool::framebuffer(const Attachments& attachments, bool hosts) {
@@ -142,24 +154,36 @@ GLuint Pool::framebuffer(const Attachments& attachments, bool hosts) {
     throw Error(Error::Cause::System, "the device cannot draw into this combination of textures");
 }
 
-void Pool::bindForReading(const Texture& texture, bool hosts) { gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer(Attachments::of(texture), hosts)); }
+void Pool::bindForReading(const Texture& texture, bool hosts) {
+    gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer(Attachments::of(texture), hosts));
+}
 
 void Pool::bindPart(const Texture& texture, int level, int layer) {
     const FormatInfo& format = info(texture.format);
     const GLenum point = format.isDepth() ? depthPoint(format.hasStencil()) : GL_COLOR_ATTACHMENT0;
     const GLenum buffer = format.isDepth() ? GL_NONE : GL_COLOR_ATTACHMENT0;
     state_.bindFramebuffer(partFramebuffer_.id());
-    for (const GLenum other : {GL_COLOR_ATTACHMENT0, GL_DEPTH_STENCIL_ATTACHMENT}) gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, other, GL_TEXTURE_2D, 0, 0);
-    if (texture.kind == TextureKind::Array) gl_.FramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, point, texture.id, level, layer);
-    else gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, point, texture.kind == TextureKind::Cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + layer : GL_TEXTURE_2D, texture.id, level);
+    for (const GLenum other : {GL_COLOR_ATTACHMENT0, GL_DEPTH_STENCIL_ATTACHMENT})
+        gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, other, GL_TEXTURE_2D, 0, 0);
+    if (texture.kind == TextureKind::Array)
+        gl_.FramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, point, texture.id, level, layer);
+    else
+        gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, point,
+                                 texture.kind == TextureKind::Cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + layer
+                                                                   : GL_TEXTURE_2D,
+                                 texture.id, level);
     gl_.DrawBuffers(1, &buffer);
 }
 
 GLuint Pool::sampler(Sampling sampling, bool mipmaps, bool compare) {
-    const auto [entry, fresh] = samplers_.try_emplace({sampling.filter, sampling.wrapX, sampling.wrapY, mipmaps, compare});
+    const auto [entry, fresh] =
+        samplers_.try_emplace({sampling.filter, sampling.wrapX, sampling.wrapY, mipmaps, compare});
     if (!fresh) return entry->second.id();
     const GLuint id = (entry->second = Object(gl_, ObjectKind::Sampler)).id();
-    const auto wrap = [](Wrap mode) { return std::array{GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_BORDER}[static_cast<std::size_t>(mode)]; };
+    const auto wrap = [](Wrap mode) {
+        return std::array{GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT,
+                          GL_CLAMP_TO_BORDER}[static_cast<std::size_t>(mode)];
+    };
     gl_.SamplerParameteri(id, GL_TEXTURE_MIN_FILTER, minFilter(sampling.filter, mipmaps));
     gl_.SamplerParameteri(id, GL_TEXTURE_MAG_FILTER, minFilter(sampling.filter, false));
     gl_.SamplerParameteri(id, GL_TEXTURE_WRAP_S, wrap(sampling.wrapX));

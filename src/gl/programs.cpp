@@ -33,9 +33,11 @@ std::string logOf(GLuint id, PFNGLGETSHADERINFOLOGPROC read) {
 
 } // namespace
 
-Program::Program(const Api& gl, Object object, const std::vector<shader::UniformDecl>& uniforms) : gl_(gl), object_(std::move(object)) {
+Program::Program(const Api& gl, Object object, const std::vector<shader::UniformDecl>& uniforms)
+    : gl_(gl), object_(std::move(object)) {
     for (const auto& [name, shape] : uniforms)
-        uniforms_.push_back({gl.GetUniformLocation(id(), name.c_str()), shape, std::vector<std::uint32_t>(shape.count())});
+        uniforms_.push_back(
+            {gl.GetUniformLocation(id(), name.c_str()), shape, std::vector<std::uint32_t>(shape.count())});
 }
 
 void Program::set(std::size_t uniform, std::span<const double> numbers) {
@@ -50,18 +52,27 @@ void Program::set(std::size_t uniform, std::span<const double> numbers) {
     const auto* floats = reinterpret_cast<const GLfloat*>(held.data());
     const std::size_t row = shape.rows - 1;
     if (shape.columns > 1)
-        std::array{gl_.UniformMatrix2fv, gl_.UniformMatrix2x3fv, gl_.UniformMatrix2x4fv, gl_.UniformMatrix3x2fv, gl_.UniformMatrix3fv, gl_.UniformMatrix3x4fv,
-                   gl_.UniformMatrix4x2fv, gl_.UniformMatrix4x3fv, gl_.UniformMatrix4fv}[(shape.columns - 2) * 3 + row - 1](location, count, GL_FALSE, floats);
-    else if (shape.scalar == Scalar::Float) std::array{gl_.Uniform1fv, gl_.Uniform2fv, gl_.Uniform3fv, gl_.Uniform4fv}[row](location, count, floats);
-    else if (shape.scalar == Scalar::Uint) std::array{gl_.Uniform1uiv, gl_.Uniform2uiv, gl_.Uniform3uiv, gl_.Uniform4uiv}[row](location, count, held.data());
-    else std::array{gl_.Uniform1iv, gl_.Uniform2iv, gl_.Uniform3iv, gl_.Uniform4iv}[row](location, count, reinterpret_cast<const GLint*>(held.data()));
+        std::array{
+            gl_.UniformMatrix2fv,   gl_.UniformMatrix2x3fv, gl_.UniformMatrix2x4fv,
+            gl_.UniformMatrix3x2fv, gl_.UniformMatrix3fv,   gl_.UniformMatrix3x4fv,
+            gl_.UniformMatrix4x2fv, gl_.UniformMatrix4x3fv, gl_.UniformMatrix4fv}[(shape.columns - 2) * 3 + row - 1](
+            location, count, GL_FALSE, floats);
+    else if (shape.scalar == Scalar::Float)
+        std::array{gl_.Uniform1fv, gl_.Uniform2fv, gl_.Uniform3fv, gl_.Uniform4fv}[row](location, count, floats);
+    else if (shape.scalar == Scalar::Uint)
+        std::array{gl_.Uniform1uiv, gl_.Uniform2uiv, gl_.Uniform3uiv, gl_.Uniform4uiv}[row](location, count,
+                                                                                            held.data());
+    else
+        std::array{gl_.Uniform1iv, gl_.Uniform2iv, gl_.Uniform3iv,
+                   gl_.Uniform4iv}[row](location, count, reinterpret_cast<const GLint*>(held.data()));
 }
 
 // Gives the driver's complaint, if it has one.
 std::string Programs::link(const shader::ProgramText& text, GLuint program) const {
     std::string problem;
     for (const auto& [stage, source] : text.stages) {
-        const GLuint shader = gl_.CreateShader(std::array<GLenum, 3>{GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER}[static_cast<std::size_t>(stage)]);
+        const GLuint shader = gl_.CreateShader(std::array<GLenum, 3>{
+            GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER}[static_cast<std::size_t>(stage)]);
         const char* characters = source.c_str();
         GLint compiled = GL_FALSE;
         gl_.ShaderSource(shader, 1, &characters, nullptr);
@@ -85,7 +96,8 @@ bool Programs::loadBinary(const std::string& identity, GLuint program) const {
     GLenum format = 0;
     if (!entry || entry->size() <= sizeof format) return false;
     std::memcpy(&format, entry->data(), sizeof format);
-    gl_.ProgramBinary(program, format, entry->data() + sizeof format, static_cast<GLsizei>(entry->size() - sizeof format));
+    gl_.ProgramBinary(program, format, entry->data() + sizeof format,
+                      static_cast<GLsizei>(entry->size() - sizeof format));
     GLint linked = GL_FALSE;
     gl_.GetProgramiv(program, GL_LINK_STATUS, &linked);
     return linked != GL_FALSE;
@@ -102,7 +114,8 @@ void Programs::saveBinary(const std::string& identity, GLuint program) const {
     cache_.save(identity, entry);
 }
 
-std::shared_ptr<Program> Programs::get(const shader::ProgramSpec& spec, const std::string& label, const Location& where) {
+std::shared_ptr<Program> Programs::get(const shader::ProgramSpec& spec, const std::string& label,
+                                       const Location& where) {
     std::string key = spec.key();
     if (const auto found = entries_.find(key); found != entries_.end()) {
         found->second.used = ++requests_;
@@ -113,7 +126,8 @@ std::shared_ptr<Program> Programs::get(const shader::ProgramSpec& spec, const st
     std::string identity = gl_.name;
     for (const auto& stage : text.stages) identity += stage.second;
     Object object(gl_, ObjectKind::Program);
-    if (loadBinary(identity, object.id())) ++loaded_;
+    if (loadBinary(identity, object.id()))
+        ++loaded_;
     else {
         ++compiled_;
         if (const std::string problem = link(text, object.id()); !problem.empty())
@@ -123,8 +137,10 @@ std::shared_ptr<Program> Programs::get(const shader::ProgramSpec& spec, const st
     gl_.label(GL_PROGRAM, object.id(), label);
     state_.forget(); // The name may be that of a program which was trimmed while in use.
     state_.useProgram(object.id());
-    for (GLint unit = 0; unit < std::ssize(text.samplers); ++unit) gl_.Uniform1i(gl_.GetUniformLocation(object.id(), text.samplers[unit].c_str()), unit);
-    return (entries_[std::move(key)] = {std::make_shared<Program>(gl_, std::move(object), text.uniforms), ++requests_}).program;
+    for (GLint unit = 0; unit < std::ssize(text.samplers); ++unit)
+        gl_.Uniform1i(gl_.GetUniformLocation(object.id(), text.samplers[unit].c_str()), unit);
+    return (entries_[std::move(key)] = {std::make_shared<Program>(gl_, std::move(object), text.uniforms), ++requests_})
+        .program;
 }
 
 void Programs::trim() {
@@ -134,7 +150,9 @@ void Programs::trim() {
         if (entry.program.use_count() == 1) idle.push_back(entry.used);
     if (idle.size() <= mostIdlePrograms) return;
     std::ranges::sort(idle);
-    std::erase_if(entries_, [&](const auto& entry) { return entry.second.program.use_count() == 1 && entry.second.used <= idle[idle.size() / 4]; });
+    std::erase_if(entries_, [&](const auto& entry) {
+        return entry.second.program.use_count() == 1 && entry.second.used <= idle[idle.size() / 4];
+    });
 }
 
 void Programs::addTo(Stats& stats) const {

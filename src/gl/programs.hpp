@@ -37,7 +37,8 @@ public:
     Programs(Api& gl, State& state, DiskCache cache) : gl_(gl), state_(state), cache_(std::move(cache)) {}
 
     /// Throws Error, with the driver's log.
-    [[nodiscard]] std::shared_ptr<Program> get(const shader::ProgramSpec& spec, const std::string& label, const Location& where);
+    [[nodiscard]] std::shared_ptr<Program> get(const shader::ProgramSpec& spec, const std::string& label,
+                                               const Location& where);
     void addTo(Stats& stats) const;
 
 private:

@@ -4,38 +4,49 @@ namespace lacquer::gl {
 namespace {
 
 GLenum glEnum(BlendFactor factor) {
-    return std::array<GLenum, 10>{GL_ZERO, GL_ONE, GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR,
-                                  GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA}[static_cast<std::size_t>(factor)];
+    return std::array<GLenum, 10>{GL_ZERO,      GL_ONE,
+                                  GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR,
+                                  GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR,
+                                  GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA,
+                                  GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA}[static_cast<std::size_t>(factor)];
 }
 
 GLenum glEnum(BlendOp op) {
-    return std::array<GLenum, 5>{GL_FUNC_ADD, GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT, GL_MIN, GL_MAX}[static_cast<std::size_t>(op)];
+    return std::array<GLenum, 5>{GL_FUNC_ADD, GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT, GL_MIN,
+                                 GL_MAX}[static_cast<std::size_t>(op)];
 }
 
 GLenum glEnum(Compare compare) { return GL_NEVER + static_cast<GLenum>(compare); }
 
 GLenum glEnum(StencilOp op) {
-    return std::array<GLenum, 8>{GL_KEEP, GL_ZERO, GL_REPLACE, GL_INCR, GL_INCR_WRAP, GL_DECR, GL_DECR_WRAP, GL_INVERT}[static_cast<std::size_t>(op)];
+    return std::array<GLenum, 8>{
+        GL_KEEP, GL_ZERO, GL_REPLACE, GL_INCR, GL_INCR_WRAP, GL_DECR, GL_DECR_WRAP, GL_INVERT}[static_cast<std::size_t>(
+        op)];
 }
 
 } // namespace
 
 GLenum bindingOf(TextureKind kind, int samples) {
     if (samples > 1) return GL_TEXTURE_2D_MULTISAMPLE;
-    return std::array<GLenum, 4>{GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_3D}[static_cast<std::size_t>(kind)];
+    return std::array<GLenum, 4>{GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_2D_ARRAY,
+                                 GL_TEXTURE_3D}[static_cast<std::size_t>(kind)];
 }
 
 State::State(Api& gl)
     : gl_(gl), vertexArray_(gl, ObjectKind::VertexArray),
-      switchedOff_{GL_CULL_FACE, GL_DITHER, GL_RASTERIZER_DISCARD, GL_POLYGON_OFFSET_FILL, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE} {
+      switchedOff_{
+          GL_CULL_FACE,      GL_DITHER, GL_RASTERIZER_DISCARD, GL_POLYGON_OFFSET_FILL, GL_SAMPLE_ALPHA_TO_COVERAGE,
+          GL_SAMPLE_COVERAGE} {
     if (!gl.es || gl.ES_VERSION_3_1) switchedOff_.push_back(GL_SAMPLE_MASK);
     if (gl.VERSION_4_0 || gl.ES_VERSION_3_2) switchedOff_.push_back(GL_SAMPLE_SHADING);
     if (gl.es) return;
-    switchedOff_.insert(switchedOff_.end(), {GL_COLOR_LOGIC_OP, GL_DEPTH_CLAMP, GL_POLYGON_SMOOTH, GL_SAMPLE_ALPHA_TO_ONE, GL_PRIMITIVE_RESTART});
+    switchedOff_.insert(switchedOff_.end(), {GL_COLOR_LOGIC_OP, GL_DEPTH_CLAMP, GL_POLYGON_SMOOTH,
+                                             GL_SAMPLE_ALPHA_TO_ONE, GL_PRIMITIVE_RESTART});
     for (GLenum plane = 0; plane < 8; ++plane) switchedOff_.push_back(GL_CLIP_DISTANCE0 + plane);
     constexpr GLenum alphaTest = 0x0BC0;
     constexpr GLenum polygonStipple = 0x0B42;
-    if ((gl.integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0) switchedOff_.insert(switchedOff_.end(), {alphaTest, polygonStipple});
+    if ((gl.integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0)
+        switchedOff_.insert(switchedOff_.end(), {alphaTest, polygonStipple});
 }
 
 void State::enable(GLenum capability, bool on) const { (on ? gl_.Enable : gl_.Disable)(capability); }
@@ -57,7 +68,8 @@ void State::ensureBaseline() {
 
 void State::applyBlend(const Blend& blend) {
     enable(GL_BLEND, blend != Blend{});
-    gl_.BlendFuncSeparate(glEnum(blend.color.source), glEnum(blend.color.destination), glEnum(blend.alpha.source), glEnum(blend.alpha.destination));
+    gl_.BlendFuncSeparate(glEnum(blend.color.source), glEnum(blend.color.destination), glEnum(blend.alpha.source),
+                          glEnum(blend.alpha.destination));
     gl_.BlendEquationSeparate(glEnum(blend.color.op), glEnum(blend.alpha.op));
 }
 
@@ -73,20 +85,24 @@ void State::applyStencil(const StencilDesc* stencil) {
 
 void State::apply(const DrawState& state) {
     ensureBaseline();
-    const auto changed = [&](auto DrawState::*member) { return !draw_ || (*draw_).*member != state.*member; };
-    if (changed(&DrawState::viewport)) gl_.Viewport(state.viewport.x, state.viewport.y, state.viewport.width, state.viewport.height);
+    const auto changed = [&](auto DrawState::* member) { return !draw_ || (*draw_).*member != state.*member; };
+    if (changed(&DrawState::viewport))
+        gl_.Viewport(state.viewport.x, state.viewport.y, state.viewport.width, state.viewport.height);
     if (changed(&DrawState::scissor)) {
         enable(GL_SCISSOR_TEST, state.scissor.has_value());
         if (state.scissor) gl_.Scissor(state.scissor->x, state.scissor->y, state.scissor->width, state.scissor->height);
     }
     if (changed(&DrawState::blend)) applyBlend(state.blend);
-    if (changed(&DrawState::channels)) gl_.ColorMask(state.channels & 1U, state.channels >> 1 & 1U, state.channels >> 2 & 1U, state.channels >> 3 & 1U);
+    if (changed(&DrawState::channels))
+        gl_.ColorMask(state.channels & 1U, state.channels >> 1 & 1U, state.channels >> 2 & 1U,
+                      state.channels >> 3 & 1U);
     if (changed(&DrawState::depthTest)) enable(GL_DEPTH_TEST, state.depthTest);
     if (changed(&DrawState::depthCompare)) gl_.DepthFunc(glEnum(state.depthCompare));
     if (changed(&DrawState::depthWrite)) gl_.DepthMask(state.depthWrite ? GL_TRUE : GL_FALSE);
     if (changed(&DrawState::stencil) || state.stencil) applyStencil(state.stencil);
     if (changed(&DrawState::srgb) && !gl_.es) enable(GL_FRAMEBUFFER_SRGB, state.srgb);
-    if (changed(&DrawState::zeroToOneDepth) && gl_.clipControl) gl_.ClipControl(GL_LOWER_LEFT, state.zeroToOneDepth ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
+    if (changed(&DrawState::zeroToOneDepth) && gl_.clipControl)
+        gl_.ClipControl(GL_LOWER_LEFT, state.zeroToOneDepth ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
     draw_ = state;
 }
 
@@ -120,15 +136,17 @@ void State::unbindSamplers() {
 
 void State::plainPixelStore() {
     if (saved_) saved_->savePixelStore();
-    for (const GLenum parameter : pixelStoreParameters(gl_)) gl_.PixelStorei(parameter, parameter == GL_PACK_ALIGNMENT || parameter == GL_UNPACK_ALIGNMENT ? 1 : 0);
+    for (const GLenum parameter : pixelStoreParameters(gl_))
+        gl_.PixelStorei(parameter, parameter == GL_PACK_ALIGNMENT || parameter == GL_UNPACK_ALIGNMENT ? 1 : 0);
     gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
 std::span<const GLenum> pixelStoreParameters(const Api& gl) {
-    static constexpr std::array<GLenum, 12> all{GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS,
-        GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES,
-        GL_PACK_SWAP_BYTES, GL_UNPACK_SWAP_BYTES};
+    static constexpr std::array<GLenum, 12> all{GL_PACK_ALIGNMENT,     GL_PACK_ROW_LENGTH,  GL_PACK_SKIP_PIXELS,
+                                                GL_PACK_SKIP_ROWS,     GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,
+                                                GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS, GL_UNPACK_IMAGE_HEIGHT,
+                                                GL_UNPACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES,  GL_UNPACK_SWAP_BYTES};
     return std::span(all).first(gl.es ? all.size() - 2 : all.size());
 }
 

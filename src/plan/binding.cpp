@@ -68,7 +68,8 @@ private:
         if (const int index = indexOf(step_.inputs, sampler.name); index >= 0) {
             binding.inputs.push_back(step_.inputs[index]);
             binding.types.push_back(sampler.type);
-        } else unbound_.push_back(sampler.name);
+        } else
+            unbound_.push_back(sampler.name);
     }
 
     UniformSource uniform(const shader::Uniform& uniform) {
@@ -88,21 +89,25 @@ private:
         } else if (uniform.initial.empty()) {
             unset_.push_back(uniform.name);
             return source;
-        } else source.components.assign(uniform.initial.begin(), uniform.initial.end());
+        } else
+            source.components.assign(uniform.initial.begin(), uniform.initial.end());
 
         if (source.color && wanted == 3 && source.components.size() == 4) source.components.pop_back();
         const std::size_t count = source.count();
         if (count != wanted)
-            error(source.name.where, ": the uniform " + quote(uniform.name) + " is " + uniform.shape.name() + ", which takes " +
-                                         counted(wanted, "number") + ", but " + from + " has " + std::to_string(count));
+            error(source.name.where, ": the uniform " + quote(uniform.name) + " is " + uniform.shape.name() +
+                                         ", which takes " + counted(wanted, "number") + ", but " + from + " has " +
+                                         std::to_string(count));
         return source;
     }
 
     void undeclared(const Module& module) {
-        const auto report = [&](const Text& name, const char* what, const std::vector<std::string>& declared, std::vector<std::string>& missing) {
+        const auto report = [&](const Text& name, const char* what, const std::vector<std::string>& declared,
+                                std::vector<std::string>& missing) {
             if (std::ranges::count(declared, name.text) > 0) return;
             const std::string hint = suggestion(name.text, declared);
-            error(name.where, " sets " + quote(name.text) + ", but " + module.file + " declares no such " + what + hint);
+            error(name.where,
+                  " sets " + quote(name.text) + ", but " + module.file + " declares no such " + what + hint);
             std::erase_if(missing, [&](const std::string& meant) { return hint.ends_with(quote(meant) + "?"); });
         };
         for (const InputDesc& input : desc_.inputs) report(input.name, "sampler", samplers_, unbound_);
@@ -112,11 +117,13 @@ private:
     void reportMissing() {
         std::vector<std::string> known = namesOf(definition_.desc.params);
         for (const BuiltinUniform& builtin : builtins) known.emplace_back(builtin.name);
-        for (const std::string& name : unbound_) error(desc_.where, " uses the sampler " + quote(name) + ", which its 'inputs' do not bind");
+        for (const std::string& name : unbound_)
+            error(desc_.where, " uses the sampler " + quote(name) + ", which its 'inputs' do not bind");
         for (const std::string& name : unset_) {
             const std::string hint = suggestion(name, known);
-            error(desc_.where, " uses the uniform " + quote(name) + ", which has no value" +
-                                   (hint.empty() ? "; give it a param, an entry in 'uniforms' or an initialiser" : hint));
+            error(desc_.where,
+                  " uses the uniform " + quote(name) + ", which has no value" +
+                      (hint.empty() ? "; give it a param, an entry in 'uniforms' or an initialiser" : hint));
         }
     }
 
@@ -125,14 +132,20 @@ private:
         given.push_back({"uv", 0, {shader::Scalar::Float, 2}});
         for (const shader::Port& input : fragment.inputs) {
             const int port = indexOf(given, input.name);
-            const std::string what = ": " + fragment.file + " reads 'in " + input.shape.name() + " " + input.name + "', ";
-            if (port < 0) error(desc_.where, what + (vertex ? "which its vertex shader does not write" + suggestion(input.name, namesOf(given)) : "but a quad gives only 'in vec2 uv'"));
-            else if (given[port].shape != input.shape) error(desc_.where, what + "but is given " + given[port].shape.name());
+            const std::string what =
+                ": " + fragment.file + " reads 'in " + input.shape.name() + " " + input.name + "', ";
+            if (port < 0)
+                error(desc_.where,
+                      what + (vertex ? "which its vertex shader does not write" + suggestion(input.name, namesOf(given))
+                                     : "but a quad gives only 'in vec2 uv'"));
+            else if (given[port].shape != input.shape)
+                error(desc_.where, what + "but is given " + given[port].shape.name());
         }
         for (const shader::Port& input : vertex ? vertex->inputs : std::vector<shader::Port>{}) {
             const shader::Shape vector{shader::Scalar::Float, input.shape.rows};
             if ((input.name != "position" && input.name != "texcoord") || input.shape != vector)
-                error(desc_.where, ": " + vertex->file + " reads " + quote(input.name) + ", but a quad has only the float vectors 'position' and 'texcoord'");
+                error(desc_.where, ": " + vertex->file + " reads " + quote(input.name) +
+                                       ", but a quad has only the float vectors 'position' and 'texcoord'");
         }
     }
 
@@ -149,16 +162,19 @@ private:
 } // namespace
 
 std::size_t UniformSource::count() const {
-    return builtin == Builtin::None ? components.size() : std::ranges::find(builtins, builtin, &BuiltinUniform::builtin)->count;
+    return builtin == Builtin::None ? components.size()
+                                    : std::ranges::find(builtins, builtin, &BuiltinUniform::builtin)->count;
 }
 
-const Binding* bindStep(const Definition& definition, const Step& step, const std::string& macros, Library& library, Diagnostics& diagnostics) {
+const Binding* bindStep(const Definition& definition, const Step& step, const std::string& macros, Library& library,
+                        Diagnostics& diagnostics) {
     if (const auto found = step.bindings.find(macros); found != step.bindings.end()) return &found->second;
     const StepDesc& desc = *step.desc;
     const std::size_t known = diagnostics.size();
     Binding binding;
-    binding.module = step.kind == Step::Kind::Compute ? library.module(desc.compute, Stage::Compute, macros, diagnostics)
-                                                      : library.module(desc.shader, Stage::Fragment, macros, diagnostics);
+    binding.module = step.kind == Step::Kind::Compute
+                         ? library.module(desc.compute, Stage::Compute, macros, diagnostics)
+                         : library.module(desc.shader, Stage::Fragment, macros, diagnostics);
     if (!desc.vertex.empty()) binding.vertex = library.module(desc.vertex, Stage::Vertex, macros, diagnostics);
     if (diagnostics.size() > known) return nullptr;
     Binder(definition, step, diagnostics).run(binding);

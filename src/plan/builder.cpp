@@ -8,7 +8,9 @@
 
 namespace lacquer::plan {
 
-shader::SamplerType samplerFor(const TextureDesc& desc) { return {desc.kind, shader::scalarOf(desc.format), desc.samples > 1}; }
+shader::SamplerType samplerFor(const TextureDesc& desc) {
+    return {desc.kind, shader::scalarOf(desc.format), desc.samples > 1};
+}
 
 Size Builder::fixed(Extent extent) {
     const auto next = static_cast<SizeClass>(classes_.size() + 1);
@@ -17,9 +19,12 @@ Size Builder::fixed(Extent extent) {
 
 Size Builder::scaled(Size of, double x, double y) {
     if (x == 1 && y == 1) return of;
-    const auto side = [](int pixels, double scale) { return static_cast<int>(std::clamp(std::floor(pixels * scale + 1e-6), 1.0, 1e9)); };
+    const auto side = [](int pixels, double scale) {
+        return static_cast<int>(std::clamp(std::floor(pixels * scale + 1e-6), 1.0, 1e9));
+    };
     const auto next = static_cast<SizeClass>(classes_.size() + 1);
-    return {classes_.try_emplace({static_cast<int>(of.sizeClass), x, y}, next).first->second, {side(of.extent.width, x), side(of.extent.height, y)}};
+    return {classes_.try_emplace({static_cast<int>(of.sizeClass), x, y}, next).first->second,
+            {side(of.extent.width, x), side(of.extent.height, y)}};
 }
 
 GraphValue Builder::describe(std::string name, Size size, Format format, Space space, int samples) {
@@ -48,8 +53,10 @@ int Builder::add(Node node) {
 }
 
 ValueId Builder::addWriting(Node node, Write write) {
-    if (info(graph[write.value].desc.format).isDepth() && node.op != Node::Op::Gather) node.depth = write;
-    else node.writes = {write};
+    if (info(graph[write.value].desc.format).isDepth() && node.op != Node::Op::Gather)
+        node.depth = write;
+    else
+        node.writes = {write};
     add(std::move(node));
     return write.value;
 }
@@ -63,9 +70,11 @@ void Builder::makeCopy(Node& node, ValueId from, const GraphValue& like, Space s
     const bool sameSize = graph[from].sizeClass == like.sizeClass && node.rect.empty();
     node.op = Node::Op::Copy;
     node.depthState.write |= info(like.desc.format).isDepth();
-    if (differ(space, like.space)) node.conversion = like.space == Space::Linear ? shader::Conversion::ToLinear : shader::Conversion::ToSrgb;
+    if (differ(space, like.space))
+        node.conversion = like.space == Space::Linear ? shader::Conversion::ToLinear : shader::Conversion::ToSrgb;
     if (!sameSize) from = resolved(from);
-    node.reads = {{from, "source", sampling, samplerFor(graph[from].desc), sameSize ? shader::Access::OwnPixel : shader::Access::Anywhere}};
+    node.reads = {{from, "source", sampling, samplerFor(graph[from].desc),
+                   sameSize ? shader::Access::OwnPixel : shader::Access::Anywhere}};
 }
 
 ValueId Builder::copy(ValueId from, GraphValue like, Space space) {
@@ -101,7 +110,8 @@ ValueId Builder::gather(const std::vector<ValueId>& parts, GraphValue like) {
 }
 
 ValueId Builder::copyOf(ValueId id) {
-    if (graph[id].desc.samples == 1 && !info(graph[id].desc.format).isDepth()) return copy(id, graph[id], graph[id].space);
+    if (graph[id].desc.samples == 1 && !info(graph[id].desc.format).isDepth())
+        return copy(id, graph[id], graph[id].space);
     // Only a blit keeps every sample and the stencil: this is a fill that clears nothing, over its base.
     Node node{.op = Node::Op::Fill, .name = "copy to " + graph[id].name, .channels = 0, .covers = false};
     return addWriting(std::move(node), {add(graph[id]), id});

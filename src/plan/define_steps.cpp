@@ -8,7 +8,8 @@ namespace {
 
 using Kind = Step::Kind;
 
-constexpr std::array<const char*, 8> kindNames{"clear", "shader", "callback", "compute", "copy", "mipmaps", "use", "steps"};
+constexpr std::array<const char*, 8> kindNames{"clear", "shader",  "callback", "compute",
+                                               "copy",  "mipmaps", "use",      "steps"};
 
 std::string stem(std::string path) {
     std::ranges::replace(path, '\\', '/');
@@ -20,18 +21,24 @@ public:
     StepDefiner(Definition& definition, Technique& technique, Library& library, Diagnostics& diagnostics)
         : definition_(definition), technique_(technique), library_(library), diagnostics_(diagnostics),
           macros_(definition.macros(definition.defaults)), writers_(technique.targets.size()) {
-        for (int index = 0; index < std::ssize(technique.targets); ++index) names_[technique.targets[index].name].target = index;
-        for (int index = 0; index < std::ssize(definition.desc.images); ++index) names_[definition.desc.images[index].name.text] = {.image = index};
+        for (int index = 0; index < std::ssize(technique.targets); ++index)
+            names_[technique.targets[index].name].target = index;
+        for (int index = 0; index < std::ssize(definition.desc.images); ++index)
+            names_[definition.desc.images[index].name.text] = {.image = index};
     }
 
     void run(const std::vector<StepDesc>& steps) {
         for (const StepDesc& desc : steps) technique_.steps.push_back(step(desc));
         for (const auto& [target, read] : early_)
-            if (technique_.targets[target].scope == Scope::Chain) technique_.inherits.emplace_back(technique_.targets[target].name, read.where);
+            if (technique_.targets[target].scope == Scope::Chain)
+                technique_.inherits.emplace_back(technique_.targets[target].name, read.where);
             else if (technique_.targets[target].scope == Scope::Local || !writers_[target].empty())
-                error(read.where, read.text + " reads " + quote(technique_.targets[target].name) + ", which no earlier step writes" +
-                                      (writers_[target].empty() ? "" : "; to read the last frame's, give it \"history\": true"));
-        for (std::size_t target = 0; target < writers_.size(); ++target) checkOnce(technique_.targets[target], writers_[target]);
+                error(read.where,
+                      read.text + " reads " + quote(technique_.targets[target].name) +
+                          ", which no earlier step writes" +
+                          (writers_[target].empty() ? "" : "; to read the last frame's, give it \"history\": true"));
+        for (std::size_t target = 0; target < writers_.size(); ++target)
+            checkOnce(technique_.targets[target], writers_[target]);
     }
 
 private:
@@ -50,7 +57,8 @@ private:
 
     void checkOnce(const Target& target, const std::vector<const StepDesc*>& writers) {
         if (writers.size() > 1 && !target.history && std::ranges::any_of(writers, &StepDesc::once))
-            error(writers[1]->where, "a 'once' step writes " + quote(target.name) + ", so other steps may write it only if it has 'history'");
+            error(writers[1]->where, "a 'once' step writes " + quote(target.name) +
+                                         ", so other steps may write it only if it has 'history'");
     }
 
     Ref resolve(const Text& text, const Step& step, const char* verb) {
@@ -62,19 +70,24 @@ private:
             for (const ImageDesc& image : definition_.desc.images) known.push_back(image.name.text);
             // An empty name has been reported by the reader, unless it came from C++.
             if (!name.empty() || text.where.line == 0)
-                error(text.where, title(step) + " " + verb + " " + quote(name) + ", which is no target or image" + suggestion(name, known));
+                error(text.where, title(step) + " " + verb + " " + quote(name) + ", which is no target or image" +
+                                      suggestion(name, known));
             return {};
         }
         Ref ref = found->second;
         ref.where = text.where;
         for (std::size_t open = bracket; open < text.text.size();) {
             const std::size_t close = text.text.find(']', open);
-            if (text.text[open] != '[' || close == std::string::npos) return error(text.where, quote(text.text) + " must be a name, then [subscripts]"), Ref{};
+            if (text.text[open] != '[' || close == std::string::npos)
+                return error(text.where, quote(text.text) + " must be a name, then [subscripts]"), Ref{};
             ref.subscripts.push_back(compile(Expr{text.text.substr(open + 1, close - open - 1), text.where}));
             open = close + 1;
         }
         if (ref.subscripts.size() > (ref.target >= 0 ? technique_.targets[ref.target].dimensions() : 0))
-            return error(text.where, quote(text.text) + " has too many subscripts: a target takes one for 'layers', and one for 'levels'"), Ref{};
+            return error(text.where,
+                         quote(text.text) +
+                             " has too many subscripts: a target takes one for 'layers', and one for 'levels'"),
+                   Ref{};
         return ref;
     }
 
@@ -87,16 +100,26 @@ private:
 
     void identify(Step& step) {
         const StepDesc& desc = *step.desc;
-        const std::array<std::string, 8> named{"", stem(desc.shader.text), desc.callback.text, stem(desc.compute.text), desc.copy ? "copy" : "",
-                                               desc.mipmaps.empty() ? "" : "mipmaps", stem(desc.use.text), desc.steps.empty() ? "" : "steps"};
+        const std::array<std::string, 8> named{"",
+                                               stem(desc.shader.text),
+                                               desc.callback.text,
+                                               stem(desc.compute.text),
+                                               desc.copy ? "copy" : "",
+                                               desc.mipmaps.empty() ? "" : "mipmaps",
+                                               stem(desc.use.text),
+                                               desc.steps.empty() ? "" : "steps"};
         for (std::size_t kind = 1; kind < named.size(); ++kind) {
             if (named[kind].empty()) continue;
-            if (step.kind != Kind::Clear) error(desc.where, "a step cannot have both " + quote(kindNames[static_cast<std::size_t>(step.kind)]) + " and " + quote(kindNames[kind]));
-            else step.kind = static_cast<Kind>(kind), step.name = named[kind];
+            if (step.kind != Kind::Clear)
+                error(desc.where, "a step cannot have both " + quote(kindNames[static_cast<std::size_t>(step.kind)]) +
+                                      " and " + quote(kindNames[kind]));
+            else
+                step.kind = static_cast<Kind>(kind), step.name = named[kind];
         }
         if (!desc.name.empty()) step.name = desc.name;
         if (step.name.empty()) step.name = "clear";
-        if (step.kind == Kind::Clear && desc.clear.empty() && !desc.depth.clear && !(desc.stencil && desc.stencil->clear))
+        if (step.kind == Kind::Clear && desc.clear.empty() && !desc.depth.clear &&
+            !(desc.stencil && desc.stencil->clear))
             error(desc.where, "a step needs one of " + join({kindNames.begin(), kindNames.end()}));
     }
 
@@ -104,7 +127,8 @@ private:
         const StepDesc& desc = *step.desc;
         const auto allow = [&](const char* key, bool present, std::initializer_list<Kind> kinds) {
             if (present && std::ranges::find(kinds, step.kind) == kinds.end())
-                error(desc.where, quote(key) + " has no meaning in a " + quote(kindNames[static_cast<std::size_t>(step.kind)]) + " step");
+                error(desc.where, quote(key) + " has no meaning in a " +
+                                      quote(kindNames[static_cast<std::size_t>(step.kind)]) + " step");
         };
         using enum Step::Kind;
         const bool hasDepth = !desc.depth.target.empty() || desc.depth.test || desc.depth.write || desc.depth.clear;
@@ -128,21 +152,25 @@ private:
             error(desc.where, title(step) + " needs a depth target: \"depth\": {\"target\": …}");
         if ((!desc.clear.empty() && desc.clear.size() != 4) || (!desc.rect.empty() && desc.rect.size() != 4))
             error(desc.where, "'clear' and 'rect' have four numbers");
-        if (desc.targets.size() > 1 && (step.kind == Copy || step.kind == Use)) error(desc.where, title(step) + " can have only one target");
+        if (desc.targets.size() > 1 && (step.kind == Copy || step.kind == Use))
+            error(desc.where, title(step) + " can have only one target");
     }
 
     unsigned channels(const Text& text) {
         if (text.empty()) return 15;
         unsigned mask = 0;
         if (text.text == "none") return mask;
-        for (const char letter : text.text) mask |= 1U << std::min<std::size_t>(std::string_view("rgba").find(letter), 4);
-        if (mask > 15) error(text.where, "'channels' must be letters of \"rgba\", or \"none\", not " + quote(text.text));
+        for (const char letter : text.text)
+            mask |= 1U << std::min<std::size_t>(std::string_view("rgba").find(letter), 4);
+        if (mask > 15)
+            error(text.where, "'channels' must be letters of \"rgba\", or \"none\", not " + quote(text.text));
         return mask & 15U;
     }
 
     UniformSource source(const BindingDesc& desc) {
         const int param = desc.components.size() == 1 ? indexOf(definition_.desc.params, desc.components[0].text) : -1;
-        UniformSource result = param >= 0 ? definition_.param(param) : UniformSource{.components = compile(desc.components)};
+        UniformSource result =
+            param >= 0 ? definition_.param(param) : UniformSource{.components = compile(desc.components)};
         result.name = desc.name;
         return result;
     }
@@ -150,25 +178,35 @@ private:
     void wire(Step& step, const BindingDesc& desc) {
         const std::vector<ParamDesc>& params = step.used->desc.params;
         const int index = indexOf(params, desc.name.text);
-        if (index < 0) return error(desc.name.where, quote(step.desc->use.text) + " has no param " + quote(desc.name.text) + suggestion(desc.name.text, namesOf(params)));
+        if (index < 0)
+            return error(desc.name.where, quote(step.desc->use.text) + " has no param " + quote(desc.name.text) +
+                                              suggestion(desc.name.text, namesOf(params)));
         const ParamDesc& param = params[index];
         std::vector<std::string> texts;
         bool literal = true;
         for (const Expr& component : desc.components) {
             texts.push_back(component.text);
-            literal &= format::parseNumber(component.text) || component.text.starts_with('#') || std::ranges::count(param.values, component.text) > 0;
+            literal &= format::parseNumber(component.text) || component.text.starts_with('#') ||
+                       std::ranges::count(param.values, component.text) > 0;
         }
         std::vector<double> numbers(format::numberCount(param));
         std::vector<Expression> values;
         if (literal) {
-            const std::optional<double> index0 = param.type == ParamType::Enum && texts.size() == 1 ? format::parseNumber(texts[0]) : std::nullopt;
-            if (const auto problem = format::assignParam(param, index0 ? Value(*index0) : Value(join(texts, ",")), numbers)) return error(desc.name.where, *problem);
+            const std::optional<double> index0 =
+                param.type == ParamType::Enum && texts.size() == 1 ? format::parseNumber(texts[0]) : std::nullopt;
+            if (const auto problem =
+                    format::assignParam(param, index0 ? Value(*index0) : Value(join(texts, ",")), numbers))
+                return error(desc.name.where, *problem);
             values.assign(numbers.begin(), numbers.end());
-        } else values = source(desc).components;
+        } else
+            values = source(desc).components;
         if (param.type == ParamType::Color && values.size() == 3) values.emplace_back(1);
         if (values.size() != numbers.size())
-            return error(desc.name.where, "param " + quote(param.name.text) + " takes " + counted(numbers.size(), "number") + ", not " + std::to_string(values.size()));
-        for (int at = 0; at < std::ssize(values); ++at) step.wires.push_back({step.used->paramSlots[index] + at, values[at]});
+            return error(desc.name.where, "param " + quote(param.name.text) + " takes " +
+                                              counted(numbers.size(), "number") + ", not " +
+                                              std::to_string(values.size()));
+        for (int at = 0; at < std::ssize(values); ++at)
+            step.wires.push_back({step.used->paramSlots[index] + at, values[at]});
     }
 
     void use(Step& step) {
@@ -180,7 +218,8 @@ private:
         known.emplace_back("source");
         for (const InputDesc& input : step.desc->inputs)
             if (std::ranges::count(known, input.name.text) == 0)
-                error(input.name.where, quote(step.desc->use.text) + " has no image " + quote(input.name.text) + suggestion(input.name.text, known));
+                error(input.name.where, quote(step.desc->use.text) + " has no image " + quote(input.name.text) +
+                                            suggestion(input.name.text, known));
         for (const Text& name : step.used->techniques.front().inherits) {
             const int own = indexOf(technique_.targets, name.text);
             if ((own < 0 || writers_[own].empty()) && !shared_.contains(name.text)) technique_.inherits.push_back(name);
@@ -195,10 +234,12 @@ private:
         previous.where = desc.where;
         for (const InputDesc& input : desc.copy ? std::span(&*desc.copy, 1) : std::span(desc.inputs)) {
             const bool byDefault = input.from.empty() && input.name.text == "source";
-            step.inputs.push_back({input.name.text, byDefault ? previous : resolve(input.from, step, "reads"), input.sampling});
+            step.inputs.push_back(
+                {input.name.text, byDefault ? previous : resolve(input.from, step, "reads"), input.sampling});
             step.broken |= !step.inputs.back().from.valid();
         }
-        if ((step.hasShader() || step.kind == Kind::Use) && indexOf(step.inputs, "source") < 0) step.inputs.push_back({"source", previous, {}, true});
+        if ((step.hasShader() || step.kind == Kind::Use) && indexOf(step.inputs, "source") < 0)
+            step.inputs.push_back({"source", previous, {}, true});
     }
 
     void targets(Step& step) {
@@ -206,18 +247,24 @@ private:
         for (const Text& name : desc.targets) step.targets.push_back(resolveWritten(name, step));
         if (step.kind == Kind::Mipmaps) step.targets = {resolveWritten(desc.mipmaps, step)};
         const bool clearsDepthAlone = step.kind == Kind::Clear && desc.clear.empty();
-        if (step.targets.empty() && !desc.depthOnly && !clearsDepthAlone) step.targets = {{.target = OutputTarget, .where = desc.where}};
+        if (step.targets.empty() && !desc.depthOnly && !clearsDepthAlone)
+            step.targets = {{.target = OutputTarget, .where = desc.where}};
         if (!desc.depth.target.empty()) step.depth = resolveWritten(desc.depth.target, step);
-        step.broken |= !std::ranges::all_of(step.targets, &Ref::valid) || (!desc.depth.target.empty() && !step.depth.valid());
+        step.broken |=
+            !std::ranges::all_of(step.targets, &Ref::valid) || (!desc.depth.target.empty() && !step.depth.valid());
         if (step.broken || step.kind != Kind::Mipmaps) return;
         if (!technique_.targets[step.targets[0].target].levels || !step.targets[0].subscripts.empty())
             error(desc.mipmaps.where, "'mipmaps' needs the name of a target that has 'levels'");
     }
 
     void noteRead(const Step& step, const Ref& ref) {
-        if (ref.target < FirstOwnTarget || technique_.targets[ref.target].history || !writers_[ref.target].empty() || lostWrite_) return;
-        const bool cleared = !step.desc->clear.empty() && std::ranges::count(step.targets, ref.target, &Ref::target) > 0;
-        if (!cleared && !shared_.contains(technique_.targets[ref.target].name)) early_.emplace_back(ref.target, Text{title(step), ref.where});
+        if (ref.target < FirstOwnTarget || technique_.targets[ref.target].history || !writers_[ref.target].empty() ||
+            lostWrite_)
+            return;
+        const bool cleared =
+            !step.desc->clear.empty() && std::ranges::count(step.targets, ref.target, &Ref::target) > 0;
+        if (!cleared && !shared_.contains(technique_.targets[ref.target].name))
+            early_.emplace_back(ref.target, Text{title(step), ref.where});
     }
 
     void noteWrites(const Step& step) {
@@ -229,18 +276,22 @@ private:
             writers_[ref.target].push_back(step.desc);
             technique_.targets[ref.target].lastWriter = static_cast<int>(technique_.steps.size());
         }
-        if (!step.targets.empty()) previous_ = {.target = step.targets[0].target, .lastWritten = !step.targets[0].subscripts.empty()};
+        if (!step.targets.empty())
+            previous_ = {.target = step.targets[0].target, .lastWritten = !step.targets[0].subscripts.empty()};
     }
 
     Step step(const StepDesc& desc) {
-        if (++count_ > limits::steps) throw Error(Error::Cause::InvalidFile, "there are more than " + std::to_string(limits::steps) + " steps", desc.where);
+        if (++count_ > limits::steps)
+            throw Error(Error::Cause::InvalidFile, "there are more than " + std::to_string(limits::steps) + " steps",
+                        desc.where);
         const std::size_t known = diagnostics_.size();
         Step step{.desc = &desc, .number = count_};
         identify(step);
         checkKeys(step);
         if (!desc.condition.empty()) step.condition = compile(desc.condition);
         if (!desc.repeat.empty()) step.repeat = compile(desc.repeat);
-        if (step.repeat && step.repeat->slots().empty() && (*step.repeat)({}, 0) < 0) error(desc.repeat.where, "'repeat' cannot be negative");
+        if (step.repeat && step.repeat->slots().empty() && (*step.repeat)({}, 0) < 0)
+            error(desc.repeat.where, "'repeat' cannot be negative");
         for (const StepDesc& inner : desc.steps) step.steps.push_back(this->step(inner));
         if (step.kind == Kind::Group) return step;
 
@@ -253,12 +304,14 @@ private:
         inputs(step);
         targets(step);
         if (step.kind == Kind::Use) use(step);
-        const Binding* binding = step.hasShader() ? bindStep(definition_, step, macros_, library_, diagnostics_) : nullptr;
+        const Binding* binding =
+            step.hasShader() ? bindStep(definition_, step, macros_, library_, diagnostics_) : nullptr;
         for (const Input& input : binding ? binding->inputs : step.inputs)
             if (binding || !step.hasShader() || !input.implied) noteRead(step, input.from);
         if (step.kind == Kind::Mipmaps) noteRead(step, step.targets[0]);
         noteWrites(step);
-        step.broken |= (step.hasShader() && !binding) || hasErrors({diagnostics_.begin() + static_cast<std::ptrdiff_t>(known), diagnostics_.end()});
+        step.broken |= (step.hasShader() && !binding) ||
+                       hasErrors({diagnostics_.begin() + static_cast<std::ptrdiff_t>(known), diagnostics_.end()});
         return step;
     }
 
@@ -278,7 +331,8 @@ private:
 
 } // namespace
 
-void defineSteps(Definition& definition, Technique& technique, const std::vector<StepDesc>& steps, Library& library, Diagnostics& diagnostics) {
+void defineSteps(Definition& definition, Technique& technique, const std::vector<StepDesc>& steps, Library& library,
+                 Diagnostics& diagnostics) {
     StepDefiner(definition, technique, library, diagnostics).run(steps);
 }
 

@@ -20,8 +20,10 @@ public:
         for (const ParamDesc& each : desc_.params) param(each);
         for (const LetDesc& each : desc_.lets) let(each);
         for (const ImageDesc& each : desc_.images) image(each);
-        if (desc_.techniques.empty()) technique({}, desc_.steps);
-        else if (!desc_.steps.empty()) error(desc_.steps[0].where, "a compositor has 'steps' or 'techniques', not both");
+        if (desc_.techniques.empty())
+            technique({}, desc_.steps);
+        else if (!desc_.steps.empty())
+            error(desc_.steps[0].where, "a compositor has 'steps' or 'techniques', not both");
         for (const TechniqueDesc& each : desc_.techniques) technique(each, each.steps);
     }
 
@@ -31,7 +33,8 @@ private:
     Expression compile(const Expr& source) { return {source, definition_.symbols, diagnostics_}; }
 
     void claim(std::set<std::string>& names, const Text& name, const char* what) {
-        if (!names.insert(name.text).second) error(name.where, "the name " + quote(name.text) + " is already that of " + what);
+        if (!names.insert(name.text).second)
+            error(name.where, "the name " + quote(name.text) + " is already that of " + what);
     }
 
     int addSlots(const Text& name, const std::vector<double>& values) {
@@ -40,16 +43,19 @@ private:
         definition_.symbols.slots.erase(name.text);
         if (values.size() == 1) definition_.symbols.slots[name.text] = first;
         for (int at = 0; at < std::ssize(values) && values.size() > 1 && values.size() <= 4; ++at)
-            for (const char* letters : {"xyzw", "rgba"}) definition_.symbols.slots[name.text + "." + letters[at]] = first + at;
+            for (const char* letters : {"xyzw", "rgba"})
+                definition_.symbols.slots[name.text + "." + letters[at]] = first + at;
         return first;
     }
 
     void param(const ParamDesc& desc) {
         claim(values_, desc.name, "a param");
-        if (definition_.defaults.size() > limits::jsonValues) throw Error(Error::Cause::InvalidFile, "the params hold too many numbers", desc.name.where);
+        if (definition_.defaults.size() > limits::jsonValues)
+            throw Error(Error::Cause::InvalidFile, "the params hold too many numbers", desc.name.where);
         definition_.paramSlots.push_back(addSlots(desc.name, format::checkParam(desc, diagnostics_)));
         if (desc.constant)
-            std::ranges::copy(definition_.param(definition_.paramSlots.size() - 1).components, std::back_inserter(definition_.constants));
+            std::ranges::copy(definition_.param(definition_.paramSlots.size() - 1).components,
+                              std::back_inserter(definition_.constants));
         for (std::size_t at = 0; at < desc.values.size(); ++at)
             definition_.symbols.constants[desc.name.text + "." + desc.values[at]] = static_cast<double>(at);
     }
@@ -57,7 +63,8 @@ private:
     void let(const LetDesc& desc) {
         claim(values_, desc.name, "a param");
         Expression value = compile(desc.value);
-        if (value.uses(format::IndexSlot)) error(desc.value.where, "'let' stands outside any repeat, so it cannot use 'index'");
+        if (value.uses(format::IndexSlot))
+            error(desc.value.where, "'let' stands outside any repeat, so it cannot use 'index'");
         definition_.lets.push_back({addSlots(desc.name, {0}), std::move(value)});
     }
 
@@ -69,8 +76,10 @@ private:
     void image(const ImageDesc& desc) {
         checkName(desc.name);
         claim(values_, desc.name, "a param or an image");
-        if (desc.name.text == "input" || desc.name.text == "output") error(desc.name.where, quote(desc.name.text) + " is a target, and cannot name an image");
-        if (!desc.file.empty() && !desc.color.empty()) error(desc.name.where, "image " + quote(desc.name.text) + " has 'file' or 'color', not both");
+        if (desc.name.text == "input" || desc.name.text == "output")
+            error(desc.name.where, quote(desc.name.text) + " is a target, and cannot name an image");
+        if (!desc.file.empty() && !desc.color.empty())
+            error(desc.name.where, "image " + quote(desc.name.text) + " has 'file' or 'color', not both");
         try {
             if (!desc.file.empty() || !desc.color.empty()) (void)library_.picture(desc, desc.file, desc_.inputSpace);
         } catch (const Error& problem) {
@@ -93,7 +102,9 @@ private:
         const Ref ref{indexOf(earlier, name.text), indexOf(desc_.images, name.text), {}, false, name.where};
         std::vector<std::string> known = namesOf(earlier);
         for (const ImageDesc& each : desc_.images) known.push_back(each.name.text);
-        if (!ref.valid()) error(name.where, "'of' names " + quote(name.text) + ", which is no image or earlier target" + suggestion(name.text, known));
+        if (!ref.valid())
+            error(name.where, "'of' names " + quote(name.text) + ", which is no image or earlier target" +
+                                  suggestion(name.text, known));
         return ref;
     }
 
@@ -106,13 +117,20 @@ private:
         if (!desc.samples.empty()) target.samples = positives({desc.samples}, "the 'samples' of " + what)[0];
         target.allLevels = desc.levels.text == "all";
         target.cube = desc.layers.text == "cube";
-        if (!desc.levels.empty()) target.levels = target.allLevels ? Expression(limits::levels) : positives({desc.levels}, "the 'levels' of " + what)[0];
-        if (!desc.layers.empty()) target.layers = target.cube ? Expression(6) : positives({desc.layers}, "the 'layers' of " + what)[0];
+        if (!desc.levels.empty())
+            target.levels =
+                target.allLevels ? Expression(limits::levels) : positives({desc.levels}, "the 'levels' of " + what)[0];
+        if (!desc.layers.empty())
+            target.layers = target.cube ? Expression(6) : positives({desc.layers}, "the 'layers' of " + what)[0];
         target.scope = desc.scope;
-        if (desc.scale.size() > 2 || (!desc.size.empty() && desc.size.size() != 2)) refuse(" has two axes"), target.size.clear();
-        if (!desc.size.empty() && (!desc.scale.empty() || !desc.of.empty())) refuse(" has a 'size', so it cannot have 'scale' or 'of'");
+        if (desc.scale.size() > 2 || (!desc.size.empty() && desc.size.size() != 2))
+            refuse(" has two axes"), target.size.clear();
+        if (!desc.size.empty() && (!desc.scale.empty() || !desc.of.empty()))
+            refuse(" has a 'size', so it cannot have 'scale' or 'of'");
         if (desc.scope == Scope::Global && desc.history) refuse(" is global, so it cannot have 'history'");
-        const auto ofView = [](const Expression& side) { return side.uses(format::WidthSlot) || side.uses(format::HeightSlot); };
+        const auto ofView = [](const Expression& side) {
+            return side.uses(format::WidthSlot) || side.uses(format::HeightSlot);
+        };
         if (desc.scope == Scope::Global && (desc.size.empty() || std::ranges::any_of(target.size, ofView)))
             refuse(" is global, so it needs a 'size' that no view decides");
     }
@@ -127,11 +145,13 @@ private:
             shape(desc, result, targets);
             return targets.push_back(std::move(result));
         }
-        if (!desc.scale.empty() || !desc.size.empty() || !desc.of.empty() || !desc.samples.empty() || !desc.levels.empty() ||
-            !desc.layers.empty() || desc.scope != Scope::Local)
-            error(result.where, quote(result.name) + " is at the view's size; declare it only for 'format' or 'history'");
+        if (!desc.scale.empty() || !desc.size.empty() || !desc.of.empty() || !desc.samples.empty() ||
+            !desc.levels.empty() || !desc.layers.empty() || desc.scope != Scope::Local)
+            error(result.where,
+                  quote(result.name) + " is at the view's size; declare it only for 'format' or 'history'");
         if (info(result.format).isDepth() || info(result.format).isInteger()) {
-            error(result.where, quote(result.name) + " needs a normalised or float format, not " + quote(formatName(result.format)));
+            error(result.where,
+                  quote(result.name) + " needs a normalised or float format, not " + quote(formatName(result.format)));
             result.format = Format::Rgba16F;
         }
         result.history &= result.name == "output"; // Each frame begins by replacing `input`.
@@ -159,7 +179,8 @@ private:
 
 std::string literal(ParamType type, double number) {
     if (type == ParamType::Int || type == ParamType::Bool || type == ParamType::Enum)
-        return std::to_string(static_cast<long long>(std::clamp(std::isnan(number) ? 0 : number, -2147483647.0, 2147483647.0)));
+        return std::to_string(
+            static_cast<long long>(std::clamp(std::isnan(number) ? 0 : number, -2147483647.0, 2147483647.0)));
     const std::string text = Value(std::isfinite(number) ? number : 0).toString();
     return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
@@ -175,9 +196,11 @@ std::string Definition::macros(std::span<const double> slots) const {
         std::vector<std::string> numbers;
         for (const Expression& component : source.components) {
             const double number = component(slots, 0);
-            numbers.push_back(literal(each.type, source.toLinear && numbers.size() < 3 ? srgbToLinear(number) : number));
+            numbers.push_back(
+                literal(each.type, source.toLinear && numbers.size() < 3 ? srgbToLinear(number) : number));
         }
-        text += "#define " + each.name.text + " " + (numbers.size() > 1 ? "vec" + std::to_string(numbers.size()) : "") + "(" + join(numbers) + ")\n";
+        text += "#define " + each.name.text + " " + (numbers.size() > 1 ? "vec" + std::to_string(numbers.size()) : "") +
+                "(" + join(numbers) + ")\n";
     }
     return text;
 }

@@ -13,8 +13,16 @@ class Library;
 struct Definition;
 
 /// Every technique's targets begin with these.
-enum ReservedTarget : std::uint8_t { InputTarget, OutputTarget, SceneDepth, SceneNormals, SceneVelocity, FirstOwnTarget };
-inline constexpr std::array<const char*, FirstOwnTarget> reservedTargets{"input", "output", "scene.depth", "scene.normals", "scene.velocity"};
+enum ReservedTarget : std::uint8_t {
+    InputTarget,
+    OutputTarget,
+    SceneDepth,
+    SceneNormals,
+    SceneVelocity,
+    FirstOwnTarget
+};
+inline constexpr std::array<const char*, FirstOwnTarget> reservedTargets{"input", "output", "scene.depth",
+                                                                         "scene.normals", "scene.velocity"};
 
 /// A target or an image, or a part of a target.
 struct Ref {
@@ -77,9 +85,9 @@ struct UniformSource {
 struct Binding {
     std::shared_ptr<const shader::Module> module;
     std::shared_ptr<const shader::Module> vertex;
-    std::vector<Input> inputs;           ///< The module's, then the vertex shader's.
+    std::vector<Input> inputs;              ///< The module's, then the vertex shader's.
     std::vector<shader::SamplerType> types; ///< For each input.
-    std::vector<UniformSource> uniforms; ///< In the same order.
+    std::vector<UniformSource> uniforms;    ///< In the same order.
 };
 
 struct Step {
@@ -105,8 +113,8 @@ struct Step {
     std::optional<Expression> repeat{};
     std::vector<Step> steps{};
     std::shared_ptr<const Definition> used{};
-    std::vector<Wire> wires{}; ///< Into the slots of `used`.
-    bool broken = false;       ///< It has an error, so later checks leave it alone.
+    std::vector<Wire> wires{};                         ///< Into the slots of `used`.
+    bool broken = false;                               ///< It has an error, so later checks leave it alone.
     mutable std::map<std::string, Binding> bindings{}; ///< By the macros of the constant params.
 
     [[nodiscard]] bool hasShader() const { return kind == Kind::Shader || kind == Kind::Compute; }
@@ -144,7 +152,7 @@ void defineSteps(Definition& definition, Technique& technique, const std::vector
 
 /// Loads the step's shaders with these macros, and finds a value for all that they use. Null after an error.
 [[nodiscard]] const Binding* bindStep(const Definition& definition, const Step& step, const std::string& macros,
-                                  Library& library, Diagnostics& diagnostics);
+                                      Library& library, Diagnostics& diagnostics);
 
 /// Warns of what has no effect, and finds which history is ever read.
 void lint(Definition& definition, const std::string& shaderText, Diagnostics& diagnostics);
@@ -153,8 +161,10 @@ void lint(Definition& definition, const std::string& shaderText, Diagnostics& di
 template <class Visit>
 void forEachStep(const std::vector<Step>& steps, const Visit& visit) {
     for (const Step& step : steps) {
-        if (step.kind == Step::Kind::Group) forEachStep(step.steps, visit);
-        else visit(step);
+        if (step.kind == Step::Kind::Group)
+            forEachStep(step.steps, visit);
+        else
+            visit(step);
     }
 }
 

@@ -11,7 +11,10 @@ namespace {
 constexpr Extent checkedSize{256, 144};
 
 // Half floats, unless they would lose what the reader keeps.
-Format carrierFor(Format reader) { return info(reader).bits > 16 || (info(reader).bits == 16 && info(reader).isNormalized()) ? Format::Rgba32F : Format::Rgba16F; }
+Format carrierFor(Format reader) {
+    return info(reader).bits > 16 || (info(reader).bits == 16 && info(reader).isNormalized()) ? Format::Rgba32F
+                                                                                              : Format::Rgba16F;
+}
 
 } // namespace
 
@@ -21,18 +24,21 @@ double Flattener::decide(const Run& run, const Expression& expression, int index
     const auto ofParams = [](int slot) { return slot == format::TimeSlot || slot >= format::FirstParamSlot; };
     if (std::ranges::any_of(expression.slots(), ofParams)) graph.guards.push_back({source, rounding, value});
     if (std::isfinite(value)) return value;
-    if (mode_ == Mode::Run) error(expression.where(), "the expression gives " + Value(value).toString() + " in " + quote(run.label));
+    if (mode_ == Mode::Run)
+        error(expression.where(), "the expression gives " + Value(value).toString() + " in " + quote(run.label));
     return 1;
 }
 
 CallbackTraits Flattener::callback(const std::string& name, const Location& where, const std::string& reader) {
     if (const auto found = view_.callbacks.find(name); found != view_.callbacks.end()) return found->second;
     // A host that applies the chain to its own textures may not have handed them over yet.
-    const bool sceneToCome = mode_ == Mode::Host && name.starts_with("scene") && !view_.callbacks.contains("scene") && !hostDrewScene();
+    const bool sceneToCome =
+        mode_ == Mode::Host && name.starts_with("scene") && !view_.callbacks.contains("scene") && !hostDrewScene();
     if (mode_ == Mode::Files || sceneToCome) return {};
     std::vector<std::string> known;
     for (const auto& entry : view_.callbacks) known.push_back(entry.first);
-    error(where, reader + " needs " + (name.starts_with("scene.") ? "" : "the callback ") + quote(name) + ", which this view's host does not supply" + suggestion(name, known));
+    error(where, reader + " needs " + (name.starts_with("scene.") ? "" : "the callback ") + quote(name) +
+                     ", which this view's host does not supply" + suggestion(name, known));
     return {};
 }
 
@@ -47,7 +53,11 @@ ValueId Flattener::privateDepth(const GraphValue& color, Node& node) {
 }
 
 Node Flattener::callbackNode(const std::string& name, const GraphValue& color, CallbackTraits traits) {
-    Node node{.op = Node::Op::Callback, .name = name, .callback = name, .depthState = {Compare::Less, true}, .covers = traits.covers};
+    Node node{.op = Node::Op::Callback,
+              .name = name,
+              .callback = name,
+              .depthState = {Compare::Less, true},
+              .covers = traits.covers};
     const ValueId base = traits.covers ? ValueId::None : blank(color);
     node.writes = {{add(color), base}};
     if (traits.depth) privateDepth(color, node);
@@ -58,7 +68,9 @@ Node Flattener::callbackNode(const std::string& name, const GraphValue& color, C
 void Flattener::readViewInputs(Node& node) {
     for (const Text& input : view_.inputs) {
         const std::optional<Texture> texture = view_.texture(input.text);
-        node.reads.push_back({texture ? namedTexture(input.text, *texture) : blank(describe(input.text, fixed({1, 1}), Format::Rgba8, Space::Data)), input.text});
+        node.reads.push_back({texture ? namedTexture(input.text, *texture)
+                                      : blank(describe(input.text, fixed({1, 1}), Format::Rgba8, Space::Data)),
+                              input.text});
     }
 }
 
@@ -79,7 +91,8 @@ ValueId Flattener::sceneColor(const GraphValue& wanted) {
     const bool direct = !differ(space, wanted.space);
     const int samples = std::clamp(view_.shape.samples, 1, device_.samples);
     const auto traits = view_.callbacks.find("scene");
-    const GraphValue like = describe("scene", size_, direct ? wanted.desc.format : carrierFor(wanted.desc.format), space, samples);
+    const GraphValue like =
+        describe("scene", size_, direct ? wanted.desc.format : carrierFor(wanted.desc.format), space, samples);
     sceneNode_ = add(callbackNode("scene", like, traits != view_.callbacks.end() ? traits->second : CallbackTraits{}));
     return graph.nodes[sceneNode_].writes[0].value;
 }
@@ -93,7 +106,8 @@ ValueId Flattener::sceneBuffer(ReservedTarget target, const Location& where) {
         return fit(given, describe(name, size_, graph[given].desc.format, Space::Data), Space::Data);
     }
     if (target != SceneDepth) {
-        const GraphValue like = describe(name, size_, target == SceneNormals ? Format::Rgba16F : Format::Rg16F, Space::Data);
+        const GraphValue like =
+            describe(name, size_, target == SceneNormals ? Format::Rgba16F : Format::Rg16F, Space::Data);
         return graph.nodes[add(callbackNode(name, like, callback(name, where, "this effect")))].writes[0].value;
     }
     if (sceneNode_ >= 0 && graph.nodes[sceneNode_].depth.value != ValueId::None) {
@@ -105,7 +119,8 @@ ValueId Flattener::sceneBuffer(ReservedTarget target, const Location& where) {
 }
 
 void Flattener::probe(const std::string& name, const Step* step, ValueId value, const std::string& target) {
-    if (view_.shape.inspect) add(Node{.op = Node::Op::Probe, .name = name, .step = step, .reads = {{resolved(value), target}}});
+    if (view_.shape.inspect)
+        add(Node{.op = Node::Op::Probe, .name = name, .step = step, .reads = {{resolved(value), target}}});
 }
 
 std::string Flattener::whyNot(const Run& run, const Technique& technique) {
@@ -113,20 +128,28 @@ std::string Flattener::whyNot(const Run& run, const Technique& technique) {
     for (const std::string& extension : technique.extensions)
         if (!device_.extensions.contains(extension)) why = "it needs the extension " + extension;
     for (const Target& target : technique.targets)
-        if (!device_.has(target.format)) why = "target " + quote(target.name) + " needs the format " + std::string(formatName(target.format));
+        if (!device_.has(target.format))
+            why = "target " + quote(target.name) + " needs the format " + std::string(formatName(target.format));
     forEachStep(technique.steps, [&](const Step& step) {
-        if (step.kind == Step::Kind::Compute && !device_.compute) why = "step " + quote(step.name) + " needs compute shaders (OpenGL 4.3)";
-        const Binding* binding = step.hasShader() && why.empty() ? bindStep(run.definition, step, run.macros, library_, diagnostics_) : nullptr;
+        if (step.kind == Step::Kind::Compute && !device_.compute)
+            why = "step " + quote(step.name) + " needs compute shaders (OpenGL 4.3)";
+        const Binding* binding = step.hasShader() && why.empty()
+                                     ? bindStep(run.definition, step, run.macros, library_, diagnostics_)
+                                     : nullptr;
         if (!binding) return;
         for (const auto& module : {binding->module, binding->vertex})
-            if (const std::string problem = module ? library_.whyUnsupported(*module, device_.dialect) : ""; !problem.empty())
-                why = module->file + " needs more than GLSL " + std::to_string(device_.dialect.version) + (device_.dialect.es ? " es: " : ": ") + problem;
+            if (const std::string problem = module ? library_.whyUnsupported(*module, device_.dialect) : "";
+                !problem.empty())
+                why = module->file + " needs more than GLSL " + std::to_string(device_.dialect.version) +
+                      (device_.dialect.es ? " es: " : ": ") + problem;
     });
     return why;
 }
 
 void Flattener::chooseTechnique(Run& run) {
-    const auto rank = [&](const Technique* each) { return each->quality.empty() ? 1 : each->quality == view_.quality ? 0 : 2; };
+    const auto rank = [&](const Technique* each) {
+        return each->quality.empty() ? 1 : each->quality == view_.quality ? 0 : 2;
+    };
     std::vector<const Technique*> ranked;
     for (const Technique& technique : run.definition.techniques) ranked.push_back(&technique);
     std::ranges::stable_sort(ranked, {}, rank);
@@ -143,15 +166,18 @@ void Flattener::chooseTechnique(Run& run) {
 int Flattener::addInstance(Instance instance, std::span<const double> params) {
     const Definition& definition = *instance.definition;
     instance.offset = graph.registers.size();
-    if (instance.offset > std::size_t{1} << 22) throw Error(Error::Cause::InvalidFile, "the chain's params hold too many numbers", definition.desc.where);
+    if (instance.offset > std::size_t{1} << 22)
+        throw Error(Error::Cause::InvalidFile, "the chain's params hold too many numbers", definition.desc.where);
     graph.registers.resize(instance.offset + definition.defaults.size());
     instance.varies.resize(definition.defaults.size());
     instance.varies[format::TimeSlot] = true;
     if (instance.step)
-        for (const Step::Wire& wire : instance.step->wires) instance.varies[wire.slot] = graph.varies(wire.value, instance.parent);
+        for (const Step::Wire& wire : instance.step->wires)
+            instance.varies[wire.slot] = graph.varies(wire.value, instance.parent);
     const int index = static_cast<int>(graph.instances.size());
     graph.instances.push_back(std::move(instance));
-    for (const Step::Wire& let : definition.lets) graph.instances[index].varies[let.slot] = graph.varies(let.value, index);
+    for (const Step::Wire& let : definition.lets)
+        graph.instances[index].varies[let.slot] = graph.varies(let.value, index);
     graph.load(graph.instances[index], params, view_.time);
     return index;
 }
@@ -180,7 +206,8 @@ ValueId Flattener::runCompositor(Run& run, Colored input) {
         if (targets[target].scope == Scope::Global) globals.emplace(targets[target].lastWriter, target);
     for (int at = 0; at < std::ssize(run.technique->steps); ++at) {
         runStep(run, run.technique->steps[at], 0);
-        for (auto [entry, end] = globals.equal_range(at); entry != end; ++entry) shareGlobal(*run.targets[entry->second]);
+        for (auto [entry, end] = globals.equal_range(at); entry != end; ++entry)
+            shareGlobal(*run.targets[entry->second]);
     }
     const ValueId output = current(out, 0);
     for (std::size_t target = 0; target < targets.size(); ++target)
@@ -215,12 +242,19 @@ void Flattener::flattenView(const Technique* technique) {
     if (!(shape.scale > 0)) throw Error(Error::Cause::BadRequest, "a view's scale must be above 0");
     size_ = {SizeClass::View, scaled({SizeClass::View, shape.size}, shape.scale, shape.scale).extent};
     if (std::max({size_.extent.width, size_.extent.height, shape.size.width, shape.size.height}) > device_.side)
-        throw Error(Error::Cause::InvalidFile, "the view is " + sizeText(shape.scale > 1 ? size_.extent : shape.size) + "; a side can be at most " + std::to_string(device_.side));
+        throw Error(Error::Cause::InvalidFile, "the view is " + sizeText(shape.scale > 1 ? size_.extent : shape.size) +
+                                                   "; a side can be at most " + std::to_string(device_.side));
     Colored picture{ValueId::None, shape.sceneSpace};
     for (int at = 0; at < std::ssize(view_.uses); ++at) {
         const UseInput& use = view_.uses[at];
         const int instance = addInstance({.definition = use.definition, .size = size_.extent, .use = at}, use.slots);
-        Run run{.definition = *use.definition, .use = use, .instance = instance, .label = use.name, .key = use.key, .size = size_, .technique = technique};
+        Run run{.definition = *use.definition,
+                .use = use,
+                .instance = instance,
+                .label = use.name,
+                .key = use.key,
+                .size = size_,
+                .technique = technique};
         picture = {runCompositor(run, picture), use.definition->desc.outputSpace};
         expose(run);
     }

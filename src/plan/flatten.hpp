@@ -10,9 +10,9 @@ namespace lacquer::plan {
 struct UseInput {
     std::shared_ptr<const Definition> definition;
     std::string name{};
-    std::string key{};              ///< Its stores' keys begin with this.
+    std::string key{};               ///< Its stores' keys begin with this.
     std::span<const double> slots{}; ///< With its params.
-    std::vector<Text> images{};     ///< For each image, what it has been set to, if anything.
+    std::vector<Text> images{};      ///< For each image, what it has been set to, if anything.
     std::vector<std::string> exposed{};
     std::set<std::string> listened{};
 };
@@ -63,6 +63,8 @@ void checkHost(const ViewInput& view, const Device& device, Library& library);
 void checkFlattening(const std::shared_ptr<const Definition>& definition, Library& library, Diagnostics& diagnostics);
 
 /// The key of the store that holds an exposed target.
-[[nodiscard]] inline std::string exposedKey(const std::string& use, std::string_view target) { return use + "/exposed/" + std::string(target); }
+[[nodiscard]] inline std::string exposedKey(const std::string& use, std::string_view target) {
+    return use + "/exposed/" + std::string(target);
+}
 
 } // namespace lacquer::plan

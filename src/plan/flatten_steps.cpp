@@ -16,13 +16,22 @@ std::string title(const Step& step) { return "step " + quote(step.name); }
 bool isDepth(const GraphValue& value) { return info(value.desc.format).isDepth(); }
 
 // The step's own name for a target: "use.glow[2]" is "glow[2]".
-std::string ownName(const GraphValue& value) { return value.name.starts_with("scene.") ? value.name : value.name.substr(value.name.rfind('.') + 1); }
+std::string ownName(const GraphValue& value) {
+    return value.name.starts_with("scene.") ? value.name : value.name.substr(value.name.rfind('.') + 1);
+}
 
 } // namespace
 
 Node Flattener::stepNode(const Run& run, const Step& step, Op op, int index) const {
-    return {.op = op, .name = run.label + "." + step.name + run.path, .step = &step, .instance = run.instance, .index = index,
-            .rect = step.rect, .gates = run.gates, .alone = run.alone, .listened = run.use.listened.contains(step.name)};
+    return {.op = op,
+            .name = run.label + "." + step.name + run.path,
+            .step = &step,
+            .instance = run.instance,
+            .index = index,
+            .rect = step.rect,
+            .gates = run.gates,
+            .alone = run.alone,
+            .listened = run.use.listened.contains(step.name)};
 }
 
 // A condition on params shapes the plan. One on time is a gate, decided each frame, so that it compiles nothing.
@@ -31,12 +40,15 @@ void Flattener::runStep(Run& run, const Step& step, int index) {
     const std::size_t outerGates = run.gates.size();
     const bool outerAlone = run.alone;
     if (step.condition && mode_ == Mode::Run) {
-        if (step.desc->once || graph.varies(*step.condition, run.instance)) run.gates.push_back({&*step.condition, run.instance, index});
-        else if (decide(run, *step.condition, index, Rounding::Truth) == 0) return;
+        if (step.desc->once || graph.varies(*step.condition, run.instance))
+            run.gates.push_back({&*step.condition, run.instance, index});
+        else if (decide(run, *step.condition, index, Rounding::Truth) == 0)
+            return;
     }
     double count = step.repeat ? std::max(decide(run, *step.repeat, index, Rounding::Down), 0.0) : 1;
     if (count > limits::repeat) {
-        error(step.repeat->where(), title(step) + " would repeat " + Value(count).toString() + " times; the limit is " + std::to_string(limits::repeat));
+        error(step.repeat->where(), title(step) + " would repeat " + Value(count).toString() + " times; the limit is " +
+                                        std::to_string(limits::repeat));
         count = 0;
     }
     if (mode_ != Mode::Run) count = 1;
@@ -53,7 +65,8 @@ void Flattener::runLeaf(Run& run, const Step& step, int outerIndex, int count) {
     std::vector<Ref> refs = step.targets;
     if (step.depth.valid()) refs.push_back(step.depth);
     if (!refs.empty() && std::ranges::all_of(refs, [&](const Ref& ref) { return stateOf(run, ref).drawn; })) return;
-    // With history, later steps go on from the value. Without, the value is kept, and the step need not even pass it on.
+    // With history, later steps go on from the value. Without, the value is kept, and the step need not even pass it
+    // on.
     int latch = -1;
     if (step.desc->once && std::ranges::any_of(refs, [&](const Ref& ref) { return stateOf(run, ref).history; })) {
         latch = static_cast<int>(graph.latches.size());
@@ -63,7 +76,10 @@ void Flattener::runLeaf(Run& run, const Step& step, int outerIndex, int count) {
     std::set<std::pair<TargetState*, int>> touched;
     for (int round = 0; round < std::max(count, 1); ++round) {
         if (++steps_ > limits::steps || std::ssize(graph.nodes) > 8 * limits::steps)
-            throw Error(Error::Cause::InvalidFile, "with its repeats written out, the chain has more than " + std::to_string(limits::steps) + " steps", step.desc->where);
+            throw Error(Error::Cause::InvalidFile,
+                        "with its repeats written out, the chain has more than " + std::to_string(limits::steps) +
+                            " steps",
+                        step.desc->where);
         const int index = step.repeat ? round : outerIndex;
         if (step.repeat) run.path = outerPath + "#" + std::to_string(round);
         if (count > 0 && step.kind == Kind::Group)
@@ -80,7 +96,8 @@ void Flattener::runLeaf(Run& run, const Step& step, int outerIndex, int count) {
                 places.push_back({&stateOf(run, ref), partOf(run, ref, index, layer)});
                 // One depth buffer that serves each layer in turn is cleared for each.
                 const bool shared = round == 0 && isDepth(places.back().target->like);
-                if (touched.emplace(places.back().target, places.back().part).second || shared) fresh.push_back(places.back());
+                if (touched.emplace(places.back().target, places.back().part).second || shared)
+                    fresh.push_back(places.back());
             }
             clearPlaces(run, step, fresh, index, latch);
             if (count == 0 || step.kind == Kind::Clear) continue;
@@ -96,16 +113,23 @@ void Flattener::runLeaf(Run& run, const Step& step, int outerIndex, int count) {
 
     std::set<int> producers;
     for (const auto& [target, part] : touched)
-        if (target->parts[part] != ValueId::None && graph[target->parts[part]].producer >= firstNode) producers.insert(graph[target->parts[part]].producer);
+        if (target->parts[part] != ValueId::None && graph[target->parts[part]].producer >= firstNode)
+            producers.insert(graph[target->parts[part]].producer);
     int number = 0;
     for (const int producer : producers) {
-        std::vector<std::size_t> watched = graph.watchedBy(producer, [&](const Node& node) { return node.instance < 0 || node.instance >= run.instance; });
-        for (const Expression& constant : run.definition.constants) watched.push_back(graph.instances[run.instance].offset + constant.slots()[0]);
+        std::vector<std::size_t> watched = graph.watchedBy(
+            producer, [&](const Node& node) { return node.instance < 0 || node.instance >= run.instance; });
+        for (const Expression& constant : run.definition.constants)
+            watched.push_back(graph.instances[run.instance].offset + constant.slots()[0]);
         if (step.repeat)
             for (const int slot : step.repeat->slots()) watched.push_back(graph.instances[run.instance].offset + slot);
         std::erase(watched, graph.instances[run.instance].offset + format::TimeSlot);
-        if (latch >= 0) graph.latches[latch].watched.insert(graph.latches[latch].watched.end(), watched.begin(), watched.end());
-        else graph.keep(producer, {.key = onceKey + "/" + std::to_string(number++), .conditions = run.gates, .watched = std::move(watched)});
+        if (latch >= 0)
+            graph.latches[latch].watched.insert(graph.latches[latch].watched.end(), watched.begin(), watched.end());
+        else
+            graph.keep(producer, {.key = onceKey + "/" + std::to_string(number++),
+                                  .conditions = run.gates,
+                                  .watched = std::move(watched)});
     }
 }
 
@@ -118,11 +142,15 @@ void Flattener::clearPlaces(Run& run, const Step& step, std::span<const Place> p
         node.listened &= step.kind == Kind::Clear;
         node.covers = step.rect.empty();
         if (isDepth(like)) {
-            node.depthState = {.clear = desc.depth.clear, .clearStencil = desc.stencil ? desc.stencil->clear : std::nullopt};
+            node.depthState = {.clear = desc.depth.clear,
+                               .clearStencil = desc.stencil ? desc.stencil->clear : std::nullopt};
             if (!node.depthState.clear && !node.depthState.clearStencil) continue;
-            node.covers &= node.depthState.clear && (node.depthState.clearStencil || !info(like.desc.format).hasStencil());
-        } else if (desc.clear.empty()) continue;
-        else node.uniforms = {&step.clear, 1};
+            node.covers &=
+                node.depthState.clear && (node.depthState.clearStencil || !info(like.desc.format).hasStencil());
+        } else if (desc.clear.empty())
+            continue;
+        else
+            node.uniforms = {&step.clear, 1};
         if (step.kind != Kind::Clear) node.name += " (clear)";
         commit(std::move(node), {&place, 1});
     }
@@ -134,8 +162,10 @@ void Flattener::commit(Node node, std::span<const Place> places) {
         const GraphValue like = partLike(*place.target, place.part);
         const ValueId base = !node.covers || node.gated() ? current(*place.target, place.part) : ValueId::None;
         const Write write{add(like), base};
-        if (isDepth(like)) node.depth = write;
-        else node.writes.push_back(write);
+        if (isDepth(like))
+            node.depth = write;
+        else
+            node.writes.push_back(write);
         place.target->parts[place.part] = write.value;
         place.target->lastWritten = place.part;
     }
@@ -157,16 +187,25 @@ bool Flattener::checkTargets(const Step& step, const Node& node, std::span<const
         const std::string name = quote(ownName(like));
         const bool asDepth = at >= step.targets.size();
         if (like.desc.size != first.desc.size)
-            refuse(" needs targets of equal size, but " + quote(ownName(first)) + " is " + sizeText(first.desc.size) + " and " + name + " is " + sizeText(like.desc.size));
-        else if (like.desc.samples != first.desc.samples) refuse(" needs targets with equal 'samples', but " + quote(ownName(first)) + " and " + name + " differ");
-        if (asDepth && !isDepth(like)) refuse(" uses " + name + " as its depth, but that has the format " + std::string(formatName(like.desc.format)));
-        if (!asDepth && isDepth(like) && (step.kind != Kind::Copy || places.size() > 1)) refuse(" has the depth target " + name + " as its 'target'; name it under 'depth'");
-        if (asDepth && step.desc->stencil && isDepth(like) && !info(like.desc.format).hasStencil()) refuse(" uses 'stencil', but the format of " + name + " has none");
-        if (node.blend != Blend{} && info(like.desc.format).isInteger()) refuse(" cannot blend into the integer target " + name);
+            refuse(" needs targets of equal size, but " + quote(ownName(first)) + " is " + sizeText(first.desc.size) +
+                   " and " + name + " is " + sizeText(like.desc.size));
+        else if (like.desc.samples != first.desc.samples)
+            refuse(" needs targets with equal 'samples', but " + quote(ownName(first)) + " and " + name + " differ");
+        if (asDepth && !isDepth(like))
+            refuse(" uses " + name + " as its depth, but that has the format " +
+                   std::string(formatName(like.desc.format)));
+        if (!asDepth && isDepth(like) && (step.kind != Kind::Copy || places.size() > 1))
+            refuse(" has the depth target " + name + " as its 'target'; name it under 'depth'");
+        if (asDepth && step.desc->stencil && isDepth(like) && !info(like.desc.format).hasStencil())
+            refuse(" uses 'stencil', but the format of " + name + " has none");
+        if (node.blend != Blend{} && info(like.desc.format).isInteger())
+            refuse(" cannot blend into the integer target " + name);
         for (std::size_t other = 0; other < at; ++other)
-            if (places[other].target == places[at].target && places[other].part == places[at].part) refuse(" writes " + name + " twice");
+            if (places[other].target == places[at].target && places[other].part == places[at].part)
+                refuse(" writes " + name + " twice");
     }
-    if (std::ssize(step.targets) > device_.drawBuffers) refuse(" has more than " + counted(device_.drawBuffers, "target"));
+    if (std::ssize(step.targets) > device_.drawBuffers)
+        refuse(" has more than " + counted(device_.drawBuffers, "target"));
     return diagnostics_.size() == known;
 }
 
@@ -175,18 +214,25 @@ void Flattener::checkOutputs(const Step& step, const Node& node) {
     const auto refuse = [&](const std::string& why) { error(step.desc->where, title(step) + why); };
     const std::size_t count = node.op == Op::Compute ? module.images.size() : module.outputs.size();
     if (count != node.writes.size() && !(count > node.writes.size() && (module.openOutputs || node.writes.empty())))
-        return refuse(" has " + counted(node.writes.size(), "target") + ", but " + module.file + " has " + counted(count, node.op == Op::Compute ? "image" : "output"));
+        return refuse(" has " + counted(node.writes.size(), "target") + ", but " + module.file + " has " +
+                      counted(count, node.op == Op::Compute ? "image" : "output"));
     for (std::size_t at = 0; at < node.writes.size(); ++at) {
         const GraphValue& value = graph[node.writes[at].value];
         const FormatInfo& format = info(value.desc.format);
         const std::string target = quote(ownName(value)) + ", which is " + std::string(format.name);
         if (node.op == Op::Compute) {
             const shader::StorageImage& image = module.images[at];
-            if (format.imageLayout.empty() || value.desc.samples > 1) refuse(": a compute shader cannot write " + target + (value.desc.samples > 1 ? " and multisampled" : ""));
-            else if (image.scalar != shader::scalarOf(format.format) || (!image.layout.empty() && image.layout != format.imageLayout))
-                refuse(": the image " + quote(image.name) + " needs layout(" + std::string(format.imageLayout) + ") to write " + target);
-        } else if (const shader::Port& port = module.ports[module.outputs[at].port]; port.shape.scalar != shader::scalarOf(format.format)) {
-            refuse(": the output " + quote(port.name) + " must be " + shader::Shape{shader::scalarOf(format.format), 4}.name() + " to write " + target);
+            if (format.imageLayout.empty() || value.desc.samples > 1)
+                refuse(": a compute shader cannot write " + target +
+                       (value.desc.samples > 1 ? " and multisampled" : ""));
+            else if (image.scalar != shader::scalarOf(format.format) ||
+                     (!image.layout.empty() && image.layout != format.imageLayout))
+                refuse(": the image " + quote(image.name) + " needs layout(" + std::string(format.imageLayout) +
+                       ") to write " + target);
+        } else if (const shader::Port& port = module.ports[module.outputs[at].port];
+                   port.shape.scalar != shader::scalarOf(format.format)) {
+            refuse(": the output " + quote(port.name) + " must be " +
+                   shader::Shape{shader::scalarOf(format.format), 4}.name() + " to write " + target);
         }
     }
 }
@@ -201,28 +247,36 @@ bool Flattener::bindShader(Run& run, const Step& step, Node& node, const GraphVa
         const Input& input = binding->inputs[at];
         const shader::SamplerType& type = binding->types[at];
         ValueId value = readRef(run, input.from, node.index, type.kind, true);
-        if (value == ValueId::None) value = blank(target); // An image that the host is yet to give.
+        if (value == ValueId::None)
+            value = blank(target); // An image that the host is yet to give.
         else {
             if (!type.multisampled) value = resolved(value);
             shader::SamplerType fitting = samplerFor(graph[value].desc);
             fitting.shadow = type.shadow && isDepth(graph[value]);
             if (fitting != type)
-                error(input.from.where, title(step) + " reads " + quote(ownName(graph[value])) + " as " + type.name() + ", but it needs " + fitting.name());
+                error(input.from.where, title(step) + " reads " + quote(ownName(graph[value])) + " as " + type.name() +
+                                            ", but it needs " + fitting.name());
         }
         node.reads.push_back({value, input.name, input.sampling, type});
-        assumptions.sameSize.push_back(step.rect.empty() && graph[value].desc.plain() && graph[value].sizeClass == target.sizeClass);
+        assumptions.sameSize.push_back(step.rect.empty() && graph[value].desc.plain() &&
+                                       graph[value].sizeClass == target.sizeClass);
     }
-    if (std::ssize(node.reads) > device_.samplers) error(step.desc->where, title(step) + " uses " + counted(node.reads.size(), "sampler") + "; this device has " + std::to_string(device_.samplers));
+    if (std::ssize(node.reads) > device_.samplers)
+        error(step.desc->where, title(step) + " uses " + counted(node.reads.size(), "sampler") + "; this device has " +
+                                    std::to_string(device_.samplers));
     node.ownVertices = binding->vertex != nullptr;
     if (node.op == Op::Shader && view_.shape.optimize && mode_ == Mode::Run) {
         for (const UniformSource& uniform : binding->uniforms)
-            assumptions.uniforms.push_back(!step.rect.empty() ? shader::Meaning::Unknown : uniform.builtin == Builtin::Resolution ? shader::Meaning::Resolution
-                                           : uniform.builtin == Builtin::TexelSize ? shader::Meaning::TexelSize : shader::Meaning::Unknown);
+            assumptions.uniforms.push_back(!step.rect.empty()                       ? shader::Meaning::Unknown
+                                           : uniform.builtin == Builtin::Resolution ? shader::Meaning::Resolution
+                                           : uniform.builtin == Builtin::TexelSize  ? shader::Meaning::TexelSize
+                                                                                    : shader::Meaning::Unknown);
         const shader::Analysis& analysis = library_.analysis(*binding, assumptions);
         node.ownVertices = !analysis.plainQuad || (binding->vertex && step.depth.valid());
         for (std::size_t at = 0; at < node.reads.size(); ++at) node.reads[at].access = analysis.access[at];
     }
-    node.covers &= node.op == Op::Shader && !binding->module->discards && !node.ownVertices && !(binding->module->rasterState && target.desc.samples > 1);
+    node.covers &= node.op == Op::Shader && !binding->module->discards && !node.ownVertices &&
+                   !(binding->module->rasterState && target.desc.samples > 1);
     node.depthState.write = step.desc->depth.write.value_or(binding->module->writesDepth);
     return true;
 }
@@ -238,7 +292,8 @@ bool Flattener::bindCallback(Run& run, const Step& step, Node& node) {
     node.depthState.write = desc.depth.write.value_or(true);
     for (const Input& input : step.inputs) {
         const bool layered = input.from.target >= 0 && stateOf(run, input.from).kind != TextureKind::Flat;
-        const ValueId value = readRef(run, input.from, node.index, layered ? TextureKind::Array : TextureKind::Flat, true);
+        const ValueId value =
+            readRef(run, input.from, node.index, layered ? TextureKind::Array : TextureKind::Flat, true);
         if (value != ValueId::None) node.reads.push_back({resolved(value), input.name, input.sampling});
     }
     readViewInputs(node);
@@ -249,38 +304,49 @@ void Flattener::draw(Run& run, const Step& step, Node node, std::vector<Place> p
     const StepDesc& desc = *step.desc;
     node.blend = desc.blend;
     node.channels = step.channels;
-    node.depthState = {.test = desc.depth.test.value_or(Compare::Always), .write = desc.depth.write.value_or(false), .stencil = desc.stencil ? &*desc.stencil : nullptr};
+    node.depthState = {.test = desc.depth.test.value_or(Compare::Always),
+                       .write = desc.depth.write.value_or(false),
+                       .stencil = desc.stencil ? &*desc.stencil : nullptr};
     node.covers = desc.blend == Blend{} && step.channels == 15 && step.rect.empty() && !step.depth.valid();
     if (!checkTargets(step, node, places)) return;
     if (!desc.camera.empty() && mode_ != Mode::Files && !view_.cameras.contains(desc.camera.text))
-        error(desc.camera.where, title(step) + " needs the camera " + quote(desc.camera.text) + ", which this view does not have" +
-                                     suggestion(desc.camera.text, std::vector(view_.cameras.begin(), view_.cameras.end())));
+        error(desc.camera.where,
+              title(step) + " needs the camera " + quote(desc.camera.text) + ", which this view does not have" +
+                  suggestion(desc.camera.text, std::vector(view_.cameras.begin(), view_.cameras.end())));
     const GraphValue like = partLike(*places[0].target, places[0].part);
-    const bool plainScene = desc.callback.text == "scene" && step.targets.size() == 1 && (!desc.args || desc.args->scheme.empty());
+    const bool plainScene =
+        desc.callback.text == "scene" && step.targets.size() == 1 && (!desc.args || desc.args->scheme.empty());
 
     if (step.hasShader()) {
         if (!bindShader(run, step, node, like)) return;
     } else if (step.kind == Kind::Copy || (plainScene && hostDrewScene())) {
-        const ValueId from = step.kind == Kind::Copy ? readRef(run, step.inputs[0].from, node.index, TextureKind::Flat, false)
-                                                     : hostScene(External::Kind::SceneColor, "scene", view_.shape.sceneSpace);
+        const ValueId from = step.kind == Kind::Copy
+                                 ? readRef(run, step.inputs[0].from, node.index, TextureKind::Flat, false)
+                                 : hostScene(External::Kind::SceneColor, "scene", view_.shape.sceneSpace);
         if (from == ValueId::None) return;
-        if (graph[from].desc.kind != TextureKind::Flat || shader::scalarOf(graph[from].desc.format) != shader::scalarOf(like.desc.format))
-            return error(desc.where, title(step) + " cannot copy " + quote(ownName(graph[from])) + " to " + quote(ownName(like)) +
-                                         ": both must be 2D, and hold the same kind of number");
+        if (graph[from].desc.kind != TextureKind::Flat ||
+            shader::scalarOf(graph[from].desc.format) != shader::scalarOf(like.desc.format))
+            return error(desc.where, title(step) + " cannot copy " + quote(ownName(graph[from])) + " to " +
+                                         quote(ownName(like)) + ": both must be 2D, and hold the same kind of number");
         GraphValue into = like;
         if (plainScene) into.space = run.definition.desc.inputSpace;
-        makeCopy(node, from, into, plainScene ? view_.shape.sceneSpace : Space::Data, plainScene ? Sampling{} : step.inputs[0].sampling);
+        makeCopy(node, from, into, plainScene ? view_.shape.sceneSpace : Space::Data,
+                 plainScene ? Sampling{} : step.inputs[0].sampling);
     } else {
         const bool ownDepth = bindCallback(run, step, node);
         const Space space = run.definition.desc.inputSpace;
         if (ownDepth) privateDepth(like, node);
         // The view's scene, drawn as the view would draw it: its depth serves as `scene.depth` too.
-        const bool standsForScene = plainScene && ownDepth && !desc.args && desc.camera.empty() && !node.gated() && !desc.once && step.rect.empty() &&
-                                    !desc.stencil && !desc.depth.test && !desc.depth.write && like.sizeClass == size_.sizeClass && !node.cubeFace &&
-                                    like.desc.samples == std::clamp(view_.shape.samples, 1, device_.samples) && step.inputs.empty() && step.uniforms.empty();
+        const bool standsForScene = plainScene && ownDepth && !desc.args && desc.camera.empty() && !node.gated() &&
+                                    !desc.once && step.rect.empty() && !desc.stencil && !desc.depth.test &&
+                                    !desc.depth.write && like.sizeClass == size_.sizeClass && !node.cubeFace &&
+                                    like.desc.samples == std::clamp(view_.shape.samples, 1, device_.samples) &&
+                                    step.inputs.empty() && step.uniforms.empty();
         const ValueId depth = node.depth.value;
-        if (plainScene && differ(space, view_.shape.sceneSpace) && like.space != Space::Data) drawScene(std::move(node), places, space);
-        else commit(std::move(node), places);
+        if (plainScene && differ(space, view_.shape.sceneSpace) && like.space != Space::Data)
+            drawScene(std::move(node), places, space);
+        else
+            commit(std::move(node), places);
         if (standsForScene) sceneNode_ = graph[depth].producer;
         return;
     }
@@ -291,13 +357,18 @@ void Flattener::draw(Run& run, const Step& step, Node node, std::vector<Place> p
 void Flattener::drawScene(Node node, std::vector<Place> places, Space space) {
     const Place place = places[0];
     const GraphValue like = partLike(*place.target, place.part);
-    TargetState& own = states_.emplace_back(TargetState{.like = like, .size = {like.sizeClass, like.desc.size}, .parts = {ValueId::None}});
+    TargetState& own = states_.emplace_back(
+        TargetState{.like = like, .size = {like.sizeClass, like.desc.size}, .parts = {ValueId::None}});
     own.like.space = view_.shape.sceneSpace;
     own.like.desc.format = info(like.desc.format).bits > 16 ? Format::Rgba32F : Format::Rgba16F;
     own.like.name.clear();
     if (!node.covers) own.parts[0] = fit(current(*place.target, place.part), own.like, space);
 
-    Node back{.name = node.name + " (converted)", .step = node.step, .instance = node.instance, .gates = node.gates, .gateLatch = node.gateLatch};
+    Node back{.name = node.name + " (converted)",
+              .step = node.step,
+              .instance = node.instance,
+              .gates = node.gates,
+              .gateLatch = node.gateLatch};
     places[0] = {&own, 0};
     commit(std::move(node), places);
     GraphValue into = like;
@@ -327,9 +398,20 @@ void Flattener::runUse(Run& run, const Step& step, int index) {
         return run.targets[ref.target]->like.space;
     };
     const Size size{like.sizeClass, like.desc.size};
-    const int instance = addInstance({.definition = step.used, .size = size.extent, .use = graph.instances[run.instance].use, .parent = run.instance, .step = &step, .index = index}, {});
-    Run inner{.definition = *step.used, .use = run.use, .instance = instance, .label = run.label + "." + step.name + run.path,
-              .key = run.key + "/" + step.name + run.path + "@" + std::to_string(step.number), .size = size, .alone = run.alone};
+    const int instance = addInstance({.definition = step.used,
+                                      .size = size.extent,
+                                      .use = graph.instances[run.instance].use,
+                                      .parent = run.instance,
+                                      .step = &step,
+                                      .index = index},
+                                     {});
+    Run inner{.definition = *step.used,
+              .use = run.use,
+              .instance = instance,
+              .label = run.label + "." + step.name + run.path,
+              .key = run.key + "/" + step.name + run.path + "@" + std::to_string(step.number),
+              .size = size,
+              .alone = run.alone};
     // Otherwise the gate on the last copy is enough: nothing else reads what the compositor draws.
     if (step.used->hasState) inner.gates = run.gates;
     inner.wired.resize(step.used->desc.images.size());
@@ -339,11 +421,16 @@ void Flattener::runUse(Run& run, const Step& step, int index) {
         ValueId value = readRef(run, input.from, index, TextureKind::Flat, image >= 0);
         if (value == ValueId::None && image >= 0) continue;
         if (value == ValueId::None) value = blank(like);
-        if (image >= 0) inner.wired[image] = {value, spaceOf(input.from)};
-        else source = {value, spaceOf(input.from)};
+        if (image >= 0)
+            inner.wired[image] = {value, spaceOf(input.from)};
+        else
+            source = {value, spaceOf(input.from)};
     }
-    const auto isColor = [](const TextureDesc& desc) { return desc.kind == TextureKind::Flat && !info(desc.format).isInteger(); };
-    if (!isColor(graph[source.value].desc) || !isColor(like.desc) || isDepth(like)) return error(step.desc->where, title(step) + " needs a 2D colour source and target");
+    const auto isColor = [](const TextureDesc& desc) {
+        return desc.kind == TextureKind::Flat && !info(desc.format).isInteger();
+    };
+    if (!isColor(graph[source.value].desc) || !isColor(like.desc) || isDepth(like))
+        return error(step.desc->where, title(step) + " needs a 2D colour source and target");
 
     const ValueId output = runCompositor(inner, source);
     Node node = stepNode(run, step, Op::Copy, index);

@@ -25,9 +25,11 @@ Size Flattener::sizeOfTarget(Run& run, const Target& target) {
     Size of = run.size;
     if (target.of.target >= FirstOwnTarget) of = run.targets[target.of.target]->size;
     if (target.of.image >= 0)
-        if (const ValueId id = image(run, target.of.image, TextureKind::Flat, target.where); id != ValueId::None) of = sizeOf(id);
+        if (const ValueId id = image(run, target.of.image, TextureKind::Flat, target.where); id != ValueId::None)
+            of = sizeOf(id);
     if (target.scale.empty()) return of;
-    return scaled(of, decide(run, target.scale.front(), 0, Rounding::Exact), decide(run, target.scale.back(), 0, Rounding::Exact));
+    return scaled(of, decide(run, target.scale.front(), 0, Rounding::Exact),
+                  decide(run, target.scale.back(), 0, Rounding::Exact));
 }
 
 TargetState& Flattener::declare(Run& run, const Target& target) {
@@ -39,12 +41,15 @@ TargetState& Flattener::declare(Run& run, const Target& target) {
     state.size = sizeOfTarget(run, target);
     if (target.cube && target.size.empty()) state.size = fixed({state.size.extent.height, state.size.extent.height});
     const Extent extent = state.size.extent;
-    if (std::max(extent.width, extent.height) > device_.side) refuse("would be " + sizeText(extent) + "; a side can be at most " + std::to_string(device_.side));
-    if (target.cube && extent.width != extent.height) refuse("is a cube, so it must be square, not " + sizeText(extent));
+    if (std::max(extent.width, extent.height) > device_.side)
+        refuse("would be " + sizeText(extent) + "; a side can be at most " + std::to_string(device_.side));
+    if (target.cube && extent.width != extent.height)
+        refuse("is a cube, so it must be square, not " + sizeText(extent));
 
     const auto count = [&](const std::optional<Expression>& given, int most, const char* what) {
         const double value = given ? decide(run, *given, 0, Rounding::Down) : 1;
-        if (value > most) refuse("would have " + Value(value).toString() + what + "; the limit is " + std::to_string(most));
+        if (value > most)
+            refuse("would have " + Value(value).toString() + what + "; the limit is " + std::to_string(most));
         return clampedCount(value, 1, most);
     };
     state.layers = count(target.layers, limits::layers, " layers");
@@ -52,22 +57,28 @@ TargetState& Flattener::declare(Run& run, const Target& target) {
     if (target.layers) state.kind = target.cube ? TextureKind::Cube : TextureKind::Array;
 
     const FormatInfo& format = info(target.format);
-    const int samples = clampedCount(decide(run, target.samples, 0, Rounding::Down), 1, format.isInteger() ? device_.integerSamples : device_.samples);
+    const int samples = clampedCount(decide(run, target.samples, 0, Rounding::Down), 1,
+                                     format.isInteger() ? device_.integerSamples : device_.samples);
     const CompositorDesc& desc = run.definition.desc;
-    const Space space = format.isDepth() || format.isInteger() ? Space::Data : target.name == "output" ? desc.outputSpace : desc.inputSpace;
+    const Space space = format.isDepth() || format.isInteger() ? Space::Data
+                        : target.name == "output"              ? desc.outputSpace
+                                                               : desc.inputSpace;
     state.like = describe(run.label + "." + target.name, state.size, target.format, space, samples);
     state.key = (target.scope == Scope::Global ? "global" : run.key) + "/" + target.name;
     state.history = target.history && target.historyIsRead;
     state.imported = target.scope == Scope::Global && target.lastWriter < 0;
     state.instance = run.instance;
     state.parts.assign(std::size_t{1} * state.layers * state.levels, ValueId::None);
-    if (target.name != "output" || target.history) graph.declaredBytes += TextureDesc{extent, target.format, samples, state.kind, state.layers, state.levels}.bytes();
+    if (target.name != "output" || target.history)
+        graph.declaredBytes +=
+            TextureDesc{extent, target.format, samples, state.kind, state.layers, state.levels}.bytes();
     return state;
 }
 
 void Flattener::declareTargets(Run& run) {
     const std::vector<Target>& targets = run.technique->targets;
-    if (states_.size() + targets.size() > std::size_t{4} * limits::steps) throw Error(Error::Cause::InvalidFile, "the chain has too many targets", run.definition.desc.where);
+    if (states_.size() + targets.size() > std::size_t{4} * limits::steps)
+        throw Error(Error::Cause::InvalidFile, "the chain has too many targets", run.definition.desc.where);
     for (std::size_t index = OutputTarget; index < targets.size(); ++index) {
         const Target& target = targets[index];
         if (index >= SceneDepth && index < FirstOwnTarget) {
@@ -104,7 +115,8 @@ ValueId Flattener::current(TargetState& target, int part) {
     value = add(like);
     target.stores[part] = static_cast<int>(graph.stores.size());
     graph[value].home = {Home::Kind::Front, target.stores[part]};
-    graph.stores.push_back({target.key + "/" + std::to_string(part), like.desc, target.history, target.imported, false, target.instance});
+    graph.stores.push_back(
+        {target.key + "/" + std::to_string(part), like.desc, target.history, target.imported, false, target.instance});
     return value;
 }
 
@@ -122,7 +134,9 @@ int Flattener::partOf(Run& run, const Ref& ref, int index, int layer) {
     if (ref.lastWritten) return state.lastWritten;
     auto subscript = ref.subscripts.begin();
     const auto next = [&](int otherwise, int count) {
-        return clampedCount(subscript == ref.subscripts.end() ? otherwise : decide(run, *subscript++, index, Rounding::Down), 0, count - 1);
+        return clampedCount(subscript == ref.subscripts.end() ? otherwise
+                                                              : decide(run, *subscript++, index, Rounding::Down),
+                            0, count - 1);
     };
     const int first = state.kind == TextureKind::Flat ? 0 : next(layer, state.layers) * state.levels;
     return first + next(0, state.levels);
@@ -130,11 +144,13 @@ int Flattener::partOf(Run& run, const Ref& ref, int index, int layer) {
 
 ValueId Flattener::whole(TargetState& target) {
     GraphValue like = target.like;
-    like.desc = {target.size.extent, like.desc.format, 1, target.kind, target.layers, std::min(target.levels, levelCount(target.size.extent))};
+    like.desc = {target.size.extent, like.desc.format, 1,
+                 target.kind,        target.layers,    std::min(target.levels, levelCount(target.size.extent))};
     if (like.desc.plain()) return current(target, 0);
     std::vector<ValueId> parts;
     for (int layer = 0; layer < target.layers; ++layer)
-        for (int level = 0; level < like.desc.levels; ++level) parts.push_back(current(target, layer * target.levels + level));
+        for (int level = 0; level < like.desc.levels; ++level)
+            parts.push_back(current(target, layer * target.levels + level));
     if (parts != target.gatheredParts) target.gathered = gather(parts, like);
     target.gatheredParts = std::move(parts);
     return target.gathered;
@@ -150,7 +166,8 @@ ValueId Flattener::image(Run& run, int index, TextureKind kind, const Location& 
         const Format format = info(graph[value].desc.format).bits > 16 ? Format::Rgba32F : Format::Rgba16F;
         return fit(value, describe(run.label + "." + desc.name.text, sizeOf(value), format, space), given);
     };
-    if (index < std::ssize(run.wired) && run.wired[index]) return entry->second = inSpace(run.wired[index]->first, run.wired[index]->second);
+    if (index < std::ssize(run.wired) && run.wired[index])
+        return entry->second = inSpace(run.wired[index]->first, run.wired[index]->second);
 
     const bool nested = graph.instances[run.instance].parent >= 0;
     const Text set = !nested && index < std::ssize(run.use.images) ? run.use.images[index] : Text{};
@@ -162,13 +179,18 @@ ValueId Flattener::image(Run& run, int index, TextureKind kind, const Location& 
     const Text& file = set.empty() ? desc.file : set;
     const bool absent = set.empty() ? file.empty() && desc.color.empty() : !pathFromUtf8(set.text).has_extension();
     if (absent && mode_ == Mode::Host && set.empty())
-        error(where, quote(run.label) + " needs the image " + quote(desc.name.text) + ", which the host does not supply: set it to a picture file or a texture");
+        error(where, quote(run.label) + " needs the image " + quote(desc.name.text) +
+                         ", which the host does not supply: set it to a picture file or a texture");
     if (absent && mode_ != Mode::Run) return ValueId::None;
     try {
-        const std::shared_ptr<const Picture> picture = absent ? library_.picture({.color = {0, 0, 0, 0}}, {}, space, kind) : library_.picture(desc, file, space, kind);
+        const std::shared_ptr<const Picture> picture = absent
+                                                           ? library_.picture({.color = {0, 0, 0, 0}}, {}, space, kind)
+                                                           : library_.picture(desc, file, space, kind);
         const Image& pixels = picture->image;
-        const Texture texture{0, pixels.size, device_.filterable(picture->format), space, pixels.kind, pixels.depth, picture->levels};
-        entry->second = external({External::Kind::Picture, run.label + "." + desc.name.text, picture}, texture, fixed(pixels.size), space);
+        const Texture texture{
+            0, pixels.size, device_.filterable(picture->format), space, pixels.kind, pixels.depth, picture->levels};
+        entry->second = external({External::Kind::Picture, run.label + "." + desc.name.text, picture}, texture,
+                                 fixed(pixels.size), space);
     } catch (const Error& problem) {
         diagnostics_.insert(diagnostics_.end(), problem.diagnostics().begin(), problem.diagnostics().end());
     }
@@ -179,7 +201,8 @@ ValueId Flattener::readRef(Run& run, const Ref& ref, int index, TextureKind kind
     if (ref.image >= 0) return image(run, ref.image, kind, ref.where);
     TargetState& state = stateOf(run, ref);
     const bool named = !ref.subscripts.empty() || (ref.lastWritten && kind == TextureKind::Flat);
-    return named || (!mips && state.kind == TextureKind::Flat) ? current(state, partOf(run, ref, index, 0)) : whole(state);
+    return named || (!mips && state.kind == TextureKind::Flat) ? current(state, partOf(run, ref, index, 0))
+                                                               : whole(state);
 }
 
 // Each part gets a latch that opens once a frame, so that what only it needs is skipped in later views too.
@@ -200,8 +223,10 @@ void Flattener::shareGlobal(TargetState& target) {
         for (const Write& write : producer.allWrites()) {
             if (graph[write.value].home.kind != Home::Kind::Front) continue;
             Store& store = graph.stores[graph[write.value].home.index];
-            if (write.value == value) store.key = key;
-            else if (!store.global) store.key = latch.key + "/" + std::to_string(count++);
+            if (write.value == value)
+                store.key = key;
+            else if (!store.global)
+                store.key = latch.key + "/" + std::to_string(count++);
             store.global = true;
         }
     }
@@ -230,7 +255,8 @@ void Flattener::expose(Run& run) {
         TargetState& state = stateOf(run, {.target = index});
         ValueId value = resolved(whole(state));
         // A layered texture that already has a home cannot be copied by a quad.
-        if (!graph[value].desc.plain() && graph[value].home.kind != Home::Kind::Pool) value = gather(state.gatheredParts, graph[value]);
+        if (!graph[value].desc.plain() && graph[value].home.kind != Home::Kind::Pool)
+            value = gather(state.gatheredParts, graph[value]);
         graph.stores.push_back({exposedKey(run.key, name), graph[value].desc});
         place(value, {Home::Kind::Front, static_cast<int>(graph.stores.size()) - 1});
     }

@@ -22,8 +22,8 @@ struct TargetState {
     bool imported = false; ///< A global target that this chain has not written.
     bool drawn = false;    ///< A global target that an earlier compositor of this chain has drawn.
     int instance = -1;
-    std::vector<ValueId> parts{};  ///< None until it is first touched.
-    std::map<int, int> stores{};   ///< Of the history, by part.
+    std::vector<ValueId> parts{}; ///< None until it is first touched.
+    std::map<int, int> stores{};  ///< Of the history, by part.
     int lastWritten = 0;
     std::vector<ValueId> gatheredParts{};
     ValueId gathered = ValueId::None;
@@ -55,7 +55,8 @@ public:
         Files, ///< The same, and the host and the device have everything.
     };
 
-    Flattener(Graph& target, const ViewInput& view, const Device& device, Library& library, Diagnostics& diagnostics, Mode mode)
+    Flattener(Graph& target, const ViewInput& view, const Device& device, Library& library, Diagnostics& diagnostics,
+              Mode mode)
         : Builder(target), view_(view), device_(device), library_(library), diagnostics_(diagnostics), mode_(mode) {}
 
     /// With `technique`, the first use takes that one.

@@ -31,7 +31,8 @@ struct Budget {
 class Fuser {
 public:
     Fuser(const Graph& graph, const Device& device, const Destination& destination)
-        : graph_(graph), device_(device), destination_(destination), readers_(graph.values.size()), roots_(graph.nodes.size(), -1) {}
+        : graph_(graph), device_(device), destination_(destination), readers_(graph.values.size()),
+          roots_(graph.nodes.size(), -1) {}
 
     std::vector<Pass> run(bool fuse) {
         std::map<int, Pass> passes;
@@ -47,14 +48,18 @@ public:
             passes[roots_[index]].nodes.push_back(index);
             for (const Read& read : readsOf(graph_, node)) readersOf(read.value).push_back({index, read});
             for (const Write& write : node.allWrites())
-                if (write.base != ValueId::None && !node.inShader) readersOf(write.base).push_back({index, {write.base}});
+                if (write.base != ValueId::None && !node.inShader)
+                    readersOf(write.base).push_back({index, {write.base}});
         }
         std::vector<Pass> result;
         for (auto& [root, pass] : passes) {
             // A plain fill that is only drawn over becomes the clear of each pass that does so.
             const std::vector<Write> writes = graph_.nodes[root].allWrites();
-            const auto drawsOver = [&](const Reader& reader) { return reader.read.name.empty() && graph_.nodes[reader.node].op != Op::Gather; };
-            const bool isLoad = writes.size() == 1 && graph_.plainFill(writes[0].value) && graph_[writes[0].value].home.kind == Home::Kind::Pool;
+            const auto drawsOver = [&](const Reader& reader) {
+                return reader.read.name.empty() && graph_.nodes[reader.node].op != Op::Gather;
+            };
+            const bool isLoad = writes.size() == 1 && graph_.plainFill(writes[0].value) &&
+                                graph_[writes[0].value].home.kind == Home::Kind::Pool;
             if (isLoad && std::ranges::all_of(readersOf(writes[0].value), drawsOver)) continue;
             std::ranges::reverse(pass.nodes);
             result.push_back(std::move(pass));
@@ -70,7 +75,8 @@ private:
     }
 
     [[nodiscard]] Budget with(Budget budget, const Node& node, int outputs) const {
-        for (const Write& write : node.writes) std::erase_if(budget.textures, [&](const TextureRead& each) { return each.value == write.value; });
+        for (const Write& write : node.writes)
+            std::erase_if(budget.textures, [&](const TextureRead& each) { return each.value == write.value; });
         for (const Read& read : node.op == Op::Gather ? std::vector<Read>{} : readsOf(graph_, node))
             if (std::ranges::count(budget.textures, textureFor(read)) == 0) budget.textures.push_back(textureFor(read));
         budget.components += node.op == Op::Fill ? 4 : 0;
@@ -79,7 +85,8 @@ private:
                 if (!module) continue;
                 budget.instructions += module->instructions;
                 // Some drivers give every column of every element a whole vec4.
-                for (const shader::Uniform& uniform : module->uniforms) budget.components += 4 * uniform.shape.columns * std::max(uniform.shape.length, 1);
+                for (const shader::Uniform& uniform : module->uniforms)
+                    budget.components += 4 * uniform.shape.columns * std::max(uniform.shape.length, 1);
             }
         budget.outputs += outputs;
         ++budget.units;
@@ -107,16 +114,20 @@ private:
         const std::string what = quote(graph_[reader.read.value].name);
         if (node.op == Op::Gather) return what + " is one part of a texture that is sampled whole";
         if (reader.read.name.empty()) return who + " draws over " + what;
-        if (node.op != Op::Shader && node.op != Op::Copy) return who + " is no quad, and needs " + what + " in a texture";
+        if (node.op != Op::Shader && node.op != Op::Copy)
+            return who + " is no quad, and needs " + what + " in a texture";
         if (node.alone) return "the repeat count of " + who + " follows the time";
         if (usesDerivatives(graph_, node)) return who + " takes derivatives";
         if (reader.read.access == shader::Access::OwnPixel) return {};
         const GraphValue& target = graph_[node.allWrites()[0].value];
         if (target.sizeClass != graph_[reader.read.value].sizeClass)
-            return who + " draws at another size" + (target.desc.size == graph_[reader.read.value].desc.size ? ", as the view's changes" : "");
+            return who + " draws at another size" +
+                   (target.desc.size == graph_[reader.read.value].desc.size ? ", as the view's changes" : "");
         if (!node.rect.empty() || node.ownVertices) return who + " does not cover its target pixel for pixel";
         if (node.binding && !node.binding->module->inlined) return who + " is too long to analyse";
-        return who + (reader.read.access == shader::Access::TexelCentres ? " reads other texels of " + what : " is not proved to read " + what + " only at its own pixel");
+        return who + (reader.read.access == shader::Access::TexelCentres
+                          ? " reads other texels of " + what
+                          : " is not proved to read " + what + " only at its own pixel");
     }
 
     // Puts the node in a later pass, or says why not.
@@ -125,7 +136,8 @@ private:
         if (std::string why = whyNotProducer(node); !why.empty()) return why;
         int root = -1;
         for (const Write& write : node.writes)
-            for (const Reader& reader : readersOf(write.value)) root = root < 0 ? roots_[reader.node] : std::min(root, roots_[reader.node]);
+            for (const Reader& reader : readersOf(write.value))
+                root = root < 0 ? roots_[reader.node] : std::min(root, roots_[reader.node]);
         if (root < 0) return "only the next frame reads it";
 
         int outputs = 0;
@@ -138,15 +150,20 @@ private:
             outputs += escapes ? 1 : 0;
         }
         const Node& last = graph_.nodes[root];
-        if (outputs > 0 && (writesDestination(last) || last.gated() || last.keepLatch >= 0 || whyFixedFunction(graph_, last)))
-            return "its result is needed later too, and the pass of " + quote(last.name) + " cannot write a second target";
+        if (outputs > 0 &&
+            (writesDestination(last) || last.gated() || last.keepLatch >= 0 || whyFixedFunction(graph_, last)))
+            return "its result is needed later too, and the pass of " + quote(last.name) +
+                   " cannot write a second target";
         if (usesDerivatives(graph_, node) && writesDestination(last) && !(destination_.isTexture && destination_.whole))
             return "its derivatives would depend on where the view stands";
 
         Budget budget = with(budgets_[root], node, outputs);
-        if (std::ssize(budget.textures) > device_.samplers) return "the pass would need more than this device's " + counted(device_.samplers, "sampler");
-        if (budget.components > device_.uniformComponents) return "the pass would need more uniforms than this device has";
-        if (budget.outputs > device_.drawBuffers) return "the pass would need more than this device's " + counted(device_.drawBuffers, "colour target");
+        if (std::ssize(budget.textures) > device_.samplers)
+            return "the pass would need more than this device's " + counted(device_.samplers, "sampler");
+        if (budget.components > device_.uniformComponents)
+            return "the pass would need more uniforms than this device has";
+        if (budget.outputs > device_.drawBuffers)
+            return "the pass would need more than this device's " + counted(device_.drawBuffers, "colour target");
         if (budget.units > mostUnits || budget.instructions > mostInstructions) return "the program would be too long";
         budgets_[root] = std::move(budget);
         roots_[index] = root;

@@ -14,13 +14,18 @@ TextureDesc TextureDesc::of(const Texture& texture) {
 
 std::size_t TextureDesc::bytes() const {
     std::size_t texels = 0;
-    for (int level = 0; level < levels; ++level) texels += std::size_t{1} * levelSize(size, level).width * levelSize(size, level).height;
+    for (int level = 0; level < levels; ++level)
+        texels += std::size_t{1} * levelSize(size, level).width * levelSize(size, level).height;
     return texels * info(format).bytes * samples * layers;
 }
 
-Extent levelSize(Extent size, int level) { return {std::max(size.width >> level, 1), std::max(size.height >> level, 1)}; }
+Extent levelSize(Extent size, int level) {
+    return {std::max(size.width >> level, 1), std::max(size.height >> level, 1)};
+}
 
-int levelCount(Extent size) { return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height)))); }
+int levelCount(Extent size) {
+    return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
+}
 
 std::vector<Write> Node::allWrites() const {
     std::vector<Write> all = writes;
@@ -43,7 +48,8 @@ void Graph::load(const Instance& instance, std::span<const double> params, doubl
     slots[format::HeightSlot] = instance.size.height;
     slots[format::TimeSlot] = time;
     if (instance.parent >= 0)
-        for (const Step::Wire& wire : instance.step->wires) slots[wire.slot] = evaluate({&wire.value, instance.parent, instance.index});
+        for (const Step::Wire& wire : instance.step->wires)
+            slots[wire.slot] = evaluate({&wire.value, instance.parent, instance.index});
     for (const Step::Wire& let : definition.lets) slots[let.slot] = let.value(slots, 0);
 }
 
@@ -62,7 +68,8 @@ bool Graph::allTrue(std::span<const BoundExpression> conditions) const {
 }
 
 bool Graph::guardsHold() const {
-    return std::ranges::all_of(guards, [this](const Guard& guard) { return decide(guard.source, guard.rounding) == guard.value; });
+    return std::ranges::all_of(
+        guards, [this](const Guard& guard) { return decide(guard.source, guard.rounding) == guard.value; });
 }
 
 bool Graph::varies(const Expression& expression, int instance) const {
@@ -75,7 +82,8 @@ void Graph::keep(int node, Latch latch) {
         GraphValue& value = (*this)[write.value];
         if (value.home.kind != Home::Kind::Pool || value.name.empty()) continue;
         value.home = {Home::Kind::Front, static_cast<int>(stores.size())};
-        stores.push_back({.key = latch.key + "/" + std::to_string(count++), .desc = value.desc, .global = latch.global});
+        stores.push_back(
+            {.key = latch.key + "/" + std::to_string(count++), .desc = value.desc, .global = latch.global});
     }
     nodes[node].keepLatch = static_cast<int>(latches.size());
     latches.push_back(std::move(latch));
@@ -90,7 +98,8 @@ std::vector<std::size_t> Graph::watchedBy(int node, const std::function<bool(con
         const auto watch = [&](std::span<const Expression> expressions) {
             for (const Expression& expression : expressions)
                 for (const int slot : expression.slots())
-                    if (!instances[current.instance].varies[slot]) watched.insert(instances[current.instance].offset + slot);
+                    if (!instances[current.instance].varies[slot])
+                        watched.insert(instances[current.instance].offset + slot);
         };
         const auto visit = [&](ValueId value) {
             const int producer = value == ValueId::None ? -1 : (*this)[value].producer;
@@ -101,7 +110,8 @@ std::vector<std::size_t> Graph::watchedBy(int node, const std::function<bool(con
         if (current.step) watch(current.step->groups);
         for (const Read& read : current.reads) visit(read.value);
         for (const Write& write : current.allWrites()) visit(write.base);
-        if (current.keepLatch >= 0) watched.insert(latches[current.keepLatch].watched.begin(), latches[current.keepLatch].watched.end());
+        if (current.keepLatch >= 0)
+            watched.insert(latches[current.keepLatch].watched.begin(), latches[current.keepLatch].watched.end());
     }
     return {watched.begin(), watched.end()};
 }

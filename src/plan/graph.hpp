@@ -24,7 +24,9 @@ struct TextureDesc {
     [[nodiscard]] static TextureDesc of(const Texture& texture);
     [[nodiscard]] std::size_t bytes() const;
     [[nodiscard]] bool plain() const { return kind == TextureKind::Flat && levels == 1 && samples == 1; }
-    [[nodiscard]] auto key() const { return std::tuple(size.width, size.height, format, samples, kind, layers, levels); }
+    [[nodiscard]] auto key() const {
+        return std::tuple(size.width, size.height, format, samples, kind, layers, levels);
+    }
     bool operator==(const TextureDesc&) const = default;
 };
 
@@ -48,7 +50,9 @@ struct GraphValue {
     Home home{};
 
     /// Only a callback's own buffers have no name.
-    [[nodiscard]] std::string label() const { return !name.empty() ? name : info(desc.format).isDepth() ? "depth" : "scene"; }
+    [[nodiscard]] std::string label() const {
+        return !name.empty() ? name : info(desc.format).isDepth() ? "depth" : "scene";
+    }
 };
 
 /// A texture that the plan only reads.
@@ -149,7 +153,7 @@ struct Node {
     std::span<const Expression> rect{};
     DepthState depthState{};
     bool ownVertices = false;
-    bool covers = true;   ///< When it runs, no pixel of its bases shows.
+    bool covers = true;    ///< When it runs, no pixel of its bases shows.
     bool inShader = false; ///< Its program does the blending, masking and discarding.
 
     std::vector<BoundExpression> gates{}; ///< Decided each frame. While one is false, the bases pass through.

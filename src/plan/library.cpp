@@ -41,7 +41,9 @@ void tidy(Diagnostics& diagnostics) {
     std::set<std::string> seen;
     std::erase_if(diagnostics, [&](const Diagnostic& each) { return !seen.insert(each.text()).second; });
     for (const Diagnostic& each : diagnostics) files.emplace(each.where.file, files.size());
-    std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& each) { return std::tuple(files[each.where.file], each.where.line, each.where.column); });
+    std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& each) {
+        return std::tuple(files[each.where.file], each.where.line, each.where.column);
+    });
 }
 
 void throwErrors(Diagnostics diagnostics, Error::Cause cause) {
@@ -78,14 +80,16 @@ format::SourceFile Library::find(const Text& name) {
     std::vector<std::string> known = builtinNames();
     for (const auto& entry : defined_) known.push_back(entry.first);
     const bool isFile = sources_.find({name.text + ".json", name.where}, limits::textFileBytes).has_value();
-    throw missing("built-in compositor", name, isFile ? "; did you mean " + quote(name.text + ".json") + "?" : suggestion(name.text, known));
+    throw missing("built-in compositor", name,
+                  isFile ? "; did you mean " + quote(name.text + ".json") + "?" : suggestion(name.text, known));
 }
 
 Library::Loaded Library::build(const std::function<CompositorDesc(Diagnostics&)>& describe) {
     Loaded loaded;
     std::set<const std::string*> outer = std::exchange(shaderTexts_, {});
     try {
-        const std::shared_ptr<Definition> definition = plan::define(describe(loaded.diagnostics), *this, loaded.diagnostics);
+        const std::shared_ptr<Definition> definition =
+            plan::define(describe(loaded.diagnostics), *this, loaded.diagnostics);
         checkFlattening(definition, *this, loaded.diagnostics);
         if (!hasErrors(loaded.diagnostics)) {
             std::string text;
@@ -105,9 +109,10 @@ std::shared_ptr<const Definition> Library::load(const Text& name, Diagnostics& d
     const auto defined = defined_.find(name.text);
     const std::string key = defined != defined_.end() || isBare(name) ? name.text : format::Sources::beside(name);
     if (std::ranges::count(loading_, key) > 0 || std::ssize(loading_) > limits::useDepth) {
-        diagnostics.push_back({name.where, std::ssize(loading_) > limits::useDepth
-                                               ? "'use' is nested deeper than " + std::to_string(limits::useDepth)
-                                               : "a compositor cannot use itself: " + join(loading_, " uses ") + " uses " + key});
+        diagnostics.push_back(
+            {name.where, std::ssize(loading_) > limits::useDepth
+                             ? "'use' is nested deeper than " + std::to_string(limits::useDepth)
+                             : "a compositor cannot use itself: " + join(loading_, " uses ") + " uses " + key});
         return nullptr;
     }
     if (!definitions_.contains(key)) {
@@ -121,9 +126,11 @@ std::shared_ptr<const Definition> Library::load(const Text& name, Diagnostics& d
         loading_.push_back(key);
         Loaded loaded = build([&](Diagnostics& found) -> CompositorDesc {
             if (defined != defined_.end()) return defined->second;
-            if (file.path.ends_with(".frag")) return {.steps = {{.shader = file.path, .where = {file.path, 1, 1}}}, .where = {file.path, 1, 1}};
+            if (file.path.ends_with(".frag"))
+                return {.steps = {{.shader = file.path, .where = {file.path, 1, 1}}}, .where = {file.path, 1, 1}};
             const Json json = parseJson(std::move(file.bytes), file.path, found);
-            if (format::isLayout(json)) throw Error(Error::Cause::InvalidFile, "this is a layout, and cannot stand in a chain", json.where);
+            if (format::isLayout(json))
+                throw Error(Error::Cause::InvalidFile, "this is a layout, and cannot stand in a chain", json.where);
             return format::readCompositor(json, found);
         });
         loading_.pop_back();
@@ -152,7 +159,8 @@ std::optional<LayoutDesc> Library::layout(const Text& name, Diagnostics& diagnos
     return format::readLayout(json, diagnostics);
 }
 
-std::shared_ptr<const shader::Module> Library::module(const Text& path, shader::Stage stage, const std::string& macros, Diagnostics& diagnostics) {
+std::shared_ptr<const shader::Module> Library::module(const Text& path, shader::Stage stage, const std::string& macros,
+                                                      Diagnostics& diagnostics) {
     const std::tuple key(format::Sources::beside(path), stage, macros);
     if (!modules_.contains(key)) {
         try {
@@ -170,17 +178,20 @@ std::shared_ptr<const shader::Module> Library::module(const Text& path, shader::
     return compiled.module;
 }
 
-std::shared_ptr<const Picture> Library::picture(const ImageDesc& image, const Text& file, Space space, TextureKind colorKind) {
+std::shared_ptr<const Picture> Library::picture(const ImageDesc& image, const Text& file, Space space,
+                                                TextureKind colorKind) {
     if (image.data) space = Space::Data;
-    const std::tuple key(file.empty() ? "\n" + image.color.toString() : format::Sources::beside(file), space, image.mipmaps,
-                         file.empty() ? colorKind : TextureKind::Flat);
+    const std::tuple key(file.empty() ? "\n" + image.color.toString() : format::Sources::beside(file), space,
+                         image.mipmaps, file.empty() ? colorKind : TextureKind::Flat);
     if (const auto found = pictures_.find(key); found != pictures_.end()) return found->second;
 
     Picture result;
     if (file.empty()) {
         std::array<double, 4> rgba{};
         if (format::assignParam({.type = ParamType::Color}, image.color, rgba))
-            throw Error(Error::Cause::InvalidFile, "the 'color' of image " + quote(image.name.text) + " must be 3 or 4 numbers, or #rrggbb", image.name.where);
+            throw Error(Error::Cause::InvalidFile,
+                        "the 'color' of image " + quote(image.name.text) + " must be 3 or 4 numbers, or #rrggbb",
+                        image.name.where);
         result.image = Image::blank({1, 1}, Format::Rgba32F, Space::Srgb);
         result.image.set(0, 0, {rgba[0], rgba[1], rgba[2], rgba[3]});
     } else {
@@ -189,14 +200,17 @@ std::shared_ptr<const Picture> Library::picture(const ImageDesc& image, const Te
         result.image = decodeImage(source->bytes, source->path);
     }
     result.format = result.image.format;
-    if (image.mipmaps) result.levels = levelCount({std::max(result.image.size.width, result.image.depth), result.image.size.height});
-    if (space != Space::Data && result.image.space != Space::Data && result.image.space != space && result.image.kind == TextureKind::Flat) {
+    if (image.mipmaps)
+        result.levels = levelCount({std::max(result.image.size.width, result.image.depth), result.image.size.height});
+    if (space != Space::Data && result.image.space != Space::Data && result.image.space != space &&
+        result.image.kind == TextureKind::Flat) {
         result.format = result.format == Format::Rgba8 ? Format::Rgba16F : Format::Rgba32F;
         result.image = result.image.converted(Format::Rgba32F, space);
     }
     if (file.empty() && colorKind == TextureKind::Volume) result.image.kind = colorKind;
     // What no plan holds any more goes, so that trying one picture after another does not pile them up.
-    if (pictures_.size() > 16) std::erase_if(pictures_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    if (pictures_.size() > 16)
+        std::erase_if(pictures_, [](const auto& entry) { return entry.second.use_count() == 1; });
     return pictures_[key] = std::make_shared<const Picture>(std::move(result));
 }
 
@@ -209,7 +223,8 @@ const shader::Analysis& Library::analysis(const Binding& binding, const shader::
 
 const std::string& Library::whyUnsupported(const shader::Module& module, shader::Dialect dialect) {
     const auto found = unsupported_.find(module.hash);
-    return found != unsupported_.end() ? found->second : unsupported_[module.hash] = shader::whyUnsupported(module, dialect);
+    return found != unsupported_.end() ? found->second
+                                       : unsupported_[module.hash] = shader::whyUnsupported(module, dialect);
 }
 
 } // namespace lacquer::plan

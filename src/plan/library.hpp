@@ -35,8 +35,8 @@ public:
     /// Nothing if the file is no layout. Throws Error if it is missing, or no JSON.
     [[nodiscard]] std::optional<LayoutDesc> layout(const Text& name, Diagnostics& diagnostics);
 
-    [[nodiscard]] std::shared_ptr<const shader::Module> module(const Text& path, shader::Stage stage, const std::string& macros,
-                                                               Diagnostics& diagnostics);
+    [[nodiscard]] std::shared_ptr<const shader::Module> module(const Text& path, shader::Stage stage,
+                                                               const std::string& macros, Diagnostics& diagnostics);
     /// `file`, or if that is empty the image's colour, converted to `space`. Throws Error.
     [[nodiscard]] std::shared_ptr<const Picture> picture(const ImageDesc& image, const Text& file, Space space,
                                                          TextureKind colorKind = TextureKind::Flat);

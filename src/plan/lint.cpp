@@ -9,7 +9,9 @@ using Kind = Step::Kind;
 // A definition that has no errors has one binding, for its defaults.
 const Binding* bindingOf(const Step& step) { return step.bindings.empty() ? nullptr : &step.bindings.begin()->second; }
 
-std::span<const UniformSource> uniformsOf(const Step& step) { return bindingOf(step) ? bindingOf(step)->uniforms : step.uniforms; }
+std::span<const UniformSource> uniformsOf(const Step& step) {
+    return bindingOf(step) ? bindingOf(step)->uniforms : step.uniforms;
+}
 
 bool replaces(const Step& step) {
     const StepDesc& desc = *step.desc;
@@ -46,8 +48,10 @@ public:
 
     void walk(const std::vector<Step>& steps, bool certain) {
         for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-            if (step->kind != Kind::Group) visit(*step, certain && alwaysRuns(*step));
-            else if (!step->repeat || depth_ > 4) walk(step->steps, certain && alwaysRuns(*step) && !step->repeat);
+            if (step->kind != Kind::Group)
+                visit(*step, certain && alwaysRuns(*step));
+            else if (!step->repeat || depth_ > 4)
+                walk(step->steps, certain && alwaysRuns(*step) && !step->repeat);
             else {
                 ++depth_;
                 for (int round = 0; round < 3; ++round) walk(step->steps, false);
@@ -59,15 +63,18 @@ public:
 private:
     void visit(const Step& step, bool certain) {
         const auto isLive = [&](const Ref& ref) { return live.contains(ref.target); };
-        if (!std::ranges::any_of(step.targets, isLive) && !isLive(step.depth) && !(step.used && step.used->hasState)) return;
+        if (!std::ranges::any_of(step.targets, isLive) && !isLive(step.depth) && !(step.used && step.used->hasState))
+            return;
         useful.insert(&step);
         const bool whole = step.rect.empty() && (!step.desc->clear.empty() || (replaces(step) && !hasConstants_));
         for (const Ref& ref : step.targets) {
             const Target& target = technique_.targets[ref.target];
-            if (certain && whole && target.dimensions() == 0 && !(step.desc->once && target.history)) live.erase(ref.target);
+            if (certain && whole && target.dimensions() == 0 && !(step.desc->once && target.history))
+                live.erase(ref.target);
         }
         // With other constants, a shader may read what it now leaves alone.
-        for (const Input& input : bindingOf(step) && !hasConstants_ ? bindingOf(step)->inputs : step.inputs) live.insert(input.from.target);
+        for (const Input& input : bindingOf(step) && !hasConstants_ ? bindingOf(step)->inputs : step.inputs)
+            live.insert(input.from.target);
     }
 
     const Technique& technique_;
@@ -93,9 +100,11 @@ void findUnread(Technique& technique, bool hasConstants, Diagnostics& diagnostic
             if (index >= 0 && technique.targets[index].history) atEnd.insert(index);
     }
     for (int index = 0; index < std::ssize(technique.targets); ++index)
-        technique.targets[index].historyIsRead = liveness.live.contains(index) || technique.targets[index].scope != Scope::Local;
+        technique.targets[index].historyIsRead =
+            liveness.live.contains(index) || technique.targets[index].scope != Scope::Local;
     forEachStep(technique.steps, [&](const Step& step) {
-        if (!liveness.useful.contains(&step)) warn(diagnostics, step.desc->where, "the result of step " + quote(step.name) + " is never used");
+        if (!liveness.useful.contains(&step))
+            warn(diagnostics, step.desc->where, "the result of step " + quote(step.name) + " is never used");
     });
 }
 
@@ -109,14 +118,18 @@ void findIdleRepeat(const Step& step, Diagnostics& diagnostics) {
     bool usesIndex = false;
     forEachExpression(step, [&](const Expression& expression) { usesIndex |= expression.uses(format::IndexSlot); });
     if (feedsItself || (usesIndex && placedByIndex) || (step.used && step.used->hasState)) return;
-    warn(diagnostics, step.desc->repeat.where, "repeating step " + quote(step.name) + " changes nothing: each round replaces the last, which it does not read");
+    warn(diagnostics, step.desc->repeat.where,
+         "repeating step " + quote(step.name) +
+             " changes nothing: each round replaces the last, which it does not read");
 }
 
 } // namespace
 
 void lint(Definition& definition, const std::string& shaderText, Diagnostics& diagnostics) {
     std::set<int> slots;
-    const auto note = [&](const Expression& expression) { slots.insert(expression.slots().begin(), expression.slots().end()); };
+    const auto note = [&](const Expression& expression) {
+        slots.insert(expression.slots().begin(), expression.slots().end());
+    };
     const std::vector<ParamDesc>& params = definition.desc.params;
     const bool hasConstants = std::ranges::any_of(params, &ParamDesc::constant);
     for (const Step::Wire& let : definition.lets) note(let.value);
@@ -127,12 +140,14 @@ void lint(Definition& definition, const std::string& shaderText, Diagnostics& di
         for (const Target& target : technique.targets) {
             std::ranges::for_each(target.scale, note);
             std::ranges::for_each(target.size, note);
-            for (const auto& count : {std::optional(target.samples), target.levels, target.layers}) note(count.value_or(1));
+            for (const auto& count : {std::optional(target.samples), target.levels, target.layers})
+                note(count.value_or(1));
         }
     }
     for (std::size_t index = 0; index < params.size(); ++index) {
         const auto first = slots.lower_bound(definition.paramSlots[index]);
-        const bool used = first != slots.end() && *first < definition.paramSlots[index] + std::ssize(definition.param(index).components);
+        const bool used = first != slots.end() &&
+                          *first < definition.paramSlots[index] + std::ssize(definition.param(index).components);
         if (!used && !(hasConstants && shaderText.find(params[index].name.text) != std::string::npos))
             warn(diagnostics, params[index].name.where, "param " + quote(params[index].name.text) + " is never used");
     }

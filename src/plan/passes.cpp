@@ -10,7 +10,8 @@ using shader::Source;
 class PassBuilder {
 public:
     PassBuilder(Plan& plan, const ViewShape& shape, const Device& device)
-        : plan_(plan), graph_(plan.graph), shape_(shape), device_(device), lastReader_(graph_.values.size(), -1), reads_(graph_.values.size()) {
+        : plan_(plan), graph_(plan.graph), shape_(shape), device_(device), lastReader_(graph_.values.size(), -1),
+          reads_(graph_.values.size()) {
         for (int index = 0; index < std::ssize(plan.passes); ++index)
             for (const int node : plan.passes[index].nodes) {
                 for (const Read& read : graph_.nodes[node].reads) noteRead(read.value, index);
@@ -60,9 +61,11 @@ private:
             const auto storable = [&](const Write& write) {
                 const GraphValue& value = graph_[write.value];
                 if (value.home.kind == Home::Kind::Destination && !shape_.destination.isTexture) return false;
-                return !info(value.desc.format).imageLayout.empty() || (each != pass.nodes.back() && !outlives(write.value, index));
+                return !info(value.desc.format).imageLayout.empty() ||
+                       (each != pass.nodes.back() && !outlives(write.value, index));
             };
-            return !usesDerivatives(graph_, node) && !(node.binding && node.binding->module->bias) && std::ranges::all_of(node.writes, storable);
+            return !usesDerivatives(graph_, node) && !(node.binding && node.binding->module->bias) &&
+                   std::ranges::all_of(node.writes, storable);
         });
     }
 
@@ -71,13 +74,17 @@ private:
         const Node& root = plan_.root(pass);
         const auto takes = [&](const Write& write) {
             const GraphValue& base = graph_[write.base];
-            return reads_[static_cast<std::size_t>(write.base)] == 1 && base.home.kind == Home::Kind::Pool && base.desc == graph_[write.value].desc &&
-                   std::ranges::count(pass.nodes, base.producer) == 0 && !graph_.plainFill(write.base);
+            return reads_[static_cast<std::size_t>(write.base)] == 1 && base.home.kind == Home::Kind::Pool &&
+                   base.desc == graph_[write.value].desc && std::ranges::count(pass.nodes, base.producer) == 0 &&
+                   !graph_.plainFill(write.base);
         };
         const auto writesMore = [&](int node) {
-            return node != pass.nodes.back() && std::ranges::any_of(graph_.nodes[node].writes, [&](const Write& write) { return outlives(write.value, index); });
+            return node != pass.nodes.back() && std::ranges::any_of(graph_.nodes[node].writes, [&](const Write& write) {
+                       return outlives(write.value, index);
+                   });
         };
-        return root.inShader && root.keepLatch < 0 && std::ranges::all_of(root.writes, takes) && std::ranges::none_of(pass.nodes, writesMore);
+        return root.inShader && root.keepLatch < 0 && std::ranges::all_of(root.writes, takes) &&
+               std::ranges::none_of(pass.nodes, writesMore);
     }
 
     [[nodiscard]] Attachment attachment(const Node& node, const Write& write, int pass) const {
@@ -103,12 +110,15 @@ private:
         auto found = std::ranges::find(pass.textures, texture);
         if (found == pass.textures.end()) {
             // Depth and integers are resolved by taking the first sample.
-            pass.program.textures.push_back({read.type, format.isInteger() || format.isDepth() ? 1 : value.desc.samples});
+            pass.program.textures.push_back(
+                {read.type, format.isInteger() || format.isDepth() ? 1 : value.desc.samples});
             found = pass.textures.insert(found, texture);
         }
-        const bool sameSize = shape_.optimize && reader.op == Op::Shader && value.desc.plain() && value.sizeClass == graph_[reader.allWrites()[0].value].sizeClass;
+        const bool sameSize = shape_.optimize && reader.op == Op::Shader && value.desc.plain() &&
+                              value.sizeClass == graph_[reader.allWrites()[0].value].sizeClass;
         const bool fetched = wholeValue && read.access == shader::Access::OwnPixel;
-        return {fetched ? Source::Kind::Fetched : Source::Kind::Sampled, static_cast<int>(found - pass.textures.begin()), 0, sameSize};
+        return {fetched ? Source::Kind::Fetched : Source::Kind::Sampled,
+                static_cast<int>(found - pass.textures.begin()), 0, sameSize};
     }
 
     void unit(Pass& pass, const Node& node, int index) {
@@ -118,14 +128,18 @@ private:
         if (node.binding) spec.module = node.binding->module, spec.vertex = node.binding->vertex;
         if (node.inShader) spec.blend = node.blend, spec.channels = node.channels;
         const std::vector<Read> reads = readsOf(graph_, node);
-        for (std::size_t at = 0; at < node.reads.size(); ++at) spec.sources.push_back(source(pass, reads[at], node, node.op == Op::Copy));
+        for (std::size_t at = 0; at < node.reads.size(); ++at)
+            spec.sources.push_back(source(pass, reads[at], node, node.op == Op::Copy));
 
         const int unitIndex = static_cast<int>(pass.program.units.size());
         const bool isRoot = &node == &plan_.root(pass);
-        const bool anyOutlives = std::ranges::any_of(node.writes, [&](const Write& write) { return outlives(write.value, index); });
+        const bool anyOutlives =
+            std::ranges::any_of(node.writes, [&](const Write& write) { return outlives(write.value, index); });
         for (std::size_t at = 0; at < node.writes.size(); ++at) {
             const Write& write = node.writes[at];
-            spec.results.push_back({graph_[write.value].desc.format, node.inShader ? source(pass, reads[node.reads.size() + at], node, true) : Source{}});
+            spec.results.push_back(
+                {graph_[write.value].desc.format,
+                 node.inShader ? source(pass, reads[node.reads.size() + at], node, true) : Source{}});
             const bool needed = isRoot && (!shape_.optimize || node.op == Op::Compute || !anyOutlives);
             if (!needed && !outlives(write.value, index)) continue;
             pass.colors.push_back(attachment(node, write, index));
@@ -140,17 +154,23 @@ private:
 
     void program(Pass& pass, int index) {
         using ProgramKind = shader::ProgramSpec::Kind;
-        pass.program.kind = pass.kind == Pass::Kind::Draw ? ProgramKind::Draw : pass.kind == Pass::Kind::Dispatch ? ProgramKind::Dispatch : ProgramKind::Compute;
+        pass.program.kind = pass.kind == Pass::Kind::Draw       ? ProgramKind::Draw
+                            : pass.kind == Pass::Kind::Dispatch ? ProgramKind::Dispatch
+                                                                : ProgramKind::Compute;
         pass.program.ownVertices = plan_.root(pass).ownVertices;
         pass.program.reversedDepth = shape_.reversedDepth;
         for (const int node : pass.nodes) unit(pass, graph_.nodes[node], index);
         for (const TextureRead& read : pass.textures) {
             const FormatInfo& format = info(graph_[read.value].desc.format);
             const bool border = read.sampling.wrapX == Wrap::Border || read.sampling.wrapY == Wrap::Border;
-            const bool filtered = format.kind == FormatKind::Float && format.bits == 32 && read.sampling.filter == Filter::Linear;
+            const bool filtered =
+                format.kind == FormatKind::Float && format.bits == 32 && read.sampling.filter == Filter::Linear;
             if ((border && !device_.borders) || (filtered && !device_.filtersFloat32))
-                throw Error(Error::Cause::InvalidFile, "this device cannot read " + quote(graph_[read.value].name) +
-                            (filtered ? " with filtering, as it holds 32-bit floats" : " with \"wrap\": \"border\""), plan_.root(pass).where());
+                throw Error(
+                    Error::Cause::InvalidFile,
+                    "this device cannot read " + quote(graph_[read.value].name) +
+                        (filtered ? " with filtering, as it holds 32-bit floats" : " with \"wrap\": \"border\""),
+                    plan_.root(pass).where());
         }
     }
 

@@ -9,7 +9,8 @@ namespace {
 void requireCallbacks(const Graph& graph, const ViewInput& view) {
     for (const Node& node : graph.nodes)
         if (!node.dead && node.op == Node::Op::Callback && !view.callbacks.contains(node.callback))
-            throw Error(Error::Cause::InvalidFile, "the view needs the callback " + quote(node.callback) + ", which its host does not supply");
+            throw Error(Error::Cause::InvalidFile,
+                        "the view needs the callback " + quote(node.callback) + ", which its host does not supply");
 }
 
 } // namespace

@@ -46,7 +46,7 @@ struct Pass {
 struct Plan {
     Graph graph;
     std::vector<Pass> passes;
-    std::vector<TextureDesc> slots; ///< The pool's textures, held for the length of the view's frame.
+    std::vector<TextureDesc> slots;     ///< The pool's textures, held for the length of the view's frame.
     std::vector<std::string> slotNames; ///< Of the first value in each.
     std::vector<std::string> removed;
     bool skips = false; ///< Some pass does not run in every frame.
@@ -88,7 +88,8 @@ void drawIntoDestination(Graph& graph, const Destination& destination);
 /// Keeps results that no frame changes, where that pays.
 void keepStatic(Graph& graph);
 /// A pass for each live node or, if `fuse`, for each set that reads one another only at their own pixel.
-[[nodiscard]] std::vector<Pass> groupNodes(const Graph& graph, const Device& device, const Destination& destination, bool fuse);
+[[nodiscard]] std::vector<Pass> groupNodes(const Graph& graph, const Device& device, const Destination& destination,
+                                           bool fuse);
 /// Gives each pass its kind, textures, attachments and program.
 void buildPasses(Plan& plan, const ViewShape& shape, const Device& device);
 /// Draws in place where the earlier value is dead, and shares slots between values whose lives do not overlap.

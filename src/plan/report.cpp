@@ -10,11 +10,14 @@ bool isSceneColor(const Graph& graph, ValueId id) {
     return home.kind == Home::Kind::External && graph.externals[home.index].kind == External::Kind::SceneColor;
 }
 
-bool isLoneCopy(const Plan& plan, const Pass& pass) { return pass.nodes.size() == 1 && plan.root(pass).op == Node::Op::Copy; }
+bool isLoneCopy(const Plan& plan, const Pass& pass) {
+    return pass.nodes.size() == 1 && plan.root(pass).op == Node::Op::Copy;
+}
 
 const char* kindName(const Plan& plan, const Pass& pass) {
     if (isLoneCopy(plan, pass) && pass.kind == Pass::Kind::Draw) return "copy";
-    return std::array{"draw", "dispatch", "dispatch", "callback", "clear", "copy", "probe"}[static_cast<std::size_t>(pass.kind)];
+    return std::array{
+        "draw", "dispatch", "dispatch", "callback", "clear", "copy", "probe"}[static_cast<std::size_t>(pass.kind)];
 }
 
 } // namespace
@@ -26,14 +29,19 @@ ViewReport report(const Plan& plan, const std::function<double(std::size_t)>& mi
     const auto texture = [&](ValueId id) {
         const GraphValue& value = graph[id];
         const auto producer = producers.find(id);
-        return TextureReport{value.label(), value.desc.size, value.desc.format, value.desc.samples,
-                             value.home.kind == Home::Kind::Pool ? value.home.index : -1, producer == producers.end() ? -1 : producer->second};
+        return TextureReport{value.label(),
+                             value.desc.size,
+                             value.desc.format,
+                             value.desc.samples,
+                             value.home.kind == Home::Kind::Pool ? value.home.index : -1,
+                             producer == producers.end() ? -1 : producer->second};
     };
     const auto inputsOf = [](const Pass& pass) {
         std::vector<ValueId> inputs;
         for (const TextureRead& read : pass.textures) inputs.push_back(read.value);
         Pass::forEachAttachment(pass, [&](const Attachment& each) {
-            if (each.load == Attachment::Load::Copy || each.load == Attachment::Load::InPlace) inputs.push_back(each.base);
+            if (each.load == Attachment::Load::Copy || each.load == Attachment::Load::InPlace)
+                inputs.push_back(each.base);
         });
         std::ranges::sort(inputs);
         inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
@@ -44,13 +52,16 @@ ViewReport report(const Plan& plan, const std::function<double(std::size_t)>& mi
     for (const Pass& pass : plan.passes)
         for (const ValueId input : inputsOf(pass)) {
             if (!isSceneColor(graph, input) || isLoneCopy(plan, pass) || pass.kind == Pass::Kind::Probe) continue;
-            if (result.passes.empty()) result.passes.push_back({"upload", {"scene"}, graph[input].desc.size, {}, {texture(input)}, "it is the host's texture"});
+            if (result.passes.empty())
+                result.passes.push_back(
+                    {"upload", {"scene"}, graph[input].desc.size, {}, {texture(input)}, "it is the host's texture"});
             producers[input] = 0;
         }
 
     for (const Pass& pass : plan.passes) {
         if (pass.kind == Pass::Kind::Probe) continue;
-        PassReport entry{.kind = kindName(plan, pass), .boundary = pass.boundary, .cached = plan.root(pass).keepLatch >= 0};
+        PassReport entry{
+            .kind = kindName(plan, pass), .boundary = pass.boundary, .cached = plan.root(pass).keepLatch >= 0};
         for (const int node : pass.nodes) entry.steps.push_back(graph.nodes[node].name);
         for (const ValueId input : inputsOf(pass)) entry.inputs.push_back(texture(input));
         Pass::forEachAttachment(pass, [&](const Attachment& each) {

@@ -17,11 +17,14 @@ std::size_t at(ValueId id) { return static_cast<std::size_t>(id); }
 bool survives(Format narrow, Format wide) {
     const FormatInfo& to = info(wide);
     const FormatInfo& from = info(narrow);
-    return narrow == wide || (to.kind == FormatKind::Float && to.channels >= from.channels && !from.isInteger() && !from.isDepth());
+    return narrow == wide ||
+           (to.kind == FormatKind::Float && to.channels >= from.channels && !from.isInteger() && !from.isDepth());
 }
 
 bool isPlainCopy(const Graph& graph, const Node& node) {
-    if (node.op != Op::Copy || node.gated() || node.keepLatch >= 0 || node.listened || node.inShader || whyFixedFunction(graph, node)) return false;
+    if (node.op != Op::Copy || node.gated() || node.keepLatch >= 0 || node.listened || node.inShader ||
+        whyFixedFunction(graph, node))
+        return false;
     const Read& read = node.reads[0];
     return read.access == Access::OwnPixel && graph[read.value].desc.plain();
 }
@@ -33,12 +36,15 @@ const Node* losslessCopy(const Graph& graph, ValueId id) {
     if (!isPlainCopy(graph, node)) return nullptr;
     const Format to = graph[id].desc.format;
     const bool converts = node.conversion != shader::Conversion::None;
-    return survives(graph[node.reads[0].value].desc.format, to) && (!converts || info(to).kind == FormatKind::Float) ? &node : nullptr;
+    return survives(graph[node.reads[0].value].desc.format, to) && (!converts || info(to).kind == FormatKind::Float)
+               ? &node
+               : nullptr;
 }
 
 // Filtering a normalised texture rounds more than filtering its float copy does.
 ValueId earliest(const Graph& graph, ValueId id, Access access) {
-    for (const Node* copy = losslessCopy(graph, id); copy && copy->conversion == shader::Conversion::None; copy = losslessCopy(graph, id)) {
+    for (const Node* copy = losslessCopy(graph, id); copy && copy->conversion == shader::Conversion::None;
+         copy = losslessCopy(graph, id)) {
         const ValueId source = copy->reads[0].value;
         const Format format = graph[source].desc.format;
         if (access == Access::Anywhere && format != graph[id].desc.format) break;
@@ -59,9 +65,12 @@ std::vector<int> countReaders(const Graph& graph) {
 }
 
 bool sameEveryFrame(const Graph& graph, const Node& node) {
-    if ((node.op != Op::Shader && node.op != Op::Copy && node.op != Op::Fill && node.op != Op::Gather) || node.gated() || node.listened) return false;
+    if ((node.op != Op::Shader && node.op != Op::Copy && node.op != Op::Fill && node.op != Op::Gather) ||
+        node.gated() || node.listened)
+        return false;
     const auto varies = [&](const Expression& expression) { return graph.varies(expression, node.instance); };
-    return std::ranges::none_of(node.rect, varies) && std::ranges::all_of(node.uniforms, [&](const UniformSource& uniform) {
+    return std::ranges::none_of(node.rect, varies) &&
+           std::ranges::all_of(node.uniforms, [&](const UniformSource& uniform) {
                const bool fixed = uniform.builtin == Builtin::None || uniform.builtin == Builtin::Resolution ||
                                   uniform.builtin == Builtin::TexelSize || uniform.builtin == Builtin::Layer;
                return fixed && std::ranges::none_of(uniform.components, varies);
@@ -86,10 +95,14 @@ void skipCopies(Graph& graph) {
     for (Node& node : graph.nodes) {
         for (Read& read : node.reads) read.value = earliest(graph, read.value, read.access);
         for (Write& write : node.writes)
-            if (write.base != ValueId::None) write.base = earliest(graph, write.base, node.inShader ? Access::OwnPixel : Access::Anywhere);
-        if (node.op != Op::Copy || node.conversion == shader::Conversion::None || node.reads[0].access != Access::OwnPixel) continue;
+            if (write.base != ValueId::None)
+                write.base = earliest(graph, write.base, node.inShader ? Access::OwnPixel : Access::Anywhere);
+        if (node.op != Op::Copy || node.conversion == shader::Conversion::None ||
+            node.reads[0].access != Access::OwnPixel)
+            continue;
         const Node* before = losslessCopy(graph, node.reads[0].value);
-        if (!before || before->conversion == shader::Conversion::None || before->conversion == node.conversion) continue;
+        if (!before || before->conversion == shader::Conversion::None || before->conversion == node.conversion)
+            continue;
         node.reads[0].value = before->reads[0].value;
         node.conversion = shader::Conversion::None;
     }
@@ -102,7 +115,8 @@ std::vector<std::string> removeUnread(Graph& graph, bool steps) {
         const std::vector<Write> writes = node->allWrites();
         const auto matters = [&](const Write& write) {
             const Home home = graph[write.value].home;
-            const bool onlyKept = home.kind == Home::Kind::Front && node->keepLatch >= 0 && !graph.stores[home.index].global;
+            const bool onlyKept =
+                home.kind == Home::Kind::Front && node->keepLatch >= 0 && !graph.stores[home.index].global;
             return read[at(write.value)] || (home.kind != Home::Kind::Pool && !onlyKept);
         };
         node->dead = node->op != Op::Probe && (steps || !node->step) && std::ranges::none_of(writes, matters);
@@ -118,10 +132,14 @@ std::vector<std::string> removeUnread(Graph& graph, bool steps) {
 
 void drawIntoDestination(Graph& graph, const Destination& destination) {
     Node& last = graph.nodes.back();
-    if (!destination.isTexture || !destination.whole || !isPlainCopy(graph, last) || last.conversion != shader::Conversion::None) return;
+    if (!destination.isTexture || !destination.whole || !isPlainCopy(graph, last) ||
+        last.conversion != shader::Conversion::None)
+        return;
     const ValueId picture = last.reads[0].value;
     GraphValue& value = graph[picture];
-    if (value.producer < 0 || value.home.kind != Home::Kind::Pool || value.desc.format != destination.format || countReaders(graph)[at(picture)] != 1) return;
+    if (value.producer < 0 || value.home.kind != Home::Kind::Pool || value.desc.format != destination.format ||
+        countReaders(graph)[at(picture)] != 1)
+        return;
     const Node& producer = graph.nodes[value.producer];
     // What can fuse with the copy will.
     if (producer.op != Op::Callback || producer.writes.size() != 1 || producer.gated()) return;
@@ -135,7 +153,8 @@ void keepStatic(Graph& graph) {
     std::vector<std::optional<std::size_t>> work(graph.values.size()); // For each value that no frame changes.
     for (std::size_t id = 0; id < work.size(); ++id) {
         const Home home = graph.values[id].home;
-        if (home.kind == Home::Kind::External && graph.externals[home.index].kind == External::Kind::Picture) work[id] = 0;
+        if (home.kind == Home::Kind::External && graph.externals[home.index].kind == External::Kind::Picture)
+            work[id] = 0;
     }
     std::set<int> kept;
     for (const Node& node : graph.nodes) {
@@ -145,10 +164,14 @@ void keepStatic(Graph& graph) {
         const std::vector<Write> writes = node.allWrites();
         for (const Write& write : writes)
             if (write.base != ValueId::None) inputs.push_back(write.base);
-        const bool pooled = std::ranges::all_of(writes, [&](const Write& write) { return graph[write.value].home.kind == Home::Kind::Pool; });
-        if (pooled && sameEveryFrame(graph, node) && std::ranges::all_of(inputs, [&](ValueId id) { return work[at(id)].has_value(); })) {
+        const bool pooled = std::ranges::all_of(
+            writes, [&](const Write& write) { return graph[write.value].home.kind == Home::Kind::Pool; });
+        if (pooled && sameEveryFrame(graph, node) &&
+            std::ranges::all_of(inputs, [&](ValueId id) { return work[at(id)].has_value(); })) {
             const shader::Module* module = node.binding ? node.binding->module.get() : nullptr;
-            std::size_t total = module ? module->instructions * (module->loops ? 8 : 1) : node.op == Op::Gather ? worthKeeping : 0;
+            std::size_t total = module                  ? module->instructions * (module->loops ? 8 : 1)
+                                : node.op == Op::Gather ? worthKeeping
+                                                        : 0;
             for (const ValueId id : inputs) total = std::min(total + *work[at(id)], worthKeeping);
             for (const Write& write : writes) work[at(write.value)] = total;
             continue;
@@ -156,11 +179,13 @@ void keepStatic(Graph& graph) {
         for (const ValueId id : inputs) {
             // A table that is much smaller than its reader takes little memory, and could not be fused anyway.
             const bool small = !writes.empty() && graph[id].desc.bytes() * 16 <= graph[writes[0].value].desc.bytes();
-            if (work[at(id)] && (*work[at(id)] >= worthKeeping || (small && *work[at(id)] > 0))) kept.insert(graph[id].producer);
+            if (work[at(id)] && (*work[at(id)] >= worthKeeping || (small && *work[at(id)] > 0)))
+                kept.insert(graph[id].producer);
         }
     }
     for (const int node : kept)
-        graph.keep(node, {.key = std::string(staticKeys) + std::to_string(node), .watched = graph.watchedBy(node, [](const Node&) { return true; })});
+        graph.keep(node, {.key = std::string(staticKeys) + std::to_string(node),
+                          .watched = graph.watchedBy(node, [](const Node&) { return true; })});
 }
 
 } // namespace lacquer::plan

@@ -17,7 +17,8 @@ struct Span {
 
 class Allocator {
 public:
-    explicit Allocator(Plan& plan) : plan_(plan), graph_(plan.graph), lastUse_(graph_.values.size(), -1), spanOf_(graph_.values.size(), -1) {}
+    explicit Allocator(Plan& plan)
+        : plan_(plan), graph_(plan.graph), lastUse_(graph_.values.size(), -1), spanOf_(graph_.values.size(), -1) {}
 
     void run() {
         for (int index = 0; index < std::ssize(plan_.passes); ++index) {
@@ -49,13 +50,16 @@ private:
         int sharers = 0;
         Pass::forEachAttachment(pass, [&](const Attachment& each) { sharers += each.base == attachment.base ? 1 : 0; });
         // Sampling a texture while drawing into it would be a feedback loop.
-        if (lastUse(attachment.base) != index || sharers > 1 || std::ranges::count(pass.textures, attachment.base, &TextureRead::value) > 0) return false;
+        if (lastUse(attachment.base) != index || sharers > 1 ||
+            std::ranges::count(pass.textures, attachment.base, &TextureRead::value) > 0)
+            return false;
         const Home from = spanOf(attachment.base, index).home;
         const Home to = graph_[attachment.value].home;
         // The last frame's history may be drawn over, as this frame's replaces it. Nothing else outside the pool may.
         if (graph_[attachment.base].home.kind == Home::Kind::Back || plan_.root(pass).keepLatch >= 0) return false;
         if (from.kind == Home::Kind::Pool) return to.kind != Home::Kind::Destination;
-        return from.kind == Home::Kind::Front && graph_.stores[from.index].swaps && (to.kind == Home::Kind::Pool || to == Home{Home::Kind::Back, from.index});
+        return from.kind == Home::Kind::Front && graph_.stores[from.index].swaps &&
+               (to.kind == Home::Kind::Pool || to == Home{Home::Kind::Back, from.index});
     }
 
     void place(Attachment& attachment, int index) {
@@ -66,8 +70,10 @@ private:
         span.values.push_back(attachment.value);
         span.last = lastUse(attachment.value);
         const Home to = graph_[attachment.value].home;
-        if (span.home.kind == Home::Kind::Pool) span.home = to;
-        else if (to.kind == Home::Kind::Back) graph_.stores[to.index].swaps = false;
+        if (span.home.kind == Home::Kind::Pool)
+            span.home = to;
+        else if (to.kind == Home::Kind::Back)
+            graph_.stores[to.index].swaps = false;
     }
 
     void share() {
@@ -79,9 +85,9 @@ private:
                 const bool isFree = !same.empty() && same.begin()->first < span.first;
                 span.home.index = isFree ? same.extract(same.begin()).mapped() : static_cast<int>(plan_.slots.size());
                 if (!isFree) {
- plan_.slots.push_back(desc);
- plan_.slotNames.push_back(graph_[span.values[0]].label());
-}
+                    plan_.slots.push_back(desc);
+                    plan_.slotNames.push_back(graph_[span.values[0]].label());
+                }
                 same.emplace(span.last, span.home.index);
             }
             for (const ValueId value : span.values) graph_[value].home = span.home;

@@ -10,10 +10,13 @@ namespace lacquer {
 
 glm::mat4 viewMatrix(const Camera& camera) {
     if (camera.view) return *camera.view;
-    const glm::vec3 ahead = camera.lookAt == camera.position ? glm::vec3(0, 0, -1) : glm::normalize(camera.lookAt - camera.position);
+    const glm::vec3 ahead =
+        camera.lookAt == camera.position ? glm::vec3(0, 0, -1) : glm::normalize(camera.lookAt - camera.position);
     glm::vec3 up = camera.up;
-    if (glm::length(glm::cross(ahead, up)) < 1e-6F) up = std::abs(ahead.z) < 0.5F ? glm::vec3(0, 0, -1) : glm::vec3(0, 1, 0);
-    return glm::lookAtRH(camera.position, camera.lookAt == camera.position ? camera.position + ahead : camera.lookAt, up);
+    if (glm::length(glm::cross(ahead, up)) < 1e-6F)
+        up = std::abs(ahead.z) < 0.5F ? glm::vec3(0, 0, -1) : glm::vec3(0, 1, 0);
+    return glm::lookAtRH(camera.position, camera.lookAt == camera.position ? camera.position + ahead : camera.lookAt,
+                         up);
 }
 
 glm::mat4 projectionMatrix(const Camera& camera, float aspect) {
@@ -22,8 +25,11 @@ glm::mat4 projectionMatrix(const Camera& camera, float aspect) {
     const float first = camera.reversedDepth ? camera.farPlane : camera.nearPlane;
     const float last = camera.reversedDepth ? camera.nearPlane : camera.farPlane;
     const float top = camera.orthoHeight / 2;
-    if (top > 0) return (camera.zeroToOneDepth ? glm::orthoRH_ZO<float> : glm::orthoRH_NO<float>)(-top * aspect, top * aspect, -top, top, first, last);
-    return (camera.zeroToOneDepth ? glm::perspectiveRH_ZO<float> : glm::perspectiveRH_NO<float>)(glm::radians(camera.fovDegrees), aspect, first, last);
+    if (top > 0)
+        return (camera.zeroToOneDepth ? glm::orthoRH_ZO<float> : glm::orthoRH_NO<float>)(-top * aspect, top * aspect,
+                                                                                         -top, top, first, last);
+    return (camera.zeroToOneDepth ? glm::perspectiveRH_ZO<float>
+                                  : glm::perspectiveRH_NO<float>)(glm::radians(camera.fovDegrees), aspect, first, last);
 }
 
 namespace render {
@@ -57,7 +63,8 @@ void CameraTrack::update(const Camera& camera, float aspect, glm::vec2 jitter, s
     serial_ = serial;
     state_.view = view;
     state_.unjitteredProjection = projection;
-    state_.projection = jitter == glm::vec2(0) ? projection : glm::translate(glm::mat4(1), glm::vec3(2.0F * jitter, 0)) * projection;
+    state_.projection =
+        jitter == glm::vec2(0) ? projection : glm::translate(glm::mat4(1), glm::vec3(2.0F * jitter, 0)) * projection;
     state_.position = camera.view ? eyeOf(view) : camera.position;
     state_.jitter = jitter;
     state_.nearPlane = camera.nearPlane;
@@ -76,7 +83,12 @@ CameraState CameraTrack::cubeFace(int face) const {
     state.previousView = from(eyeOf(state_.previousView));
     state.jitter = {};
     state.projection = state.unjitteredProjection = state.previousProjection =
-        projectionMatrix({.fovDegrees = 90, .nearPlane = state.nearPlane, .farPlane = state.farPlane, .reversedDepth = state.reversedDepth, .zeroToOneDepth = state.zeroToOneDepth}, 1);
+        projectionMatrix({.fovDegrees = 90,
+                          .nearPlane = state.nearPlane,
+                          .farPlane = state.farPlane,
+                          .reversedDepth = state.reversedDepth,
+                          .zeroToOneDepth = state.zeroToOneDepth},
+                         1);
     return state;
 }
 

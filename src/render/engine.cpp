@@ -2,6 +2,8 @@
 
 #include "render/target.hpp"
 
+#include <algorithm>
+
 namespace lacquer::render {
 
 Engine::Engine(const Loader& loader, const RendererDesc& desc) : settings(desc.settings), library(desc.files) {
@@ -21,7 +23,8 @@ Gpu& Engine::gpu() const {
 }
 
 Target* Engine::findTarget(std::string_view name) const {
-    const auto found = std::ranges::find_if(targets, [&](const auto& target) { return !name.empty() && target->name() == name; });
+    const auto found =
+        std::ranges::find_if(targets, [&](const auto& target) { return !name.empty() && target->name() == name; });
     return found == targets.end() ? nullptr : found->get();
 }
 
@@ -38,7 +41,8 @@ void Engine::fail(const Error& error) {
 void Engine::drawTargets(Target* only) {
     if (beforeFrame) beforeFrame();
     gpu().state.forget();
-    if (only) order_.assign(1, only->shared_from_this());
+    if (only)
+        order_.assign(1, only->shared_from_this());
     else {
         order_.assign(targets.begin(), targets.end());
         std::erase_if(order_, [](const auto& target) { return !target->automatic(); });
@@ -53,12 +57,14 @@ void Engine::renderFrame(const Frame* given, Target* only) {
     Gpu& context = gpu();
     const GlScope scope(*this, drawing_);
     if (drawing_) {
-        if (!only) throw Error(Error::Cause::BadRequest, "a frame is already being drawn; from a callback, render one target");
+        if (!only)
+            throw Error(Error::Cause::BadRequest, "a frame is already being drawn; from a callback, render one target");
         only->draw();
         return context.finishDispatches();
     }
     if (given) {
-        const double delta = given->deltaSeconds.value_or(*frame.index < 0 ? 0 : given->timeSeconds - frame.timeSeconds);
+        const double delta =
+            given->deltaSeconds.value_or(*frame.index < 0 ? 0 : given->timeSeconds - frame.timeSeconds);
         const int index = given->index.value_or(*frame.index == std::numeric_limits<int>::max() ? 0 : *frame.index + 1);
         frame = {given->size, given->timeSeconds, delta, index, given->date};
         if (!only || only == screen.get()) screen->resize(given->size);

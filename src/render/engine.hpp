@@ -26,7 +26,8 @@ struct LatchState {
 /// The GL objects of one context.
 class Gpu {
 public:
-    Gpu(const Loader& loader, DiskCache cache) : gl(loader), state(gl), pool(gl, state), programs(gl, state, std::move(cache)) {}
+    Gpu(const Loader& loader, DiskCache cache)
+        : gl(loader), state(gl), pool(gl, state), programs(gl, state, std::move(cache)) {}
 
     gl::Api gl;
     gl::State state;
@@ -35,7 +36,8 @@ public:
 
     /// Of a picture that a plan reads; uploaded the first time, and freed with the picture.
     [[nodiscard]] Texture textureFor(const std::shared_ptr<const plan::Picture>& picture, std::string_view label);
-    [[nodiscard]] std::pair<gl::Object, Texture> upload(const Image& given, Format wanted, int levels, std::string_view label);
+    [[nodiscard]] std::pair<gl::Object, Texture> upload(const Image& given, Format wanted, int levels,
+                                                        std::string_view label);
     [[nodiscard]] Image read(const Texture& texture);
 
     /// Sets all of a 2D texture to transparent black, or to the far plane.
@@ -91,7 +93,9 @@ public:
     /// Throws Error if there is no GL.
     [[nodiscard]] Gpu& gpu() const;
     [[nodiscard]] Target* findTarget(std::string_view name) const;
-    [[nodiscard]] bool isTextureName(std::string_view name) const { return hostTextures.contains(name) || findTarget(name); }
+    [[nodiscard]] bool isTextureName(std::string_view name) const {
+        return hostTextures.contains(name) || findTarget(name);
+    }
     /// A host texture, or a texture target, whose id may still be 0.
     [[nodiscard]] std::optional<Texture> namedTexture(std::string_view name) const;
 

@@ -21,7 +21,8 @@ Texture readable(Gpu& gpu, const Texture& texture, gl::Pool::Lease& lease) {
     using shader::Source;
     const Format into = format.isInteger() ? texture.format : Format::Rgba32F;
     const shader::ProgramSpec spec{
-        .textures = {{plan::samplerFor(plan::TextureDesc::of(texture)), format.isDepth() || format.isInteger() ? 1 : texture.samples}},
+        .textures = {{plan::samplerFor(plan::TextureDesc::of(texture)),
+                      format.isDepth() || format.isInteger() ? 1 : texture.samples}},
         .units = {{.op = shader::UnitSpec::Op::Copy, .sources = {{Source::Kind::Fetched}}, .results = {{into}}}},
         .outputs = {{Source::Kind::Result}}};
     const std::shared_ptr<gl::Program> program = gpu.programs.get(spec, "read back", {});
@@ -30,7 +31,8 @@ Texture readable(Gpu& gpu, const Texture& texture, gl::Pool::Lease& lease) {
     gpu.state.apply({.viewport = {0, 0, texture.size.width, texture.size.height}});
     gpu.state.useProgram(program->id());
     program->set(shader::OriginUniform, {});
-    gpu.state.bindTexture(0, gl::bindingOf(texture.kind, texture.samples), texture.id, gpu.pool.sampler({Filter::Nearest}, false, false));
+    gpu.state.bindTexture(0, gl::bindingOf(texture.kind, texture.samples), texture.id,
+                          gpu.pool.sampler({Filter::Nearest}, false, false));
     gpu.gl.DrawArrays(GL_TRIANGLES, 0, 3);
     return lease.texture();
 }
@@ -54,13 +56,17 @@ std::pair<gl::Object, Texture> Gpu::upload(const Image& given, Format wanted, in
     const Image& image = widens ? widened : given;
     const auto [width, height] = image.size;
     const FormatInfo& layout = info(image.format);
-    if (image.size.empty() || image.bytes.size() != plan::TextureDesc{image.size, image.format, 1, image.kind, image.depth}.bytes())
+    if (image.size.empty() ||
+        image.bytes.size() != plan::TextureDesc{image.size, image.format, 1, image.kind, image.depth}.bytes())
         throw Error(Error::Cause::BadRequest, "the image's bytes do not match its size of " + sizeText(image.size));
 
     const plan::TextureDesc desc{image.size, format, 1, image.kind, image.depth, levels};
     gl::Object object = gl::createTexture(gl, state, desc, label);
-    if (image.kind == TextureKind::Volume) gl.TexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, width, height, image.depth, layout.glLayout, layout.glType, image.bytes.data());
-    else gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, layout.glLayout, layout.glType, image.bytes.data());
+    if (image.kind == TextureKind::Volume)
+        gl.TexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, width, height, image.depth, layout.glLayout, layout.glType,
+                         image.bytes.data());
+    else
+        gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, layout.glLayout, layout.glType, image.bytes.data());
     if (desc.levels > 1) gl.GenerateMipmap(gl::bindingOf(image.kind, 1));
     const Texture texture = gl::textureOf(object.id(), desc, image.space);
     return {std::move(object), texture};
@@ -85,16 +91,20 @@ Image Gpu::read(const Texture& texture) {
     pool.bindForReading(source, true);
     state.apply({.srgb = false});
     state.plainPixelStore();
-    const GLenum type = format.kind == FormatKind::Uint ? GL_UNSIGNED_INT : format.kind == FormatKind::Int ? GL_INT : info(as).glType;
+    const GLenum type = format.kind == FormatKind::Uint  ? GL_UNSIGNED_INT
+                        : format.kind == FormatKind::Int ? GL_INT
+                                                         : info(as).glType;
     const bool packed = gl.es && source.format == Format::Rgb10A2;
-    gl.ReadPixels(0, 0, source.size.width, source.size.height, format.isInteger() ? GL_RGBA_INTEGER : GL_RGBA, packed ? format.glType : type, image.bytes.data());
+    gl.ReadPixels(0, 0, source.size.width, source.size.height, format.isInteger() ? GL_RGBA_INTEGER : GL_RGBA,
+                  packed ? format.glType : type, image.bytes.data());
     if (format.kind == FormatKind::Uint) toFloats<std::uint32_t>(image.bytes);
     if (format.kind == FormatKind::Int) toFloats<std::int32_t>(image.bytes);
     // Backward, as each pixel grows in place.
     for (int at = packed ? source.size.width * source.size.height : 0; at-- > 0;) {
         std::uint32_t bits = 0;
         std::memcpy(&bits, &image.bytes[sizeof bits * at], sizeof bits);
-        image.set(at % source.size.width, at / source.size.width, glm::vec4(bits & 1023U, bits >> 10 & 1023U, bits >> 20 & 1023U, (bits >> 30) * 341) / 1023.0F);
+        image.set(at % source.size.width, at / source.size.width,
+                  glm::vec4(bits & 1023U, bits >> 10 & 1023U, bits >> 20 & 1023U, (bits >> 30) * 341) / 1023.0F);
     }
     return image;
 }
@@ -107,9 +117,12 @@ void Gpu::clear(gl::DrawState area, int index, Format format, const std::array<d
     if (row.isDepth()) {
         const auto depth = static_cast<float>(value[0]);
         const auto stencil = static_cast<GLint>(value[1]);
-        if (depth >= 0 && stencil >= 0 && row.hasStencil()) gl.ClearBufferfi(GL_DEPTH_STENCIL, 0, depth, stencil);
-        else if (depth >= 0) gl.ClearBufferfv(GL_DEPTH, 0, &depth);
-        else if (stencil >= 0 && row.hasStencil()) gl.ClearBufferiv(GL_STENCIL, 0, &stencil);
+        if (depth >= 0 && stencil >= 0 && row.hasStencil())
+            gl.ClearBufferfi(GL_DEPTH_STENCIL, 0, depth, stencil);
+        else if (depth >= 0)
+            gl.ClearBufferfv(GL_DEPTH, 0, &depth);
+        else if (stencil >= 0 && row.hasStencil())
+            gl.ClearBufferiv(GL_STENCIL, 0, &stencil);
     } else if (row.kind == FormatKind::Uint) {
         const glm::uvec4 color(glm::clamp(given, 0.0, 4294967295.0));
         gl.ClearBufferuiv(GL_COLOR, index, &color.x);
@@ -140,7 +153,8 @@ void Gpu::blit(const Texture& from, bool hosts, const std::function<void()>& bin
 
 void Gpu::finishDispatches() {
     if (std::exchange(dispatched, false))
-        gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+        gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                         GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
 }
 
 void Gpu::endFrame(bool trimNow) {

@@ -25,7 +25,9 @@ Compare mirrored(Compare test) {
 
 ValueId firstTarget(const Pass& pass) { return pass.colors.empty() ? pass.depth->value : pass.colors[0].value; }
 
-std::array<double, 4> asNumbers(const Rect& rect) { return {1.0 * rect.x, 1.0 * rect.y, 1.0 * rect.width, 1.0 * rect.height}; }
+std::array<double, 4> asNumbers(const Rect& rect) {
+    return {1.0 * rect.x, 1.0 * rect.y, 1.0 * rect.width, 1.0 * rect.height};
+}
 
 GLuint groupsFor(int pixels, int group) { return static_cast<GLuint>((pixels + group - 1) / group); }
 
@@ -34,10 +36,14 @@ GLuint groupsFor(int pixels, int group) { return static_cast<GLuint>((pixels + g
 Texture Scheduler::texture(ValueId id) const {
     const plan::GraphValue& value = graph_[id];
     Texture result = surface_.texture;
-    if (value.home.kind == Home::Kind::External) result = prepared_.externals[value.home.index];
-    else if (value.home.kind == Home::Kind::Pool) result = prepared_.slots[value.home.index].texture();
-    else if (value.home.kind == Home::Kind::Front) result = prepared_.stores[value.home.index]->front.texture();
-    else if (value.home.kind == Home::Kind::Back) result = prepared_.stores[value.home.index]->back.texture();
+    if (value.home.kind == Home::Kind::External)
+        result = prepared_.externals[value.home.index];
+    else if (value.home.kind == Home::Kind::Pool)
+        result = prepared_.slots[value.home.index].texture();
+    else if (value.home.kind == Home::Kind::Front)
+        result = prepared_.stores[value.home.index]->front.texture();
+    else if (value.home.kind == Home::Kind::Back)
+        result = prepared_.stores[value.home.index]->back.texture();
     result.space = value.space;
     return result;
 }
@@ -47,7 +53,9 @@ bool Scheduler::isHosts(ValueId id) const {
     return kind == Home::Kind::External || (kind == Home::Kind::Destination && surface_.hosts);
 }
 
-bool Scheduler::toDestination(const Pass& pass) const { return graph_[firstTarget(pass)].home.kind == Home::Kind::Destination; }
+bool Scheduler::toDestination(const Pass& pass) const {
+    return graph_[firstTarget(pass)].home.kind == Home::Kind::Destination;
+}
 
 GLuint Scheduler::bindTargets(const Pass& pass) {
     GLuint framebuffer = surface_.framebuffer;
@@ -67,9 +75,13 @@ gl::DrawState Scheduler::areaOf(const Pass& pass) {
     const Extent size = graph_[firstTarget(pass)].desc.size;
     const Rect whole{0, 0, size.width, size.height};
     if (toDestination(pass))
-        return {.viewport = area_, .scissor = intersection(area_, {0, 0, surface_.size.width, surface_.size.height}), .srgb = surface_.encodes};
+        return {.viewport = area_,
+                .scissor = intersection(area_, {0, 0, surface_.size.width, surface_.size.height}),
+                .srgb = surface_.encodes};
     if (root.rect.empty()) return {.viewport = whole};
-    const auto side = [&](std::size_t at) { return std::clamp(graph_.evaluate({&root.rect[at], root.instance, root.index}), -1e3, 1e3); };
+    const auto side = [&](std::size_t at) {
+        return std::clamp(graph_.evaluate({&root.rect[at], root.instance, root.index}), -1e3, 1e3);
+    };
     Rect rect = Viewport{side(0), side(1), side(2), side(3)}.pixels(size);
     if (rect.size().empty()) rect = {};
     return {.viewport = rect, .scissor = intersection(rect, whole)};
@@ -91,9 +103,14 @@ void Scheduler::fill(const plan::Node& node, gl::DrawState area, int index, Form
     std::array<double, 4> value{};
     if (info(format).isDepth()) {
         const std::optional<double> depth = node.depthState.clear;
-        value = {!depth ? -1 : prepared_.shape.reversedDepth ? 1 - *depth : *depth, 1.0 * node.depthState.clearStencil.value_or(-1)};
-    } else if (node.channels == 0) return;
-    else if (!node.uniforms.empty()) std::ranges::copy(numbers(node, node.uniforms[0]), value.begin());
+        value = {!depth                          ? -1
+                 : prepared_.shape.reversedDepth ? 1 - *depth
+                                                 : *depth,
+                 1.0 * node.depthState.clearStencil.value_or(-1)};
+    } else if (node.channels == 0)
+        return;
+    else if (!node.uniforms.empty())
+        std::ranges::copy(numbers(node, node.uniforms[0]), value.begin());
     gpu_.clear(area, index, format, value);
 }
 
@@ -104,7 +121,8 @@ void Scheduler::load(const Pass& pass, bool running) {
         if (each.overdrawn && running) return;
         if (each.load == Attachment::Load::Copy) {
             const gl::Attachments alone = gl::Attachments::of(texture(each.value));
-            gpu_.blit(texture(each.base), isHosts(each.base), [this, &alone] { gpu_.state.bindFramebuffer(gpu_.pool.framebuffer(alone)); });
+            gpu_.blit(texture(each.base), isHosts(each.base),
+                      [this, &alone] { gpu_.state.bindFramebuffer(gpu_.pool.framebuffer(alone)); });
         } else if (each.load == Attachment::Load::Clear) {
             bindTargets(pass);
             fill(*graph_.plainFill(each.base), {}, attachment, graph_[each.value].desc.format);
@@ -117,7 +135,8 @@ void Scheduler::runProgram(const Pass& pass, gl::Program& program) {
     for (int unit = 0; unit < std::ssize(pass.textures); ++unit) {
         const plan::TextureRead& read = pass.textures[unit];
         const plan::TextureDesc& desc = graph_[read.value].desc;
-        gpu_.state.bindTexture(unit, gl::bindingOf(desc.kind, desc.samples), texture(read.value).id, gpu_.pool.sampler(read.sampling, desc.levels > 1, read.type.shadow));
+        gpu_.state.bindTexture(unit, gl::bindingOf(desc.kind, desc.samples), texture(read.value).id,
+                               gpu_.pool.sampler(read.sampling, desc.levels > 1, read.type.shadow));
     }
     std::size_t uniform = shader::PassUniformCount;
     for (const int index : pass.nodes) {
@@ -135,12 +154,15 @@ void Scheduler::runProgram(const Pass& pass, gl::Program& program) {
     const std::array<double, 4> place = asNumbers(target);
     program.set(shader::OriginUniform, std::span(place).first(2));
     program.set(shader::SizeUniform, std::span(place).last(2));
-    program.set(shader::QuadUniform, asNumbers({state.viewport.x - target.x, state.viewport.y - target.y, state.viewport.width, state.viewport.height}));
+    program.set(shader::QuadUniform, asNumbers({state.viewport.x - target.x, state.viewport.y - target.y,
+                                                state.viewport.width, state.viewport.height}));
     if (pass.kind != Pass::Kind::Draw) return dispatch(pass, program, state);
     bindTargets(pass);
     gpu_.state.apply(state);
-    if (pass.program.ownVertices) gpu_.gl.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-    else gpu_.gl.DrawArrays(GL_TRIANGLES, 0, 3);
+    if (pass.program.ownVertices)
+        gpu_.gl.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    else
+        gpu_.gl.DrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 void Scheduler::dispatch(const Pass& pass, gl::Program& program, const gl::DrawState& state) {
@@ -154,11 +176,13 @@ void Scheduler::dispatch(const Pass& pass, gl::Program& program, const gl::DrawS
     const int bottom = clip.y - state.viewport.y;
     program.set(shader::ClipUniform, asNumbers({left, bottom, left + clip.width, bottom + clip.height}));
     const bool authored = pass.kind == Pass::Kind::Compute;
-    std::array<GLuint, 3> groups{groupsFor(clip.width, authored ? root.binding->module->groupSize[0] : shader::dispatchGroup[0]),
-                                 groupsFor(clip.height, authored ? root.binding->module->groupSize[1] : shader::dispatchGroup[1]), 1};
+    std::array<GLuint, 3> groups{
+        groupsFor(clip.width, authored ? root.binding->module->groupSize[0] : shader::dispatchGroup[0]),
+        groupsFor(clip.height, authored ? root.binding->module->groupSize[1] : shader::dispatchGroup[1]), 1};
     if (authored && !root.step->groups.empty()) groups = {1, 1, 1};
     for (std::size_t axis = 0; authored && axis < root.step->groups.size(); ++axis) {
-        const double count = graph_.decide({&root.step->groups[axis], root.instance, root.index}, plan::Guard::Rounding::Down);
+        const double count =
+            graph_.decide({&root.step->groups[axis], root.instance, root.index}, plan::Guard::Rounding::Down);
         groups[axis] = count >= 1 ? static_cast<GLuint>(std::min(count, 65535.0)) : 0;
     }
     gpu_.gl.DispatchCompute(groups[0], groups[1], groups[2]);
@@ -187,8 +211,9 @@ void Scheduler::runCallback(const Pass& pass) {
     gpu_.state.apply(state);
     gpu_.state.unbindSamplers();
     const Frame& frame = engine_.frame;
-    callback->draw({view_, camera, node.step && node.step->desc->args ? *node.step->desc->args : none, node.step ? node.step->name : node.name, framebuffer,
-                    state.viewport, frame.timeSeconds, *frame.deltaSeconds, *frame.index, node.index, node.layer, prepared_.callbackInputs, values});
+    callback->draw({view_, camera, node.step && node.step->desc->args ? *node.step->desc->args : none,
+                    node.step ? node.step->name : node.name, framebuffer, state.viewport, frame.timeSeconds,
+                    *frame.deltaSeconds, *frame.index, node.index, node.layer, prepared_.callbackInputs, values});
     gpu_.state.forget();
 }
 
@@ -212,7 +237,8 @@ void Scheduler::probe(const Pass& pass) {
 // A tiled GPU then need not write a depth buffer that nothing reads back to memory.
 void Scheduler::invalidate(const Pass& pass) {
     if (!gpu_.gl.invalidates || !pass.depth || !pass.depth->discarded) return;
-    const GLenum point = info(graph_[pass.depth->value].desc.format).hasStencil() ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+    const GLenum point =
+        info(graph_[pass.depth->value].desc.format).hasStencil() ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
     bindTargets(pass);
     gpu_.gl.InvalidateFramebuffer(GL_DRAW_FRAMEBUFFER, 1, &point);
 }

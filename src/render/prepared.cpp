@@ -1,5 +1,7 @@
 #include "render/prepared.hpp"
 
+#include <algorithm>
+
 namespace lacquer::render {
 
 void PassTimer::collect(const gl::Api& gl) {
@@ -23,7 +25,8 @@ void PassTimer::begin(gl::Api& gl, std::size_t passes) {
     current_ = (current_ + 1) % rounds_.size();
     milliseconds_.resize(passes, -1);
     for (Round& round : rounds_)
-        while (round.queries.size() < 2 * passes) round.queries.emplace_back(gl, gl::ObjectKind::Query), round.marked.push_back(false);
+        while (round.queries.size() < 2 * passes)
+            round.queries.emplace_back(gl, gl::ObjectKind::Query), round.marked.push_back(false);
     rounds_[current_].marked.assign(2 * passes, false);
     rounds_[current_].last = 0;
 }
@@ -41,7 +44,8 @@ bool Prepared::holds(const Engine& engine, double time) {
         if (now) now->id = 0;
         if (now != seen) return false;
     }
-    for (const plan::Instance& instance : plan.graph.instances) plan.graph.load(instance, uses[instance.use]->loaded.slots, time);
+    for (const plan::Instance& instance : plan.graph.instances)
+        plan.graph.load(instance, uses[instance.use]->loaded.slots, time);
     return plan.graph.guardsHold();
 }
 
@@ -49,7 +53,8 @@ void Prepared::compile(Gpu& gpu) {
     if (!programs.empty()) return;
     std::vector<std::shared_ptr<gl::Program>> compiled;
     for (const plan::Pass& pass : plan.passes) {
-        const auto authored = std::ranges::find_if(pass.nodes, [&](int node) { return plan.graph.nodes[node].binding; });
+        const auto authored =
+            std::ranges::find_if(pass.nodes, [&](int node) { return plan.graph.nodes[node].binding; });
         const Location where = authored == pass.nodes.end() ? Location{} : plan.graph.nodes[*authored].where();
         compiled.push_back(pass.hasProgram() ? gpu.programs.get(pass.program, pass.label, where) : nullptr);
     }

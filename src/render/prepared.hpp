@@ -10,7 +10,9 @@ public:
     void begin(gl::Api& gl, std::size_t passes);
     /// `slot` is twice the pass before it, and one more after it.
     void mark(const gl::Api& gl, std::size_t slot);
-    [[nodiscard]] double milliseconds(std::size_t pass) const { return pass < milliseconds_.size() ? milliseconds_[pass] : -1; }
+    [[nodiscard]] double milliseconds(std::size_t pass) const {
+        return pass < milliseconds_.size() ? milliseconds_[pass] : -1;
+    }
     void collect(const gl::Api& gl);
 
 private:
@@ -28,16 +30,17 @@ private:
 struct Prepared {
     enum class Action : std::uint8_t { Skip, PassThrough, Run };
     struct Override {
- const plan::Node* node;
- const plan::UniformSource* source;
- Value value;
-};
+        const plan::Node* node;
+        const plan::UniformSource* source;
+        Value value;
+    };
 
     plan::Plan plan;
     plan::ViewShape shape;
     std::vector<std::shared_ptr<ChainUse>> uses;
-    std::vector<std::pair<std::string, std::optional<Texture>>> asked; ///< Named textures as the plan saw them, less their ids.
-    std::vector<std::shared_ptr<gl::Program>> programs;                ///< For each pass. Empty until compiled.
+    std::vector<std::pair<std::string, std::optional<Texture>>>
+        asked;                                          ///< Named textures as the plan saw them, less their ids.
+    std::vector<std::shared_ptr<gl::Program>> programs; ///< For each pass. Empty until compiled.
 
     // Set while it is the view's active plan.
     std::vector<std::shared_ptr<Held>> stores{};
@@ -49,7 +52,8 @@ struct Prepared {
     std::vector<Action> actions{};
     std::vector<bool> needed{};       ///< For each value.
     std::vector<bool> historyValid{}; ///< For each instance.
-    std::vector<std::optional<std::uint64_t>> closing{}; ///< For each latch, the stamp that it will have after this frame.
+    std::vector<std::optional<std::uint64_t>>
+        closing{}; ///< For each latch, the stamp that it will have after this frame.
     std::vector<double> numbers{};
     std::vector<NamedTexture> callbackInputs{};
     std::map<int, std::vector<NamedValue>> callbackValues{}; ///< By node.
@@ -67,7 +71,7 @@ struct Prepared {
 struct Surface {
     GLuint framebuffer = 0; ///< Unless there is a texture.
     Texture texture{};
-    bool hosts = false; ///< The texture is the host's.
+    bool hosts = false;   ///< The texture is the host's.
     bool encodes = false; ///< The hardware is to encode sRGB.
     Extent size{};
     Space space = Space::Srgb;

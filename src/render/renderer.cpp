@@ -20,7 +20,8 @@ public:
             if (!target || !seen.insert(target).second) return;
             for (const auto& view : target->views())
                 if (!view->area().size().empty())
-                    for (const plan::External& external : view->planned(time)->plan.graph.externals) visit(findTarget(external.name));
+                    for (const plan::External& external : view->planned(time)->plan.graph.externals)
+                        visit(findTarget(external.name));
             order.push_back(target);
         };
         for (const auto& target : targets) visit(target.get());
@@ -47,8 +48,12 @@ RenderTarget& Renderer::screen() { return *impl_->screen; }
 void Renderer::setScreen(const FramebufferDesc& desc) { impl_->screen->setFramebuffer(desc); }
 
 RenderTarget& Renderer::addTarget(const TextureTargetDesc& desc) {
-    if (impl_->isTextureName(desc.name.text)) throw Error(Error::Cause::BadRequest, "there is already a texture named " + quote(desc.name.text), desc.name.where);
-    if (impl_->targets.size() >= limits::views) throw Error(Error::Cause::BadRequest, "there can be at most " + counted(limits::views, "texture target"), desc.name.where);
+    if (impl_->isTextureName(desc.name.text))
+        throw Error(Error::Cause::BadRequest, "there is already a texture named " + quote(desc.name.text),
+                    desc.name.where);
+    if (impl_->targets.size() >= limits::views)
+        throw Error(Error::Cause::BadRequest, "there can be at most " + counted(limits::views, "texture target"),
+                    desc.name.where);
     return *impl_->targets.emplace_back(std::make_shared<Target>(*impl_, desc));
 }
 
@@ -64,7 +69,8 @@ std::vector<RenderTarget*> Renderer::targets() const {
     return result;
 }
 
-void Renderer::addLayout(const LayoutDesc& layout, RenderTarget& into, const std::function<void(RenderView&, const ViewDesc&)>& setUp) {
+void Renderer::addLayout(const LayoutDesc& layout, RenderTarget& into,
+                         const std::function<void(RenderView&, const ViewDesc&)>& setUp) {
     const std::vector<std::shared_ptr<Target>> before = impl_->targets;
     const std::size_t viewsBefore = into.viewCount();
     Diagnostics diagnostics;
@@ -111,7 +117,9 @@ void Renderer::afterFrame(std::function<void()> listener) { impl_->afterFrame = 
 
 void Renderer::addFile(const std::string& path, std::string bytes) { impl_->library.addFile(path, std::move(bytes)); }
 
-void Renderer::define(const std::string& name, const CompositorDesc& compositor) { impl_->library.define(name, compositor); }
+void Renderer::define(const std::string& name, const CompositorDesc& compositor) {
+    impl_->library.define(name, compositor);
+}
 
 std::shared_ptr<const CompositorDesc> Renderer::loadCompositor(const Text& nameOrPath) {
     impl_->library.refresh();
@@ -147,7 +155,8 @@ PlanReport Renderer::plan(double timeSeconds) {
             if (view->area().size().empty()) continue;
             render::Prepared& prepared = *view->planned(timeSeconds);
             if (impl_->gpuOrNull && impl_->settings.timing) prepared.timer.collect(impl_->gpu().gl);
-            ViewReport& entry = report.views.emplace_back(plan::report(prepared.plan, [&](std::size_t pass) { return prepared.timer.milliseconds(pass); }));
+            ViewReport& entry = report.views.emplace_back(
+                plan::report(prepared.plan, [&](std::size_t pass) { return prepared.timer.milliseconds(pass); }));
             entry.name = view->settings().name;
             entry.target = target->name();
             entry.viewport = view->area();
@@ -175,7 +184,8 @@ OwnedTexture Renderer::upload(const Image& image) {
         std::pair<gl::Object, Texture> texture;
     };
     const render::GlScope scope(*impl_);
-    const auto owner = std::make_shared<Owner>(Owner{impl_->gpuOrNull, impl_->gpu().upload(image, image.format, 1, "uploaded picture")});
+    const auto owner = std::make_shared<Owner>(
+        Owner{impl_->gpuOrNull, impl_->gpu().upload(image, image.format, 1, "uploaded picture")});
     return {owner, &owner->texture.second};
 }
 

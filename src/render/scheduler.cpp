@@ -12,11 +12,12 @@ using plan::Home;
 using plan::Pass;
 
 Scheduler::Scheduler(Engine& engine, View& view, Prepared& prepared, const Surface& surface, Rect area)
-    : engine_(engine), gpu_(engine.gpu()), view_(view), prepared_(prepared), plan_(prepared.plan), graph_(prepared.plan.graph), surface_(surface),
-      area_(area), timing_(engine.settings.timing && !gpu_.gl.es) {}
+    : engine_(engine), gpu_(engine.gpu()), view_(view), prepared_(prepared), plan_(prepared.plan),
+      graph_(prepared.plan.graph), surface_(surface), area_(area), timing_(engine.settings.timing && !gpu_.gl.es) {}
 
 void Scheduler::acquire() {
-    for (std::size_t slot = 0; slot < plan_.slots.size(); ++slot) prepared_.slots.push_back(gpu_.pool.acquire(plan_.slots[slot], plan_.slotNames[slot]));
+    for (std::size_t slot = 0; slot < plan_.slots.size(); ++slot)
+        prepared_.slots.push_back(gpu_.pool.acquire(plan_.slots[slot], plan_.slotNames[slot]));
 
     prepared_.historyValid.assign(graph_.instances.size(), true);
     for (std::size_t index = 0; index < graph_.stores.size(); ++index) {
@@ -26,16 +27,22 @@ void Scheduler::acquire() {
         if (fresh) held.front = gpu_.pool.acquire(store.desc, store.key);
         if (store.swaps && !held.back) held.back = gpu_.pool.acquire(store.desc, store.key);
         if (store.history && !held.valid) prepared_.historyValid[store.instance] = false;
-        if (store.history ? !held.valid : fresh && store.global) gpu_.blank(held.front.texture(), prepared_.shape.reversedDepth);
+        if (store.history ? !held.valid : fresh && store.global)
+            gpu_.blank(held.front.texture(), prepared_.shape.reversedDepth);
     }
 
     prepared_.externals.clear();
     for (const plan::External& external : graph_.externals) {
         Texture texture;
-        if (external.kind == plan::External::Kind::Picture) texture = gpu_.textureFor(external.picture, external.name);
-        else if (external.kind != plan::External::Kind::Named) texture = view_.sceneTexture(external.kind);
-        else if (Target* target = engine_.hostTextures.contains(external.name) ? nullptr : engine_.findTarget(external.name)) texture = target->forSampling();
-        else texture = engine_.namedTexture(external.name).value_or(Texture{});
+        if (external.kind == plan::External::Kind::Picture)
+            texture = gpu_.textureFor(external.picture, external.name);
+        else if (external.kind != plan::External::Kind::Named)
+            texture = view_.sceneTexture(external.kind);
+        else if (Target* target =
+                     engine_.hostTextures.contains(external.name) ? nullptr : engine_.findTarget(external.name))
+            texture = target->forSampling();
+        else
+            texture = engine_.namedTexture(external.name).value_or(Texture{});
         prepared_.externals.push_back(texture);
     }
 }
@@ -45,19 +52,26 @@ void Scheduler::openLatches() {
     prepared_.closing.assign(graph_.latches.size(), std::nullopt);
     for (const Pass& pass : plan_.passes) {
         const plan::Node& root = plan_.root(pass);
-        if (root.gateLatch >= 0 && !prepared_.historyValid[root.instance]) prepared_.latches[root.gateLatch]->done = false;
+        if (root.gateLatch >= 0 && !prepared_.historyValid[root.instance])
+            prepared_.latches[root.gateLatch]->done = false;
         Pass::forEachAttachment(pass, [&](const plan::Attachment& each) {
             const Home home = graph_[each.value].home;
-            if (root.keepLatch >= 0 && home.kind == Home::Kind::Front && !prepared_.stores[home.index]->valid) prepared_.latches[root.keepLatch]->done = false;
+            if (root.keepLatch >= 0 && home.kind == Home::Kind::Front && !prepared_.stores[home.index]->valid)
+                prepared_.latches[root.keepLatch]->done = false;
         });
         for (const int index : {root.gateLatch, root.keepLatch}) {
             if (index < 0) continue;
             const plan::Latch& latch = graph_.latches[index];
-            std::uint64_t stamp = latch.everyFrame ? engine_.serial : root.instance < 0 || latch.global ? 0 : prepared_.uses[graph_.instances[root.instance].use]->epoch;
+            std::uint64_t stamp = latch.everyFrame ? engine_.serial
+                                  : root.instance < 0 || latch.global
+                                      ? 0
+                                      : prepared_.uses[graph_.instances[root.instance].use]->epoch;
             if (!latch.global) stamp = hashBytes(&prepared_.shape.size, sizeof(Extent), stamp + 1);
-            for (const std::size_t watched : latch.watched) stamp = hashBytes(&graph_.registers[watched], sizeof(double), stamp + 1);
+            for (const std::size_t watched : latch.watched)
+                stamp = hashBytes(&graph_.registers[watched], sizeof(double), stamp + 1);
             const LatchState& state = *prepared_.latches[index];
-            if ((!state.done || state.stamp != stamp) && graph_.allTrue(latch.conditions)) prepared_.closing[index] = stamp;
+            if ((!state.done || state.stamp != stamp) && graph_.allTrue(latch.conditions))
+                prepared_.closing[index] = stamp;
         }
     }
 }
@@ -66,10 +80,15 @@ Action Scheduler::actionFor(const Pass& pass) const {
     const plan::Node& root = plan_.root(pass);
     bool wanted = pass.kind == Pass::Kind::Probe;
     Pass::forEachAttachment(pass, [&](const plan::Attachment& each) {
-        wanted |= prepared_.needed[static_cast<std::size_t>(each.value)] || graph_[each.value].home.kind != Home::Kind::Pool;
+        wanted |=
+            prepared_.needed[static_cast<std::size_t>(each.value)] || graph_[each.value].home.kind != Home::Kind::Pool;
     });
-    if (!wanted || (root.keepLatch >= 0 && prepared_.latches[root.keepLatch]->done && !prepared_.closing[root.keepLatch])) return Action::Skip;
-    return graph_.allTrue(root.gates) && (root.gateLatch < 0 || prepared_.closing[root.gateLatch]) ? Action::Run : Action::PassThrough;
+    if (!wanted ||
+        (root.keepLatch >= 0 && prepared_.latches[root.keepLatch]->done && !prepared_.closing[root.keepLatch]))
+        return Action::Skip;
+    return graph_.allTrue(root.gates) && (root.gateLatch < 0 || prepared_.closing[root.gateLatch])
+               ? Action::Run
+               : Action::PassThrough;
 }
 
 // Backward, so that what only a skipped pass reads is skipped too.
@@ -85,7 +104,8 @@ void Scheduler::chooseActions() {
         for (const plan::TextureRead& read : pass.textures)
             if (action == Action::Run) prepared_.needed[static_cast<std::size_t>(read.value)] = true;
         Pass::forEachAttachment(pass, [&](const plan::Attachment& each) {
-            if (each.base != plan::ValueId::None && !(each.overdrawn && action == Action::Run)) prepared_.needed[static_cast<std::size_t>(each.base)] = true;
+            if (each.base != plan::ValueId::None && !(each.overdrawn && action == Action::Run))
+                prepared_.needed[static_cast<std::size_t>(each.base)] = true;
         });
     }
 }
@@ -112,13 +132,18 @@ void Scheduler::runPass(std::size_t index) {
     load(pass, running);
     if (running) {
         ++engine_.stats.passesRun;
-        if (pass.hasProgram()) runProgram(pass, *prepared_.programs[index]);
-        else if (pass.kind == Pass::Kind::Callback) runCallback(pass);
-        else if (pass.kind == Pass::Kind::Gather) gather(pass);
-        else if (pass.kind == Pass::Kind::Probe) probe(pass);
+        if (pass.hasProgram())
+            runProgram(pass, *prepared_.programs[index]);
+        else if (pass.kind == Pass::Kind::Callback)
+            runCallback(pass);
+        else if (pass.kind == Pass::Kind::Gather)
+            gather(pass);
+        else if (pass.kind == Pass::Kind::Probe)
+            probe(pass);
         else {
             bindTargets(pass);
-            fill(plan_.root(pass), areaOf(pass), 0, graph_[pass.depth ? pass.depth->value : pass.colors[0].value].desc.format);
+            fill(plan_.root(pass), areaOf(pass), 0,
+                 graph_[pass.depth ? pass.depth->value : pass.colors[0].value].desc.format);
         }
         invalidate(pass);
     }
@@ -141,7 +166,8 @@ void Scheduler::commit() {
     }
     for (std::size_t index = 0; index < plan_.passes.size() && plan_.skips; ++index)
         for (const int latch : {plan_.root(plan_.passes[index]).gateLatch, plan_.root(plan_.passes[index]).keepLatch})
-            if (latch >= 0 && prepared_.closing[latch] && prepared_.actions[index] != Action::Skip) *prepared_.latches[latch] = {true, *prepared_.closing[latch]};
+            if (latch >= 0 && prepared_.closing[latch] && prepared_.actions[index] != Action::Skip)
+                *prepared_.latches[latch] = {true, *prepared_.closing[latch]};
 }
 
 void Scheduler::finish() {

@@ -46,7 +46,7 @@ private:
     [[nodiscard]] std::span<const double> numbers(const plan::Node& node, const plan::UniformSource& source);
     void builtin(const plan::Node& node, plan::Builtin which);
     [[nodiscard]] CameraState cameraOf(const plan::Node& node) const;
-    void notify(const plan::Pass& pass, StepListener ChainUse::Listeners::*which);
+    void notify(const plan::Pass& pass, StepListener ChainUse::Listeners::* which);
 
     Engine& engine_;
     Gpu& gpu_;

@@ -8,13 +8,17 @@ namespace lacquer::render {
 Rect intersection(const Rect& a, const Rect& b) {
     const int x = std::max(a.x, b.x);
     const int y = std::max(a.y, b.y);
-    return {x, y, std::max(std::min(a.x + a.width, b.x + b.width) - x, 0), std::max(std::min(a.y + a.height, b.y + b.height) - y, 0)};
+    return {x, y, std::max(std::min(a.x + a.width, b.x + b.width) - x, 0),
+            std::max(std::min(a.y + a.height, b.y + b.height) - y, 0)};
 }
 
 Target::Target(Engine& engine, const TextureTargetDesc& desc) : engine_(engine), desc_(desc) {
     const FormatInfo& format = info(desc.format);
     if (format.isDepth() || format.isInteger() || !engine.device.has(desc.format))
-        throw Error(Error::Cause::BadRequest, "a texture target needs a normalised or float format that the device has, not " + quote(format.name), desc.name.where);
+        throw Error(Error::Cause::BadRequest,
+                    "a texture target needs a normalised or float format that the device has, not " +
+                        quote(format.name),
+                    desc.name.where);
     if (format.kind == FormatKind::Srgb) desc_.space = Space::Linear; // As shaders see it.
     desc_.views.clear();
     desc_.size = {};
@@ -26,7 +30,9 @@ RenderView& Target::addView(const ViewDesc& desc, const std::function<void(Rende
     if (setUp) setUp(*view);
     for (const Text& input : view->settings().inputs)
         if (!engine_.isTextureName(input.text))
-            throw Error(input.where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile, "the view samples " + quote(input.text) + ", which is no texture target or host texture", input.where);
+            throw Error(input.where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile,
+                        "the view samples " + quote(input.text) + ", which is no texture target or host texture",
+                        input.where);
     if (!desc.chain.empty()) view->assign(desc.chain);
     return *views_.emplace_back(view);
 }
@@ -40,13 +46,17 @@ void Target::removeView(const RenderView& view) {
 }
 
 RenderView& Target::view(std::size_t position) const {
-    if (position >= views_.size()) throw Error(Error::Cause::BadRequest, "the render target has only " + counted(views_.size(), "view"));
+    if (position >= views_.size())
+        throw Error(Error::Cause::BadRequest, "the render target has only " + counted(views_.size(), "view"));
     return *views_[position];
 }
 
 void Target::resize(Extent size) {
     if (std::max(size.width, size.height) > engine_.device.side)
-        throw Error(Error::Cause::BadRequest, "a render target cannot be " + sizeText(size) + "; a side can be at most " + std::to_string(engine_.device.side), desc_.name.where);
+        throw Error(Error::Cause::BadRequest,
+                    "a render target cannot be " + sizeText(size) + "; a side can be at most " +
+                        std::to_string(engine_.device.side),
+                    desc_.name.where);
     if (size.empty()) size = {};
     if (size == desc_.size) return;
     if (drawing_) throw Error(Error::Cause::BadRequest, "a render target cannot be resized while it is being drawn");
@@ -57,7 +67,10 @@ void Target::resize(Extent size) {
 
 Texture Target::texture() const {
     if (isScreen_) return {};
-    return {desc_.texture != 0 ? desc_.texture : lease_ ? lease_.texture().id : 0, desc_.size, desc_.format, desc_.space};
+    return {desc_.texture != 0 ? desc_.texture
+            : lease_           ? lease_.texture().id
+                               : 0,
+            desc_.size, desc_.format, desc_.space};
 }
 
 plan::Destination Target::destination() const {
@@ -112,7 +125,9 @@ void Target::planViews() {
     if (isScreen_ && gpu.gl.es) {
         GLint encoding = GL_LINEAR;
         gpu.state.bindFramebuffer(framebuffer_.framebuffer);
-        gpu.gl.GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, framebuffer_.framebuffer == 0 ? GL_BACK : GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
+        gpu.gl.GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER,
+                                                   framebuffer_.framebuffer == 0 ? GL_BACK : GL_COLOR_ATTACHMENT0,
+                                                   GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
         encodes_ = encoding == GL_SRGB;
     }
     for (const auto& view : views_) jobs_.push_back({view});
@@ -141,7 +156,8 @@ void Target::drawViews() {
     bool seesItself = false;
     for (const Job& job : jobs_)
         for (const plan::External& external : job.prepared->plan.graph.externals) {
-            Target* sampled = external.kind == plan::External::Kind::Named ? engine_.findTarget(external.name) : nullptr;
+            Target* sampled =
+                external.kind == plan::External::Kind::Named ? engine_.findTarget(external.name) : nullptr;
             seesItself |= sampled == this;
             if (sampled && sampled->automatic()) sampled->shared_from_this()->drawOnce();
         }
@@ -149,13 +165,19 @@ void Target::drawViews() {
     const Surface into = surface();
     if (seesItself) {
         lastFrame_ = gpu.pool.acquire({desc_.size, desc_.format}, "last frame");
-        gpu.blit(into.texture, into.hosts, [&] { gpu.state.bindFramebuffer(gpu.pool.framebuffer(gl::Attachments::of(lastFrame_.texture()))); });
+        gpu.blit(into.texture, into.hosts,
+                 [&] { gpu.state.bindFramebuffer(gpu.pool.framebuffer(gl::Attachments::of(lastFrame_.texture()))); });
     }
-    const bool blendsOnBlack = !jobs_.empty() && std::ranges::any_of(jobs_, [](const Job& job) { return job.prepared->shape.blend != Blend{}; });
-    const auto coversFirst = [&] { return jobs_[0].prepared->shape.blend == Blend{} && intersection(jobs_[0].area, bounds()) == bounds(); };
+    const bool blendsOnBlack = !jobs_.empty() && std::ranges::any_of(jobs_, [](const Job& job) {
+        return job.prepared->shape.blend != Blend{};
+    });
+    const auto coversFirst = [&] {
+        return jobs_[0].prepared->shape.blend == Blend{} && intersection(jobs_[0].area, bounds()) == bounds();
+    };
     if ((!isScreen_ || framebuffer_.clear) && (blendsOnBlack ? !coversFirst() : !covered())) {
         gpu.finishDispatches();
-        gpu.state.bindFramebuffer(isScreen_ ? into.framebuffer : gpu.pool.framebuffer(gl::Attachments::of(into.texture), into.hosts));
+        gpu.state.bindFramebuffer(isScreen_ ? into.framebuffer
+                                            : gpu.pool.framebuffer(gl::Attachments::of(into.texture), into.hosts));
         // Every draw buffer of a host's framebuffer but the first is left alone.
         gpu.clear({.scissor = bounds()}, 0, Format::Rgba16F, {});
     }
@@ -172,7 +194,8 @@ void Target::drawViews() {
 }
 
 void Target::draw() {
-    if (drawing_) throw Error(Error::Cause::BadRequest, "a render target cannot be drawn from one of its own callbacks");
+    if (drawing_)
+        throw Error(Error::Cause::BadRequest, "a render target cannot be drawn from one of its own callbacks");
     drawnIn_ = engine_.serial;
     if (desc_.size.empty() || (isScreen_ && views_.empty() && !engine_.targets.empty())) return;
     const std::shared_ptr<Target> alive = shared_from_this();

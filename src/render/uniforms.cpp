@@ -17,13 +17,17 @@ public:
     [[nodiscard]] int index() const override { return node_.index; }
 
     void set(std::string_view uniform, const Value& value) override {
-        const auto refuse = [&](const std::string& why) { throw Error(Error::Cause::BadRequest, "step " + quote(node_.name) + why); };
+        const auto refuse = [&](const std::string& why) {
+            throw Error(Error::Cause::BadRequest, "step " + quote(node_.name) + why);
+        };
         const int found = indexOf(node_.uniforms, uniform);
         if (found < 0 && node_.binding && indexOf(node_.binding->module->unusedUniforms, uniform) >= 0) return;
         if (found < 0) refuse(" has no uniform " + quote(uniform) + suggestion(uniform, namesOf(node_.uniforms)));
         const plan::UniformSource& source = node_.uniforms[found];
-        if (source.builtin == Builtin::Resolution || source.builtin == Builtin::TexelSize) refuse(": the plan depends on " + quote(uniform) + ", so it cannot be set");
-        if (value.numbers().size() != source.count()) refuse(": " + quote(uniform) + " takes " + counted(source.count(), "number"));
+        if (source.builtin == Builtin::Resolution || source.builtin == Builtin::TexelSize)
+            refuse(": the plan depends on " + quote(uniform) + ", so it cannot be set");
+        if (value.numbers().size() != source.count())
+            refuse(": " + quote(uniform) + " takes " + counted(source.count(), "number"));
         prepared_.overrides.push_back({&node_, &source, value});
     }
 
@@ -34,11 +38,12 @@ private:
 
 } // namespace
 
-void Scheduler::notify(const plan::Pass& pass, StepListener ChainUse::Listeners::*which) {
+void Scheduler::notify(const plan::Pass& pass, StepListener ChainUse::Listeners::* which) {
     prepared_.overrides.clear();
     for (const int index : pass.nodes) {
         const plan::Node& node = graph_.nodes[index];
-        const auto listeners = node.listened ? prepared_.uses[graph_.instances[node.instance].use]->listeners(node.step->name) : nullptr;
+        const auto listeners =
+            node.listened ? prepared_.uses[graph_.instances[node.instance].use]->listeners(node.step->name) : nullptr;
         if (!listeners || !((*listeners).*which)) continue;
         Event event(prepared_, node);
         gpu_.finishDispatches();
@@ -80,7 +85,8 @@ void Scheduler::builtin(const plan::Node& node, Builtin which) {
     case Builtin::CameraNear: return out.assign({camera.nearPlane});
     case Builtin::CameraFar: return out.assign({camera.farPlane});
     case Builtin::CameraJitter: return out.assign({camera.jitter.x, camera.jitter.y});
-    case Builtin::DepthToClip: return out.assign({camera.zeroToOneDepth ? 1.0 : 2.0, camera.zeroToOneDepth ? 0.0 : -1.0});
+    case Builtin::DepthToClip:
+        return out.assign({camera.zeroToOneDepth ? 1.0 : 2.0, camera.zeroToOneDepth ? 0.0 : -1.0});
     default: return out.assign({camera.reversedDepth ? 0.0 : 1.0});
     }
 }
@@ -103,15 +109,15 @@ std::span<const double> Scheduler::numbers(const plan::Node& node, const plan::U
 namespace lacquer {
 
 Texture DrawContext::input(std::string_view name) const {
-    const int index = indexOf(inputs, name);
-    return index < 0 ? Texture{} : inputs[index].texture;
+    const int found = indexOf(inputs, name);
+    return found < 0 ? Texture{} : inputs[found].texture;
 }
 
 const Value& DrawContext::value(std::string_view name) const {
     static const Value none;
-    if (const int index = indexOf(uniforms, name); index >= 0) return uniforms[index].value;
-    const int index = indexOf(args.values, name);
-    return index < 0 ? none : args.values[index].value;
+    if (const int found = indexOf(uniforms, name); found >= 0) return uniforms[found].value;
+    const int found = indexOf(args.values, name);
+    return found < 0 ? none : args.values[found].value;
 }
 
 } // namespace lacquer

@@ -7,10 +7,13 @@
 namespace lacquer::render {
 namespace {
 
-Error::Cause causeAt(const Location& where) { return where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile; }
+Error::Cause causeAt(const Location& where) {
+    return where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile;
+}
 
 // The compositor, and each that it uses.
-void forEachTechnique(const plan::Definition& definition, std::set<const plan::Definition*>& seen, const std::function<void(const plan::Technique&)>& visit) {
+void forEachTechnique(const plan::Definition& definition, std::set<const plan::Definition*>& seen,
+                      const std::function<void(const plan::Technique&)>& visit) {
     if (!seen.insert(&definition).second) return;
     for (const plan::Technique& technique : definition.techniques) {
         visit(technique);
@@ -24,7 +27,8 @@ void forEachTechnique(const plan::Definition& definition, std::set<const plan::D
 
 ChainUse::ChainUse(Engine& engine, View* view, const UseDesc& desc, std::shared_ptr<const plan::Definition> definition,
                    const std::function<bool(const std::string&)>& isTexture, Diagnostics& diagnostics)
-    : engine_(engine), view_(nullptr), source_(desc.use), name_(desc.name), key_("use" + std::to_string(++engine.nextUseId)), enabled_(desc.enabled) {
+    : engine_(engine), view_(nullptr), source_(desc.use), name_(desc.name),
+      key_("use" + std::to_string(++engine.nextUseId)), enabled_(desc.enabled) {
     if (name_.empty()) name_ = pathToUtf8(pathFromUtf8(format::Sources::beside(desc.use)).stem());
     loaded = carriedTo(std::move(definition));
     for (const NamedValue& param : desc.params) {
@@ -39,20 +43,25 @@ ChainUse::ChainUse(Engine& engine, View* view, const UseDesc& desc, std::shared_
 
 ChainUse::Loaded ChainUse::carriedTo(std::shared_ptr<const plan::Definition> definition) const {
     const CompositorDesc& desc = definition->desc;
-    Loaded next{definition, definition->defaults, std::vector<Text>(desc.images.size()), std::vector<bool>(desc.params.size())};
+    Loaded next{definition, definition->defaults, std::vector<Text>(desc.images.size()),
+                std::vector<bool>(desc.params.size())};
     for (int old = 0; old < std::ssize(loaded.changed); ++old) {
         const int param = indexOf(desc.params, compositor().params[old].name.text);
         if (param < 0 || !loaded.changed[old]) continue;
-        const std::span<double> into = std::span(next.slots).subspan(definition->paramSlots[param], format::numberCount(desc.params[param]));
-        next.changed[param] = !format::assignParam(desc.params[param], format::paramValue(compositor().params[old], numbers(old)), into);
+        const std::span<double> into =
+            std::span(next.slots).subspan(definition->paramSlots[param], format::numberCount(desc.params[param]));
+        next.changed[param] =
+            !format::assignParam(desc.params[param], format::paramValue(compositor().params[old], numbers(old)), into);
     }
     for (std::size_t old = 0; old < loaded.images.size(); ++old)
-        if (const int image = indexOf(desc.images, compositor().images[old].name.text); image >= 0) next.images[image] = loaded.images[old];
+        if (const int image = indexOf(desc.images, compositor().images[old].name.text); image >= 0)
+            next.images[image] = loaded.images[old];
     return next;
 }
 
 std::span<double> ChainUse::numbers(int param) {
-    return std::span(loaded.slots).subspan(loaded.definition->paramSlots[param], format::numberCount(compositor().params[param]));
+    return std::span(loaded.slots)
+        .subspan(loaded.definition->paramSlots[param], format::numberCount(compositor().params[param]));
 }
 
 std::span<const double> ChainUse::numbers(int param) const { return const_cast<ChainUse*>(this)->numbers(param); }
@@ -65,22 +74,33 @@ Error ChainUse::unknown(std::string_view param, const Location& where) const {
     std::vector<std::string> known = namesOf(compositor().params);
     for (const ImageDesc& image : compositor().images) known.push_back(image.name.text);
     const std::string hint = suggestion(param, known);
-    return {causeAt(where), quote(name_) + " has no param " + quote(param) + (hint.empty() && !known.empty() ? "; it has " + join(known) : hint), where};
+    return {causeAt(where),
+            quote(name_) + " has no param " + quote(param) +
+                (hint.empty() && !known.empty() ? "; it has " + join(known) : hint),
+            where};
 }
 
-void ChainUse::assign(std::string_view param, const Value& value, const Location& where, const std::function<bool(const std::string&)>& isTexture) {
+void ChainUse::assign(std::string_view param, const Value& value, const Location& where,
+                      const std::function<bool(const std::string&)>& isTexture) {
     if (const int index = indexOf(compositor().params, param); index >= 0) {
-        if (const auto problem = format::assignParam(compositor().params[index], value, numbers(index))) throw Error(causeAt(where), "in " + quote(name_) + ", " + *problem, where);
+        if (const auto problem = format::assignParam(compositor().params[index], value, numbers(index)))
+            throw Error(causeAt(where), "in " + quote(name_) + ", " + *problem, where);
         loaded.changed[index] = true;
         return;
     }
     const int image = indexOf(compositor().images, param);
     if (image < 0) throw unknown(param, where);
-    if (value.isText() && !value.text().empty() && value.text() == loaded.images[image].text && where == loaded.images[image].where) return;
+    if (value.isText() && !value.text().empty() && value.text() == loaded.images[image].text &&
+        where == loaded.images[image].where)
+        return;
     const Text source{value.text(), where};
     if (!isTexture(source.text)) {
         if (!pathFromUtf8(source.text).has_extension())
-            throw Error(causeAt(where), "image " + quote(param) + " takes a picture file, or the name of a texture target or host texture, not " + quote(value.toString()), where);
+            throw Error(causeAt(where),
+                        "image " + quote(param) +
+                            " takes a picture file, or the name of a texture target or host texture, not " +
+                            quote(value.toString()),
+                        where);
         engine_.library.refresh();
         (void)engine_.library.picture(compositor().images[image], source, compositor().inputSpace);
     }
@@ -109,7 +129,8 @@ Value ChainUse::get(std::string_view param) const {
 
 Use& ChainUse::reset(std::string_view param) {
     if (const int index = indexOf(compositor().params, param); index >= 0) {
-        std::copy_n(loaded.definition->defaults.begin() + loaded.definition->paramSlots[index], numbers(index).size(), numbers(index).begin());
+        std::copy_n(loaded.definition->defaults.begin() + loaded.definition->paramSlots[index], numbers(index).size(),
+                    numbers(index).begin());
         loaded.changed[index] = false;
         return *this;
     }
@@ -126,11 +147,13 @@ UseDesc ChainUse::describe() const {
     for (int index = 0; index < std::ssize(compositor().params); ++index) {
         const ParamDesc& param = compositor().params[index];
         const std::span<const double> own = numbers(index);
-        if (!std::equal(own.begin(), own.end(), loaded.definition->defaults.begin() + loaded.definition->paramSlots[index]))
+        if (!std::equal(own.begin(), own.end(),
+                        loaded.definition->defaults.begin() + loaded.definition->paramSlots[index]))
             desc.params.push_back({param.name.text, format::paramValue(param, own)});
     }
     for (std::size_t index = 0; index < loaded.images.size(); ++index)
-        if (const Text& image = loaded.images[index]; !image.empty()) desc.params.push_back({{compositor().images[index].name.text, image.where}, image.text});
+        if (const Text& image = loaded.images[index]; !image.empty())
+            desc.params.push_back({{compositor().images[index].name.text, image.where}, image.text});
     return desc;
 }
 
@@ -143,38 +166,50 @@ Use& ChainUse::setEnabled(bool enabled) {
 
 Use& ChainUse::expose(std::string_view target) {
     std::vector<std::string> known;
-    for (const plan::Technique& technique : loaded.definition->techniques) std::ranges::copy(namesOf(technique.targets), std::back_inserter(known));
-    if (std::ranges::count(known, target) == 0) throw Error(Error::Cause::BadRequest, quote(name_) + " has no target " + quote(target) + suggestion(target, known));
+    for (const plan::Technique& technique : loaded.definition->techniques)
+        std::ranges::copy(namesOf(technique.targets), std::back_inserter(known));
+    if (std::ranges::count(known, target) == 0)
+        throw Error(Error::Cause::BadRequest,
+                    quote(name_) + " has no target " + quote(target) + suggestion(target, known));
     if (exposed_.emplace(target, plan::exposedKey(key_, target)).second) replan();
     return *this;
 }
 
 Texture ChainUse::texture(std::string_view target) const {
     const auto found = exposed_.find(target);
-    if (found == exposed_.end()) throw Error(Error::Cause::BadRequest, "call expose(\"" + std::string(target) + "\") before asking " + quote(name_) + " for its texture");
+    if (found == exposed_.end())
+        throw Error(Error::Cause::BadRequest,
+                    "call expose(\"" + std::string(target) + "\") before asking " + quote(name_) + " for its texture");
     return view_ ? view_->heldTexture(found->second) : Texture{};
 }
 
-Use& ChainUse::listen(std::string_view step, StepListener Listeners::*which, StepListener listener) {
+Use& ChainUse::listen(std::string_view step, StepListener Listeners::* which, StepListener listener) {
     std::vector<std::string> known;
     std::set<const plan::Definition*> seen;
     forEachTechnique(*loaded.definition, seen, [&](const plan::Technique& technique) {
         plan::forEachStep(technique.steps, [&](const plan::Step& each) { known.push_back(each.name); });
     });
-    if (std::ranges::count(known, step) == 0) throw Error(Error::Cause::BadRequest, quote(name_) + " has no step " + quote(step) + suggestion(step, known));
+    if (std::ranges::count(known, step) == 0)
+        throw Error(Error::Cause::BadRequest, quote(name_) + " has no step " + quote(step) + suggestion(step, known));
     const std::string key(step);
     const bool had = listeners_.contains(key);
     Listeners both = had ? *listeners_[key] : Listeners{};
     both.*which = std::move(listener);
-    if (both.before || both.after) listeners_[key] = std::make_shared<const Listeners>(std::move(both));
-    else listeners_.erase(key);
+    if (both.before || both.after)
+        listeners_[key] = std::make_shared<const Listeners>(std::move(both));
+    else
+        listeners_.erase(key);
     if (had != listeners_.contains(key)) replan();
     return *this;
 }
 
-Use& ChainUse::beforeStep(std::string_view step, StepListener listener) { return listen(step, &Listeners::before, std::move(listener)); }
+Use& ChainUse::beforeStep(std::string_view step, StepListener listener) {
+    return listen(step, &Listeners::before, std::move(listener));
+}
 
-Use& ChainUse::afterStep(std::string_view step, StepListener listener) { return listen(step, &Listeners::after, std::move(listener)); }
+Use& ChainUse::afterStep(std::string_view step, StepListener listener) {
+    return listen(step, &Listeners::after, std::move(listener));
+}
 
 std::shared_ptr<const ChainUse::Listeners> ChainUse::listeners(const std::string& step) const {
     const auto found = listeners_.find(step);
@@ -198,7 +233,9 @@ void checkInheritance(std::span<const std::shared_ptr<ChainUse>> uses, std::size
                     const int target = indexOf(technique.targets, name.text);
                     written |= target >= 0 && technique.targets[target].scope == Scope::Chain;
                 });
-            if (!written) diagnostics.push_back({name.where, quote(uses[at]->name()) + " reads the chain target " + quote(name.text) + ", which no compositor before it has"});
+            if (!written)
+                diagnostics.push_back({name.where, quote(uses[at]->name()) + " reads the chain target " +
+                                                       quote(name.text) + ", which no compositor before it has"});
         }
 }
 

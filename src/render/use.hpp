@@ -53,8 +53,9 @@ private:
     [[nodiscard]] std::span<double> numbers(int param);
     [[nodiscard]] std::span<const double> numbers(int param) const;
     [[nodiscard]] Error unknown(std::string_view param, const Location& where) const;
-    void assign(std::string_view param, const Value& value, const Location& where, const std::function<bool(const std::string&)>& isTexture);
-    Use& listen(std::string_view step, StepListener Listeners::*which, StepListener listener);
+    void assign(std::string_view param, const Value& value, const Location& where,
+                const std::function<bool(const std::string&)>& isTexture);
+    Use& listen(std::string_view step, StepListener Listeners::* which, StepListener listener);
     void replan() const;
 
     Engine& engine_;

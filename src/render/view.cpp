@@ -10,7 +10,8 @@ constexpr std::size_t mostVariants = 16;
 
 template <class Item>
 void eraseKeys(std::map<std::string, Item>& map, const std::string& prefix) {
-    for (auto entry = map.lower_bound(prefix); entry != map.end() && entry->first.starts_with(prefix);) entry = map.erase(entry);
+    for (auto entry = map.lower_bound(prefix); entry != map.end() && entry->first.starts_with(prefix);)
+        entry = map.erase(entry);
 }
 
 template <class Item>
@@ -26,7 +27,8 @@ float aspectOf(Extent size) { return static_cast<float>(size.width) / static_cas
 } // namespace
 
 View::View(Engine& engine, Target& target, const ViewDesc& desc) : engine_(engine), target_(target), desc_(desc) {
-    if (engine.viewCount >= limits::views) throw Error(Error::Cause::BadRequest, "there can be at most " + counted(limits::views, "view"));
+    if (engine.viewCount >= limits::views)
+        throw Error(Error::Cause::BadRequest, "there can be at most " + counted(limits::views, "view"));
     ++engine.viewCount;
     desc_.chain.clear();
     if (!desc_.camera) desc_.camera.emplace();
@@ -45,10 +47,12 @@ ViewDesc View::describe() const {
 
 void View::onDraw(std::string_view name, DrawCallback callback, CallbackTraits traits) {
     const auto found = callbacks_.find(name);
-    const bool same = found != callbacks_.end() && callback && found->second->traits.covers == traits.covers && found->second->traits.depth == traits.depth;
+    const bool same = found != callbacks_.end() && callback && found->second->traits.covers == traits.covers &&
+                      found->second->traits.depth == traits.depth;
     if (!same) dropPlans();
     if (!callback) return void(callbacks_.erase(std::string(name)));
-    (same ? found->second : callbacks_[std::string(name)]) = std::make_shared<const Callback>(Callback{std::move(callback), traits});
+    (same ? found->second : callbacks_[std::string(name)]) =
+        std::make_shared<const Callback>(Callback{std::move(callback), traits});
 }
 
 std::shared_ptr<const View::Callback> View::callback(const std::string& name) const {
@@ -59,7 +63,8 @@ std::shared_ptr<const View::Callback> View::callback(const std::string& name) co
 void View::setScene(const SceneTextures& scene) {
     const std::array given{scene.color, scene.depth, scene.normals, scene.velocity};
     for (const Texture& texture : given)
-        if (texture.id != 0 && (texture.size.empty() || texture.kind != TextureKind::Flat || info(texture.format).isInteger()))
+        if (texture.id != 0 &&
+            (texture.size.empty() || texture.kind != TextureKind::Flat || info(texture.format).isInteger()))
             throw Error(Error::Cause::BadRequest, "a scene's textures must be 2D, have a size, and not hold integers");
     scene_ = given;
 }
@@ -97,14 +102,23 @@ Rect View::area() const {
 plan::ViewShape View::shape() const {
     const Rect rect = desc_.viewport.pixels(target_.size());
     const RenderSettings& settings = engine_.settings;
-    const bool wantsCompute = settings.compute == ComputePolicy::ByDevice ? engine_.device.prefersCompute : settings.compute == ComputePolicy::WherePossible;
-    plan::ViewShape result{rect.size(), target_.destination(), desc_.sceneSpace, desc_.samples, desc_.scale, desc_.blend,
-                           desc_.camera && desc_.camera->reversedDepth, settings.optimize && !inspector};
+    const bool wantsCompute = settings.compute == ComputePolicy::ByDevice
+                                  ? engine_.device.prefersCompute
+                                  : settings.compute == ComputePolicy::WherePossible;
+    plan::ViewShape result{rect.size(),
+                           target_.destination(),
+                           desc_.sceneSpace,
+                           desc_.samples,
+                           desc_.scale,
+                           desc_.blend,
+                           desc_.camera && desc_.camera->reversedDepth,
+                           settings.optimize && !inspector};
     result.destination.whole = rect == target_.bounds();
     result.dispatch = result.optimize && engine_.device.compute && wantsCompute;
     result.inspect = inspector != nullptr;
     for (std::size_t at = 0; at < scene_.size(); ++at)
-        if (scene_[at].id != 0) result.scene[at] = plan::TextureDesc{scene_[at].size, scene_[at].format, scene_[at].samples};
+        if (scene_[at].id != 0)
+            result.scene[at] = plan::TextureDesc{scene_[at].size, scene_[at].format, scene_[at].samples};
     return result;
 }
 
@@ -136,7 +150,9 @@ std::shared_ptr<Prepared> View::makePlan(const plan::ViewShape& shape, double ti
     plan::Memory memory;
     memory.add(prepared->plan);
     if (memory.bytes() > engine_.settings.memoryLimit)
-        throw Error(Error::Cause::InvalidFile, "at " + sizeText(shape.size) + ", the chain needs " + megabytes(memory.bytes()) + " of textures; the limit is " + megabytes(engine_.settings.memoryLimit));
+        throw Error(Error::Cause::InvalidFile, "at " + sizeText(shape.size) + ", the chain needs " +
+                                                   megabytes(memory.bytes()) + " of textures; the limit is " +
+                                                   megabytes(engine_.settings.memoryLimit));
     return prepared;
 }
 
@@ -161,9 +177,12 @@ void View::noteSettings() {
 const std::shared_ptr<Prepared>& View::planned(double time) {
     noteSettings();
     const plan::ViewShape now = shape();
-    const auto found = std::ranges::find_if(plans_, [&](const auto& each) { return each->shape == now && each->holds(engine_, time); });
-    if (found != plans_.end()) plans_.splice(plans_.begin(), plans_, found);
-    else plans_.push_front(makePlan(now, time));
+    const auto found = std::ranges::find_if(
+        plans_, [&](const auto& each) { return each->shape == now && each->holds(engine_, time); });
+    if (found != plans_.end())
+        plans_.splice(plans_.begin(), plans_, found);
+    else
+        plans_.push_front(makePlan(now, time));
     if (plans_.size() > mostVariants) plans_.pop_back();
     return plans_.front();
 }
@@ -173,7 +192,8 @@ void View::prepare() {
     const Extent size = target_.size();
     const bool sized = !desc_.viewport.pixels(size).size().empty();
     std::shared_ptr<Prepared> prepared;
-    if (sized) prepared = planned(engine_.frame.timeSeconds);
+    if (sized)
+        prepared = planned(engine_.frame.timeSeconds);
     else {
         plan::ViewShape nominal = shape();
         nominal.size = scene_[0].id != 0 ? scene_[0].size : Extent{1280, 720};
@@ -194,8 +214,10 @@ void View::activate(const std::shared_ptr<Prepared>& prepared) {
     eraseKeys(latches_, std::string(plan::staticKeys));
     for (const plan::Store& store : graph.stores) {
         const auto [width, height, format, samples, kind, layers, levels] = store.desc.key();
-        const std::string described = store.key + " " + sizeText({width, height}) + std::string(formatName(format)) + std::to_string(samples);
-        if (!store.global && (!stores_[store.key] || stores_[store.key]->desc != store.desc)) stores_[store.key] = std::make_shared<Held>();
+        const std::string described =
+            store.key + " " + sizeText({width, height}) + std::string(formatName(format)) + std::to_string(samples);
+        if (!store.global && (!stores_[store.key] || stores_[store.key]->desc != store.desc))
+            stores_[store.key] = std::make_shared<Held>();
         prepared->stores.push_back(store.global ? findOrMake(engine_.globalStores, described) : stores_[store.key]);
         prepared->stores.back()->desc = store.desc;
         prepared->stores.back()->history = store.history;
@@ -217,22 +239,31 @@ void View::updateCameras(const Prepared& prepared) {
     const plan::Graph& graph = prepared.plan.graph;
     const auto update = [&](CameraTrack& track, const Camera& camera, Extent seen, glm::vec2 jitter) {
         if (camera.zeroToOneDepth && !callbacks_.empty() && !engine_.gpu().gl.clipControl)
-            throw Error(Error::Cause::BadRequest, "a camera with zeroToOneDepth needs glClipControl, which this device lacks");
+            throw Error(Error::Cause::BadRequest,
+                        "a camera with zeroToOneDepth needs glClipControl, which this device lacks");
         track.update(camera, aspectOf(seen), jitter, engine_.serial);
     };
-    update(camera_, *desc_.camera, size, graph.jitter ? jitterFor(*engine_.frame.index, graph.instances.front().size) : glm::vec2(0));
+    update(camera_, *desc_.camera, size,
+           graph.jitter ? jitterFor(*engine_.frame.index, graph.instances.front().size) : glm::vec2(0));
     for (const auto& [name, camera] : desc_.cameras) {
-        const auto drawsWith = [&name = name](const plan::Node& node) { return node.op == plan::Node::Op::Callback && node.step && node.step->desc->camera.text == name; };
+        const auto drawsWith = [&name = name](const plan::Node& node) {
+            return node.op == plan::Node::Op::Callback && node.step && node.step->desc->camera.text == name;
+        };
         const auto node = std::ranges::find_if(graph.nodes, drawsWith);
         // One view has one depth convention, as its steps share depth buffers and tests.
         Camera own = camera;
         own.reversedDepth = desc_.camera->reversedDepth;
-        update(cameras_[name], own, node == graph.nodes.end() ? size : graph[node->writes.empty() ? node->depth.value : node->writes[0].value].desc.size, {});
+        update(cameras_[name], own,
+               node == graph.nodes.end()
+                   ? size
+                   : graph[node->writes.empty() ? node->depth.value : node->writes[0].value].desc.size,
+               {});
     }
 }
 
 const CameraTrack& View::cameraFor(const plan::Node& node) const {
-    const auto named = node.step && !node.step->desc->camera.empty() ? cameras_.find(node.step->desc->camera.text) : cameras_.end();
+    const auto named =
+        node.step && !node.step->desc->camera.empty() ? cameras_.find(node.step->desc->camera.text) : cameras_.end();
     return named == cameras_.end() ? camera_ : named->second;
 }
 

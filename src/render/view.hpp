@@ -56,7 +56,9 @@ public:
     void activate(const std::shared_ptr<Prepared>& prepared);
     [[nodiscard]] const CameraTrack& cameraFor(const plan::Node& node) const;
     [[nodiscard]] std::shared_ptr<const Callback> callback(const std::string& name) const;
-    [[nodiscard]] const Texture& sceneTexture(plan::External::Kind kind) const { return scene_[static_cast<std::size_t>(kind)]; }
+    [[nodiscard]] const Texture& sceneTexture(plan::External::Kind kind) const {
+        return scene_[static_cast<std::size_t>(kind)];
+    }
 
     // Shared, so that each can replace itself while it runs.
     std::shared_ptr<const Listener> before;

@@ -20,7 +20,8 @@ void View::checkHost(const ChainUse& use) {
 
 // Gives the new uses, as they would stand after the first `position` of the chain.
 std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs, std::size_t position) {
-    if (position + descs.size() > limits::steps) throw Error(Error::Cause::BadRequest, "a chain has at most " + counted(limits::steps, "compositor"));
+    if (position + descs.size() > limits::steps)
+        throw Error(Error::Cause::BadRequest, "a chain has at most " + counted(limits::steps, "compositor"));
     engine_.library.refresh();
     std::vector<std::shared_ptr<ChainUse>> loaded;
     Diagnostics diagnostics;
@@ -29,8 +30,10 @@ std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs
         try {
             Diagnostics params;
             const auto isTexture = [this](const std::string& name) { return engine_.isTextureName(name); };
-            loaded.push_back(std::make_shared<ChainUse>(engine_, this, desc, engine_.library.compositor(desc.use), isTexture, params));
-            plan::throwErrors(params, params.empty() || params[0].where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile);
+            loaded.push_back(std::make_shared<ChainUse>(engine_, this, desc, engine_.library.compositor(desc.use),
+                                                        isTexture, params));
+            plan::throwErrors(params, params.empty() || params[0].where.file.empty() ? Error::Cause::BadRequest
+                                                                                     : Error::Cause::InvalidFile);
             checkHost(*loaded.back());
         } catch (const Error& error) {
             append(diagnostics, error);
@@ -38,7 +41,8 @@ std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs
         }
     }
     plan::throwErrors(diagnostics, filesAreFine ? Error::Cause::BadRequest : Error::Cause::InvalidFile);
-    if (std::ranges::any_of(loaded, [](const auto& use) { return !use->loaded.definition->techniques.front().inherits.empty(); })) {
+    if (std::ranges::any_of(
+            loaded, [](const auto& use) { return !use->loaded.definition->techniques.front().inherits.empty(); })) {
         std::vector chain(uses_.begin(), uses_.begin() + static_cast<std::ptrdiff_t>(position));
         chain.insert(chain.end(), loaded.begin(), loaded.end());
         checkInheritance(chain, position, diagnostics);
@@ -80,13 +84,16 @@ void View::remove(const Use& use) {
 void View::move(const Use& use, std::size_t position) {
     const auto from = uses_.begin() + static_cast<std::ptrdiff_t>(positionOf(use));
     const auto to = uses_.begin() + static_cast<std::ptrdiff_t>(std::min(position, uses_.size() - 1));
-    if (from < to) std::rotate(from, from + 1, to + 1);
-    else std::rotate(to, from, from + 1);
+    if (from < to)
+        std::rotate(from, from + 1, to + 1);
+    else
+        std::rotate(to, from, from + 1);
     dropPlans();
 }
 
 Use& View::at(std::size_t position) const {
-    if (position >= uses_.size()) throw Error(Error::Cause::BadRequest, "the chain has only " + counted(uses_.size(), "use"));
+    if (position >= uses_.size())
+        throw Error(Error::Cause::BadRequest, "the chain has only " + counted(uses_.size(), "use"));
     return *uses_[position];
 }
 
@@ -111,7 +118,8 @@ void View::reload(Diagnostics& diagnostics) {
     try {
         for (const auto& use : uses_) checkHost(*use);
         if (active_) prepare();
-        for (std::size_t at = 0; at < uses_.size(); ++at) uses_[at]->epoch += uses_[at]->loaded.definition != others[at].definition ? 1 : 0;
+        for (std::size_t at = 0; at < uses_.size(); ++at)
+            uses_[at]->epoch += uses_[at]->loaded.definition != others[at].definition ? 1 : 0;
     } catch (const Error& error) {
         append(found, error);
         swap();
