@@ -31,8 +31,6 @@ bool hasExtension(const std::string& path, const std::vector<std::string>& exten
 
 std::string mebibytes(std::size_t bytes) { return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20)); }
 
-std::string sizeText(Extent size) { return fmt::format("{}x{}", size.width, size.height); }
-
 Session::Session(const Loader& loader, const ViewerDesc& desc)
     : loader_(loader), files_(std::make_shared<WatchedFiles>(desc.renderer.files)),
       renderer_(loader, withFiles(desc.renderer, files_)),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "viewer/player.hpp"
 #include "viewer/viewer.hpp"
 
@@ -68,6 +69,5 @@ void addCommands(Session& session);
 /// As "12.5 MiB".
 [[nodiscard]] std::string mebibytes(std::size_t bytes);
 /// As "1280x720".
-[[nodiscard]] std::string sizeText(Extent size);
 
 } // namespace lacquer::viewer
