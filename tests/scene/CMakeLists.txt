@@ -1,0 +1,1 @@
+lacquer_test(scene lacquer_scene lacquer_context)
