@@ -49,15 +49,21 @@ JsonOut stencilOf(const ScriptNode& pass) {
     return stencil;
 }
 
+/// How much of OGRE's pooled depth buffers a technique needs.
+enum class DepthUse : std::uint8_t {
+    None,      ///< Each scene pass can have a cleared buffer of its own.
+    Shared,    ///< Passes depend on the stencil or the clear value that others left.
+    WithScene, ///< And on what was drawn before, which may be the view's scene.
+};
+
 class TechniqueImporter {
 public:
-    /// With `sharedDepth`, passes draw with OGRE's pooled depth buffers, instead of a cleared one each.
     TechniqueImporter(const std::string& compositor, const ScriptNode& technique, const OgreImport& import,
-                      bool sharedDepth)
-        : technique_(technique), import_(import), textures_(compositor, technique, import), sharedDepth_(sharedDepth) {}
+                      DepthUse depth)
+        : technique_(technique), import_(import), textures_(compositor, technique, import), depth_(depth) {}
 
-    /// Whether a pass depends on the depth or stencil that another left.
-    bool needsSharedDepth = false;
+    /// Known after `run`. If it is more than was given, the result is wrong.
+    DepthUse needed = DepthUse::None;
 
     JsonOut run(bool only) {
         std::vector<const ScriptNode*> targets = technique_.all("target");
@@ -114,7 +120,8 @@ private:
             texture.shape.isNull() && texture.layers.isNull() && texture.samples.isNull() && texture.scope.empty();
         const auto colors = std::ranges::count(texture.attachments, false, &OgreTexture::Attachment::isDepth);
         // OGRE has the compositor before draw straight into this texture.
-        const bool isInput = mayBeInput && plain && !once_ && !sharedDepth_ && colors == 1 && !first.isDepth() &&
+        const bool isInput = mayBeInput && plain && !once_ && depth_ == DepthUse::None && colors == 1 &&
+                             !first.isDepth() &&
                              std::ranges::none_of(texture.attachments, &OgreTexture::Attachment::read);
         for (OgreTexture::Attachment& attachment : texture.attachments) {
             const char* source = attachment.isDepth() ? "scene.depth" : "input";
@@ -123,7 +130,8 @@ private:
             else if (attachment.name != "output" && (attachment.isDepth() || &attachment == &first))
                 push(copyStep(source, write(attachment)));
         }
-        if (sharedDepth_ && std::ranges::none_of(texture.attachments, &OgreTexture::Attachment::isDepth))
+        if (depth_ == DepthUse::WithScene &&
+            std::ranges::none_of(texture.attachments, &OgreTexture::Attachment::isDepth))
             push(copyStep("scene.depth", textures_.depthFor(texture)));
         drewScene_ = true;
     }
@@ -156,7 +164,7 @@ private:
         const ScriptNode* stencilValue = pass.last("stencil_value");
         const double depth = depthValue != nullptr ? depthValue->number() : 1;
         freshDepth_ |= clears("depth");
-        needsSharedDepth |= clears("depth") && depth != 1;
+        if (clears("depth") && depth != 1) needed = std::max(needed, DepthUse::Shared);
 
         JsonOut step;
         if (clears("colour")) {
@@ -174,7 +182,7 @@ private:
             if (step.isNull()) step["target"] = std::vector<int>{};
             step["depth"]["target"] = textures_.depthFor(*texture_);
             if (clears("depth")) step["depth"]["clear"] = depth;
-            if (clears("stencil") && sharedDepth_)
+            if (clears("stencil") && depth_ != DepthUse::None)
                 step["stencil"]["clear"] = stencilValue != nullptr ? stencilValue->count(0, 255) : 0;
         }
         if (!step.isNull()) push(std::move(step));
@@ -217,7 +225,7 @@ private:
     }
 
     void addCallback(JsonOut step) {
-        needsSharedDepth |= drewScene_ && !freshDepth_;
+        if (drewScene_ && !freshDepth_) needed = DepthUse::WithScene;
         drewScene_ = true;
         freshDepth_ = false;
         step["target"] = colorTargets(false);
@@ -260,7 +268,7 @@ private:
     void addQuad(JsonOut step, const MaterialStep& made) {
         step["target"] = colorTargets(made.keepsPixels);
         if (!made.depth.isNull() && texture_->depthPool != 0) {
-            needsSharedDepth = true;
+            needed = std::max(needed, freshDepth_ ? DepthUse::Shared : DepthUse::WithScene);
             step["depth"] = made.depth;
             step["depth"]["target"] = textures_.depthFor(*texture_);
         }
@@ -328,7 +336,7 @@ private:
     }
 
     [[nodiscard]] bool hasDepth() const {
-        return (sharedDepth_ && texture_->depthPool != 0) ||
+        return (depth_ != DepthUse::None && texture_->depthPool != 0) ||
                std::ranges::any_of(texture_->attachments, &OgreTexture::Attachment::isDepth);
     }
 
@@ -344,7 +352,7 @@ private:
 
     void pushDraw(JsonOut step) {
         if (!stencil_.isNull()) {
-            needsSharedDepth = true;
+            needed = std::max(needed, DepthUse::Shared);
             step["stencil"] = stencil_;
             if (step.find("depth").isNull()) step["depth"] = textures_.depthFor(*texture_);
         }
@@ -359,7 +367,7 @@ private:
     const ScriptNode& technique_;
     const OgreImport& import_;
     OgreTextures textures_;
-    bool sharedDepth_;
+    DepthUse depth_;
     JsonOut steps_;
     Names stepNames_;
     JsonOut stencil_; ///< A stencil pass holds until the next.
@@ -376,19 +384,18 @@ private:
 
 JsonOut importTechnique(const std::string& compositor, const ScriptNode& technique, bool only,
                         const OgreImport& import) {
-    for (const bool sharedDepth : {false, true}) {
+    for (DepthUse depth = DepthUse::None;;) {
         // An attempt that is given up leaves nothing behind.
         Bundle bundle = import.bundle;
         Params params = import.params;
         const OgreImport attempt{import.resources, bundle, params};
-        TechniqueImporter importer(compositor, technique, attempt, sharedDepth);
+        TechniqueImporter importer(compositor, technique, attempt, depth);
         JsonOut result = importer.run(only);
-        if (importer.needsSharedDepth && !sharedDepth) continue;
+        if (std::exchange(depth, importer.needed) < importer.needed) continue;
         import.bundle = std::move(bundle);
         import.params = std::move(params);
         return result;
     }
-    return {};
 }
 
 } // namespace lacquer::importing

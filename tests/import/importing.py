@@ -1,0 +1,42 @@
+"""What the importers' tests share."""
+import json
+import re
+import struct
+
+import numpy as np
+from tool import ROOT, ToolTest, noise
+
+WIDTH, HEIGHT = 16, 8
+
+
+def dds(width, height, pixels, depth=0, code=b"", bits=32, masks=(0xff, 0xff00, 0xff0000, 0xff000000), flags=0x41):
+    """A DDS file around the bytes of its pixels, which go slice by slice, top row first."""
+    return (b"DDS " + struct.pack("<7I44x", 124, 0x1007, height, width, 0, depth, 0) +
+            struct.pack("<2I4s5I", 32, 4 if code else flags, code, bits, *masks) +
+            struct.pack("<2I12x", 0x1000, 0x200000 if depth else 0) + bytes(pixels))
+
+
+def doc_blocks(page):
+    return re.findall(r"^```\w*\n(.*?)^```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.S | re.M)
+
+
+class ImportTest(ToolTest):
+    def setUp(self):
+        super().setUp()
+        self.picture = noise(WIDTH, HEIGHT)
+        self.picture[..., 3] = 255
+        self.write("in.png", self.picture)
+
+    def render(self, *arguments):
+        self.lacquer("render", *arguments, "--input", "in.png", "-o", "frame.png")
+        return self.pixels("frame.png")
+
+    def draws(self, *chain):
+        """How many passes the chain takes, besides the picture's upload."""
+        return len(json.loads(self.lacquer("plan", *chain, "--input", "in.png", "--json").stdout)["passes"]) - 1
+
+    def read(self, name):
+        return json.loads((self.folder / name).read_text(encoding="utf-8"))
+
+    def inverted(self):
+        return np.concatenate([255 - self.picture[..., :3], self.picture[..., 3:]], -1)
