@@ -1,6 +1,3 @@
-if(NOT EXISTS ${lacquer_SOURCE_DIR}/src/render/renderer.cpp)
-    return()
-endif()
 lacquer_python_test(schema schema_test.py)
 lacquer_python_test(docs docs_test.py)
 

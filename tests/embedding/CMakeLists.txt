@@ -1,6 +1,3 @@
-if(NOT EXISTS ${lacquer_SOURCE_DIR}/src/render/renderer.cpp)
-    return()
-endif()
 # The outside program makes its context with EGL.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND LACQUER_INSTALL)
     lacquer_python_test(embedding embedding_test.py

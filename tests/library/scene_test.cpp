@@ -188,7 +188,12 @@ TEST_P(Scenes, CameraUniformsAreGlmsMatrices) {
             rest,   rest};
         return [rows](Pixel p) { return rows.at(p.y)[p.x]; };
     };
-    const Camera camera{{1, 2, 3}, {0, 1, 0}, {1, 1, 0}, 60, 0, 0.5, 50};
+    const Camera camera{.position = {1, 2, 3},
+                        .lookAt = {0, 1, 0},
+                        .up = {1, 1, 0},
+                        .fovDegrees = 60,
+                        .nearPlane = 0.5,
+                        .farPlane = 50};
     add(R"({"steps": [{"shader": "camera.frag"}]})");
     view->camera().orthoHeight = 4;
     frame();

@@ -201,7 +201,7 @@ constexpr const char* layout = R"({"$schema": "x", "version": 1, "description": 
         {"name": "player", "viewport": [0, 0, 0.5, 1], "scene": "red", "samples": 4, "scale": 2, "quality": "high",
          "camera": {"position": [1, 2, 3], "lookAt": [4, 5, 6], "up": [0, 0, 1], "fov": 60, "near": 2, "far": 30,
                     "reversedDepth": true},
-         "cameras": {"sun": {"orthoHeight": 7}},
+         "cameras": {"sun": {"orthoHeight": 7, "aspect": 2}},
          "chain": ["times.json", {"use": "times.json", "name": "more", "params": {"gain": 3}},
                    {"use": "times.json", "enabled": false}]},
         {"viewport": [0.5, 0, 0.5, 1], "scene": "red", "inputs": ["monitor"],
@@ -231,8 +231,14 @@ TEST_P(Views, ALayoutFileSaysAllOfIt) {
         const ViewDesc& player = screen.view(0).settings();
         EXPECT_EQ(std::tie(player.name, player.samples, player.scale, player.quality),
                   std::tuple("player", 4, 2, "high"));
-        EXPECT_TRUE(player.camera == (Camera{{1, 2, 3}, {4, 5, 6}, {0, 0, 1}, 60, 0, 2, 30, {}, {}, true}));
-        EXPECT_EQ(player.cameras.at("sun").orthoHeight, 7);
+        EXPECT_TRUE(player.camera == (Camera{.position = {1, 2, 3},
+                                             .lookAt = {4, 5, 6},
+                                             .up = {0, 0, 1},
+                                             .fovDegrees = 60,
+                                             .nearPlane = 2,
+                                             .farPlane = 30,
+                                             .reversedDepth = true}));
+        EXPECT_EQ(projectionMatrix(player.cameras.at("sun"), 1)[0].x, 1 / 7.0F);
         EXPECT_NE(screen.view(0).chain().find("more"), nullptr);
         EXPECT_EQ(renderer->plan().views.at(0).target, "monitor");
     }
