@@ -88,12 +88,13 @@ std::string describe(Renderer& renderer, const std::string& name, bool brief) {
 int list(const Arguments& arguments) {
     Renderer renderer(Loader{}, stage::rendererDesc());
     const bool all = arguments.compositors.empty();
-    std::string_view gap;
+    std::string text;
     for (const std::string& name : all ? builtinNames() : arguments.compositors) {
-        print(std::string(gap) + describe(renderer, name, arguments.brief));
-        if (!arguments.brief) gap = "\n";
+        if (!arguments.brief && !text.empty()) text += '\n';
+        text += describe(renderer, name, arguments.brief);
     }
-    if (all) print(fmt::format("\nScenes: {}, or a glTF file\n", fmt::join(scene::sceneNames(), ", ")));
+    if (all) text += fmt::format("\nScenes: {}, or a glTF file\n", fmt::join(scene::sceneNames(), ", "));
+    print(text);
     return exitFine;
 }
 

@@ -25,6 +25,11 @@ std::optional<NumberedPath> NumberedPath::parse(const std::string& path) {
     return last;
 }
 
+std::optional<NumberedPath> NumberedPath::parseInput(const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::exists(pathFromUtf8(path), ignored) ? std::nullopt : parse(path);
+}
+
 std::string NumberedPath::at(int number) const { return fmt::format("{}{:0{}}{}", before_, number, digits_, after_); }
 
 std::vector<int> NumberedPath::existing() const {

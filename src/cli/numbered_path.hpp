@@ -11,6 +11,8 @@ class NumberedPath {
 public:
     /// Nothing if the path has no number.
     [[nodiscard]] static std::optional<NumberedPath> parse(const std::string& path);
+    /// Also nothing if a file has that very name.
+    [[nodiscard]] static std::optional<NumberedPath> parseInput(const std::string& path);
 
     [[nodiscard]] std::string at(int number) const;
     /// The numbers of the files that exist, in order.

@@ -46,9 +46,8 @@ std::unique_ptr<FrameInput> openInput(const Arguments& arguments) {
         return rawInput(arguments.rawFormat(), size);
     }
     if (!arguments.inputSize.empty()) refuse("--input-size is for raw frames, with --input -");
-    const std::optional<NumberedPath> files = NumberedPath::parse(path);
-    std::error_code ignored;
-    return files && !std::filesystem::exists(pathFromUtf8(path), ignored) ? numberedInput(*files, path) : nullptr;
+    const std::optional<NumberedPath> files = NumberedPath::parseInput(path);
+    return files ? numberedInput(*files, path) : nullptr;
 }
 
 struct Output {

@@ -1,19 +1,13 @@
 #include "cli/reports.hpp"
 
+#include "base/text.hpp"
+
 #include <fmt/core.h>
 
 #include <map>
 
 namespace lacquer::cli {
 namespace {
-
-std::string join(const std::vector<std::string>& parts, std::string_view between) {
-    std::string result;
-    for (const std::string& part : parts) result.append(result.empty() ? "" : between).append(part);
-    return result;
-}
-
-std::string sizeText(Extent size) { return fmt::format("{}x{}", size.width, size.height); }
 
 std::string bytesText(std::size_t bytes) {
     const double kibibytes = static_cast<double>(bytes) / 1024;

@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "cli/numbered_path.hpp"
 
 namespace lacquer::cli {
 
@@ -29,6 +30,9 @@ stage::Options StageArguments::stageOptions() const {
     stage::Options options = given;
     options.optimize = !noOptimize;
     if (compute != "auto") options.compute = compute == "never" ? ComputePolicy::Never : ComputePolicy::WherePossible;
+    // The first picture stands for a sequence.
+    if (const std::optional<NumberedPath> files = NumberedPath::parseInput(given.input))
+        if (const std::vector<int> numbers = files->existing(); !numbers.empty()) options.input = files->at(numbers[0]);
     return options;
 }
 

@@ -82,11 +82,13 @@ void requireFile(const std::string& path, const std::string& hint) {
 }
 
 void requireCompositor(const std::string& nameOrPath) {
-    const std::vector<std::string> names = builtinNames();
-    if (std::ranges::binary_search(names, nameOrPath) || isBuiltinFile(nameOrPath)) return;
-    if (pathFromUtf8(nameOrPath).has_extension()) return requireFile(nameOrPath);
-    const std::string near = suggestion(nameOrPath, names);
-    requireFile(nameOrPath, " or built-in" + (near.empty() ? "; 'lacquer list' names them" : near));
+    if (nameOrPath.find_first_of("./\\") != std::string::npos) {
+        if (!isBuiltinFile(nameOrPath)) requireFile(nameOrPath);
+        return;
+    }
+    // The library's own message knows the nearest built-in, and a file of that stem.
+    if (const auto names = builtinNames(); !std::ranges::binary_search(names, nameOrPath))
+        static_cast<void>(Renderer(Loader{}).loadCompositor(nameOrPath));
 }
 
 std::string nameOf(const UseDesc& use) {

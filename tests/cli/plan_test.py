@@ -37,9 +37,13 @@ class Plans(ToolTest):
         self.assertEqual(plan["views"][1]["viewport"], [50, 0, 50, 50])
 
     def test_it_plans_for_the_time_of_the_last_frame(self):
-        self.effect("late", "vec4(1.0)", step={"if": "time >= 2"})
+        self.effect("late", "vec4(1.0)", step={"repeat": "time - 1"})
         self.assertNotIn(b"late.late", self.lacquer("plan", "late.json", "--time", 1).stdout)
         self.assertIn(b"late.late", self.lacquer("plan", "late.json", "--time", 1, "--frames", 61).stdout)
+
+    def test_the_first_picture_stands_for_a_sequence(self):
+        self.write("shot/07.png", noise(6, 4))
+        self.assertEqual(self.json("plan", "--input", "shot/%02d.png")["views"][0]["viewport"], [0, 0, 6, 4])
 
     def test_the_device_and_the_compute_policy(self):
         def kinds(policy):
@@ -59,7 +63,8 @@ class Plans(ToolTest):
         texts = [each.text for each in svg.findall(".//{*}text")]
         self.assertIn("odd." + name, texts)
         self.assertIn(f"View {name}: 40x30 at 0,0", texts)
-        self.assertEqual(len(svg.findall(".//{*}g[@class='edge']")), 1)
+        passes = self.json("plan", "layout.json", "--input", "in.png")["passes"]
+        self.assertEqual(len(svg.findall(".//{*}g[@class='edge']")), sum(len(each["inputs"]) for each in passes))
 
     def test_bench_reports_the_passes_of_both_plans(self):
         result = self.json("bench", *self.chain, "--frames", 3)

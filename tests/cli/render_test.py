@@ -27,9 +27,10 @@ class Pictures(ToolTest):
     def test_sixteen_bits_are_kept(self):
         picture = np.random.default_rng(1).integers(0, 65536, (5, 9, 4), np.uint16)
         self.write("in.png", png16(picture))
-        self.lacquer("render", "--input", "in.png", "-o", "out.png")
-        raw = self.lacquer("render", "--input", "out.png", "--raw", "rgba64le", "-o", "-").stdout
-        self.assertPixels(np.frombuffer(raw, "<u2").reshape(picture.shape), picture)
+        for env in ({}, {"LACQUER_GL": "es"}):
+            self.lacquer("render", "--input", "in.png", "-o", "out.png", env=env)
+            raw = self.lacquer("render", "--input", "out.png", "--raw", "rgba64le", "-o", "-", env=env).stdout
+            self.assertPixels(np.frombuffer(raw, "<u2").reshape(picture.shape), picture)
 
     def test_exr_is_linear_and_keeps_values_above_one(self):
         self.effect("bright", "vec4(8.0, 2.0, 0.0, 1.0)", space="linear")

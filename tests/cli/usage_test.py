@@ -34,10 +34,15 @@ class Usage(ToolTest):
                 ("new a b", "unexpected argument 'b'")]:
             self.refused(arguments.split(), 2, expected)
 
-    def test_a_file_may_have_the_name_of_a_command_and_a_time_may_be_negative(self):
-        self.effect("fx", "vec4(1.0)", step={"if": "time < -1"})
-        (self.folder / "fx.json").rename(self.folder / "test")
-        self.assertIn(b"test.fx", self.lacquer("plan", "test", "--time", "-1.5").stdout)
+    def test_a_time_may_be_negative(self):
+        self.effect("fx", "vec4(-time / 5.0)", "uniform float time;")
+        self.lacquer("render", "--time", "-1", "fx.json", "--size", "1x1", "-o", "out.png")
+        self.assertPixels(self.pixels("out.png"), 51)
+
+    def test_a_name_that_lacks_its_extension_is_pointed_out(self):
+        self.effect("test", "vec4(1.0)")
+        for command in ("plan", "check", "list"):
+            self.refused([command, "test"], 2, "did you mean 'test.json'")
 
     @unittest.skipUnless(sys.platform == "linux", "follows XDG")
     def test_programs_are_cached_where_the_user_says(self):
