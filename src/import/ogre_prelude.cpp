@@ -51,14 +51,6 @@ std::optional<std::pair<int, std::string>> cyclicTime(const std::string& name) {
     return {{1, parts[0] == "time" ? phase : parts[0].substr(0, 3) + "(" + phase + ")"}};
 }
 
-/// As OGRE fills a uniform: with the first numbers, and zeros if there are too few.
-std::string fit(const Global& global, int components, const std::string& value) {
-    if (global.rows == components && global.scalar == Global::Scalar::Float) return value;
-    std::string arguments = value;
-    for (int index = components; index < global.rows; ++index) arguments += ", 0.0";
-    return global.type + "(" + arguments + ")";
-}
-
 std::string floatLiteral(double number) {
     const std::string text = numberText(number);
     return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
@@ -114,8 +106,9 @@ constexpr SamplerKind samplerKinds[] = {
 /// Lookups turn y back over, in overloads for each kind of sampler that the source has.
 void addLookups(std::vector<Snippet>& snippets, const OgrePreludeOptions& options, const Names& words,
                 bool textureIsName) {
-    // GL gives a tie between two rows to the later one, which is the lower one in OGRE.
-    const std::string y = options.breakTies ? "0.999999 - at.y" : "1.0 - at.y";
+    // At the border of two rows, turning y over would pick the other one, so it is nudged towards the row it was in.
+    const std::string y =
+        options.breakTies ? "1.0 - at.y + (fract(at.y * textureSize(map, 0).y) < 0.5 ? -1e-6 : 1e-6)" : "1.0 - at.y";
     std::string places;
     std::string texels;
     std::string lookups;
@@ -191,6 +184,13 @@ bool takesSignOnlyOfCorner(std::string_view source) {
 }
 
 } // namespace
+
+std::string fit(const Global& global, int components, const std::string& value) {
+    if (global.rows == components && global.scalar == Global::Scalar::Float) return value;
+    std::string arguments = value;
+    for (int index = components; index < global.rows; ++index) arguments += ", 0.0";
+    return global.type + "(" + arguments + ")";
+}
 
 std::vector<Snippet> ogreSnippets(const OgrePreludeOptions& options, std::string_view source) {
     std::vector<Snippet> snippets = fixedFunctionSnippets(options.stage, corner, coordinates, projection);

@@ -17,6 +17,9 @@ struct OgrePreludeOptions {
 /// For a source with these words.
 [[nodiscard]] std::vector<Snippet> ogreSnippets(const OgrePreludeOptions& options, std::string_view source);
 
+/// `value` as the type of `global`: its first numbers, and zeros if it has too few.
+[[nodiscard]] std::string fit(const Global& global, int components, const std::string& value);
+
 /// The value of a vertex input, by its name or else its location. `normals` is a pass's `quad_normals`, or empty.
 [[nodiscard]] std::optional<std::string> attributeValue(const Global& input, const std::string& normals);
 

@@ -28,7 +28,10 @@ OgreShader::OgreShader(Stage stage, const OgreProgram& program, const OgreResour
         options_.unified |= unified;
         return unified ? "" : resources.findFile(name, from);
     };
-    source_ = withIncludes(readText(program.path).value_or(""), program.path, find, bundle);
+    const std::string text = readText(program.path).value_or("");
+    const std::vector<Token> tokens = tokenize(text);
+    if (tokens.size() > 2 && tokens[1].text == "version") version_ = tokens[2].text;
+    source_ = withIncludes(text, program.path, find, bundle);
     reflect();
 }
 

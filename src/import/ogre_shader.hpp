@@ -14,6 +14,8 @@ public:
     OgreShader(Stage stage, std::string name, std::string source);
 
     [[nodiscard]] Stage stage() const { return options_.stage; }
+    /// The number on its `#version` line, or empty.
+    [[nodiscard]] const std::string& version() const { return version_; }
     [[nodiscard]] const std::string& source() const { return source_; }
     /// Empty if the source does not compile.
     [[nodiscard]] const std::vector<Global>& globals() const { return globals_; }
@@ -37,6 +39,7 @@ private:
 
     OgrePreludeOptions options_;
     std::string name_;
+    std::string version_;
     std::string defines_;
     std::string source_;
     std::vector<ScriptNode> params_;

@@ -89,6 +89,8 @@ private:
             result_.depth["write"] = pass_.depthWrite;
         }
         connect(vertex, fragment);
+        if (pass_.vertex && pass_.fragment && vertex.version() != fragment.version())
+            connectAsSeparable(vertex, fragment);
         vertex.append("", result_.depth.isNull()
                               ? "gl_Position = vec4(gl_Position.x, -gl_Position.y, 0.0, gl_Position.w);"
                               : "gl_Position.y = -gl_Position.y;");
@@ -112,6 +114,30 @@ private:
             if (output.rows < input.rows) continue;
             vertex.append("out " + input.type + " " + input.name + ";",
                           input.name + " = " + input.type + "(" + output.name + (output.length > 0 ? "[0]);" : ");"));
+        }
+    }
+
+    /// OGRE links each stage alone, and Mesa then pairs outputs and inputs in the order of their names, even where
+    /// one is skipped. Stages of one GLSL version are taken to be written for each other, and pair by name.
+    void connectAsSeparable(OgreShader& vertex, const OgreShader& fragment) const {
+        std::vector<Global> outputs = withRole(vertex, Role::Output);
+        std::vector<Global> inputs = withRole(fragment, Role::Input);
+        for (std::vector<Global>* list : {&outputs, &inputs}) {
+            if (std::ranges::any_of(
+                    *list, [](const Global& each) { return each.slot >= 0 || each.length > 0 || each.columns > 1; }))
+                return;
+            std::ranges::sort(*list, {}, &Global::name);
+        }
+        if (!std::ranges::includes(outputs, inputs, {}, &Global::name, &Global::name)) return;
+        for (std::size_t index = inputs.size(); index-- > 0;) {
+            const Global& input = inputs[index];
+            const Global& output = outputs[index];
+            if (!input.used || input.name == output.name) continue;
+            vertex.append("", input.name + " = " + fit(input, output.rows, output.name) + ";");
+            import_.bundle.warn(pass_.where,
+                                "the fragment shader skips an output of the vertex shader, so its " +
+                                    inQuotes(input.name) + " receives " + inQuotes(output.name) +
+                                    ", as in OGRE on Mesa; declare every output in both to pair them by name");
         }
     }
 

@@ -82,6 +82,14 @@ class Ogre(ImportTest):
         self.assertEqual(self.draws(*chain), 1)
         self.assertPixels(self.render(*chain), self.inverted())
 
+    def test_a_skipped_output_shifts_the_rest_only_across_versions(self):
+        self.write("media/programs/quad.vert", "varying vec2 at, b, c;\n"
+                   "void main() { gl_Position = ftransform(); at = vec2(0); b = vec2(0.2); c = vec2(0.6); }")
+        self.assertPixels(self.render(self.filter("a", "c.xxxx", "varying vec2 c;")), [153] * 4)
+        self.write("media/programs/a.frag", "#version 150\nin vec2 c, at; out vec4 color; void main() { color = c.xxxx; }")
+        self.assertPixels(self.render(self.imported(f"target_output {{ {quad('a')} }}")), [51] * 4)
+        self.assertIn("'c' receives 'b'", self.warnings)
+
     def test_constants_become_params_and_auto_params_values(self):
         effect = self.filter(
             "a", "vec4(gain + time + resolution.z, (turn * vec4(0, 1, 0, 0)).x + kept, size.y * 0.1, weights[1] + unset)",
