@@ -14,18 +14,29 @@ struct Surface {
 };
 
 #if SHADOWED
-uniform sampler2DShadow shadowMap;
+uniform sampler2D shadowMap;
 uniform mat4 worldToShadow;
 uniform float shadowTexel;
 
-// The bias is along the normal, because drivers differ on what a polygon offset is.
+// Three texels of a row: 1 for each that lets the sun reach this depth.
+vec3 unshadowed(ivec2 texel, float depth) {
+    vec3 nearest = vec3(texelFetch(shadowMap, texel - ivec2(1, 0), 0).r, texelFetch(shadowMap, texel, 0).r,
+                        texelFetch(shadowMap, texel + ivec2(1, 0), 0).r);
+    return clamp((nearest - depth) * 1000.0 + 1.0, 0.0, 1.0);
+}
+
+// The weights of a quadratic B-spline.
+vec3 weights(float f) { return vec3(0.5 * square(1.0 - f), 0.75 - square(f - 0.5), 0.5 * f * f); }
+
+// Drivers differ on polygon offsets and on how shadow samplers filter, so the bias and the filter are done here.
 float sunShare(vec3 position, vec3 faceNormal) {
-    vec3 at = (worldToShadow * vec4(position + (2.0 * faceNormal + toSun) * shadowTexel, 1)).xyz;
-    at.z = min(at.z, 0.9999);
-    vec2 reach = vec2(0.6, -0.6) / float(textureSize(shadowMap, 0).x);
-    float share = textureLod(shadowMap, at + vec3(reach.xx, 0), 0.0) + textureLod(shadowMap, at + vec3(reach.xy, 0), 0.0) +
-                  textureLod(shadowMap, at + vec3(reach.yx, 0), 0.0) + textureLod(shadowMap, at + vec3(reach.yy, 0), 0.0);
-    return max(abs(at.x - 0.5), abs(at.y - 0.5)) < 0.498 ? 0.25 * share : 1.0;
+    vec3 at = (worldToShadow * vec4(position + 2.2 * shadowTexel * faceNormal, 1)).xyz;
+    float side = float(textureSize(shadowMap, 0).x);
+    vec2 inside = clamp(at.xy * side, 1.0, side - 1.01);
+    ivec2 texel = ivec2(inside);
+    float depth = min(at.z, 1.0);
+    mat3 rows = mat3(unshadowed(texel - ivec2(0, 1), depth), unshadowed(texel, depth), unshadowed(texel + ivec2(0, 1), depth));
+    return max(abs(at.x - 0.5), abs(at.y - 0.5)) < 0.5 ? dot(weights(fract(inside.x)), rows * weights(fract(inside.y))) : 1.0;
 }
 #else
 float sunShare(vec3 position, vec3 faceNormal) { return 1.0; }

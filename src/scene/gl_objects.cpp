@@ -96,12 +96,11 @@ void GpuMesh::draw(std::span<const Point> points, std::span<const Point> previou
 Canvas::Canvas(Kind kind, Extent size) : kind_(kind), size_(size) {
     const GLenum target = kind == Kind::Cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
     glBindTexture(target, texture());
-    setSampling(target, {}, kind == Kind::Cube);
+    setSampling(target, {kind == Kind::Shadow ? Filter::Nearest : Filter::Linear}, kind == Kind::Cube);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
     if (kind == Kind::Shadow) {
         glTexImage2D(target, 0, GL_DEPTH_COMPONENT16, size.width, size.height, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT,
                      nullptr);
-        glTexParameteri(target, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, target, texture(), 0);
         const GLenum none = GL_NONE;
         glDrawBuffers(1, &none);

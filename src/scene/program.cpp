@@ -16,7 +16,6 @@ constexpr std::array<const char*, UnitCount> samplers{
 std::string sourceOf(Features features, std::initializer_list<const char*> files) {
     std::string source = context::isEs() ? "#version 300 es\nprecision highp float; precision highp int;\n"
                                            "precision highp sampler2D; precision highp samplerCube;\n"
-                                           "precision highp sampler2DShadow;\n"
                                          : "#version 330 core\n";
     for (std::size_t feature = 0; feature < FeatureCount; ++feature)
         source += std::string("#define ") + macros[feature] + (features[feature] ? " 1\n" : " 0\n");

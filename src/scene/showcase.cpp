@@ -291,13 +291,12 @@ private:
             });
         }
 
-        // Two tall lamps stand out of the camera's sight, light the subject from the front, and show in its polish.
-        const auto addLamp = [&](std::size_t slot, const glm::vec3& position, const glm::vec3& color) {
-            add(paper, glowing(color * 0.35F), placed(position - glm::vec3(0, 0.5F, 0), 0, 1.5F), Setting);
-            world_.rest.lamps.at(slot) = {lowered(position), color};
-        };
-        addLamp(0, {-4.8F, 3.0F, 5.2F}, {50, 33, 19});
-        addLamp(1, {6.4F, 2.8F, 3.2F}, {8, 13, 24});
+        // Out of the camera's sight, a large lantern lights the subject from the front, and the night sky from the
+        // side.
+        const glm::vec3 key(-4.8F, 3, 5.2F);
+        add(paper, flame, placed(key - glm::vec3(0, 0.3F, 0), 0, 0.8F), Lamps);
+        world_.rest.lamps[0] = {lowered(key), {50, 33, 19}};
+        world_.rest.lamps[1] = {lowered({6.4F, 2.8F, 3.2F}), {8, 13, 24}};
     }
 
     /// Small, bright and quick, for bloom and motion blur.

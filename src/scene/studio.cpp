@@ -94,7 +94,7 @@ void Studio::addProbe(Pass& pass) {
             const glm::vec3 up = ahead.y != 0 ? glm::vec3(0, 0, ahead.y) : glm::vec3(0, -1, 0);
             Pass side{.camera = ownCamera(glm::lookAt(center, center + ahead, up), projection, pass.camera),
                       .pose = &pose,
-                      .mask = Setting};
+                      .mask = Setting | Lamps};
             addShadows(side);
             addMirror(side, probe.size());
             probe.begin(1, face);

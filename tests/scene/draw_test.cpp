@@ -196,6 +196,25 @@ TEST_F(Drawing, TexturesAreUprightDecodedAndTinted) {
         isNear(use(R"(, "extensions": {"KHR_texture_transform": {"offset": [0.5, 0]}})").at(30, 18), {1, 0, 0}));
 }
 
+TEST_F(Drawing, MapsEqualTheFactorsThatTheyHold) {
+    const glm::vec4 texel(0, 102 / 255.0F, 204 / 255.0F, 1);
+    addTexture({texel, texel, texel, texel});
+    const auto use = [&](const std::string& material) {
+        file.material(material);
+        showFile();
+        return render().at(middle, middle);
+    };
+    const glm::vec3 plain = use(R"({"pbrMetallicRoughness": {"roughnessFactor": 0.4, "metallicFactor": 0.8}})");
+    const std::string mapped = R"({"pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 0}})";
+    EXPECT_TRUE(isNear(use(mapped + "}"), plain));
+    EXPECT_TRUE(isNear(use(mapped + R"(, "emissiveFactor": [1, 1, 0.5], "emissiveTexture": {"index": 0}})"),
+                       plain + glm::vec3(0, srgbToLinear(0.4), srgbToLinear(0.8) / 2)));
+    const glm::vec3 occluded = use(mapped + R"(, "occlusionTexture": {"index": 0}})");
+    EXPECT_LT(occluded.r, plain.r - 0.1);
+    EXPECT_TRUE(
+        isNear(use(mapped + R"(, "occlusionTexture": {"index": 0, "strength": 0.5}})"), (plain + occluded) / 2.0F));
+}
+
 TEST_F(Drawing, AlphaModesCutAndBlend) {
     showFile();
     const glm::vec3 behind = render().at(0, middle);
