@@ -136,10 +136,14 @@ private:
         if (result_.cause == Cause::Optimizer)
             result_.firstChange.reset();
         else if (expected_ && !result_.firstChange && !desc_.update)
-            result_.notes.emplace_back(
-                baselineRecords_
-                    ? "no step left its record: look at the views' places, and at what is drawn outside the chains"
-                    : "the baseline has no records of its steps");
+            result_.notes.emplace_back(whyNoStep());
+    }
+
+    [[nodiscard]] const char* whyNoStep() const {
+        if (!baselineRecords_) return "the baseline has no records of its steps";
+        if (baselineRecords_->device != records_.device)
+            return "the baseline is from another device, and no step is further from its record than a driver's noise";
+        return "no step left its record: look at the views' places, and at what is drawn outside the chains";
     }
 
     /// Records whose samples follow today's edges, not the old baseline's.

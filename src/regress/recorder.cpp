@@ -49,15 +49,24 @@ private:
     bool optimize_;
 };
 
-/// Opaque, with NaN in magenta.
-std::string thumbnail(const Image& image) {
+/// Opaque, with NaN in magenta. Depth is grey, and stretched over its own range.
+std::string thumbnail(const Image& image, bool depth) {
     const int shrink = (std::max(image.size.width, image.size.height) + thumbnailSide - 1) / thumbnailSide;
     const Extent size{(image.size.width + shrink - 1) / shrink, (image.size.height + shrink - 1) / shrink};
+    float nearest = 1;
+    float farthest = 0;
+    for (int y = 0; y < size.height && depth; ++y)
+        for (int x = 0; x < size.width; ++x) {
+            nearest = std::min(nearest, image.at(x * shrink, y * shrink).r);
+            farthest = std::max(farthest, image.at(x * shrink, y * shrink).r);
+        }
     Image small = Image::blank(size, Format::Rgba32F, image.space);
     for (int y = 0; y < size.height; ++y)
         for (int x = 0; x < size.width; ++x) {
             const glm::vec4 pixel = image.at(x * shrink, y * shrink);
-            small.set(x, y, hasNan(pixel) ? glm::vec4(1, 0, 1, 1) : glm::vec4(pixel.r, pixel.g, pixel.b, 1));
+            const glm::vec3 colour =
+                depth ? glm::vec3((pixel.r - nearest) / std::max(farthest - nearest, 1e-9F)) : glm::vec3(pixel);
+            small.set(x, y, {hasNan(pixel) ? glm::vec3(1, 0, 1) : colour, 1});
         }
     return encodeImage(small, ".png");
 }
@@ -81,16 +90,16 @@ void Recorder::run(Renderer& renderer, int frames, const std::function<void(int)
                            .where = result.where},
                  .viewport = watched.view->viewport().pixels(watched.target->size()),
                  .targetSize = watched.target->size()},
-                renderer.read(result.texture));
+                renderer.read(result.texture), result.texture.format);
         });
     }
     for (; frame < frames; ++frame, ++framesRun_) drawFrame(frame);
 }
 
-void Recorder::add(StepRecord record, const Image& image) {
+void Recorder::add(StepRecord record, const Image& image, Format format) {
     summarize(image, counterpart(record), record);
     if (mode_ == Mode::RecordsAndThumbnails && records_.steps.size() < mostThumbnails)
-        record.about.thumbnail = thumbnail(image);
+        record.about.thumbnail = thumbnail(image, formatName(format).starts_with("depth"));
     records_.steps.push_back(std::move(record));
 }
 

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] Records& records() { return records_; }
 
 private:
-    void add(StepRecord record, const Image& image);
+    void add(StepRecord record, const Image& image, Format format);
     [[nodiscard]] const StepRecord* counterpart(const StepRecord& record) const;
 
     Mode mode_;

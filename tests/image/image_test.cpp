@@ -1,4 +1,4 @@
-// Files that other programs wrote are read in tests/regress/test_pictures.py.
+// Files that other programs wrote are read in tests/regress/pictures_test.py.
 
 #include "support/scratch.hpp"
 

@@ -1,18 +1,11 @@
-"""What the tests of `lacquer compare` and `lacquer test` share. LACQUER names the tool."""
+"""What the tests of `lacquer compare` and `lacquer test` share."""
 
 import json
-import os
-import pathlib
 import struct
-import subprocess
-import tempfile
-import unittest
 
 import numpy as np
-from PIL import Image
 
-ROOT = pathlib.Path(__file__).resolve().parents[2]
-TOOL = os.environ.get("LACQUER", str(ROOT / "build/lacquer"))
+from tool import ToolTest
 
 
 def photo(width=96, height=54):
@@ -44,43 +37,20 @@ def exr_bytes(pixels, names="RGBA", dtype="<f4", size=None):
     return head + b"\0" + offsets + b"".join(struct.pack("<2i", y, len(row)) + row for y, row in enumerate(rows))
 
 
-class ToolTest(unittest.TestCase):
-    """Runs the tool in a folder of the test's own."""
-
-    def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.folder = pathlib.Path(scratch.name)
-
+class FrameTest(ToolTest):
     def write(self, name, content):
-        """Bytes, text, JSON, or an array as a picture."""
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if isinstance(content, np.ndarray) and name.endswith(".exr"):
-            path.write_bytes(exr_bytes(content))
-        elif isinstance(content, np.ndarray):
-            Image.fromarray(content.clip(0, 255).astype(np.uint8)).save(path, compress_level=1)
-        else:
-            content = json.dumps(content) if isinstance(content, dict) else content
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return name
+        """Also takes floats for an EXR file, and clamps whole numbers."""
+        if isinstance(content, np.ndarray):
+            content = exr_bytes(content) if name.endswith(".exr") else content.clip(0, 255).astype(np.uint8)
+        return super().write(name, content)
 
     def read_json(self, name):
         return json.loads((self.folder / name).read_bytes())
 
-    def run_tool(self, *arguments, status=0, env=None):
-        """`status` None takes 0 or 1."""
-        done = subprocess.run([TOOL, *arguments], cwd=self.folder, capture_output=True, encoding="utf-8",
-                              env={**os.environ, "LACQUER_CACHE": str(self.folder / ".cache"), **(env or {})})
-        self.assertIn(done.returncode, (0, 1) if status is None else (status,), done.stdout + done.stderr)
-        return done
-
-    def compare(self, reference, test, *options):
+    def compare(self, reference, test, *options, status=1):
         """Arrays are saved first: floats as EXR, whole numbers as PNG."""
         files = [each if isinstance(each, str) else self.write(stem + (".exr" if each.dtype.kind == "f" else ".png"), each)
                  for stem, each in (("reference", reference), ("test", test))]
-        done = self.run_tool("compare", *files, "--json", *options, status=None)
-        self.assertTrue(done.stdout, done.stderr)
-        found = json.loads(done.stdout)
-        self.assertEqual(found["passed"], done.returncode == 0)
+        found = json.loads(self.lacquer("compare", *files, "--json", *options, status=status).stdout)
+        self.assertEqual(found["passed"], status == 0)
         return found

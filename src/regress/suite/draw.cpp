@@ -9,8 +9,7 @@ Image draw(const Case& test, const Loader& loader, const RendererDesc& desc, Pro
     stage::Stage stage(renderer, test.stage);
     const RenderTarget& target = stage.buildOffscreen(test.size, test.hdr ? Space::Linear : Space::Srgb);
     probe.run(renderer, test.frames, [&](int frame) {
-        renderer.renderFrame(
-            {.timeSeconds = test.time + frame / test.fps, .deltaSeconds = 1 / test.fps, .index = frame});
+        stage.renderFrame({.timeSeconds = test.time + frame / test.fps, .deltaSeconds = 1 / test.fps, .index = frame});
     });
     return renderer.read(target.texture());
 }

@@ -1,16 +1,16 @@
 """`lacquer test`: suite files, approving, and where it may write."""
 
 import os
-import pty
 import re
 import shlex
 import subprocess
+import unittest
 import xml.etree.ElementTree as xml
 
 import numpy as np
-from PIL import Image
 
-from common import ROOT, TOOL, ToolTest, photo
+from common import FrameTest, photo
+from tool import LACQUER, ROOT
 
 SHADER = """#version 330
 in vec2 uv;
@@ -20,7 +20,7 @@ uniform float amount, time;
 void main() { vec4 c = texture(source, uv); color = vec4(%s, c.a); }"""
 
 
-class SuiteTest(ToolTest):
+class SuiteTest(FrameTest):
     def setUp(self):
         super().setUp()
         self.write("photo.png", photo(48, 27))
@@ -33,38 +33,38 @@ class SuiteTest(ToolTest):
         self.write("suite.json", {"defaults": {"input": "photo.png", "chain": "fx.json"}, "cases": cases})
 
     def check(self, *options, **more):
-        return self.run_tool("test", "suite.json", *options, **more)
+        return self.lacquer("test", "suite.json", *options, **more)
 
     def cases(self):
         return {case["name"]: case for case in self.read_json("suite.report/report.json")["cases"]}
 
-    def files(self, folder="suite.baselines"):
+    def stamps(self, folder="suite.baselines"):
         """Each file with what changes when it is written again."""
         root = self.folder / folder
         return {path.relative_to(root).as_posix(): (path.stat().st_ino, path.stat().st_mtime_ns)
                 for path in root.rglob("*") if path.is_file()}
 
     def baseline(self, name):
-        return np.array(Image.open(self.folder / "suite.baselines" / name)).astype(int)
+        return self.pixels("suite.baselines/" + name)
 
 
 class Approving(SuiteTest):
     def test_the_round_from_missing_to_approved(self):
         self.suite({"name": "it's a"}, {"name": "b"}, {"name": "same", "chain": []})
         self.assertIn("no baseline", self.check(status=1).stderr)
-        self.assertEqual(self.files(), {})
+        self.assertEqual(self.stamps(), {})
         self.check("--update")
         self.assertLessEqual(abs(self.baseline("b.png")[..., :3] - photo(48, 27)[..., :3] / 2).max(), 0.6)
-        before = self.files()
+        before = self.stamps()
         self.check("--levels", "0")
         self.check("--update")
-        self.assertEqual(self.files(), before)
+        self.assertEqual(self.stamps(), before)
 
         self.write("second.frag", SHADER % "c.gbr")
-        self.assertRegex(self.check(status=1).stderr, r"first change: step 'fx.second' \(target 'output', fx.json:1\)")
-        self.assertEqual(self.files(), before)
-        self.run_tool(*shlex.split(self.cases()["it's a"]["approve"])[1:])
-        self.assertEqual({name for name, stamp in self.files().items() if stamp != before[name]}, {"it's a.png", "it's a.steps.json"})
+        self.assertRegex(self.check(status=1).stderr, r"first change: step 'fx.second' \(target 'output', fx.json:\d+\)")
+        self.assertEqual(self.stamps(), before)
+        self.lacquer(*shlex.split(self.cases()["it's a"]["approve"])[1:])
+        self.assertEqual({name for name, stamp in self.stamps().items() if stamp != before[name]}, {"it's a.png", "it's a.steps.json"})
         self.check(status=1)
         self.check("--update", "--filter", "b")
         self.check()
@@ -75,22 +75,22 @@ class Approving(SuiteTest):
         self.check("--update")
         np.testing.assert_array_equal(self.baseline("late.png"), np.full((4, 5, 4), (51, 51, 51, 255)))
         value = (2.055 / 1.055) ** 2.4
-        self.assertTrue(self.compare(np.full((4, 5, 4), (value, value, value, 1)), "suite.baselines/bright.exr")["passed"])
+        self.assertTrue(self.compare(np.full((4, 5, 4), (value, value, value, 1)), "suite.baselines/bright.exr", status=0)["passed"])
 
     def test_errors_fail_their_case_alone_even_when_updating(self):
         self.suite({"name": "lost", "chain": "lost.json"}, {"name": "typo", "params": {"fx.amout": 1}}, {"name": "fine"})
-        self.assertRegex(self.check("--update", status=1).stderr, r"suite.json:1:\d+: error: .*did you mean 'amount'")
+        self.assertRegex(self.check("--update", status=1).stderr, r"suite.json:\d+:\d+: error: .*did you mean 'amount'")
         self.assertEqual({name: case["status"] for name, case in self.cases().items()},
                          {"lost": "broken", "typo": "broken", "fine": "approved"})
 
     def test_the_first_nan_is_named_and_never_approved(self):
         self.suite({"name": "a"})
         self.check("--update")
-        before = self.files()
+        before = self.stamps()
         self.write("first.frag", SHADER % "uv.x < 0.25 ? vec3(intBitsToFloat(0x7FC00000 + int(time))) : c.rgb * amount")
         self.assertRegex(self.check(status=1).stderr, "first NaN: step 'fx.first'.* in 324 pixels")
         self.assertIn("cannot approve", self.check("--update", status=1).stderr)
-        self.assertEqual(self.files(), before)
+        self.assertEqual(self.stamps(), before)
 
     def test_damage_of_a_few_pixels_is_blamed_on_its_step(self):
         self.suite({"name": "a", "size": [640, 360]})
@@ -101,7 +101,7 @@ class Approving(SuiteTest):
     def test_a_renamed_step_is_not_blamed(self):
         self.suite({"name": "a"})
         self.check("--update")
-        self.write("fx.json", (self.folder / "fx.json").read_text().replace('{"shader": "first', '{"name": "dim", "shader": "first'))
+        self.write("fx.json", (self.folder / "fx.json").read_text().replace('"shader": "first', '"name": "dim", "shader": "first'))
         self.write("second.frag", SHADER % "c.gbr")
         self.assertIn("first change: step 'fx.second'", self.check(status=1).stderr)
 
@@ -119,10 +119,10 @@ class Approving(SuiteTest):
         self.write("suite.baselines/a.png", "<<<<<<< HEAD")
         self.write("suite.baselines/b.steps.json", "<<<<<<< HEAD")
         self.assertIn("a.png: error", self.check(status=1).stderr)
-        picture = self.files()["b.png"]
+        picture = self.stamps()["b.png"]
         self.check("--update")
         self.check()
-        self.assertEqual(self.files()["b.png"], picture)
+        self.assertEqual(self.stamps()["b.png"], picture)
         self.assertEqual(self.read_json("suite.baselines/b.steps.json")["steps"][-1]["step"], "fx.second")
 
     def test_unused_baselines_are_listed_and_removed_on_request(self):
@@ -130,34 +130,34 @@ class Approving(SuiteTest):
         self.check("--update")
         self.write("suite.baselines/notes.txt", "mine")
         self.suite({"name": "kept"}, {"name": "other"})
-        self.assertIn("gone.png: no case uses it", self.check("--update").stdout)
-        self.assertIn("gone.png", self.files())
+        self.assertIn("gone.png: no case uses it", self.check("--update").stdout.decode())
+        self.assertIn("gone.png", self.stamps())
         self.check("--prune", "--case", "kept")
-        self.assertEqual(set(self.files()), {"kept.png", "kept.steps.json", "other.png", "other.steps.json", "notes.txt"})
+        self.assertEqual(set(self.stamps()), {"kept.png", "kept.steps.json", "other.png", "other.steps.json", "notes.txt"})
         self.check("--prune", "--baselines", ".", status=2)
 
     def test_an_override_serves_its_driver_alone(self):
         self.suite({"name": "a"})
         self.check("--update")
-        shared = self.files()["a.png"]
+        shared = self.stamps()["a.png"]
         word = re.search(r"\w+", self.read_json("suite.report/report.json")["device"])[0]
         self.write("second.frag", SHADER % "c.gbr")
         self.check("--update", "--driver", "no-such-gpu", status=1)
         self.check("--update", "--driver", word.upper())
         self.check("--prune")
-        self.assertEqual(self.files()["a.png"], shared)
+        self.assertEqual(self.stamps()["a.png"], shared)
         (self.folder / "suite.baselines" / f"@{word.lower()}").rename(self.folder / "suite.baselines/@no-such-gpu")
         self.check(status=1)
 
     def test_a_folder_of_frames_needs_no_gl(self):
         def check(*options, status=0):
-            return self.run_tool("test", "frames/", *options, status=status, env={"LACQUER_DEVICE": "no-such-gpu"})
+            return self.lacquer("test", "frames/", *options, status=status, env={"LACQUER_DEVICE": "no-such-gpu"})
 
         self.write("frames/level 1/a.png", photo())
         self.write("frames/sky.exr", photo() / 255.0)
         check(status=1)
         check("--update")
-        self.assertEqual(set(self.files("frames.baselines")), {"level 1/a.png", "sky.exr"})
+        self.assertEqual(set(self.stamps("frames.baselines")), {"level 1/a.png", "sky.exr"})
         check()
         self.write("frames/sky.exr", photo() / 200.0)
         self.assertIn("FAILED sky", check(status=1).stderr)
@@ -167,7 +167,7 @@ class Approving(SuiteTest):
 
 class Choosing(SuiteTest):
     def names(self, *options):
-        return self.check("--list", *options).stdout.splitlines()
+        return self.check("--list", *options).stdout.decode().splitlines()
 
     def test_matrices(self):
         self.write("suite.json", {"defaults": {"matrix": {"time": [0, 1.5]}}, "cases": [
@@ -207,15 +207,16 @@ class Choosing(SuiteTest):
 
     def test_paths_are_relative_to_a_suite_as_windows_saves_it(self):
         self.write("测试 1/s.json", '\ufeff// note\r\n{"cases": [{"chain": "..\\\\fx.json", "input": "..\\\\photo.png"}]}\r\n')
-        self.run_tool("test", "测试 1/s.json", "--update")
-        self.assertIn("fx.png", self.files("测试 1/s.baselines"))
+        self.lacquer("test", "测试 1/s.json", "--update")
+        self.assertIn("fx.png", self.stamps("测试 1/s.baselines"))
 
+    @unittest.skipUnless(hasattr(os, "openpty"), "needs a pseudo-terminal")
     def test_progress_on_a_terminal(self):
         self.suite({"name": "a"}, {"name": "b"})
-        self.assertNotIn("\r", self.check("--update").stdout)
-        ours, theirs = pty.openpty()
+        self.assertNotIn("\r", self.check("--update").stdout.decode())
+        ours, theirs = os.openpty()
         with open(ours, "rb", 0) as terminal, open(theirs, "wb") as screen:
-            subprocess.run([TOOL, "test", "suite.json"], cwd=self.folder, stdout=screen, check=True)
+            subprocess.run([LACQUER, "test", "suite.json"], cwd=self.folder, stdout=screen, check=True)
             shown = b""
             while b"failed" not in shown:
                 shown += terminal.read(999)
@@ -230,11 +231,11 @@ class Choosing(SuiteTest):
         self.suite({"name": "a"}, {"name": "b"})
         self.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.22)\nproject(host NONE)\nenable_testing()\n"
                                      f'include("{ROOT}/cmake/LacquerSuite.cmake")\nlacquer_add_suite(frames suite.json SHARDS 2)')
-        commands = [["cmake", "-GNinja", "-B", "out", "-DLACQUER_TOOL=" + TOOL], ["ctest", "--test-dir", "out"],
+        commands = [["cmake", "-GNinja", "-B", "out", "-DLACQUER_TOOL=" + LACQUER], ["ctest", "--test-dir", "out"],
                     ["cmake", "--build", "out", "--target", "frames_update"], ["ctest", "--test-dir", "out"]]
         done = [subprocess.run(command, cwd=self.folder, capture_output=True) for command in commands]
         self.assertEqual([each.returncode == 0 for each in done], [True, False, True, True], done)
-        self.assertIn("report-2-of-2.html", self.files("out/frames.report"))
+        self.assertIn("report-2-of-2.html", self.stamps("out/frames.report"))
 
 
 class Strangers(SuiteTest):
@@ -242,7 +243,7 @@ class Strangers(SuiteTest):
         names = ["../out", "a/../../out", str(self.folder / "out"), "..\\out", "C:\\out", "..", ".", "a//b", "@x/a", "nul", "%2E.",
                  "长" * 300, "长" * 301, '<b x="&">]]>\'', "tab\there\n", "\x1b[2J\x00\uffff"]
         self.suite(*({"name": name, "chain": []} for name in names))
-        before = set(self.files("."))
+        before = set(self.stamps("."))
         self.assertNotIn("\x1b", self.check(status=1).stderr)
         junit = xml.parse(self.folder / "suite.report/report.xml").getroot()
         self.assertEqual([case.get("name") for case in junit.iter("testcase")], names[:-1] + ["\ufffd[2J\ufffd\ufffd"])
@@ -250,17 +251,21 @@ class Strangers(SuiteTest):
         self.assertEqual(list(self.cases()), names)
         self.check("--update")
         self.check("--prune")
-        self.assertEqual(sum(name.endswith(".png") for name in self.files()), len(names))
-        self.assertEqual({name.split("/")[0] for name in set(self.files(".")) - before} - {".cache"}, {"suite.baselines", "suite.report"})
+        self.assertEqual(sum(name.endswith(".png") for name in self.stamps()), len(names))
+        self.assertEqual({name.split("/")[0] for name in set(self.stamps(".")) - before}, {"suite.baselines", "suite.report"})
 
     def test_links_are_not_written_through(self):
         self.write("mine/a.png", photo())
-        before = self.files("mine")
+        before = self.stamps("mine")
         self.suite({"name": "sub/a"})
         for link, target in [("suite.baselines", "mine"), ("suite.report", "mine"), ("suite.baselines/sub", "mine"),
                              ("suite.baselines/sub/a.png", "mine/a.png"), ("suite.report/report.html", "mine/a.png")]:
             (self.folder / link).parent.mkdir(exist_ok=True)
             os.symlink(self.folder / target, self.folder / link)
             self.assertIn("link", self.check("--update", "--prune", status=2).stderr)
-            self.assertEqual(self.files("mine"), before)
+            self.assertEqual(self.stamps("mine"), before)
             (self.folder / link).unlink()
+
+
+if __name__ == "__main__":
+    unittest.main()

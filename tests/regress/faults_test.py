@@ -2,10 +2,11 @@
 
 import copy
 import shutil
+import unittest
 
 import numpy as np
 
-from common import ToolTest, photo
+from common import FrameTest, photo
 
 HEAD = """#version 330
 in vec2 uv;
@@ -68,14 +69,14 @@ def faults():
                 yield chain, f"{chain}-{victim['name']}-{kind}", victim["name"], faulty
 
 
-class Faults(ToolTest):
+class Faults(FrameTest):
     def write_case(self, name, chain, steps):
         targets, _, frames = CHAINS[chain]
         self.write(f"{name}/fx.json", {"targets": targets, "steps": [{**each, "shader": "../" + each["shader"]} for each in steps]})
         return {"name": name, "chain": f"{name}/fx.json", "frames": frames}
 
     def assert_blamed(self, seeded, share):
-        self.run_tool("test", "suite.json", status=1)
+        self.lacquer("test", "suite.json", status=1)
         found = {case["name"]: case for case in self.read_json("suite.report/report.json")["cases"]}
         self.assertEqual([name for name, case in found.items() if (case["status"], case.get("cause")) != ("differs", "effect")], [])
         wrong = {name: found[name]["findings"] for _, name, victim, _ in seeded
@@ -91,7 +92,7 @@ class Faults(ToolTest):
                 self.write(f"{name}-{kind}.frag", (HEAD % body).replace("at = uv", "at = " + place))
         defaults = {"input": "photo.png"}
         self.write("good.json", {"defaults": defaults, "cases": [self.write_case(name, name, chain[1]) for name, chain in CHAINS.items()]})
-        self.run_tool("test", "good.json", "--update")
+        self.lacquer("test", "good.json", "--update")
 
         seeded = list(faults())
         self.assertGreaterEqual(len(seeded), 30)
@@ -111,3 +112,7 @@ class Faults(ToolTest):
         take_baselines("another device")
         self.write("photo.png", photo() + np.random.default_rng(2).integers(-1, 2, (54, 96, 4)) * (1, 1, 1, 0))
         self.assert_blamed(seeded, 0.9)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -6,9 +6,12 @@ import os
 import re
 import shutil
 import subprocess
+import unittest
 
 from common import photo
-from test_suite import SHADER, SuiteTest
+from suite_test import SHADER, SuiteTest
+
+BROWSER = shutil.which(os.environ.get("CHROMIUM", "chromium"))
 
 # Uses the page as a reader would, and leaves what it saw in the title.
 VISITOR = """<script>
@@ -37,16 +40,15 @@ addEventListener("load", () => {
 </script>"""
 
 
+@unittest.skipUnless(BROWSER, "install chromium, or set CHROMIUM")
 class Report(SuiteTest):
     def visit(self):
-        browser = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-        self.assertTrue(browser, "install chromium, or set CHROMIUM")
         page = (self.folder / "suite.report/report.html").read_text()
         self.write("alone.html", page.replace("</head>", VISITOR + "</head>", 1))
         flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
                  "--disable-component-update", "--disable-sync", f"--user-data-dir={self.folder / 'profile'}",
-                 "--window-size=1200,900", "--dump-dom"] + (["--no-sandbox"] if os.geteuid() == 0 else [])
-        done = subprocess.run([browser, *flags, (self.folder / "alone.html").as_uri()], capture_output=True, encoding="utf-8", check=True)
+                 "--window-size=1200,900", "--dump-dom"] + (["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else [])
+        done = subprocess.run([BROWSER, *flags, (self.folder / "alone.html").as_uri()], capture_output=True, encoding="utf-8", check=True)
         return json.loads(html.unescape(re.search("<title>(.*?)</title>", done.stdout)[1]))
 
     def test_the_page(self):
@@ -69,3 +71,7 @@ class Report(SuiteTest):
         r, g, b, a = photo(48, 27)[4, 10]
         self.assertEqual([int(number) for number in re.findall(r"\d+", seen["zoom"])], [10, 22, r, g, b, a, g, b, r, a])
         self.assertEqual(seen["filtered"], ["mild"])
+
+
+if __name__ == "__main__":
+    unittest.main()

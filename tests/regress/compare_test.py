@@ -1,10 +1,11 @@
 """`lacquer compare`: its measures against formulas, and its verdict against noise and damage."""
 
+import unittest
+
 import numpy as np
-from PIL import Image
 
 import flip_reference
-from common import ToolTest, photo
+from common import FrameTest, photo
 
 
 def linear(picture):
@@ -26,14 +27,14 @@ def flat(value, width=96, height=54):
     return np.full((height, width, 4), (value, value, value, 255))
 
 
-class Measures(ToolTest):
+class Measures(FrameTest):
     def assert_flip(self, found, errors):
         self.assertAlmostEqual(found["flip"]["mean"], errors.mean(), delta=2e-5)
         self.assertAlmostEqual(found["flip"]["max"], errors.max(), delta=2e-4)
 
     def test_flat_frames_score_as_in_nvidias_tool(self):
         self.assertAlmostEqual(self.compare(flat(0), flat(255))["flip"]["mean"], 0.967325, delta=2e-4)
-        self.assertAlmostEqual(self.compare(flat(128), flat(129))["flip"]["mean"], 0.029862, delta=2e-4)
+        self.assertAlmostEqual(self.compare(flat(128), flat(129), status=0)["flip"]["mean"], 0.029862, delta=2e-4)
 
     def test_ldr_flip_across_tiles(self):
         reference = photo(75, 140)
@@ -52,25 +53,25 @@ class Measures(ToolTest):
         self.assertAlmostEqual(found["psnr"], 10 * np.log10(255**2 * 96 * 54 * 3 / 1605), places=4)
 
     def test_equal_frames(self):
-        found = self.compare(photo(), photo(), "--levels", "0")
+        found = self.compare(photo(), photo(), "--levels", "0", status=0)
         self.assertEqual([found["passed"], found["flip"], found["psnr"]], [True, {"mean": 0, "max": 0}, None])
 
     def test_the_heat_map_shows_colour_and_alpha_damage_where_it_is(self):
         self.compare(flat(255), changed(changed(flat(255), np.s_[4:10, 4:10, :3], 0), np.s_[40, 80, 3], 0), "--heatmap", "heat.png")
-        red = np.array(Image.open(self.folder / "heat.png"))[..., 0]
+        red = self.pixels("heat.png")[..., 0]
         self.assertGreater(min(red[7, 7], red[40, 80]), 200)
         self.assertEqual(red[40, 7], 0)
 
 
-class Verdict(ToolTest):
+class Verdict(FrameTest):
     random = np.random.default_rng(1)
     stairs = flat(30) + (np.tri(54, 96, 10, dtype=int) * 190)[..., None] * (1, 1, 1, 0)
 
     def assert_passes(self, *arguments):
-        self.assertEqual(self.compare(*arguments)["problem"], "")
+        self.assertEqual(self.compare(*arguments, status=0)["problem"], "")
 
     def assert_fails(self, *arguments):
-        self.assertFalse(self.compare(*arguments)["passed"])
+        self.assertTrue(self.compare(*arguments, status=1)["problem"])
 
     def test_rounding_passes_and_a_small_patch_fails_at_1080p(self):
         frame = photo(480, 270).repeat(4, 0).repeat(4, 1).astype(int)
@@ -135,4 +136,8 @@ class Verdict(ToolTest):
         self.assert_fails(flat(128), patched, "--mask", self.write("mask.png", mask[::-1]))
 
     def test_a_missing_file_cannot_run(self):
-        self.assertIn("lost.png", self.run_tool("compare", self.write("a.png", flat(0)), "lost.png", status=2).stderr)
+        self.assertIn("lost.png", self.lacquer("compare", self.write("a.png", flat(0)), "lost.png", status=2).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -3,11 +3,12 @@
 import io
 import struct
 import zlib
+import unittest
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from common import ToolTest, exr_bytes, photo
+from common import FrameTest, exr_bytes, photo
 
 
 def encoded(image, kind, **options):
@@ -22,16 +23,16 @@ def png_bytes(size, depth, colour_type, rows, extra=()):
         struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body)) for name, body in chunks)
 
 
-class Pictures(ToolTest):
+class Pictures(FrameTest):
     picture = Image.fromarray(photo(37, 22))
 
     def assert_reads(self, name, content, expected, levels=0):
-        found = self.compare(np.array(expected), self.write(name, content), "--levels", "0")
+        found = self.compare(np.array(expected), self.write(name, content), "--levels", str(levels), status=0)
         self.assertLessEqual(found["maxLevels"], levels, name)
 
     def assert_refused(self, name, content, words):
         self.write(name, content)
-        self.assertRegex(self.run_tool("compare", name, name, status=1).stderr, f"^{name}: error: .*{words}")
+        self.assertRegex(self.lacquer("compare", name, name, status=1).stderr, f"^{name}: error: .*{words}")
 
     def test_kinds_and_modes_match_pil(self):
         translucent = self.picture.copy()
@@ -50,7 +51,7 @@ class Pictures(ToolTest):
 
     def test_png_keeps_sixteen_bits(self):
         files = [self.write(f"{value}.png", png_bytes((1, 1), 16, 0, [struct.pack(">H", value)])) for value in (300, 301)]
-        self.assertAlmostEqual(self.compare(*files)["maxLevels"], 1 / 257, places=5)
+        self.assertAlmostEqual(self.compare(*files, status=0)["maxLevels"], 1 / 257, places=5)
 
     def test_every_exif_orientation(self):
         for orientation in range(1, 9):
@@ -90,3 +91,7 @@ class Pictures(ToolTest):
         self.assert_refused("many.exr", exr_bytes(np.ones((1, 1, 4)), size=(9000, 9000)), "the limit")
         self.assert_refused("many.hdr", b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9000 +X 9000\n", "the limit")
         self.assert_refused("many.tga", struct.pack("<3B9x2H2B", 0, 0, 2, 9000, 9000, 24, 0), "the limit")
+
+
+if __name__ == "__main__":
+    unittest.main()
