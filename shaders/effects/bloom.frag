@@ -12,6 +12,6 @@ uniform float scattered;
 void main() {
     vec4 c = texture(source, uv);
     vec3 light = validLight(c.rgb);
-    vec3 received = unweigh(texture(glow, 0.5 * gl_FragCoord.xy / vec2(textureSize(glow, 0)))).rgb;
+    vec3 received = unweigh(texture(glow, uv)).rgb;
     color = vec4(light + scattered * (received - brightPart(light, threshold)), c.a);
 }

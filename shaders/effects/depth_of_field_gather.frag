@@ -15,16 +15,19 @@ uniform float aperture;
 
 void main() {
     float here = texture(circles, uv).r;
-    float softness = max(1.0 / resolution.y, aperture / sqrt(float(samples)));
+    float hardness = 1.0 / max(1.0 / resolution.y, aperture / sqrt(float(samples)));
     vec4 mean = texture(picture, uv);
     float front = 0.0;
+    vec2 toUv = 1.0 / aspectOf(resolution);
+    vec2 heading = vec2(1.0, 0.0);
     for (int i = 0; i < samples; ++i) {
-        vec2 offset = aperture * discPoint(i, samples);
-        vec2 at = uv + offset / aspectOf(resolution);
+        float away = aperture * sqrt((float(i) + 0.5) / float(samples));
+        vec2 at = uv + away * heading * toUv;
+        heading = turned(heading, unitVector(goldenAngle));
         float there = texture(circles, at).r;
         // What lies behind cannot spread over something sharper.
         float radius = there > here ? min(abs(there), 2.0 * abs(here)) : abs(there);
-        float reaches = clamp((radius - length(offset)) / softness + 0.5, 0.0, 1.0);
+        float reaches = clamp((radius - away) * hardness + 0.5, 0.0, 1.0);
         mean = mix(mean, texture(picture, at), reaches / float(i + 2));
         front += reaches * max(-there, 0.0);
     }

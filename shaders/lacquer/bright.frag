@@ -1,24 +1,31 @@
 #version 330 core
-// The bright part of a picture, weighed by alpha, for a target of half its size rounded up. Each 2×2 block is
-// averaged with weights that fall with brightness (Karis, 2013), so that lone pixels do not flicker.
+// The bright part of a picture, weighed by alpha, for a smaller target. Each texel averages just the area that it
+// covers, with weights that fall with brightness (Karis, 2013), so that lone pixels do not flicker.
 #include "lacquer/alpha.glsl"
-#include "lacquer/sampling.glsl"
 
 in vec2 uv;
 out vec4 color;
 uniform sampler2D source;
-uniform float threshold;
+uniform vec2 resolution;
+uniform float threshold = 0.0;
 uniform float fireflyLimit = 64.0;
 
 void main() {
+    vec2 ratio = vec2(textureSize(source, 0)) / resolution;
+    vec2 low = (gl_FragCoord.xy - 0.5) * ratio;
+    vec2 high = low + ratio;
     vec4 sum = vec4(0.0);
     float total = 0.0;
-    for (int i = 0; i < 4; ++i) {
-        vec4 c = finite(fetchClamped(source, 2 * ivec2(gl_FragCoord.xy) + corner(i)));
+    vec2 first = floor(low + 0.01);
+    vec2 pixel = first;
+    do {
+        vec4 c = finite(texelFetch(source, ivec2(pixel), 0));
         vec4 light = vec4(brightPart(c.rgb, threshold), 1.0) * alphaWeight(c.a);
-        float weight = fireflyLimit / (fireflyLimit + luminance(light.rgb));
+        vec2 covered = min(pixel + 1.0, high) - max(pixel, low);
+        float weight = covered.x * covered.y / (1.0 + luminance(light.rgb) / fireflyLimit);
         sum += weight * light;
         total += weight;
-    }
+        pixel = pixel.x + 1.01 < high.x ? pixel + vec2(1.0, 0.0) : vec2(first.x, pixel.y + 1.0);
+    } while (pixel.y + 0.01 < high.y);
     color = settled(sum / total);
 }

@@ -19,7 +19,7 @@ vec3 lutTetrahedral(sampler3D table, float size, vec3 at) {
            (middle - low) * texelFetch(table, base + firstTwo, 0).rgb + low * texelFetch(table, base + 1, 0).rgb;
 }
 
-// One channel of a 1D table of `size` entries that starts at slice `slice`. An entry's alpha is unused.
+// One channel of a 1D table of `size` entries that starts at slice `slice`.
 float lutCurve(sampler3D table, float slice, float size, float at, int channel) {
     float side = float(textureSize(table, 0).x);
     float position = clamp(at, 0.0, 1.0) * (size - 1.0);

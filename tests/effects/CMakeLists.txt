@@ -1,0 +1,2 @@
+lacquer_test(effects lacquer_context)
+lacquer_python_test(lut test_lut.py)

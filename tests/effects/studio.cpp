@@ -1,0 +1,194 @@
+#include "effects/studio.hpp"
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace lacquer::testing {
+namespace {
+
+constexpr const char* vertexShader = R"(
+out vec2 ndc;
+void main() {
+    ndc = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
+    gl_Position = vec4(ndc, 0.0, 1.0);
+})";
+
+constexpr const char* fragmentShader = R"(
+in vec2 ndc;
+out vec4 color;
+uniform mat4 view, projection, unjittered, previous;
+uniform vec4 ball; // x, how far it has moved since the last frame, whether it is there, the lamp's brightness.
+uniform vec4 mode; // The buffer, alpha, plain, the far plane's depth.
+
+float sphere(vec3 from, vec3 ray, vec3 center, float radius) {
+    float along = dot(center - from, ray);
+    vec3 miss = from + along * ray - center;
+    float inside = radius * radius - dot(miss, miss);
+    return inside > 0.0 && along > 0.0 ? along - sqrt(inside) : 1e9;
+}
+
+void main() {
+    bool flatLens = projection[3][3] > 0.5;
+    vec2 lens = (ndc + projection[2].xy - projection[3].xy) / vec2(projection[0][0], projection[1][1]);
+    mat4 toWorld = inverse(view);
+    vec3 from = (toWorld * vec4(flatLens ? lens : vec2(0.0), 0.0, 1.0)).xyz;
+    vec3 ray = normalize(mat3(toWorld) * vec3(flatLens ? vec2(0.0) : lens, -1.0));
+
+    vec3 center = vec3(ball.x, 1.0, 0.0);
+    vec3 hits = vec3(ray.y < 0.0 ? -from.y / ray.y : 1e9, ball.z > 0.0 ? sphere(from, ray, center, 1.0) : 1e9,
+                     ball.w > 0.0 ? sphere(from, ray, vec3(-1.4, 2.2, 0.0), 0.25) : 1e9);
+    float way = min(min(hits.x, hits.y), min(hits.z, 60.0));
+    vec3 point = from + way * ray;
+    vec3 normal = way == hits.y ? point - center : vec3(0.0, 1.0, 0.0);
+    float pattern = mode.z > 0.0 ? 0.0 : sin(4.0 * point.x) * sin(4.0 * point.z) * exp(-0.1 * way);
+    vec3 light = way == hits.x ? vec3(0.3, 0.35, 0.2) * (1.0 + 1.5 * pattern)
+               : way == hits.y ? vec3(0.9, 0.2, 0.1) * (mode.z > 0.0 ? 1.0 : 0.6 + 0.4 * normal.y)
+               : way == hits.z ? vec3(1.0, 0.8, 0.6) * ball.w : vec3(0.02, 0.04, 0.1);
+
+    vec4 clip = projection * view * vec4(point, 1.0);
+    gl_FragDepth = way == 60.0 ? mode.w : 0.5 + 0.5 * clip.z / clip.w;
+    vec4 now = unjittered * view * vec4(point, 1.0);
+    vec4 before = previous * vec4(point - vec3(way == hits.y ? ball.y : 0.0, 0.0, 0.0), 1.0);
+    color = mode.x == 0.0 ? vec4(max(light, 0.0), mode.y)
+          : mode.x == 1.0 ? vec4(way == 60.0 ? vec3(0.0) : mat3(view) * normal, 1.0)
+          : vec4(0.5 * (now.xy / now.w - before.xy / before.w), 0.0, 1.0);
+})";
+
+GLuint makeProgram() {
+    const GLuint program = glCreateProgram();
+    for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
+        const char* sources[] = {context::isEs() ? "#version 300 es\nprecision highp float;" : "#version 330 core",
+                                 stage == GL_VERTEX_SHADER ? vertexShader : fragmentShader};
+        const GLuint shader = glCreateShader(stage);
+        glShaderSource(shader, 2, sources, nullptr);
+        glCompileShader(shader);
+        glAttachShader(program, shader);
+        glDeleteShader(shader);
+    }
+    glLinkProgram(program);
+    return program;
+}
+
+} // namespace
+
+Picture Picture::of(Extent size, const std::function<glm::vec4(int, int)>& pixel) {
+    Picture picture{size};
+    for (int y = 0; y < size.height; ++y)
+        for (int x = 0; x < size.width; ++x) picture.pixels.push_back(pixel(x, y));
+    return picture;
+}
+
+Picture Picture::flat(Extent size, const glm::vec4& pixel) {
+    return {size, std::vector<glm::vec4>(static_cast<std::size_t>(size.width) * size.height, pixel)};
+}
+
+const glm::vec4& Picture::at(int x, int y) const {
+    return pixels[std::clamp(y, 0, size.height - 1) * size.width + std::clamp(x, 0, size.width - 1)];
+}
+
+Picture Picture::shrunk(int factor) const {
+    return of({size.width / factor, size.height / factor}, [&](int x, int y) {
+        glm::vec4 sum{0};
+        for (int i = 0; i < factor * factor; ++i) sum += at(x * factor + i % factor, y * factor + i / factor);
+        return sum / static_cast<float>(factor * factor);
+    });
+}
+
+int Picture::brokenPixels() const {
+    return static_cast<int>(
+        std::ranges::count_if(pixels, [](const glm::vec4& p) { return !std::isfinite(p.r + p.g + p.b + p.a); }));
+}
+
+Difference difference(const Picture& a, const Picture& b) {
+    if (a.size != b.size || a.brokenPixels() + b.brokenPixels() > 0) return {INFINITY, INFINITY};
+    Difference result;
+    for (std::size_t i = 0; i < a.pixels.size(); ++i)
+        for (int channel = 0; channel < 4; ++channel) {
+            const double apart = std::abs(a.pixels[i][channel] - b.pixels[i][channel]);
+            result.mean += apart / (4.0 * static_cast<double>(a.pixels.size()));
+            result.max = std::max(result.max, apart);
+        }
+    return result;
+}
+
+Studio::~Studio() {
+    glDeleteProgram(program_);
+    glDeleteVertexArrays(1, &vertexArray_);
+}
+
+RenderView& Studio::start(const std::vector<UseDesc>& chain, Extent size, Space space,
+                          const std::function<void(RenderView&)>& setUp) {
+    if (target_ != nullptr) renderer.removeTarget(*target_);
+    target_ = &renderer.addTarget({.size = size, .format = Format::Rgba32F, .space = space});
+    space_ = space;
+    frame_ = 0;
+    return target_->addView({.camera = camera, .sceneSpace = space, .chain = chain}, setUp);
+}
+
+RenderView& Studio::shoot(const std::vector<UseDesc>& chain, Extent size) {
+    return start(chain, size, Space::Linear, [this](RenderView& view) {
+        int buffer = 0;
+        for (const char* name : {"scene", "scene.normals", "scene.velocity"})
+            view.onDraw(name, [this, which = buffer++](const DrawContext& at) { draw(at, which); });
+    });
+}
+
+RenderView& Studio::filter(const std::vector<UseDesc>& chain, const Picture& picture, Space space) {
+    RenderView& view = start({}, picture.size, space, {});
+    show(picture);
+    view.chain().assign(chain);
+    return view;
+}
+
+void Studio::show(const Picture& picture) {
+    Image image = Image::blank(picture.size, Format::Rgba32F, space_);
+    std::memcpy(image.bytes.data(), picture.pixels.data(), image.bytes.size());
+    picture_ = renderer.upload(image);
+    target_->view(0).setScene({.color = *picture_});
+}
+
+Picture Studio::frames(int count) {
+    for (const int end = frame_ + count; frame_ < end; ++frame_)
+        renderer.renderFrame({.timeSeconds = frame_ / 60.0, .deltaSeconds = 1 / 60.0, .index = frame_});
+    const Image image = renderer.read(target_->texture());
+    Picture picture = Picture::flat(image.size, {});
+    std::memcpy(&picture.pixels[0].x, image.bytes.data(), image.bytes.size());
+    return picture;
+}
+
+Picture Studio::shot(const std::vector<UseDesc>& chain, Extent size, int count) {
+    shoot(chain, size);
+    return frames(count);
+}
+
+Picture Studio::filtered(const UseDesc& use, const Picture& picture, Space space) {
+    filter({use}, picture, space);
+    return frames();
+}
+
+void Studio::draw(const DrawContext& at, int buffer) {
+    if (program_ == 0) {
+        program_ = makeProgram();
+        glGenVertexArrays(1, &vertexArray_);
+    }
+    glUseProgram(program_);
+    const auto setMatrix = [&](const char* name, const glm::mat4& matrix) {
+        glUniformMatrix4fv(glGetUniformLocation(program_, name), 1, GL_FALSE, glm::value_ptr(matrix));
+    };
+    setMatrix("view", at.camera.view);
+    setMatrix("projection", at.camera.projection);
+    setMatrix("unjittered", at.camera.unjitteredProjection);
+    setMatrix("previous", at.camera.previousProjection * at.camera.previousView);
+    glUniform4f(glGetUniformLocation(program_, "ball"), set.speed * static_cast<float>(at.timeSeconds), set.speed / 60,
+                set.ball ? 1 : 0, set.lamp);
+    glUniform4f(glGetUniformLocation(program_, "mode"), static_cast<float>(buffer), set.alpha, set.plain ? 1 : 0,
+                at.camera.reversedDepth ? 0 : 1);
+    glDepthFunc(GL_ALWAYS);
+    glBindVertexArray(vertexArray_);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+} // namespace lacquer::testing
