@@ -13,7 +13,7 @@ uniform float haloRadius;
 uniform float dispersion;
 
 // Magnification, and the colour of the coating that reflects it.
-const vec4 elements[5] = vec4[](vec4(-1.6, 0.25, 0.45, 1.0), vec4(-0.9, 1.0, 0.6, 0.25), vec4(-0.55, 0.3, 1.0, 0.55),
+const vec4 elements[5] = vec4[](vec4(-2.1, 0.1, 0.25, 0.6), vec4(-0.9, 0.9, 0.7, 0.5), vec4(-0.55, 0.35, 0.8, 1.0),
                                 vec4(-0.28, 0.8, 0.35, 1.0), vec4(0.42, 0.35, 0.6, 1.0));
 
 // Light fades toward the frame's edge, so that its ghosts do not pop when it leaves.
