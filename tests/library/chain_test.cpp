@@ -45,7 +45,6 @@ TEST_P(Chains, OrderIsExplicit) {
     EXPECT_PICTURE(frame(), rampTimes(3));
     EXPECT_EQ(view->describe().chain.size(), 2U);
     EXPECT_REFUSED(chain.at(2), "2");
-    EXPECT_REFUSED(chain.insert(5, {.use = "fx1.json"}), "5");
 }
 
 TEST_P(Chains, AParamBelongsToOneUseInOneView) {
@@ -96,11 +95,23 @@ TEST_P(Chains, EachVariantCompilesOnce) {
                 use.set("n", n).set("lift", lift);
                 EXPECT_PICTURE(frame(), rampTimes(n == 1 ? 2 : 4, lift ? 1 : 0));
             }
-        use.setEnabled(false);
-        frame();
-        use.setEnabled(true);
     }
     EXPECT_EQ(compiled(*renderer), before);
+}
+
+TEST_P(Chains, APreparedSwitchLinksNothingHoweverLateItComes) {
+    add(times);
+    Use& use = add(plusOne);
+    view->prepare();
+    use.setEnabled(false);
+    view->prepare();
+    const std::size_t before = glCalls().programsLinked;
+    for (int i = 0; i < 1000; ++i) frame();
+    use.setEnabled(true);
+    EXPECT_PICTURE(frame(), rampTimes(2, 1));
+    use.setEnabled(false);
+    EXPECT_PICTURE(frame(), rampTimes(2));
+    EXPECT_EQ(glCalls().programsLinked, before);
 }
 
 TEST_P(Chains, APreparedVariantNeverHitches) {

@@ -116,7 +116,7 @@ TEST_F(Diagnosis, BadJson) {
     EXPECT_ERROR(R"(@{"steps": [{"copy": "input"}], "techniques": [{"steps": [{"copy": "input"}]}]}@)", "techniques");
     EXPECT_TRUE(hasErrors(check("")));
     EXPECT_TRUE(mentions(text(check(std::string("\xFF\xFE{\0}\0", 6))), {"UTF-16"}));
-    EXPECT_TRUE(mentions(text(renderer.check("absent.json")), {"absent.json"}));
+    EXPECT_REFUSED(renderer.check("absent.json"), "absent.json");
 }
 
 TEST_F(Diagnosis, BadParams) {
@@ -148,6 +148,7 @@ TEST_F(Diagnosis, BadSteps) {
     EXPECT_ERROR(inStep(R"({"shader": "copy.frag", @"taget"@: "glow"})"), "taget", "did you mean 'target'");
     EXPECT_ERROR(inStep(R"({"shader": "copy.frag", "target": @"glwo"@})"), "glwo", "did you mean 'glow'");
     EXPECT_ERROR(inStep(R"({"shader": "copy.frag", "inputs": {"source": @"glow"@}})"), "glow");
+    EXPECT_ERROR(inStep(R"({"copy": "input", "target": @"glwo"@}, {"shader": "copy.frag"})"), "glwo");
     EXPECT_ERROR(inStep(R"({"copy": @"scene.dpeth"@})"), "did you mean 'scene.depth'");
     EXPECT_ERROR(inStep(R"(@{"shader": "copy.frag", "copy": "input"}@)"), "shader", "copy");
     EXPECT_ERROR(inStep(R"(@{"shader": "copy.frag", "groups": [1, 1, 1]}@)"), "groups");
@@ -156,7 +157,7 @@ TEST_F(Diagnosis, BadSteps) {
     EXPECT_ERROR(inStep(R"({"copy": "input", @"channels": "rgx"@})"), "rgx");
     EXPECT_ERROR(inStep(R"({"copy": {"from": "input", "wrap": @"mirorr"@}})"), "mirror");
     EXPECT_ERROR(inStep(R"(@{"clear": [0, 0]}@)"), "clear");
-    EXPECT_ERROR(inStep(R"({"copy": "input", "depth": @"glow"@})"), "glow", "depth");
+    EXPECT_ERROR(inStep(R"(@{"copy": "input", "depth": "glow"}@)"), "glow", "depth");
     EXPECT_ERROR(inStep(R"(@{"shader": "copy.frag", "target": "z"}@)"), "'z'");
     EXPECT_ERROR(inStep(R"(@{"copy": "input", "depth": "z", "stencil": {"pass": "zero"}}@)"), "stencil");
     EXPECT_ERROR(inStep(R"({"copy": "input", "target": @"glow[1]"@})"), "glow");
@@ -188,7 +189,7 @@ TEST_F(Diagnosis, BadExpressions) {
     EXPECT_ERROR(inStep(R"j({"copy": "input", "if": @"flor(time)"@})j"), "flor", "floor");
     EXPECT_ERROR(inStep(R"({"copy": "input", "if": @"1, 2"@})"), "1, 2");
     EXPECT_ERROR(R"({"params": {"c": {"type": "vec2"}}, "steps": [{"copy": "input", "if": @"c.z"@}]})", "c.z");
-    EXPECT_TRUE(isRefused(inStep(R"({"copy": "input", "blend": "add", "repeat": "0 / 0"})"), {"repeat"}));
+    EXPECT_TRUE(isRefused(inStep(R"({"copy": "input", "blend": "add", "repeat": "0 / 0"})"), {"0 / 0"}));
 }
 
 TEST_F(Diagnosis, BadLayouts) {

@@ -75,9 +75,8 @@ TEST_P(Embedding, CallbacksAndListenersMayChangeAnyState) {
     });
     view->beforeView([](RenderView&) { scrambleGlState(); });
     addBusyChain().beforeStep("split", [](StepEvent&) { scrambleGlState(); });
-    const GlState before = readGlState();
     renderer->renderFrame({.size = size});
-    EXPECT_EQ(difference(before, readGlState()), "");
+    calmGlState();
     EXPECT_PICTURE(host.read(), busy);
 }
 

@@ -82,6 +82,7 @@ protected:
         saveGoodFiles(0);
         renderer->reload();
         resize({12, 8});
+        for (std::size_t i = 0; i < renderer->screen().viewCount(); ++i) renderer->screen().view(i).setActive(true);
         for (int i = 0; i < 300; ++i) frame();
         for (std::size_t i = 0; i < renderer->screen().viewCount(); ++i) renderer->screen().view(i).resetHistory();
         frame();
@@ -98,20 +99,21 @@ INSTANTIATE_TEST_SUITE_P(, Soak, ::testing::Values(Mode::Optimised), modeName);
 TEST_P(Soak, TwentyThousandFramesEndAsAFreshStartDoes) {
     constexpr int frames = 20'000;
     saveGoodFiles(0);
-    struct Peak {
+    struct Total {
         std::size_t objects = 0;
         std::size_t textureBytes = 0;
         std::size_t heapBlocks = 0;
     };
-    std::array<Peak, 2> halves{};
+    std::array<Total, 2> halves{};
     for (int i = 0; i < frames && !HasFailure(); ++i) {
         if (below(8) == 0) changeSomething();
         renderer->renderFrame({.size = size, .timeSeconds = i / 60.0});
-        Peak& peak = halves.at(i / (frames / 2));
-        peak = {std::max(peak.objects, glCalls().liveObjects.size()),
-                std::max(peak.textureBytes, renderer->stats().textureBytes), std::max(peak.heapBlocks, liveBlocks())};
+        Total& total = halves.at(i / (frames / 2));
+        total.objects += glCalls().liveObjects.size();
+        total.textureBytes += renderer->stats().textureBytes;
+        total.heapBlocks += liveBlocks();
     }
-    // A leak would double each of these.
+    // A steady leak would make the second half's sum three times the first's.
     EXPECT_LE(halves[1].objects, halves[0].objects * 3 / 2);
     EXPECT_LE(halves[1].textureBytes, halves[0].textureBytes * 3 / 2);
     EXPECT_LE(halves[1].heapBlocks, halves[0].heapBlocks * 3 / 2);

@@ -309,7 +309,8 @@ TEST_P(Values, IdentityPassesAreExactAtAnOddSize) {
     const Formula noise = [](Pixel p) { return vec4((p.x * 7 + p.y * 13) % 64, p.x % 2, p.y % 2, 1); };
     view->setScene({.color = host.texture(size, noise)});
     EXPECT_PICTURE(run(R"({"steps": [{"shader": "copy.frag", "repeat": 5, "inputs": {"source": "output"}}]})"), noise,
-                   1e-3F);
+                   optimised() ? 0
+                               : 5e-3F); // Unoptimised, it is filtered, and llvmpipe rounds half floats toward zero.
 }
 
 TEST_P(Values, DarkGradientsDoNotBandByDefault) {

@@ -177,7 +177,7 @@ TEST_P(Views, ACallbackCanRenderAnotherTargetInTheMiddleOfItsDrawing) {
 TEST_P(Views, ATargetThatRendersItselfIsAnErrorAndNoHang) {
     RenderTarget& target = renderer->addTarget({.name = "loop", .size = size});
     target.addView().onDraw("scene", [&](const DrawContext&) { target.render(); });
-    EXPECT_REFUSED(frame(), "loop");
+    EXPECT_REFUSED(frame(), "its own callbacks");
 }
 
 TEST_P(Views, CanBeRemovedInAnyOrderAndDuringAFrame) {

@@ -1,0 +1,84 @@
+"""Runs the programs of examples/, in the folder given, under Xvfb. Their pixels are worked out from their scenes."""
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+import numpy as np
+from tool import ToolTest
+
+SKY = np.array([0.05, 0.08, 0.14])
+FLOOR = np.full(3, 0.2 * (0.25 + 0.75 * 4 / np.sqrt(29)))
+EYE, AIM = (0, 2.5, 7), (0, 1, 0)
+
+
+def unit(vector):
+    return vector / np.linalg.norm(vector)
+
+
+def seen(picture, point, eye=EYE, aim=AIM, fov=45):
+    """The pixel that shows a point of the world."""
+    ahead = unit(np.subtract(aim, eye))
+    right = unit(np.cross(ahead, (0, 1, 0)))
+    x, y, z = np.array([right, np.cross(right, ahead), ahead]) @ np.subtract(point, eye)
+    height, width, _ = picture.shape
+    scale = height / 2 / np.tan(np.radians(fov / 2)) / z
+    return picture[int(height / 2 - y * scale), int(width / 2 + x * scale)]
+
+
+def displayed(light):
+    """Khronos's PBR Neutral curve below its knee, then the sRGB curve."""
+    least = light.min()
+    toned = light - (least - 6.25 * least**2 if least < 0.08 else 0.04)
+    return 255 * np.where(toned < 0.0031308, 12.92 * toned, 1.055 * toned ** (1 / 2.4) - 0.055)
+
+
+class Examples(ToolTest):
+    def frame(self, name):
+        subprocess.run(["xvfb-run", "--auto-servernum", Path(sys.argv[1]).resolve() / name, "frame.png"],
+                       cwd=self.folder, check=True, timeout=300)
+        return self.pixels("frame.png")[..., :3].astype(float)
+
+    def test_minimal(self):
+        picture = self.frame("minimal")
+        self.assertPixels(seen(picture, (-3, 0, 2)), displayed(FLOOR), 2)
+        above_the_lamp, far_from_it = seen(picture, (1.2, 2.25, 1.3)), seen(picture, (-1.2, 2.25, 1.3))
+        self.assertGreater(above_the_lamp[0], far_from_it[0] + 50)
+
+    def test_own_loop(self):
+        picture = self.frame("own_loop")
+        haze = ((np.array([0xc8, 0xb4, 0xa0]) / 255 + 0.055) / 1.055) ** 2.4
+        for point in ((-2, 0, 2), (-7, 0, -8)):
+            clear = np.exp(-(0.06 * np.linalg.norm(np.subtract(point, EYE))) ** 2)
+            self.assertPixels(seen(picture, point), displayed(FLOOR * clear + haze * (1 - clear)), 2)
+        self.assertPixels(picture[20:36, 20:220], (51, 255, 102))
+
+    def test_split_screen(self):
+        left, right = np.hsplit(self.frame("split_screen"), 2)
+        for red_block in ((-2, 0.5, 0), (-2, 0.5, -6)):  # Itself, and as far behind the mirror.
+            red, green, blue = seen(left, red_block, (-3.5, 3.5, 6), (0, 1, -1), 60)
+            self.assertGreater(red, 2 * max(green, blue))
+        self.assertLessEqual(np.ptp(right, axis=2).max(), 1)
+        self.assertGreater(right.std(), 10)
+
+    def test_deferred(self):
+        picture = self.frame("deferred")
+        for point in ((0, 0, 1), (-1.2, 0, 3.2)):
+            light = np.full(3, 0.06)
+            for i in range(12):
+                to_light = np.subtract((3.8 * np.cos(i * np.pi / 6), 0.45, 2.4 * np.sin(i * np.pi / 6)), point)
+                hue = 0.5 + 0.5 * np.cos(np.radians(90 * i + np.array([0, 120, 240])))
+                light += hue * unit(to_light)[1] / (to_light @ to_light)
+            self.assertPixels(seen(picture, point, (0, 4.5, 7), (0, 0, 0)), displayed(0.2 * light), 3)
+
+    def test_transparency(self):
+        picture = self.frame("transparency")
+        magenta, yellow, cyan = np.array([(1, 0, 0.8), (1, 0.8, 0), (0, 0.8, 1)])
+        self.assertPixels(seen(picture, (0, 2.6, 1)), displayed(0.4 * magenta + 0.6 * SKY), 2)
+        # Where the three panes cross, their weights are equal.
+        self.assertPixels(seen(picture, (0, 0.66, 1)),
+                          displayed((1 - 0.6**3) * (magenta + yellow + cyan) / 3 + 0.6**3 * FLOOR), 2)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
