@@ -36,10 +36,8 @@ void flatten(Global global, const TType& type, std::vector<Global>& globals) {
         return;
     }
     const TBasicType basic = type.getBasicType();
-    if (basic == EbtSampler)
-        global.role = type.getSampler().isImage() ? Global::Role::Image : Global::Role::Sampler;
-    else
-        global.type = typeName(type);
+    if (basic == EbtSampler) global.role = type.getSampler().isImage() ? Global::Role::Image : Global::Role::Sampler;
+    global.type = basic == EbtSampler ? type.getSampler().getString().c_str() : typeName(type);
     if (basic == EbtBool) global.scalar = Global::Scalar::Bool;
     if (basic == EbtInt || basic == EbtUint) global.scalar = Global::Scalar::Int;
     global.rows = type.isMatrix() ? type.getMatrixRows() : type.getVectorSize();

@@ -11,7 +11,7 @@ struct Global {
 
     std::string name{}; ///< A struct's member is `light.color`.
     Role role = Role::Uniform;
-    std::string type{}; ///< In GLSL, less any array size. Empty for samplers and images.
+    std::string type{}; ///< In GLSL, less any array size.
     Scalar scalar = Scalar::Float;
     int rows = 1; ///< A vector's size.
     int columns = 1;

@@ -161,7 +161,7 @@ private:
             if (global.role == Role::Image)
                 images_.emplace(global.slot, unit);
             else
-                bindSampler(shader, global.name, unit);
+                bindSampler(shader, global, unit);
         } else if (global.role == Role::Input && shader.stage() == Stage::Vertex) {
             const std::optional<std::string> value = attributeValue(global, setting_.normals);
             if (!value)
@@ -179,7 +179,8 @@ private:
             shader.supply(uniform, *value);
             constexpr std::string_view prefix = "ogre_unit";
             for (const std::string& word : wordsOf(*value))
-                if (word.starts_with(prefix)) bindSampler(shader, word, std::stoul(word.substr(prefix.size())));
+                if (word.starts_with(prefix))
+                    bindSampler(shader, {.name = word, .type = "sampler2D"}, std::stoul(word.substr(prefix.size())));
             return;
         }
         if (uniforms_.contains(uniform.name)) return;
@@ -204,7 +205,7 @@ private:
         }
     }
 
-    void bindSampler(OgreShader& shader, const std::string& sampler, std::size_t index) {
+    void bindSampler(OgreShader& shader, const Global& sampler, std::size_t index) {
         const TextureUnit unit = index < pass_.units.size() ? pass_.units[index] : TextureUnit{.where = pass_.where};
         const std::optional<QuadSetting::Source> source = setting_.textureAt(index);
         if (unit.nearest && !(source && source->sameSize)) shader.breakTies();
@@ -214,7 +215,7 @@ private:
         if (unit.wrapX != "clamp" || unit.wrapY != "clamp")
             input["wrap"] =
                 unit.wrapX == unit.wrapY ? JsonOut(unit.wrapX) : JsonOut(std::vector{unit.wrapX, unit.wrapY});
-        inputs_[sampler] = input.items.size() == 1 ? input.items[0] : input;
+        inputs_[sampler.name] = input.items.size() == 1 ? input.items[0] : input;
     }
 
     void reportStrayParams(const OgreShader& shader) const {
@@ -245,15 +246,21 @@ MaterialStep importMaterialPass(const MaterialPass& pass, const QuadSetting& set
     return StepBuilder(pass, setting, import).run();
 }
 
-std::string importUnitImage(const TextureUnit& unit, const std::string& sampler, const OgreImport& import) {
+std::string importUnitImage(const TextureUnit& unit, const Global& sampler, const OgreImport& import) {
     const std::filesystem::path name = pathFromUtf8(replaceAll(unit.texture, "\\", "/"));
+    const std::string wanted = unit.texture.empty() ? sampler.name : unit.texture;
+    if (!isOneOf(sampler.type, "sampler2D sampler3D")) {
+        JsonOut host;
+        host["description"] = "A host texture for a " + sampler.type;
+        std::string image = import.params.addImage(wanted, std::move(host));
+        import.bundle.warn(unit.where, "no picture file can fill the " + sampler.type + " " + inQuotes(sampler.name) +
+                                           "; the host must supply the image " + inQuotes(image));
+        return image;
+    }
     if (!name.has_extension()) {
-        const std::string what =
-            unit.texture.empty() ? "the texture for " + inQuotes(sampler) : "the texture " + inQuotes(unit.texture);
-        std::string image = import.params.addImage(unit.texture.empty() ? sampler : unit.texture,
-                                                   flatImage({0.5, 0.5, 0.5, 1}, "In OGRE, made in C++"));
-        import.bundle.warn(unit.where, "only C++ supplies " + what + "; it becomes the image " + inQuotes(image) +
-                                           ", grey until it is set");
+        std::string image = import.params.addImage(wanted, flatImage({0.5, 0.5, 0.5, 1}, "In OGRE, made in C++"));
+        import.bundle.warn(unit.where, "only C++ supplies the texture for " + inQuotes(sampler.name) +
+                                           "; it becomes the image " + inQuotes(image) + ", grey until it is set");
         return image;
     }
     const std::string path = import.resources.file(unit.texture, "picture", unit.where);

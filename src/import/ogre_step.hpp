@@ -37,8 +37,7 @@ struct MaterialStep {
 [[nodiscard]] MaterialStep importMaterialPass(const MaterialPass& pass, const QuadSetting& setting,
                                               const OgreImport& import);
 
-/// The image for a texture unit that has none of the compositor's textures. `sampler` is its name in the GLSL.
-[[nodiscard]] std::string importUnitImage(const TextureUnit& unit, const std::string& sampler,
-                                          const OgreImport& import);
+/// The image for a texture unit that has none of the compositor's textures.
+[[nodiscard]] std::string importUnitImage(const TextureUnit& unit, const Global& sampler, const OgreImport& import);
 
 } // namespace lacquer::importing

@@ -152,7 +152,7 @@ OgreTexture& OgreTextures::get(const std::string& compositor, const std::string&
 OgreTexture& OgreTextures::standIn(const TextureUnit& unit) {
     const auto [entry, fresh] = textures_.try_emplace({"", unit.texture}, OgreTexture{.where = unit.where});
     if (fresh) {
-        const std::string image = importUnitImage(unit, "image", import_);
+        const std::string image = importUnitImage(unit, {.name = "image", .type = "sampler2D"}, import_);
         entry->second.shape["of"] = image;
         entry->second.attachments.push_back({.name = import_.params.addTarget(image + "_written"), .format = "rgba8"});
     }
