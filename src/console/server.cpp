@@ -42,6 +42,10 @@ std::size_t Server::poll() {
     return commands;
 }
 
+std::size_t Server::clientCount() const {
+    return static_cast<std::size_t>(std::ranges::count(peers_, false, &Peer::ended));
+}
+
 void Server::admit() {
     // A crowd waits for the next poll, by when those that came only to look have left.
     const bool full = peers_.size() >= limits::clients;

@@ -17,7 +17,7 @@ public:
 
     /// Returns how many commands ran.
     std::size_t poll();
-    [[nodiscard]] std::size_t clientCount() const { return peers_.size(); }
+    [[nodiscard]] std::size_t clientCount() const;
     [[nodiscard]] std::uint64_t droppedLines() const { return dropped_; }
 
 private:

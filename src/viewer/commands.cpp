@@ -98,7 +98,7 @@ std::string chainText(Document& document) {
     Words lines;
     for (const ViewDesc& view : document.describe().views) {
         Words names;
-        for (const UseDesc& use : view.chain) names.push_back(nameOf(use) + (use.enabled ? "" : " (off)"));
+        for (const UseDesc& use : view.chain) names.push_back(stage::nameOf(use) + (use.enabled ? "" : " (off)"));
         lines.push_back(fmt::format("{}: {}", lines.size() + 1, names.empty() ? "(empty)" : join(names)));
     }
     return join(lines, "\n");

@@ -115,13 +115,13 @@ void Document::open(const stage::Options& options, bool renameTwins) {
     const std::optional<LayoutDesc> file = first.empty() ? std::nullopt : stage_.renderer().loadLayout(first);
     edit({}, [&] {
         if (file) {
-            stage_.replace(loaded, target_);
+            replace(stage_, target_, loaded);
             layoutFile_ = {stamp == 0 ? "" : first, stamp, *file};
             layoutReload_ = {};
         } else {
             RenderView& into = requireView();
             for (UseDesc use : loaded.views[0].chain) {
-                if (renameTwins) use.name = unusedName(into.chain(), nameOf(use));
+                if (renameTwins) use.name = unusedName(into.chain(), stage::nameOf(use));
                 into.chain().add(use);
             }
         }

@@ -23,7 +23,7 @@ bool exists(const std::string& path) {
 
 std::vector<std::string> useNames(const std::vector<UseDesc>& chain) {
     std::vector<std::string> names(chain.size());
-    std::ranges::transform(chain, names.begin(), nameOf);
+    std::ranges::transform(chain, names.begin(), stage::nameOf);
     return names;
 }
 
@@ -32,7 +32,7 @@ const UseDesc* counterpart(const std::vector<UseDesc>& chain, const std::vector<
                            std::size_t position) {
     auto earlier = std::count(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(position), names[position]);
     for (const UseDesc& use : chain)
-        if (nameOf(use) == names[position] && earlier-- == 0) return &use;
+        if (stage::nameOf(use) == names[position] && earlier-- == 0) return &use;
     return nullptr;
 }
 
@@ -80,10 +80,6 @@ std::vector<ViewDesc> mergedViews(const std::vector<ViewDesc>& before, const std
 }
 
 } // namespace
-
-std::string nameOf(const UseDesc& use) {
-    return use.name.empty() ? pathToUtf8(pathFromUtf8(use.use.text).stem()) : use.name;
-}
 
 const std::vector<Split>& splits() {
     static const std::vector<Split> all{

@@ -6,8 +6,6 @@
 
 namespace lacquer::viewer {
 
-[[nodiscard]] std::string nameOf(const UseDesc& use);
-
 struct Split {
     std::string name;
     std::vector<Viewport> viewports;

@@ -61,8 +61,7 @@ void Player::render() {
             view->inspect({});
     }
     if (document_.target().size() != playback.size()) document_.target().resize(playback.size());
-    stage.renderer().renderFrame(
-        {.timeSeconds = clock_.seconds(), .deltaSeconds = 1 / clock_.fps(), .index = clock_.index()});
+    stage.renderFrame({.timeSeconds = clock_.seconds(), .deltaSeconds = 1 / clock_.fps(), .index = clock_.index()});
 }
 
 } // namespace lacquer::viewer

@@ -1,7 +1,6 @@
 #include "viewer/reconcile.hpp"
 
 #include "base/text.hpp"
-#include "viewer/layouts.hpp"
 
 #include <algorithm>
 
@@ -16,7 +15,7 @@ Value valueIn(const UseDesc& use, const std::string& name) {
 /// An image's path is relative to the file that names it, which only `Chain::insert` can be told.
 bool canBecome(const Use& use, const UseDesc& wanted) {
     const UseDesc has = use.describe();
-    return use.name() == nameOf(wanted) && has.use.text == wanted.use.text &&
+    return use.name() == stage::nameOf(wanted) && has.use.text == wanted.use.text &&
            has.use.where.file == wanted.use.where.file &&
            std::ranges::all_of(use.compositor().images, [&](const ImageDesc& image) {
                return valueIn(has, image.name.text) == valueIn(wanted, image.name.text);
@@ -88,10 +87,20 @@ bool sameTarget(const TextureTargetDesc& has, const TextureTargetDesc& wanted) {
 
 } // namespace
 
+void replace(stage::Stage& stage, RenderTarget& target, const LayoutDesc& layout) {
+    const auto load = [&](const std::vector<ViewDesc>& views) {
+        for (const ViewDesc& view : views)
+            for (const UseDesc& use : view.chain) (void)stage.renderer().loadCompositor(use.use);
+    };
+    for (const TextureTargetDesc& texture : layout.targets) load(texture.views);
+    load(layout.views);
+    stage.replace(layout, target);
+}
+
 void reconcile(stage::Stage& stage, RenderTarget& target, const LayoutDesc& layout) {
     const LayoutDesc has = stage.describe();
     if (!std::ranges::equal(has.targets, layout.targets, sameTarget) || !sameInputs(has.views, layout.views))
-        return stage.replace(layout, target);
+        return replace(stage, target, layout);
     for (std::size_t at = 0; at < layout.targets.size(); ++at) {
         const std::vector<RenderTarget*> all = stage.renderer().targets();
         RenderTarget& texture = **std::ranges::find(all, layout.targets[at].name.text, &RenderTarget::name);

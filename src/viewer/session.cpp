@@ -14,6 +14,10 @@ namespace {
 /// Past this many frames, a test starts afresh at the present time instead of drawing them all.
 constexpr int framesInATest = 61;
 
+std::string withExtension(const std::string& path, const char* usual) {
+    return pathFromUtf8(path).has_extension() ? path : path + usual;
+}
+
 RendererDesc withFiles(RendererDesc desc, std::shared_ptr<FileSystem> files) {
     desc.files = std::move(files);
     return desc;
@@ -97,7 +101,7 @@ std::string Session::unsavedSwitches() const {
 }
 
 std::string Session::save(const std::string& path) {
-    const std::string file = path.empty() ? defaultLayoutPath() : path;
+    const std::string file = path.empty() ? defaultLayoutPath() : withExtension(path, ".json");
     document_.save(file);
     const Clock& clock = player_.clock();
     std::string command = "lacquer render " + console::quote(file) + " --size " + sizeText(playback().size());
@@ -109,7 +113,7 @@ std::string Session::save(const std::string& path) {
 }
 
 std::string Session::screenshot(const std::string& path) {
-    const std::string file = path.empty() ? freePath(title(), ".png") : path;
+    const std::string file = path.empty() ? freePath(title(), ".png") : withExtension(path, ".png");
     update();
     if (!player_.problems().empty()) throw Error(player_.problems());
     saveImage(renderer_.read(document_.target().texture()), file);

@@ -105,10 +105,10 @@ public:
 
         ImGui::BeginChild("graph");
         for (const ViewReport& view : plan_.views) {
-            if (plan_.views.size() > 1)
-                text(fmt::format("{}  {}", view.target.empty() ? view.name : view.target,
-                                 sizeText(view.viewport.size())),
-                     colour::accent);
+            const std::string name = !view.target.empty() ? "Texture " + view.target
+                                     : view.name.empty()  ? "View"
+                                                          : view.name;
+            if (plan_.views.size() > 1) text(name + ", " + sizeText(view.viewport.size()), colour::accent);
             drawGraph(view, milliseconds);
         }
         ImGui::EndChild();

@@ -78,7 +78,7 @@ public:
         heading("Click a view, here or in the picture, to edit it");
         for (std::size_t index = 0; index < layout.views.size(); ++index) {
             std::string line = viewTitle(document.target(), index) + ":";
-            for (const UseDesc& use : layout.views[index].chain) line += " " + nameOf(use);
+            for (const UseDesc& use : layout.views[index].chain) line += " " + stage::nameOf(use);
             ImGui::PushID(static_cast<int>(index));
             if (listRow(line, index == document.viewIndex(), em(1.2F)))
                 ui.later([&document, index] { document.select(index); });

@@ -1,0 +1,164 @@
+import json
+import math
+import shlex
+import unittest
+
+import numpy as np
+
+from harness import ViewerTest, shader, until
+
+
+class Editing(ViewerTest):
+    def test_a_chain_is_tuned_reordered_and_undone_with_the_pointer(self):
+        self.write_effects()
+        viewer = self.view("gain.json", "lift.json", "--input", "grey.png")
+        viewer.drag(viewer.point("gain.amount"), viewer.point("gain.amount", 1.1))
+        viewer.expect("gain.amount", "2")
+        viewer.expect_colour((251, 251, 251))
+        viewer.key("ctrl+z")
+        viewer.expect("gain.amount", "1")
+        viewer.click("redo")
+        viewer.expect("gain.amount", "2")
+        viewer.click("reset gain.amount")
+        viewer.expect("gain.amount", "1")
+
+        viewer.run("set gain.amount 0.5")
+        viewer.expect_colour((101, 101, 101))
+        viewer.drag(viewer.point("use lift"), viewer.point("use gain"))
+        viewer.expect("chain", "1: lift, gain")
+        viewer.expect_colour((75, 75, 75))
+        viewer.click("down lift")
+        viewer.expect("chain", "1: gain, lift")
+        viewer.click("enable lift")
+        viewer.expect_colour((50, 50, 50))
+        viewer.click("remove gain")
+        viewer.expect_colour((100, 100, 100))
+        viewer.click("undo")
+        viewer.expect_colour((50, 50, 50))
+
+        viewer.click("add")
+        viewer.box("search")
+        viewer.enter("cross_b")
+        viewer.expect("chain", "1: gain, lift (off), cross_blur")
+        viewer.run("add cross_blur")
+        self.assertEqual(viewer.run("chain"), "1: gain, lift (off), cross_blur, cross_blur_2")
+
+    def test_a_saved_layout_renders_the_same_frame_without_a_window(self):
+        self.write_effects()
+        self.write("trail.frag", shader("color = mix(texture(source, uv), texture(last, uv), 0.5 + 0.3 * sin(time));",
+                                        "uniform sampler2D last;\nuniform float time;"))
+        self.write("trail.json", '{"targets": {"output": {"history": true}},'
+                                 ' "steps": [{"shader": "trail.frag", "inputs": {"last": "output"}}]}')
+        viewer = self.view("gain.json", "--scene", "teapot", "--size", "320x200")
+        viewer.click("Views")
+        viewer.click("split columns")
+        viewer.expect("chain", "1: gain\n2: gain")
+        first = viewer.run("camera")
+        viewer.drag(viewer.point("picture", 0.6), viewer.point("picture", 0.9, 0.7))
+        viewer.expect("view", "2")
+        viewer.key("1")
+        viewer.click("gain.amount", 0.8)
+        until(lambda: viewer.run("2/gain.amount") != "1", "the slider")
+        self.assertEqual(viewer.run("1/gain.amount"), "1")
+        start, end = ([float(x) for x in place.split(",")] for place in (first, viewer.run("camera")))
+        self.assertGreater(math.dist(start, end), 1)
+        viewer.run("view 1")
+        self.assertEqual(viewer.run("camera"), first)
+        viewer.run("add trail.json")
+        viewer.run("time 1.5")
+        viewer.key("Right")
+        viewer.click("step")
+        viewer.expect("time", repr(1.5 + 2 / 60))
+
+        viewer.key("ctrl+s")
+        viewer.box("path")
+        viewer.enter("saved/my layout.json")
+        until(lambda: "lacquer render" in viewer.log(), "the save")
+        command = next(line for line in viewer.log().splitlines() if line.startswith("lacquer render"))
+        self.lacquer(*shlex.split(command)[1:])
+        shot = viewer.screenshot()
+        self.assertGreater(len(np.unique(shot)), 100)
+        np.testing.assert_array_equal(self.pixels("frame.png"), shot)
+
+    def test_saving_spares_what_was_written_by_hand(self):
+        self.write_effects()
+        mine = '// Mine.\n{"views": [{"chain": ["gain.json"]}]}'
+        self.write("mine.json", mine)
+        viewer = self.view("mine.json", "--input", "grey.png")
+        for name in "mine.json", "gain.json", "gain.frag", "grey.png":
+            before = (self.folder / name).read_bytes()
+            self.assertEqual(viewer.attempt(f"save {name}")[0], 1)
+            self.assertEqual((self.folder / name).read_bytes(), before)
+
+        saved = self.folder / "mine-2.json"
+        viewer.run("save")
+        viewer.run("set gain.amount 0.25")
+        viewer.run("save")
+        self.assertEqual(json.loads(saved.read_text())["views"][0]["chain"][0]["params"], {"amount": 0.25})
+        edited = saved.read_text().replace("0.25", "0.75")
+        self.write(saved.name, edited)
+        viewer.expect("gain.amount", "0.75")
+        self.assertEqual(viewer.attempt("save mine-2.json")[0], 1)
+        self.assertEqual((saved.read_text(), (self.folder / "mine.json").read_text()), (edited, mine))
+
+    def test_images_and_scenes_are_chosen_in_the_dialog(self):
+        self.write("绿色.png", np.full((4, 4, 3), (10, 200, 30), np.uint8))
+        self.write("show.json", '{"space": "srgb", "images": {"photo": {"color": [1, 0, 0]}}, "steps": [{"copy": "photo"}]}')
+        viewer = self.view("show.json", "--input", "grey.png")
+        viewer.expect_colour((255, 0, 0))
+        viewer.click("show.photo")
+        viewer.click("file 绿色.png")
+        viewer.click("accept")
+        viewer.expect_colour((10, 200, 30))
+        viewer.click("reset show.photo")
+        viewer.expect_colour((255, 0, 0))
+
+        viewer.run("disable show")
+        viewer.click("Views")
+        viewer.click("scene")
+        viewer.click("scene teapot")
+        viewer.expect("scene", "teapot")
+        viewer.run("add 绿色.png")
+        viewer.expect_colour((10, 200, 30))
+
+    def test_dropped_files_are_opened(self):
+        self.write_effects()
+        self.effect("我的 fx/half", "oops")
+        viewer = self.view("--input", "grey.png")
+        self.display.drop(int(viewer.id), self.folder / "lift.json")
+        viewer.expect_colour((151, 151, 151))
+        self.display.drop(int(viewer.id), self.folder / "我的 fx/half.frag")
+        viewer.box("problems")
+        self.effect("我的 fx/half", "vec4(texture(source, uv).r, 0, 0, 1)")
+        viewer.expect_colour((151, 0, 0))
+
+        self.write("two.json", {"targets": {"unused": {"size": [8, 8], "views": [{}]}},
+                                "views": [{"viewport": [0, 0, 0.5, 1]}, {"viewport": [0.5, 0, 0.5, 1], "chain": ["lift.json"]}]})
+        self.display.drop(int(viewer.id), self.folder / "two.json")
+        viewer.expect("chain", "1: (empty)\n2: lift")
+        self.effect("lift", "oops")
+        self.assertEqual(viewer.attempt("undo")[0], 1)
+        viewer.expect_colour((151, 151, 151), x=0.75)
+        self.write_effects()
+        viewer.run("reload")
+        viewer.run("undo")
+        viewer.expect_colour((151, 0, 0))
+
+    def test_the_frame_joins_a_suite_that_then_guards_it(self):
+        self.write_effects()
+        viewer = self.view("gain.json", "--input", "grey.png", "--size", "32x32")
+        viewer.run("set gain.amount 1.5")
+        viewer.click("add test")
+        viewer.click("accept")
+        until(lambda: "Added and approved" in viewer.log(), "the test")
+        self.assertEqual(viewer.attempt("addtest suite.json gain")[0], 1)
+        self.assertEqual([path.name for path in self.folder.glob("*_layout*")], ["gain_layout.json"])
+        (baseline,) = self.folder.glob("*/**/gain.png")
+        self.assertEqual(self.pixels(baseline)[5, 5].tolist(), [150, 150, 150, 255])
+        self.lacquer("test", "suite.json")
+        self.write("gain.frag", shader("color = vec4(amount);", "uniform float amount;"))
+        self.lacquer("test", "suite.json", status=1)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,139 @@
+import unittest
+
+import numpy as np
+
+from display import Display
+from harness import ViewerTest, shader, until
+
+
+class Window(ViewerTest):
+    def test_frames_ends_on_the_frame_that_render_gives(self):
+        options = ["simple_bloom", "--scene", "teapot", "--size", "96x64", "--frames", "3", "--time", "2"]
+        self.lacquer("view", *options, "-o", "viewed.png")
+        self.lacquer("render", *options, "-o", "rendered.png")
+        np.testing.assert_array_equal(self.pixels("viewed.png"), self.pixels("rendered.png"))
+
+    def test_failures_have_their_statuses(self):
+        self.write("bad.json", '{"stpes": []}')
+        result = self.lacquer("view", "bad.json", "--frames", "1", status=1)
+        self.assertEqual(result.stderr.count("bad.json:1:2: error"), 1)
+        self.lacquer("view", "absent.json", status=2)
+        self.lacquer("view", "simple_bloom", "--set", "simple_bloom.absent=1", status=2)
+        self.environment["DISPLAY"] = ""
+        self.assertIn("cannot open a window", self.lacquer("view", status=2).stderr)
+
+    def test_the_picture_follows_the_window_and_tab_hides_the_panels(self):
+        self.write("stripes.frag", shader("color = vec4(vec3(int(gl_FragCoord.x) & 1), 1.0);"))
+        viewer = self.view("stripes.frag", "--scene", "teapot")
+        viewer.xdotool("windowsize", viewer.id, 801, 443)
+        viewer.expect("size", "451x400")
+        viewer.key("Tab")
+        viewer.expect("size", "801x443")
+        self.assertFalse(viewer.shows("Chain"))
+        stripes = np.arange(801) % 2 * 255
+        until(lambda: (viewer.window((0, 0, 801, 443))[..., 0] == stripes).all(), "one pixel to a pixel")
+
+    def test_a_dense_monitor_gets_larger_widgets_and_all_its_pixels(self):
+        self.display = Display("2000x1200")
+        self.addCleanup(self.display.close)
+        self.display.set_dpi(144)
+        self.environment["DISPLAY"] = self.display.name
+        viewer = self.view("--input", "grey.png")
+        viewer.run("size window")
+        viewer.expect("size", "1395x1075")
+        _, top, _, bottom = viewer.box("add")
+        self.assertEqual(bottom - top, 35)
+
+    def test_time_plays_pauses_and_scrubs_and_an_idle_viewer_draws_nothing(self):
+        self.write("clock.frag", shader("color = vec4(vec3(time > 15.0), 1.0);", "uniform float time;"))
+        viewer = self.view("clock.frag", "--input", "grey.png")
+        viewer.key("space")
+        until(lambda: float(viewer.run("time")) > 0, "time to pass")
+        viewer.drag(viewer.point("time", 0.1), viewer.point("time", 1.05))
+        viewer.expect("time", "20")
+        viewer.expect_colour((255, 255, 255))
+        self.assertEqual(viewer.run("paused"), "true")
+        drawn = viewer.stat("frames drawn")
+        viewer.click("Views")
+        viewer.box("active")
+        self.assertEqual(viewer.stat("frames drawn"), drawn)
+        viewer.key("F12")
+        until((self.folder / "clock.png").exists, "the screenshot")
+        viewer.key("Home")
+        viewer.expect_colour((0, 0, 0))
+
+    def test_chinese_is_shown_and_typed(self):
+        for name in "一", "龘", "漆":
+            self.write(name + ".frag", shader("color = texture(source, uv);"))
+        viewer = self.view("一.frag", "--input", "grey.png")
+        viewer.key("ctrl+o")
+        viewer.box("path")
+        # xdotool lends a character a spare key only for this delay, in which the viewer must read it.
+        until(lambda: viewer.key("ctrl+a") or viewer.xdotool("type", "--delay", 300, "漆") or viewer.enter(".frag")
+              or viewer.run("chain") != "1: 一", "the typed name")
+        viewer.expect("chain", "1: 一, 漆")
+
+        def rows_of_ink(name):
+            return (viewer.window(viewer.box("use " + name)).min(axis=2) > 110).any(axis=1).sum()
+
+        # One stroke across, and a character that fills its square. Stand-ins would be alike.
+        until(lambda: 1 <= rows_of_ink("一") <= 3 and rows_of_ink("漆") >= 10, "the glyphs")
+
+
+class Inspection(ViewerTest):
+    def test_a_target_that_was_fused_away_can_be_seen_and_read(self):
+        self.write("fill.frag", shader("color = vec4(0.25, 4.0, uv.x < 0.25 ? uintBitsToFloat(bits) : 0.0, 1.0);",
+                                       "uniform uint bits = 0x7fc00000u;"))
+        self.write("red.frag", shader("color = vec4(texture(source, uv).r * 4.0, 0.0, 0.0, 1.0);"))
+        self.write("two.json", '{"targets": {"middle": {}}, "steps": [{"shader": "fill.frag", "target": "middle"},'
+                               ' {"shader": "red.frag"}]}')
+        viewer = self.view("two.json", "--input", "grey.png")
+        viewer.expect_colour((255, 0, 0))
+        self.assertEqual(viewer.stat("passes"), "1")
+
+        viewer.click("Inspect")
+        viewer.click("two.fill:middle")
+        viewer.expect("pixel 399 0", "0.25,4,0,1")
+        self.assertIn("nan", viewer.run("pixel 0 0"))
+        viewer.expect_colour((137, 255, 0))
+        viewer.expect_colour((255, 0, 255), x=0.1)
+        viewer.click("channels R")
+        viewer.expect_colour((137, 137, 137))
+        viewer.drag(viewer.point("exposure"), viewer.point("exposure", -0.05))
+        viewer.expect_colour((1, 1, 1))
+        viewer.click("exposure", button=3)
+        viewer.click("channels RGB")
+
+        left, _, right, _ = viewer.box("picture")
+        viewer.click("picture", button=4)
+        until(lambda: abs(np.diff(viewer.box("picture")[::2]) - 1.25 * (right - left)) < 2, "the zoom")
+        viewer.key("f", "Escape", "w")
+        viewer.box("wipe line")
+        viewer.expect_colour((100, 100, 100), x=0.4, y=0.3)
+        viewer.expect_colour((255, 0, 0), x=0.6, y=0.3)
+        viewer.drag(viewer.point("wipe line"), viewer.point("picture", 0.8))
+        viewer.expect_colour((100, 100, 100), x=0.6, y=0.3)
+
+        viewer.key("w", "4")
+        until(lambda: viewer.stat("passes") == "1", "the optimised plan")
+        viewer.click("optimize")
+        until(lambda: int(viewer.stat("passes")) > 1, "the plain plan")
+        viewer.expect_colour((255, 0, 0))
+
+    def test_depth_and_whole_numbers_can_be_read(self):
+        self.write("id.frag", "#version 330 core\nout uvec4 id;\nvoid main() { id = uvec4(70000u); }\n")
+        self.write("ids.json", '{"targets": {"ids": {"format": "r32ui"}}, "steps": [{"shader": "id.frag", "target": "ids"}]}')
+        viewer = self.view("ids.json", "--scene", "teapot", "--size", "64x64")
+        viewer.run("inspect ids.id:ids")
+        self.assertEqual(viewer.run("pixel 3 3"), "70000,0,0,1")
+        viewer.run("inspect scene:scene.depth")
+        corner, middle = (float(viewer.run("pixel " + place).split(",")[0]) for place in ("0 63", "32 32"))
+        self.assertEqual(corner, 1)
+        self.assertTrue(0.5 < middle < 1, middle)
+        viewer.expect_colour((255, 255, 255), x=0.02, y=0.02)
+        left, top = viewer.point("picture")
+        self.assertLess(viewer.window()[top, left, 0], 128)
+
+
+if __name__ == "__main__":
+    unittest.main()
