@@ -28,7 +28,8 @@ Layout layoutOf(const Texture& texture) {
 
 } // namespace
 
-FrameWriter::FrameWriter(Store store, Order order) : store_(std::move(store)), order_(order) {
+FrameWriter::FrameWriter(Store store, Order order, Format format)
+    : store_(std::move(store)), order_(order), format_(format) {
     glGenFramebuffers(1, &framebuffer_);
 }
 
@@ -70,12 +71,16 @@ void FrameWriter::storeOldest() {
     glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
     const auto* pixels = static_cast<std::byte*>(glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytes, GL_MAP_READ_BIT));
     if (pixels) image.bytes.assign(pixels, pixels + bytes);
-    const bool whole = pixels && glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
+    const bool mapped = pixels && glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    if (!whole) failToRead();
+    if (!mapped) failToRead();
 
     waitUntilFewerThan(order_ == Order::Any ? framesAtOnce(image.bytes.size()) : 1);
-    storing_.push_back(std::async(std::launch::async, store_, std::move(image), frame));
+    const auto store = [this](Image whole, int number) {
+        if (whole.format != format_) whole = whole.converted(format_, whole.space);
+        store_(whole, number);
+    };
+    storing_.push_back(std::async(std::launch::async, store, std::move(image), frame));
 }
 
 void FrameWriter::waitUntilFewerThan(std::size_t count) {

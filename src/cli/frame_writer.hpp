@@ -15,7 +15,8 @@ public:
     using Store = std::function<void(const Image& image, int frame)>;
     enum class Order : std::uint8_t { Any, OneByOne };
 
-    FrameWriter(Store store, Order order);
+    /// Frames are stored in `format`.
+    FrameWriter(Store store, Order order, Format format);
     FrameWriter(const FrameWriter&) = delete;
     FrameWriter& operator=(const FrameWriter&) = delete;
     ~FrameWriter();
@@ -37,6 +38,7 @@ private:
 
     Store store_;
     Order order_;
+    Format format_;
     unsigned framebuffer_ = 0;
     std::vector<unsigned> buffers_;
     std::deque<Transfer> transfers_;

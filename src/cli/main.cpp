@@ -43,6 +43,8 @@ struct Reader {
     void operator()(std::string* value) const {
         if (!option.choices.empty() && std::ranges::count(option.choices, text) == 0)
             refuse("one of " + CLI::detail::join(option.choices, ", "), suggestion(text, option.choices));
+        // Most likely a shell variable that is not set, which must not pass for the default.
+        if (text.empty()) refuse("a value");
         *value = text;
     }
     void operator()(Extent* value) const {
@@ -53,7 +55,7 @@ struct Reader {
             std::max(value->width, value->height) > limits::side)
             refuse("a size such as 1280x720, with sides from 1 to " + std::to_string(limits::side));
     }
-    void operator()(std::vector<std::string>* values) const { (*this)(&values->emplace_back()); }
+    void operator()(std::vector<std::string>* values) const { values->push_back(text); }
     template <class Number>
     void operator()(std::optional<Number>* value) const {
         (*this)(&value->emplace());

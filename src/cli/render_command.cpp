@@ -148,9 +148,10 @@ int render(const Arguments& arguments) {
     if (input && !picture) endedBefore(drawn.first);
     stage::Stage stage(renderer, arguments.stageOptions(), stage::Device::Gl, picture ? &*picture : nullptr);
     printDiagnostics(stage.warnings());
-    const RenderTarget& target = stage.buildOffscreen(arguments.size, output.space, output.format);
+    const Format format = output.format.value_or(stage.naturalFormat(output.space));
+    const RenderTarget& target = stage.buildOffscreen(arguments.size, output.space, format);
 
-    FrameWriter writer(output.store, output.order);
+    FrameWriter writer(output.store, output.order, format);
     Progress progress(drawn.last == endless ? std::nullopt : std::optional(drawn.last - drawn.first + 1));
     int frame = drawn.first;
     for (;; ++frame) {

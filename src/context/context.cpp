@@ -2,6 +2,7 @@
 
 #include <glad/gl.h>
 
+#include <atomic>
 #include <cstdlib>
 
 namespace lacquer::context {
@@ -16,12 +17,25 @@ void tellMesa([[maybe_unused]] const char* name, [[maybe_unused]] const std::str
 
 // KHR_debug stays, so that tests still hear of errors.
 const char* const after41 = "-GL_ARB_compute_shader -GL_ARB_shader_image_load_store -GL_ARB_clip_control "
-                            "-GL_ARB_invalidate_subdata -GL_ARB_shading_language_420pack -GL_ARB_copy_image "
-                            "-GL_ARB_explicit_uniform_location -GL_ARB_direct_state_access -GL_ARB_clear_texture "
-                            "-GL_ARB_shader_storage_buffer_object -GL_ARB_buffer_storage -GL_ARB_multi_bind "
+                            "-GL_ARB_shading_language_420pack -GL_ARB_copy_image -GL_ARB_explicit_uniform_location "
+                            "-GL_ARB_clear_texture -GL_ARB_shader_storage_buffer_object -GL_ARB_buffer_storage "
                             "-GL_ARB_texture_view -GL_ARB_texture_query_levels -GL_ARB_shading_language_packing";
-const char* const after33 = " -GL_ARB_texture_storage -GL_ARB_get_program_binary -GL_ARB_gpu_shader5 "
-                            "-GL_ARB_texture_gather -GL_ARB_texture_query_lod -GL_ARB_separate_shader_objects";
+const char* const after33 = " -GL_ARB_gpu_shader5 -GL_ARB_texture_gather -GL_ARB_texture_query_lod";
+
+// Mesa cannot switch these off, so they are struck from its list instead.
+bool isHidden(std::string_view extension) {
+    const std::string wanted = environment("LACQUER_GL");
+    if (extension == "GL_ARB_invalidate_subdata") return !wanted.empty();
+    return wanted == "3.3" && (extension == "GL_ARB_texture_storage" || extension == "GL_ARB_get_program_binary");
+}
+
+std::atomic<PFNGLGETSTRINGIPROC> driverGetStringi;
+
+const GLubyte* GLAD_API_PTR getShownString(GLenum name, GLuint index) {
+    const GLubyte* text = driverGetStringi.load()(name, index);
+    const bool hidden = text && isHidden(reinterpret_cast<const char*>(text));
+    return hidden ? reinterpret_cast<const GLubyte*>("GL_hidden") : text;
+}
 
 } // namespace
 
@@ -50,6 +64,16 @@ std::vector<GlVersion> chooseVersions() {
         return {{3, 0, true}};
     }
     throw Error(Error::Cause::BadRequest, "LACQUER_GL is '" + wanted + "'; it can be 3.3, 4.1 or es");
+}
+
+Loader heldToVersion(const Loader& driver) {
+    if (environment("LACQUER_GL").empty()) return driver;
+    return [driver](const char* name) {
+        const Loader::Address address = driver.load(name);
+        if (!address || std::string_view(name) != "glGetStringi") return address;
+        driverGetStringi = reinterpret_cast<PFNGLGETSTRINGIPROC>(address);
+        return reinterpret_cast<Loader::Address>(getShownString);
+    };
 }
 
 void loadGl(const Loader& loader, const GlVersion& version) {

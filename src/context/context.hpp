@@ -17,6 +17,9 @@ struct GlVersion {
 /// also tells Mesa to hide what came later, so call it before any driver loads. Throws Error for another value.
 [[nodiscard]] std::vector<GlVersion> chooseVersions();
 
+/// A loader through which the extensions that LACQUER_GL rules out are not listed.
+[[nodiscard]] Loader heldToVersion(const Loader& driver);
+
 /// Points <glad/gl.h> at the current context. Contexts and windows made here have called it. Throws Error.
 void loadGl(const Loader& loader, const GlVersion& version);
 

@@ -114,7 +114,7 @@ Headless::Headless(const HeadlessDesc& desc) {
 
 Headless::~Headless() = default;
 
-Loader Headless::loader() { return eglGetProcAddress; }
+Loader Headless::loader() { return heldToVersion(eglGetProcAddress); }
 
 void Headless::makeCurrent() const {
     if (!native_->makeCurrent()) throw Error(Error::Cause::System, "cannot make the OpenGL context current");

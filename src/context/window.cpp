@@ -57,7 +57,7 @@ Window::Window(const WindowDesc& desc) : window_(nullptr, glfwDestroyWindow) {
     fail("cannot make an OpenGL context");
 }
 
-Loader Window::loader() { return glfwGetProcAddress; }
+Loader Window::loader() { return heldToVersion(glfwGetProcAddress); }
 
 void Window::makeCurrent() const { glfwMakeContextCurrent(handle()); }
 

@@ -1,8 +1,10 @@
 #include "stage/options.hpp"
 
 #include "import/import.hpp"
+#include "scene/scene.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 namespace lacquer::stage {
 namespace {
@@ -35,8 +37,20 @@ void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set) {
         }
 }
 
+void refuseMisplaced(const std::string& argument) {
+    if (scene::isScene(argument))
+        throw Error(Error::Cause::BadRequest, "this is a scene, not a compositor; give it with --scene", {argument});
+    std::string extension = pathToUtf8(pathFromUtf8(argument).extension());
+    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    if (std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".exr", ".hdr"}, extension) > 0)
+        throw Error(Error::Cause::BadRequest, "this is a picture, not a compositor; give it with --input", {argument});
+}
+
 LayoutDesc loadArguments(Renderer& renderer, const std::vector<std::string>& arguments, Diagnostics& warnings) {
-    for (const std::string& argument : arguments) requireCompositor(argument);
+    for (const std::string& argument : arguments) {
+        refuseMisplaced(argument);
+        requireCompositor(argument);
+    }
     LayoutDesc chain{.views = {ViewDesc{}}};
     Diagnostics errors;
     for (auto argument = arguments.begin(); argument != arguments.end(); ++argument) {

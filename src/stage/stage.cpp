@@ -1,5 +1,7 @@
 #include "stage/stage.hpp"
 
+#include "context/context.hpp"
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -74,8 +76,9 @@ void Stage::build(RenderTarget& into) {
 }
 
 RenderTarget& Stage::buildOffscreen(Extent size, Space space, std::optional<Format> format) {
-    offscreen_ = &renderer_.addTarget(
-        {.size = size.empty() ? naturalSize() : size, .format = format.value_or(naturalFormat(space)), .space = space});
+    if (!format) format = naturalFormat(space);
+    if (format == Format::Rgba16 && device_ == Device::Gl && context::isEs()) format = Format::Rgba32F;
+    offscreen_ = &renderer_.addTarget({.size = size.empty() ? naturalSize() : size, .format = *format, .space = space});
     build(*offscreen_);
     return *offscreen_;
 }

@@ -36,7 +36,8 @@ public:
 
     /// Adds the views to `into`, and sets the options' params.
     void build(RenderTarget& into);
-    /// The same, on a new texture target. By default it has the natural size and format.
+    /// The same, on a new texture target. By default it has the natural size and format. OpenGL ES has no
+    /// Rgba16, so there it is Rgba32F.
     RenderTarget& buildOffscreen(Extent size = {}, Space space = Space::Srgb, std::optional<Format> format = {});
     /// Puts this layout in place of all the stage's views. On an error, they are put back as they stood.
     void replace(const LayoutDesc& layout, RenderTarget& into);

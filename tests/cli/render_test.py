@@ -21,7 +21,8 @@ class Pictures(ToolTest):
         picture = noise(37, 23)
         self.write("照片 1/in.png", picture)
         for gl in ("", "3.3", "4.1", "es"):
-            self.lacquer("render", "--input", "照片 1/in.png", "-o", f"输出/{gl}.a.PNG", env={"LACQUER_GL": gl})
+            done = self.lacquer("render", "--input", "照片 1/in.png", "-o", f"输出/{gl}.a.PNG", env={"LACQUER_GL": gl})
+            self.assertNotIn("extension", done.stderr)
             self.assertPixels(self.pixels(f"输出/{gl}.a.PNG"), picture)
 
     def test_sixteen_bits_are_kept(self):
@@ -97,7 +98,8 @@ class Failures(ToolTest):
         for arguments, expected in [(["gone.json"], "gone.json: error: no such file"), (["blom"], "did you mean 'bloom'"),
                                     (["--input", "gone.png"], "gone.png"), (["--input", "folder.png"], "folder"),
                                     (["--scene", "tepot"], "did you mean 'teapot'"), (["--scene", "gone.glb"], "gone.glb"),
-                                    (["four_views", "bloom"], "layout"),
+                                    (["four_views", "bloom"], "layout"), (["--input", ""], "--input"),
+                                    (["photo.JPG"], "with --input"), (["teapot"], "with --scene"),
                                     (["--scene", "teapot", "--input", "a.png"], "not both")]:
             self.refused(["render", *arguments, "-o", "no.png"], 2, expected)
 

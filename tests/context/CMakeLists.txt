@@ -1,1 +1,7 @@
 lacquer_test(context lacquer_context)
+foreach(gl 3.3 4.1 es)
+    if(TARGET PkgConfig::EGL)
+        add_test(NAME context_${gl} COMMAND context_tests)
+        set_property(TEST context_${gl} PROPERTY ENVIRONMENT LACQUER_GL=${gl})
+    endif()
+endforeach()

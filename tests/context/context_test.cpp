@@ -36,6 +36,16 @@ TEST_F(Context, SharesObjectsOnlyWhenAsked) {
     EXPECT_TRUE(glIsTexture(texture));
 }
 
+TEST_F(Context, IsOfTheKindThatWasAskedFor) {
+    const std::string wanted = context::environment("LACQUER_GL");
+    EXPECT_EQ(context::isEs(), wanted == "es");
+    const std::string version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
+    if (wanted.empty() || version.find("Mesa") == std::string::npos) return;
+    EXPECT_TRUE(version.starts_with(wanted == "es" ? "OpenGL ES 3.0" : wanted)) << version;
+    EXPECT_FALSE(GLAD_GL_ARB_clip_control);
+    EXPECT_EQ(GLAD_GL_ARB_texture_storage != 0, wanted == "4.1");
+}
+
 TEST_F(Context, AnErrorFailsTheTest) {
     if (GLAD_GL_KHR_debug) {
         EXPECT_NONFATAL_FAILURE(glEnable(GL_RGBA), "GL: ");
