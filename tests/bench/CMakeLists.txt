@@ -1,5 +1,5 @@
 # The benchmark uses POSIX processes and clocks.
-if(NOT UNIX OR NOT EXISTS ${lacquer_SOURCE_DIR}/src/render/renderer.cpp)
+if(NOT UNIX)
     return()
 endif()
 
