@@ -18,9 +18,9 @@ struct Arguments {
 };
 
 std::string summary(const regress::Comparison& found) {
-    const std::string verdict = !found.passed()             ? "The frames differ: " + found.problem + ".\n"
-                                : found.differentPixels > 0 ? "The frames match, within the tolerance.\n"
-                                                            : "The frames are equal.\n";
+    std::string verdict = !found.passed()             ? "The frames differ: " + found.problem + ".\n"
+                          : found.differentPixels > 0 ? "The frames match, within the tolerance.\n"
+                                                      : "The frames are equal.\n";
     if (!found.measured || found.differentPixels == 0) return verdict;
     std::string text = verdict + fmt::format("FLIP     mean {:.6f}, max {:.6f}", found.flip.mean, found.flip.max);
     if (const auto& exposures = found.flip.exposures)

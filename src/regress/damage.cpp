@@ -193,7 +193,7 @@ std::string verdict(const Comparison& found, std::vector<std::uint8_t>& grades, 
     const std::string extent = " by up to " + std::to_string(std::lround(found.maxLevels)) + " levels";
     const std::size_t beyondNoise = grades.size() - static_cast<std::size_t>(std::ranges::count(grades, Noise));
     if (found.wrongPixels > tolerance.pixels) {
-        const std::string wrong = counted(found.wrongPixels, "pixel") + " wrong" + extent;
+        std::string wrong = counted(found.wrongPixels, "pixel") + " wrong" + extent;
         if (static_cast<double>(found.wrongPixels - tolerance.pixels) > lonePixelsPerSide * std::sqrt(area))
             return wrong;
         if (const std::string damage = localDamage(grades, size); !damage.empty()) return wrong + ", " + damage;

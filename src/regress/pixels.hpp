@@ -49,20 +49,21 @@ public:
     FramePair(const FramePair&) = delete;
     FramePair& operator=(const FramePair&) = delete;
 
-    [[nodiscard]] const Image& reference() const { return reference_; }
-    [[nodiscard]] const Image& test() const { return test_; }
+    [[nodiscard]] const Image& reference() const { return *reference_; }
+    [[nodiscard]] const Image& test() const { return *test_; }
 
 private:
-    const Image& unified(const Image& image, Image& copy) const {
+    const Image* unified(const Image& image, Image& copy) const {
         const Space space = format_ == Format::Rgba32F ? Space::Linear : Space::Srgb;
-        if (image.format == format_ && (image.space == space || image.space == Space::Data)) return image;
-        return copy = image.converted(format_, space);
+        if (image.format == format_ && (image.space == space || image.space == Space::Data)) return &image;
+        copy = image.converted(format_, space);
+        return &copy;
     }
 
     Format format_;
     Image copies_[2];
-    const Image& reference_;
-    const Image& test_;
+    const Image* reference_;
+    const Image* test_;
 };
 
 [[nodiscard]] inline std::string sizeText(Extent size) {

@@ -48,11 +48,11 @@ std::string dataUrl(std::string_view png) {
 std::vector<std::size_t> worstFirst(const Report& report) {
     std::vector<std::size_t> order(report.results.size());
     std::iota(order.begin(), order.end(), std::size_t{0});
-    std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) {
+    std::ranges::sort(order, std::greater{}, [&](std::size_t index) {
         const Comparison& found = report.results[index].comparison;
         const Status status = report.results[index].status;
         const bool beyondMeasure = status == Status::Differs && (!found.measured || found.nanPixels > 0);
-        return std::tuple(status, beyondMeasure, found.flip.mean, found.maxLevels);
+        return std::tuple(status, beyondMeasure, found.flip.mean, found.maxLevels, order.size() - index);
     });
     return order;
 }
