@@ -26,24 +26,28 @@ class Shot:
     params: dict = field(default_factory=dict)
     options: str = ""
     close_up: tuple = ()
+    camera: dict = field(default_factory=dict)
+
+    def uses(self):
+        return self.chain.format(self.name).split()
 
     def arguments(self):
         settings = [word for key, value in self.params.items() for word in ("--set", f"{self.name}.{key}={value}")]
-        return self.chain.format(self.name).split() + settings + self.options.split()
+        return self.uses() + settings + self.options.split()
 
 
 def on_light(name, **rest):
     return Shot(name, chain="{} tonemap", **rest)
 
 
-EDGE = (560, 250, 640, 340)
+EDGE = (470, 230, 550, 320)
 GROUPS = {
     "HDR": [
         on_light("bloom"),
         on_light("auto_exposure"),
         Shot("tonemap", chain="{}"),
         on_light("lens_flare"),
-        on_light("god_rays"),
+        on_light("god_rays", camera={"position": [3.3, -0.4, 8.3], "lookAt": [0, 0.4, 0], "fov": 34, "far": 200}),
     ],
     "Colour": [
         on_light("grade", params={"temperature": -0.5, "contrast": 1.2, "exposure": 0.5}),
@@ -58,7 +62,7 @@ GROUPS = {
     "Depth and motion": [
         on_light("ssao"),
         on_light("depth_of_field"),
-        on_light("motion_blur", options="--frames 2 --fps 4"),
+        on_light("motion_blur", options="--frames 2 --fps 1"),
         on_light("fog"),
         on_light("outline"),
     ],
@@ -78,20 +82,25 @@ GROUPS = {
 }
 
 
-def render(lacquer, arguments):
+def render(lacquer, shot):
     with tempfile.TemporaryDirectory() as folder:
+        arguments = shot.arguments()
+        if shot.camera:
+            layout = Path(folder) / "layout.json"
+            layout.write_text(json.dumps({"views": [{"camera": shot.camera, "chain": shot.uses()}]}))
+            arguments[: len(shot.uses())] = [layout]
         path = Path(folder) / "frame.png"
         subprocess.run([lacquer, "render", *arguments, *COMMON, "--size", "%dx%d" % FRAME, "-o", path], check=True)
         return Image.open(path).convert("RGB")
 
 
 def picture(lacquer, shot):
-    frame = render(lacquer, shot.arguments())
+    frame = render(lacquer, shot)
     if not shot.close_up:
         return frame.resize(SMALL, Image.LANCZOS)
     pair = Image.new("RGB", SMALL)
     half = (SMALL[0] // 2, SMALL[1])
-    for side, source in enumerate([render(lacquer, ["tonemap", *shot.options.split()]), frame]):
+    for side, source in enumerate([render(lacquer, Shot("tonemap", chain="{}", options=shot.options)), frame]):
         pair.paste(source.crop(shot.close_up).resize(half, Image.NEAREST), (side * (half[0] + 2), 0))
     return pair
 
@@ -107,6 +116,7 @@ def section(shot):
     text = (DOCS.parent / "compositors" / f"{shot.name}.json").read_text(encoding="utf-8")
     compositor = json.loads(re.sub(r"(?m)^\s*//.*$", "", text))
     caption = f"`{' '.join(shot.arguments())}`" + (", enlarged: without it, and with it" if shot.close_up else "")
+    caption += ", with the camera turned to the sun" if shot.camera else ""
     lines = [f"### {shot.name}", "", compositor["description"] + ".", ""]
     lines += [f"![{shot.name}](gallery/{shot.name}.jpg)", "", caption, ""]
     lines += ["| Param | Default | Values | Meaning |", "|---|---|---|---|"]

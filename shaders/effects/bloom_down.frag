@@ -1,6 +1,5 @@
 #version 330 core
-// Halves with the 13 taps of Jimenez, "Next Generation Post Processing in Call of Duty" (2014). Taps are placed by the
-// target's texels, so that odd sizes stay centred.
+// Halves with the 13 taps of Jimenez, "Next Generation Post Processing in Call of Duty" (2014).
 #include "lacquer/alpha.glsl"
 #include "lacquer/sampling.glsl"
 

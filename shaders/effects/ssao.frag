@@ -22,5 +22,5 @@ void main() {
         sum += vec2(there.r, 1.0) * sameSurface(ahead, there.g);
     }
     vec4 c = texture(source, uv);
-    color = vec4(c.rgb * (isSky(z) ? 1.0 : exp2(-6.0 * intensity * sum.x / sum.y)), c.a);
+    color = vec4(c.rgb * (isSky(z) ? 1.0 : exp2(-8.0 * intensity * sum.x / sum.y)), c.a);
 }

@@ -8,22 +8,19 @@
 
 in vec2 uv;
 out vec4 color;
-uniform sampler2D distances;
-uniform vec2 viewSize;
+uniform sampler2D points;
+uniform vec2 resolution;
 uniform float radius;
 uniform float bias;
 
-vec3 pointAt(ivec2 texel) {
-    ivec2 inside = clamp(texel, ivec2(0), textureSize(distances, 0) - 1);
-    return viewPosition((2.0 * vec2(inside) + 0.5) / viewSize, texelFetch(distances, inside, 0).r);
-}
+vec3 pointAt(ivec2 texel) { return fetchClamped(points, texel).xyz; }
 
 // Of the two steps along an axis, the one that stays on the surface. At the picture's edge there is only one.
 vec3 tangent(ivec2 texel, vec3 here, ivec2 axis) {
     vec3 forward = pointAt(texel + axis) - here;
     vec3 backward = here - pointAt(texel - axis);
     bool first = any(lessThan(texel - axis, ivec2(0)));
-    bool last = any(greaterThanEqual(texel + axis, textureSize(distances, 0)));
+    bool last = any(greaterThanEqual(texel + axis, textureSize(points, 0)));
     return first || (!last && abs(forward.z) < abs(backward.z)) ? forward : backward;
 }
 
@@ -33,7 +30,7 @@ void main() {
     vec3 normal = cross(tangent(texel, here, ivec2(1, 0)), tangent(texel, here, ivec2(0, 1)));
     normal *= sign(projectionMatrix[0][0] * projectionMatrix[1][1]) * inversesqrt(max(dot(normal, normal), 1e-36));
 
-    float reach = 0.5 * viewSize.y * min(radius / viewHeight(-here.z), 0.2);
+    float reach = resolution.y * min(radius / viewHeight(-here.z), 0.2);
     // The pattern repeats every four texels, which the blur then averages exactly.
     float phase = bayer(texel);
     vec2 heading = unitVector(2.0 * pi * bayer(texel.yx + ivec2(1, 2)));

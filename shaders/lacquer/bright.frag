@@ -7,20 +7,23 @@ in vec2 uv;
 out vec4 color;
 uniform sampler2D source;
 uniform vec2 resolution;
+uniform vec2 extent = vec2(1.0); // How much more than the source the target covers. What lies outside weighs nothing.
 uniform float threshold = 0.0;
 uniform float fireflyLimit = 64.0;
 
 void main() {
-    vec2 ratio = vec2(textureSize(source, 0)) / resolution;
-    vec2 low = (gl_FragCoord.xy - 0.5) * ratio;
+    vec2 size = vec2(textureSize(source, 0));
+    vec2 ratio = size * extent / resolution;
+    vec2 low = (gl_FragCoord.xy - 0.5 - 0.5 * resolution) * ratio + 0.5 * size;
     vec2 high = low + ratio;
     vec4 sum = vec4(0.0);
     float total = 0.0;
     vec2 first = floor(low + 0.01);
     vec2 pixel = first;
     do {
-        vec4 c = finite(texelFetch(source, ivec2(pixel), 0));
-        vec4 light = vec4(brightPart(c.rgb, threshold), 1.0) * alphaWeight(c.a);
+        vec2 inside = clamp(pixel, vec2(0.0), size - 1.0);
+        vec4 c = finite(texelFetch(source, ivec2(inside), 0));
+        vec4 light = vec4(brightPart(c.rgb, threshold), 1.0) * (inside == pixel ? alphaWeight(c.a) : 0.0);
         vec2 covered = min(pixel + 1.0, high) - max(pixel, low);
         float weight = covered.x * covered.y / (1.0 + luminance(light.rgb) / fireflyLimit);
         sum += weight * light;

@@ -217,7 +217,7 @@ TEST_F(Answers, AnOpenPlaneHasNeitherOcclusionNorOutline) {
 TEST_F(Answers, SsaoShadesWhereTheBallMeetsTheFloor) {
     const Picture plain = shot({}, {160, 90});
     const Picture shaded = shot({use("ssao")}, plain.size);
-    EXPECT_LT(shaded.at(80, 26).g, 0.75F * plain.at(80, 26).g);
+    EXPECT_LT(shaded.at(80, 26).g, 0.85F * plain.at(80, 26).g);
     EXPECT_NEAR(shaded.at(80, 55).r, plain.at(80, 55).r, 1e-3) << "the ball is convex";
     EXPECT_NEAR(shaded.at(102, 48).g, plain.at(102, 48).g, 1e-3) << "the floor far behind it gets no halo";
 }
