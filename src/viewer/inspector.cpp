@@ -58,7 +58,7 @@ void Inspector::end() { captures_.resize(taken_); }
 void Inspector::measure(Capture& capture) const {
     const Extent size = capture.thumbnail->floats.texture().size;
     const Image image = capture.thumbnail->floats.read({0, 0, size.width, size.height});
-    const int colours = isDepth(capture.original.format) ? 1 : 3;
+    const int colours = hasOneChannel(capture.original.format) ? 1 : 3;
     Range range{std::numeric_limits<float>::max(), std::numeric_limits<float>::lowest()};
     capture.hasNan = capture.hasInfinity = false;
     for (int at = 0; at < size.width * size.height; ++at) {

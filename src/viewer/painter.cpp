@@ -79,6 +79,8 @@ GLenum numberType(Format format) { return format == Format::Rgba8 ? GL_UNSIGNED_
 
 bool isDepth(Format format) { return formatName(format).starts_with("depth"); }
 
+bool hasOneChannel(Format format) { return formatName(format).find('g') == std::string_view::npos; }
+
 Surface::~Surface() {
     glDeleteFramebuffers(1, &framebuffer_);
     glDeleteTextures(1, &texture_);
@@ -138,10 +140,11 @@ void Painter::show(const Surface& floats, const Texture& original, const Look& l
     const bool depth = isDepth(original.format);
     const bool stretched = (look.stretch || depth) && range.high > range.low;
     const Space space = depth || look.channels == Channels::Alpha ? Space::Data : original.space;
+    const bool grey = depth || (look.channels == Channels::Rgb && hasOneChannel(original.format));
     glUseProgram(show_);
-    glUniform1i(glGetUniformLocation(show_, "channels"), static_cast<int>(depth ? Channels::Red : look.channels));
+    glUniform1i(glGetUniformLocation(show_, "channels"), static_cast<int>(grey ? Channels::Red : look.channels));
     glUniform1i(glGetUniformLocation(show_, "space"), static_cast<int>(space));
-    glUniform1f(glGetUniformLocation(show_, "gain"), std::exp2(look.exposureStops));
+    glUniform1f(glGetUniformLocation(show_, "gain"), static_cast<float>(std::exp2(look.exposureStops)));
     glUniform2f(glGetUniformLocation(show_, "range"), stretched ? range.low : 0, stretched ? range.high : 1);
     draw(floats.texture(), into, floats.texture().size);
 }

@@ -33,7 +33,7 @@ enum class Channels : std::uint8_t { Rgb, Red, Green, Blue, Alpha, OverChecks };
 /// How numbers become a picture.
 struct Look {
     Channels channels = Channels::Rgb;
-    float exposureStops = 0;
+    double exposureStops = 0;
     bool stretch = false; ///< Maps the lowest value to black and the highest to white. Depth always is.
     bool operator==(const Look&) const = default;
 };
@@ -44,6 +44,7 @@ struct Range {
 };
 
 [[nodiscard]] bool isDepth(Format format);
+[[nodiscard]] bool hasOneChannel(Format format);
 
 /// The draws that inspection needs. They leave GL state changed.
 class Painter {

@@ -18,6 +18,12 @@ std::string withExtension(const std::string& path, const char* usual) {
     return pathFromUtf8(path).has_extension() ? path : path + usual;
 }
 
+Diagnostics checkQuietly(Renderer& renderer, const std::string& file) try {
+    return renderer.check(file);
+} catch (const Error&) {
+    return {}; // It has gone this moment, which the next reload reports.
+}
+
 RendererDesc withFiles(RendererDesc desc, std::shared_ptr<FileSystem> files) {
     desc.files = std::move(files);
     return desc;
@@ -70,7 +76,29 @@ bool Session::update() {
         const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
         log(fmt::format("Reloaded in {:.0f} ms", taken.count()));
     }
-    return reloaded || drew || changed;
+    // Checking waits for the next call, so that it never delays a saved change's way to the screen.
+    if (reloaded) checked_.reset();
+    return reloaded || updateWarnings() || drew || changed;
+}
+
+bool Session::updateWarnings() {
+    std::set<std::string> files;
+    for (RenderView* view : document_.stage().views())
+        for (std::size_t position = 0; position < view->chain().size(); ++position)
+            if (const std::string& file = view->chain().at(position).compositor().where.file;
+                !file.starts_with(builtinPrefix))
+                files.insert(file);
+    if (files == checked_ || !problems_.empty()) return false;
+    checked_ = std::move(files);
+    Diagnostics warnings;
+    for (const std::string& file : *checked_)
+        for (const Diagnostic& found : checkQuietly(renderer_, file))
+            if (found.severity == Severity::Warning && std::ranges::count(warnings, found) == 0)
+                warnings.push_back(found);
+    if (warnings == warnings_) return false;
+    warnings_ = std::move(warnings);
+    log(warnings_);
+    return true;
 }
 
 std::string Session::open(const std::string& nameOrPath) {

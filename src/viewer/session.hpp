@@ -6,6 +6,8 @@
 
 #include <lacquer/console.hpp>
 
+#include <set>
+
 namespace lacquer::viewer {
 
 /// Everything that the viewer can do, for its widgets and its commands alike. It knows nothing of the window.
@@ -26,6 +28,8 @@ public:
     /// Takes up saved files and draws, if need be. True if there is anything new to show.
     bool update();
     [[nodiscard]] const Diagnostics& problems() const { return problems_; }
+    /// What `check` says of the author's own compositors in the chains.
+    [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
 
     // These return what to tell the author, and throw Error.
 
@@ -48,6 +52,7 @@ public:
 
 private:
     void log(const Diagnostics& diagnostics);
+    bool updateWarnings();
     [[nodiscard]] std::string unsavedSwitches() const;
 
     Loader loader_;
@@ -57,6 +62,8 @@ private:
     Document document_;
     Player player_;
     Diagnostics problems_;
+    Diagnostics warnings_;
+    std::optional<std::set<std::string>> checked_; ///< The files that `warnings_` is up to date for.
 };
 
 /// Gives the session's console the viewer's commands and variables.

@@ -38,6 +38,10 @@ class Editing(ViewerTest):
 
         viewer.click("add")
         viewer.box("search")
+        viewer.key("Escape")
+        until(lambda: not viewer.shows("search"), "the library to close")
+        viewer.click("add")
+        viewer.box("search")
         viewer.enter("cross_b")
         viewer.expect("chain", "1: gain, lift (off), cross_blur")
         viewer.run("add cross_blur")

@@ -57,6 +57,7 @@ class Viewer:
         self.socket.close()
         self.process.terminate()
         assert self.process.wait(PATIENCE_SECONDS) == 0, self.log()
+        assert "Mesa: User error" not in self.log(), self.log()
 
     def log(self):
         return self.log_path.read_text(encoding="utf-8")
@@ -135,7 +136,8 @@ class ViewerTest(ToolTest):
     def setUp(self):
         super().setUp()
         self.environment = {**os.environ, "DISPLAY": self.display.name, "XDG_RUNTIME_DIR": str(self.folder),
-                            "LACQUER_CACHE": "", "LC_ALL": "C.UTF-8", "XMODIFIERS": "", "WAYLAND_DISPLAY": ""}
+                            "MESA_DEBUG": "1", "LACQUER_CACHE": "",
+                            "LC_ALL": "C.UTF-8", "XMODIFIERS": "", "WAYLAND_DISPLAY": ""}
         self.write("grey.png", grey(100))
 
     def write(self, name, content):

@@ -58,6 +58,15 @@ class Reload(ViewerTest):
         viewer.expect_colour((0, 0, 255))
         self.assertEqual(viewer.attempt("reload"), (0, ""))
 
+    def test_a_param_that_does_nothing_is_pointed_out(self):
+        self.write_effects()
+        viewer = self.view("gain.json", "--input", "grey.png")
+        viewer.expect_colour((100, 100, 100))
+        self.assertNotIn("warning", viewer.log())
+        self.write("gain.frag", shader("color = texture(source, uv);"))
+        until(lambda: "warning" in viewer.log(), "the warning")
+        self.assertRegex(viewer.log(), r"gain\.json:\d+:\d+: warning: .*'amount'")
+
     def test_an_isf_file_reloads(self):
         isf = '/*{"ISFVSN": "2", "INPUTS": []}*/\nvoid main() { gl_FragColor = vec4(%s, 1.0); }\n'
         self.write("flat.fs", isf % "1.0, 0.0, 1.0")

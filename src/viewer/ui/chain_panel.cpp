@@ -1,5 +1,6 @@
 #include "viewer/ui/panels.hpp"
 
+#include <GLFW/glfw3.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -15,7 +16,10 @@ public:
         ImGui::BeginChild("uses");
         const std::size_t count = view != nullptr ? view->chain().size() : 0;
         for (std::size_t position = 0; position < count; ++position) drawUse(ui, *view, position);
-        if (count == 0)
+        for (const Diagnostic& warning : ui.session.warnings()) wrapped(warning.text(), colour::accent);
+        if (ui.session.document().waiting())
+            wrapped("Waiting for the errors to be mended.", colour::dim);
+        else if (count == 0)
             wrapped("The chain is empty. Add an effect from the library, or drop a JSON, .frag or ISF file on the "
                     "window. It reloads whenever you save it.",
                     colour::dim);
@@ -78,6 +82,7 @@ private:
         ImGui::BeginChild("description", {}, false, ImGuiWindowFlags_NoScrollbar);
         if (!hovered.empty()) wrapped(description(ui.session.renderer(), hovered), colour::dim);
         ImGui::EndChild();
+        if (ui.gui.input().pressed(GLFW_KEY_ESCAPE)) ImGui::CloseCurrentPopup();
         if (chosen.empty()) return;
         ui.later([&session = ui.session, chosen] { return session.open(chosen); });
         ImGui::CloseCurrentPopup();

@@ -20,7 +20,7 @@ void drawLook(Ui& ui) {
         ui.gui.mark(std::string("channels ") + names[at]);
     }
     ImGui::SetNextItemWidth(-1);
-    ImGui::SliderFloat("##exposure", &look.exposureStops, -10, 10, "Exposure %+.1f", ImGuiSliderFlags_AlwaysClamp);
+    slider("##exposure", look.exposureStops, {-10, 10, "Exposure %+.1f"});
     ui.gui.mark("exposure");
     if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) look.exposureStops = 0;
     tooltip("In stops. Right-click for 0.");

@@ -26,10 +26,9 @@ bool numberWidget(const ParamDesc& param, std::size_t component, double& number)
     const std::optional<double> least = bound(param.min, component);
     const std::optional<double> most = bound(param.max, component);
     bool changed = false;
-    if (least && most && *most - *least < 1e9) {
+    if (least && most && *most > *least && *most - *least < 1e9) {
         const bool wide = !whole && *least > 0 && *most / *least >= 100;
-        changed = ImGui::SliderScalar("##value", ImGuiDataType_Double, &number, &*least, &*most, format,
-                                      wide ? ImGuiSliderFlags_Logarithmic : 0);
+        changed = slider("##value", number, {*least, *most, format, wide});
     } else {
         const double speed = std::max(std::abs(param.initial.number()), 1.0) * (whole ? 0.05 : 0.005);
         changed = ImGui::DragScalar("##value", ImGuiDataType_Double, &number, static_cast<float>(speed), nullptr,

@@ -91,6 +91,8 @@ public:
         ImGui::SetNextWindowPos(ImGui::GetWindowPos() + ImVec2(em(1), em(1)));
         ImGui::SetNextWindowSizeConstraints({width, 0}, {width, room.y * 0.6F});
         ImGui::PushStyleColor(ImGuiCol_WindowBg, colour::veil);
+        ImGui::PushStyleColor(ImGuiCol_Border, IM_COL32(255, 112, 104, 110));
+        ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
         ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
         ImGui::Begin("problems", nullptr,
                      ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
@@ -108,8 +110,8 @@ public:
             text("The last good version is still running.", colour::dim);
         }
         ImGui::End();
-        ImGui::PopStyleVar();
-        ImGui::PopStyleColor();
+        ImGui::PopStyleVar(2);
+        ImGui::PopStyleColor(2);
     }
 
 private:

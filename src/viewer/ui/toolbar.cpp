@@ -76,10 +76,9 @@ private:
     void drawTime(Ui& ui) {
         Clock& clock = ui.session.player().clock();
         double seconds = clock.seconds();
-        const double zero = 0;
         while (!ImGui::IsAnyItemActive() && end_ < std::min(seconds, 1e9)) end_ *= 2;
         ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - rightWidth_, em(5)));
-        if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &seconds, &zero, &end_, "%.2f s")) clock.seek(seconds);
+        if (slider("##time", seconds, {0, end_, "%.2f s"})) clock.seek(seconds);
         if (ImGui::IsItemActivated()) clock.setPaused(true);
         ui.gui.mark("time");
     }

@@ -61,7 +61,10 @@ void drawCamera(Ui& ui, Camera camera) {
     field("lookAt");
     changed = ImGui::DragFloat3("##lookAt", &camera.lookAt.x, 0.02F, 0, 0, "%.3g") || changed;
     field("fov");
-    changed = ImGui::SliderFloat("##fov", &camera.fovDegrees, 5, 140, "%.0f", ImGuiSliderFlags_AlwaysClamp) || changed;
+    if (double fov = camera.fovDegrees; slider("##fov", fov, {5, 140, "%.0f"})) {
+        camera.fovDegrees = static_cast<float>(std::clamp(fov, 1.0, 179.0));
+        changed = true;
+    }
     if (changed && camera.position != camera.lookAt) ui.later([&document, camera] { document.setCamera(camera); });
     if (ImGui::Button("Reset camera")) ui.later([&document] { document.resetCamera(); });
     ui.gui.mark("reset camera");

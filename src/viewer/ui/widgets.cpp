@@ -102,6 +102,36 @@ bool toggleButton(const char* label, bool on, float width) {
     return clicked;
 }
 
+bool slider(const char* id, double& value, const Slider& range) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size(ImGui::CalcItemWidth(), ImGui::GetFrameHeight());
+    const auto across = [&](double number) {
+        number = std::clamp(number, range.least, range.most);
+        const double part = range.logarithmic ? std::log(number / range.least) / std::log(range.most / range.least)
+                                              : (number - range.least) / (range.most - range.least);
+        return corner.x + std::round(size.x * static_cast<float>(part));
+    };
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float rounding = ImGui::GetStyle().FrameRounding;
+    list.AddRectFilled(corner, corner + size, colour::field, rounding);
+    list.PushClipRect({std::min(across(0), across(value)), corner.y},
+                      {std::max(across(0), across(value)), corner.y + size.y}, true);
+    list.AddRectFilled(corner, corner + size, colour::accentFill, rounding);
+    list.PopClipRect();
+
+    // Dear ImGui's own slider lies on top, with little left to see but its text.
+    for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive})
+        ImGui::PushStyleColor(part, 0U);
+    for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
+        ImGui::PushStyleColor(part, IM_COL32(255, 255, 255, 20));
+    ImGui::PushStyleVar(ImGuiStyleVar_GrabMinSize, 1);
+    const bool changed = ImGui::SliderScalar(id, ImGuiDataType_Double, &value, &range.least, &range.most, range.format,
+                                             range.logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor(5);
+    return changed && std::isfinite(value);
+}
+
 bool iconButton(const char* id, Icon icon, std::string_view tip, bool enabled) {
     const float side = ImGui::GetFrameHeight();
     const bool clicked = ImGui::InvisibleButton(id, {side, side});

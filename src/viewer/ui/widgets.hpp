@@ -30,6 +30,15 @@ bool listRow(std::string_view text, bool selected, float height = 0);
 /// A button that is lit while `on`.
 bool toggleButton(const char* label, bool on, float width = 0);
 
+struct Slider {
+    double least = 0;
+    double most = 1;
+    const char* format = "%.4g";
+    bool logarithmic = false;
+};
+/// A bar that fills from zero, or from the nearer end, to the value. A value that is typed may lie outside it.
+bool slider(const char* id, double& value, const Slider& range);
+
 enum class Icon : unsigned char { Play, Pause, Step, Restart, Up, Down, Close, Undo, Redo };
 bool iconButton(const char* id, Icon icon, std::string_view tip, bool enabled = true);
 
