@@ -62,11 +62,20 @@ private:
         if (uniform != param) uniforms_[uniform] = param;
     }
 
+    /// VDMX hands over a point that has no range in pixels, though its default is in fractions of the picture.
+    [[nodiscard]] bool scalesToPixels(const IsfValue& value) const {
+        const std::vector<JsonOut>& point = value.param.find("default").items;
+        const auto isFraction = [](const JsonOut& each) { return each.number >= 0 && each.number <= 1; };
+        return value.glslType == "vec2" && value.param.find("max").isNull() && std::ranges::all_of(point, isFraction) &&
+               point[0].number + point[1].number > 0 && shaders_.dividesBySize(value.name);
+    }
+
     void addValues() {
         for (const std::string& name : shaders_.builtins())
             if (builtinUniforms().contains(name)) params_.reserve(name);
         if (std::ranges::any_of(file_.buffers,
-                                [](const IsfBuffer& each) { return !(each.width + each.height).empty(); }))
+                                [](const IsfBuffer& each) { return !(each.width + each.height).empty(); }) ||
+            std::ranges::any_of(file_.values, [&](const IsfValue& each) { return scalesToPixels(each); }))
             for (const char* name : {"width", "height"}) params_.reserve(name);
         for (const IsfValue& value : file_.values) {
             const std::string& name = names_[value.name] = params_.addParam(value.name, value.param);
@@ -74,7 +83,10 @@ private:
                 bundle_.warn({bundle_.request().file}, "the input " + inQuotes(value.name) + " becomes the param " +
                                                            inQuotes(name) +
                                                            ", as Lacquer has its own use for that name");
-            if (shaders_.mentions(value.name)) bind(shaders_.glslName(value.name), name);
+            if (scalesToPixels(value))
+                uniforms_[shaders_.glslName(value.name)] = std::vector{name + ".x * width", name + ".y * height"};
+            else if (shaders_.mentions(value.name))
+                bind(shaders_.glslName(value.name), name);
         }
     }
 

@@ -34,7 +34,7 @@ std::string withoutSloppiness(std::string text) {
 Json parseHeader(const std::string& file, std::size_t begin, std::size_t end, Bundle& bundle) {
     std::string text = file.substr(0, begin);
     std::ranges::replace_if(text, [](char character) { return character != '\n'; }, ' ');
-    text += withoutSloppiness(file.substr(begin, end - begin));
+    text += withoutSloppiness(withPlainSpaces(file.substr(begin, end - begin)));
     Diagnostics repeats;
     Json header;
     try {
@@ -152,7 +152,8 @@ JsonOut menuParam(const Json& input, std::string& description) {
 
 JsonOut colorParam(const Json& input) {
     std::vector<double> color = numbersOf(member(input, "DEFAULT"));
-    color.resize(std::max<std::size_t>(color.size(), 3), color.empty() ? 0 : color.back());
+    if (color.empty()) color.resize(4);
+    color.resize(std::max<std::size_t>(color.size(), 3), color.back());
     color.resize(4, 1);
     JsonOut param;
     param["type"] = std::ranges::min(color) >= 0 && std::ranges::max(color) <= 1 ? "color" : "vec4";

@@ -3,6 +3,7 @@
 #include "import/includes.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace lacquer::importing {
 namespace {
@@ -26,6 +27,8 @@ std::vector<Snippet> isfSnippets(Stage stage, bool ownVertex) {
                       "vec4 IMG_PIXEL(sampler2D image, vec2 at, float bias) { return IMG_PIXEL(image, at); }"},
         {"IMG_THIS_PIXEL", "vec4 IMG_THIS_PIXEL(sampler2D image) { return texture(image, isf_FragNormCoord); }"},
         {"IMG_THIS_NORM_PIXEL", "#define IMG_THIS_NORM_PIXEL IMG_THIS_PIXEL"},
+        {"isf_pow",
+         "float isf_pow(float x, float n) { return (x < 0.0 && mod(n, 2.0) == 1.0 ? -1.0 : 1.0) * pow(abs(x), n); }"},
         {"sampler2DRect", "#define sampler2DRect sampler2D"},
         {"texture2DRect", "#define texture2DRect IMG_PIXEL"},
     };
@@ -44,6 +47,41 @@ std::vector<Snippet> isfSnippets(Stage stage, bool ownVertex) {
     return snippets;
 }
 
+/// The last argument of the call whose name is token `name`, without spaces. Empty if it is long.
+std::string lastArgument(const std::vector<Token>& tokens, std::size_t name) {
+    constexpr std::size_t longestCall = 512;
+    std::string argument;
+    for (std::size_t index = name + 2; index < std::min(tokens.size(), name + longestCall); ++index) {
+        if (tokens[index].parentheses <= tokens[name].parentheses) return argument;
+        if (tokens[index].text == ",")
+            argument.clear();
+        else
+            argument += tokens[index].text;
+    }
+    return {};
+}
+
+/// GLSL leaves the power of a negative number undefined, but the compilers that ISF files are written on multiply
+/// `pow(x, 3.0)` out. Such calls get a function that is right everywhere, unless they must stay constant.
+std::string withWholePowers(const std::string& source) {
+    const std::vector<Token> tokens = tokenize(source);
+    std::string result;
+    std::size_t copied = 0;
+    bool constant = false;
+    for (std::size_t index = 1; index + 1 < tokens.size(); ++index) {
+        const Token& token = tokens[index];
+        constant = token.text == "const" || (constant && !isOneOf(token.text, "; {"));
+        if (token.text != "pow") continue;
+        if (isOneOf(tokens[index - 1].text, "define float vec2 vec3 vec4")) return source; // It has its own.
+        if (constant || token.inDirective || token.braces == 0 || tokens[index + 1].text != "(") continue;
+        const double exponent = toNumber(lastArgument(tokens, index)).value_or(0);
+        if (exponent < 2 || exponent != std::floor(exponent)) continue;
+        result.append(source, copied, token.offset - copied).append("isf_");
+        copied = token.offset;
+    }
+    return result.append(source, copied);
+}
+
 std::string passHeader(std::size_t pass) {
     return std::string(versionLine) + "const int PASSINDEX = " + std::to_string(pass) + ";\n";
 }
@@ -59,7 +97,7 @@ std::string vertexShaderOf(const std::string& isfPath) {
 IsfShaders::IsfShaders(const IsfFile& file, Bundle& bundle) : bundle_(bundle), passes_(file.passes.size()) {
     const std::string& path = bundle.request().file;
     const auto find = [](const std::string& name, const Location& from) { return pathBeside(from.file, name); };
-    units_.push_back({Stage::Fragment, withIncludes(file.code, path, find, bundle)});
+    units_.push_back({Stage::Fragment, withWholePowers(withIncludes(file.code, path, find, bundle))});
     const std::string vertex = vertexShaderOf(path);
     if (const std::optional<std::string> source = readText(vertex))
         units_.push_back({Stage::Vertex, withIncludes(*source, vertex, find, bundle)});
@@ -101,6 +139,13 @@ std::string IsfShaders::prelude(const Unit& unit, const IsfFile& file) {
     for (const IsfPicture& picture : file.pictures) declareSampler(picture.name, picture.cube);
     for (const IsfBuffer& buffer : file.buffers) declareSampler(buffer.name, false);
     return code;
+}
+
+bool IsfShaders::dividesBySize(const std::string& name) const {
+    std::string code;
+    for (const Unit& unit : units_)
+        for (const Token& token : tokenize(unit.source)) code.append(" ").append(token.text);
+    return replaceAll(code, " . xy", "").find(" " + name + " / RENDERSIZE") != std::string::npos;
 }
 
 std::vector<Global> IsfShaders::ownUniforms() const {

@@ -17,6 +17,8 @@ public:
     [[nodiscard]] bool mentions(std::string_view word) const { return words_.contains(word); }
     /// Whether the shaders declare a sampler for this picture or buffer.
     [[nodiscard]] bool samples(const std::string& name) const { return samplers_.contains(name); }
+    /// Whether they divide this by RENDERSIZE, and so take it to be in pixels.
+    [[nodiscard]] bool dividesBySize(const std::string& name) const;
     /// What the shaders call a name of the header.
     [[nodiscard]] std::string glslName(const std::string& name) const { return renames_(name); }
     /// The built-in uniforms that they declare.

@@ -210,7 +210,7 @@ const ScriptNode* ScriptNode::last(std::string_view childKeyword) const {
 
 ScriptNode parseScript(std::string_view text, const std::string& path) {
     ScriptNode file{.where = {path, 1, 1}, .block = true};
-    Parser(text, file.where).readBlock(file, 0);
+    Parser(withPlainSpaces(text), file.where).readBlock(file, 0);
     return file;
 }
 

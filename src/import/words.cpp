@@ -40,11 +40,16 @@ std::string lowerCase(std::string text) {
     return text;
 }
 
-std::string replaceAll(std::string text, std::string_view from, std::string_view to) {
-    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-        text.replace(at, from.size(), to);
-    return text;
+std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+        result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return result.append(text);
 }
+
+std::string withPlainSpaces(std::string_view text) { return replaceAll(text, "\xC2\xA0", " "); }
 
 std::string inQuotes(std::string_view name) { return "'" + std::string(name) + "'"; }
 

@@ -19,7 +19,9 @@ using Names = std::set<std::string, std::less<>>;
 /// In a list of `key=value` pairs with spaces between them.
 [[nodiscard]] std::optional<std::string> lookUp(std::string_view key, std::string_view pairs);
 [[nodiscard]] std::string lowerCase(std::string text);
-[[nodiscard]] std::string replaceAll(std::string text, std::string_view from, std::string_view to);
+[[nodiscard]] std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
+/// Text that is pasted from a web page has no-break spaces.
+[[nodiscard]] std::string withPlainSpaces(std::string_view text);
 [[nodiscard]] std::string inQuotes(std::string_view name);
 
 [[nodiscard]] bool isWordCharacter(char character);

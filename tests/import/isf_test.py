@@ -45,6 +45,12 @@ class Isf(ImportTest):
         sets = [word for each in ("menu=Top Left", "sparse=10", "hit=true", "at=0,0") for word in ("--set", "fx." + each)]
         self.assertPixels(self.render(effect, *sets), [51, 11, 153, 51])
 
+    def test_what_files_count_on_in_other_hosts(self):
+        effect = self.isf("const float half = pow(0.5, 2.0) * 2.0; float x = -half - TIME;"
+                          "gl_FragColor = vec4(at.xy / RENDERSIZE, pow(min(x, 0.0), 2.), -pow(x, 3));",
+                          [{"NAME": "at", "TYPE": "point2D", "DEFAULT": [0.2, 1]}])
+        self.assertPixels(self.render(effect), [51, 255, 64, 32])
+
     def test_time_and_size(self):
         effect = self.isf("gl_FragColor = vec4(TIME * 10.0, TIMEDELTA * 100.0 + float(FRAMEINDEX),"
                           " RENDERSIZE.x + DATE.x - 2000.0, 255.0) / 255.0;")

@@ -116,7 +116,7 @@ class Ogre(ImportTest):
             material Base { set $tint "1 1 1 0"
                 technique { pass first : Tinted {} } }""")
         self.write("media/derived.material", "\ufeff" + """import * from "base.inc"
-            material "My Tint": Base // overrides
+            material\u00a0"My Tint": Base // overrides
             {
                 set $tint "0.4 0.8 0 0"
                 technique { pass fi* { fragment_program_ref Scaled { param_named extra float4 $extra } } }
