@@ -14,14 +14,6 @@ bool isBuiltinFile(const std::string& path) {
                                [&](const char* folder) { return builtinFile(folder + path).has_value(); });
 }
 
-std::vector<ViewDesc*> viewsOf(LayoutDesc& layout) {
-    std::vector<ViewDesc*> views;
-    for (TextureTargetDesc& target : layout.targets)
-        for (ViewDesc& view : target.views) views.push_back(&view);
-    for (ViewDesc& view : layout.views) views.push_back(&view);
-    return views;
-}
-
 // Before the chain is loaded, since an image with no default would stop that.
 void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set) {
     const auto named = [](const std::string& name) { return [&](const auto& each) { return each.name.text == name; }; };
@@ -108,6 +100,14 @@ void requireCompositor(const std::string& nameOrPath) {
 std::string nameOf(const UseDesc& use) {
     if (!use.name.empty()) return use.name;
     return pathToUtf8(pathFromUtf8(use.use.text.substr(use.use.text.find_last_of("/\\") + 1)).stem());
+}
+
+std::vector<ViewDesc*> viewsOf(LayoutDesc& layout) {
+    std::vector<ViewDesc*> views;
+    for (TextureTargetDesc& target : layout.targets)
+        for (ViewDesc& view : target.views) views.push_back(&view);
+    for (ViewDesc& view : layout.views) views.push_back(&view);
+    return views;
 }
 
 LayoutDesc loadLayout(Renderer& renderer, const Options& options, Diagnostics& warnings) {

@@ -27,6 +27,9 @@ void requireCompositor(const std::string& nameOrPath);
 /// Its own name, or else its file's stem.
 [[nodiscard]] std::string nameOf(const UseDesc& use);
 
+/// Those of its texture targets, then its own: the order in which a renderer adds them.
+[[nodiscard]] std::vector<ViewDesc*> viewsOf(LayoutDesc& layout);
+
 /// The layout that the options name, or one view with their chain. It has their quality and the images that they
 /// set. Throws Error with the faults of all the files.
 [[nodiscard]] LayoutDesc loadLayout(Renderer& renderer, const Options& options, Diagnostics& warnings);

@@ -57,7 +57,7 @@ Stage::Stage(Renderer& renderer, Options options, Device device, const Image* pi
 }
 
 Stage::~Stage() {
-    clear();
+    keepFirst(0, 0);
     if (offscreen_) renderer_.removeTarget(*offscreen_);
 }
 
@@ -85,7 +85,7 @@ RenderTarget& Stage::buildOffscreen(Extent size, Space space, std::optional<Form
 
 void Stage::replace(const LayoutDesc& layout, RenderTarget& into) {
     const LayoutDesc before = describe();
-    clear();
+    keepFirst(0, 0);
     try {
         add(layout, into);
     } catch (const Error&) {
@@ -223,29 +223,49 @@ void Stage::change(Source& source, Source next) {
         if (shown.source.get() == &source) attach(shown);
 }
 
-void Stage::setUp(RenderView& view, const ViewDesc& desc) {
-    shown_.push_back({&view, sourceFor(desc.scene)});
-    attach(shown_.back());
-    if (const auto& scene = shown_.back().source->scene; scene && !desc.camera) view.camera() = scene->camera();
+void Stage::furnish(RenderView& view, const ViewDesc& desc) {
+    if (!desc.scene.empty()) show(view, desc.scene);
+    if (const scene::Scene* scene = sceneOf(view); scene && !desc.camera) view.camera() = scene->camera();
+    view.chain().assign(desc.chain);
 }
 
+// Scenes and chains come after the views stand, so that a failure can detach each scene from a view that still lives.
 void Stage::add(const LayoutDesc& layout, RenderTarget& into) {
-    const std::size_t before = shown_.size();
-    try {
-        renderer_.addLayout(layout, into, [this](RenderView& view, const ViewDesc& desc) { setUp(view, desc); });
-    } catch (...) {
-        shown_.resize(before);
-        throw;
+    LayoutDesc bare = layout;
+    std::vector<ViewDesc> wanted;
+    for (ViewDesc* view : viewsOf(bare)) {
+        wanted.push_back(*view);
+        view->chain.clear();
     }
+    std::vector<RenderView*> added;
+    renderer_.addLayout(bare, into, [&](RenderView& view, const ViewDesc& /*desc*/) { added.push_back(&view); });
+
+    const std::size_t viewsBefore = shown_.size();
+    const std::size_t targetsBefore = targets_.size();
     for (const TextureTargetDesc& desc : layout.targets)
         for (RenderTarget* target : renderer_.targets())
             if (target->name() == desc.name.text) targets_.emplace_back(target, desc);
+    for (RenderView* view : added) attach(shown_.emplace_back(Shown{view, default_}));
+
+    Diagnostics errors;
+    Error::Cause cause = Error::Cause::InvalidFile;
+    for (std::size_t index = 0; index < added.size(); ++index) {
+        try {
+            furnish(*added[index], wanted[index]);
+        } catch (const Error& error) {
+            if (errors.empty()) cause = error.cause();
+            for (const Diagnostic& each : error.diagnostics())
+                if (std::ranges::count(errors, each) == 0) errors.push_back(each);
+        }
+    }
+    if (errors.empty()) return;
+    keepFirst(viewsBefore, targetsBefore);
+    throw Error(errors, cause);
 }
 
-void Stage::clear() {
-    while (!shown_.empty()) removeView(*shown_.back().view);
-    for (const auto& [target, desc] : targets_) renderer_.removeTarget(*target);
-    targets_.clear();
+void Stage::keepFirst(std::size_t viewCount, std::size_t targetCount) {
+    while (shown_.size() > viewCount) removeView(*shown_.back().view);
+    for (; targets_.size() > targetCount; targets_.pop_back()) renderer_.removeTarget(*targets_.back().first);
 }
 
 } // namespace lacquer::stage

@@ -82,9 +82,9 @@ private:
     void attach(const Shown& shown);
     void detach(const Shown& shown);
     void change(Source& source, Source next);
-    void setUp(RenderView& view, const ViewDesc& desc);
+    void furnish(RenderView& view, const ViewDesc& desc);
     void add(const LayoutDesc& layout, RenderTarget& into);
-    void clear();
+    void keepFirst(std::size_t viewCount, std::size_t targetCount);
 
     Renderer& renderer_;
     Options options_;
