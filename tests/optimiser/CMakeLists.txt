@@ -1,0 +1,1 @@
+lacquer_test(optimiser lacquer_context)
