@@ -37,6 +37,9 @@ void defineLanguage(mu::Parser& parser) {
     parser.DefineOprtChars("%");
     parser.DefineOprt("%", +[](double a, double b) { return std::fmod(a, b); }, mu::prMUL_DIV);
     parser.DefineInfixOprt("!", +[](double x) { return x == 0 ? 1.0 : 0.0; });
+    // muparser takes no two signs in a row.
+    parser.DefineInfixOprt("!!", +[](double x) { return x == 0 ? 0.0 : 1.0; });
+    parser.DefineInfixOprt("-!", +[](double x) { return x == 0 ? -1.0 : 0.0; });
     for (const auto& [name, function] : unaryFunctions) parser.DefineFun(name, function);
     parser.DefineFun("pow", +[](double a, double b) { return std::pow(a, b); });
     parser.DefineFun("min", +[](const double* values, int count) { return *std::min_element(values, values + count); });
@@ -119,7 +122,8 @@ Expression::Expression(const Expr& source, const Symbols& symbols, Diagnostics& 
             slots_ = std::move(slots), parser_ = std::move(compiled);
     } catch (const mu::ParserError& error) {
         // An unknown function is taken for a variable, so that the complaint is about the bracket after it.
-        const std::string_view before = trim(std::string_view(source.text).substr(0, std::max(error.GetPos() - 1, 0)));
+        const std::string_view before =
+            trim(std::string_view(source.text).substr(0, source.text.rfind('(', std::max(error.GetPos(), 0))));
         const std::string name(before.substr(before.find_last_of(" ()+-*/%<>=!&|?:,") + 1));
         const bool call = error.GetCode() == mu::ecUNEXPECTED_PARENS && error.GetToken() == "(" && !name.empty();
         report(call && !symbols.slots.contains(name) ? unknownName(name, symbols) : error.GetMsg());

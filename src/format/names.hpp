@@ -16,7 +16,7 @@ using Names = std::vector<std::string>;
 inline Names names(Space /*tag*/) { return {"linear", "srgb"}; }
 inline Names names(Format /*tag*/) { return namesOf(allFormats()); }
 inline Names names(Scope /*tag*/) { return {"local", "chain", "global"}; }
-inline Names names(Filter /*tag*/) { return {"linear", "nearest"}; }
+inline Names names(Filter /*tag*/) { return {"linear", "nearest", "bilinear"}; }
 inline Names names(Wrap /*tag*/) { return {"clamp", "repeat", "mirror", "border"}; }
 inline Names names(BlendOp /*tag*/) { return {"add", "subtract", "reverse_subtract", "min", "max"}; }
 inline Names names(ParamType /*tag*/) {

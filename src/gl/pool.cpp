@@ -42,7 +42,7 @@ void allocate(const Api& gl, GLenum binding, const TextureDesc& desc) {
 
 GLint minFilter(Filter filter, bool mipmaps) {
     if (filter == Filter::Nearest) return mipmaps ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST;
-    return mipmaps ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR;
+    return !mipmaps ? GL_LINEAR : filter == Filter::Bilinear ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
 }
 
 } // namespace

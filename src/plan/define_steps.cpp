@@ -268,9 +268,7 @@ private:
     }
 
     void noteWrites(const Step& step) {
-        std::vector<Ref> written = step.targets;
-        if (step.depth.valid()) written.push_back(step.depth);
-        for (const Ref& ref : written) {
+        for (const Ref& ref : step.written()) {
             lostWrite_ |= !ref.valid();
             if (!ref.valid()) continue;
             writers_[ref.target].push_back(step.desc);

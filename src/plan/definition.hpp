@@ -117,6 +117,12 @@ struct Step {
     bool broken = false;                               ///< It has an error, so later checks leave it alone.
     mutable std::map<std::string, Binding> bindings{}; ///< By the macros of the constant params.
 
+    /// Its targets, then its depth.
+    [[nodiscard]] std::vector<std::reference_wrapper<const Ref>> written() const {
+        std::vector<std::reference_wrapper<const Ref>> all(targets.begin(), targets.end());
+        if (depth.valid()) all.emplace_back(depth);
+        return all;
+    }
     [[nodiscard]] bool hasShader() const { return kind == Kind::Shader || kind == Kind::Compute; }
 };
 

@@ -62,8 +62,7 @@ void Flattener::runLeaf(Run& run, const Step& step, int outerIndex, int count) {
     const std::string outerPath = run.path;
     const std::string onceKey = run.key + "/once" + outerPath + "@" + std::to_string(step.number);
     const int firstNode = static_cast<int>(graph.nodes.size());
-    std::vector<Ref> refs = step.targets;
-    if (step.depth.valid()) refs.push_back(step.depth);
+    const std::vector<std::reference_wrapper<const Ref>> refs = step.written();
     if (!refs.empty() && std::ranges::all_of(refs, [&](const Ref& ref) { return stateOf(run, ref).drawn; })) return;
     // With history, later steps go on from the value. Without, the value is kept, and the step need not even pass it
     // on.
@@ -88,7 +87,7 @@ void Flattener::runLeaf(Run& run, const Step& step, int outerIndex, int count) {
         if (count > 0 && step.kind == Kind::Mipmaps) runMipmaps(run, step);
         if (step.kind == Kind::Group || step.kind == Kind::Use || step.kind == Kind::Mipmaps) continue;
 
-        const int layers = refs[0].subscripts.empty() ? stateOf(run, refs[0]).layers : 1;
+        const int layers = refs[0].get().subscripts.empty() ? stateOf(run, refs[0]).layers : 1;
         for (int layer = 0; layer < layers; ++layer) {
             std::vector<Place> places;
             std::vector<Place> fresh;

@@ -164,7 +164,7 @@ private:
             const FormatInfo& format = info(graph_[read.value].desc.format);
             const bool border = read.sampling.wrapX == Wrap::Border || read.sampling.wrapY == Wrap::Border;
             const bool filtered =
-                format.kind == FormatKind::Float && format.bits == 32 && read.sampling.filter == Filter::Linear;
+                format.kind == FormatKind::Float && format.bits == 32 && read.sampling.filter != Filter::Nearest;
             if ((border && !device_.borders) || (filtered && !device_.filtersFloat32))
                 throw Error(
                     Error::Cause::InvalidFile,

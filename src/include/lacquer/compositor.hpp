@@ -76,7 +76,7 @@ struct TargetDesc {
     Scope scope = Scope::Local;
 };
 
-enum class Filter : std::uint8_t { Linear, Nearest };
+enum class Filter : std::uint8_t { Linear, Nearest, Bilinear };
 enum class Wrap : std::uint8_t { Clamp, Repeat, Mirror, Border };
 
 struct Sampling {
