@@ -8,7 +8,7 @@ from pages import blocks
 from schema_test import VALIDATOR
 from tool import ROOT, ToolTest
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
 
 
 def parsed(text):

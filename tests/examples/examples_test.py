@@ -75,9 +75,10 @@ class Examples(ToolTest):
         picture = self.frame("transparency")
         magenta, yellow, cyan = np.array([(1, 0, 0.8), (1, 0.8, 0), (0, 0.8, 1)])
         self.assertPixels(seen(picture, (0, 2.6, 1)), displayed(0.4 * magenta + 0.6 * SKY), 2)
-        # Where the three panes cross, their weights are equal.
+        # Where the three panes cross, in front of the green block, their weights are equal.
+        block = np.array([0.06, 0.6, 0.1]) * (0.25 + 0.75 * unit([2, 4, 3]) @ (-np.sin(0.4), 0, np.cos(0.4)))
         self.assertPixels(seen(picture, (0, 0.66, 1)),
-                          displayed((1 - 0.6**3) * (magenta + yellow + cyan) / 3 + 0.6**3 * FLOOR), 2)
+                          displayed((1 - 0.6**3) * (magenta + yellow + cyan) / 3 + 0.6**3 * block), 2)
 
 
 if __name__ == "__main__":

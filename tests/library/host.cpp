@@ -1,11 +1,13 @@
 #include "host.hpp"
 
+#include "context/context.hpp"
+
 #include <algorithm>
 
 namespace lacquer::testing {
 namespace {
 
-constexpr const char* vertexShader = R"(#version 330 core
+constexpr const char* vertexShader = R"(
 uniform vec4 area;
 uniform float z;
 uniform mat4 matrix;
@@ -16,7 +18,7 @@ void main() {
     gl_Position = matrix * vec4(mix(area.xy, area.zw, corner), z, 1.0);
 })";
 
-constexpr const char* fragmentShader = R"(#version 330 core
+constexpr const char* fragmentShader = R"(
 uniform vec4 color, alongX, alongY;
 uniform sampler2D added;
 uniform float weight;
@@ -31,7 +33,10 @@ void main() {
 
 void attach(GLuint program, GLenum stage, const char* source) {
     const GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, &source, nullptr);
+    const std::array parts{context::isEs() ? "#version 300 es\nprecision highp float; precision highp sampler2D;"
+                                           : "#version 330 core",
+                           source};
+    glShaderSource(shader, parts.size(), parts.data(), nullptr);
     glCompileShader(shader);
     glAttachShader(program, shader);
     glDeleteShader(shader);

@@ -2,13 +2,14 @@
 
 #include <lacquer/lacquer.hpp>
 
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
 #define GLAD_GL_IMPLEMENTATION
 #include <glad/gl.h>
 #define STB_IMAGE_IMPLEMENTATION
 #include <stb_image.h>
 
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
 #include <nlohmann/json.hpp>
 
 #include <cstdio>
