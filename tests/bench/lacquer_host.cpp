@@ -9,11 +9,12 @@ namespace {
 
 std::string targetName(const std::string& name) { return name == "in" ? "input" : name == "out" ? "output" : name; }
 
-CompositorDesc describe(const Effect& effect) {
-    CompositorDesc compositor;
+Format formatOf(const Target& target) { return target.half ? Format::Rgba16F : Format::Rgba8; }
+
+CompositorDesc describe(const Effect& effect, const Target& out) {
+    CompositorDesc compositor{.targets = {{.name = "output", .format = formatOf(out)}}};
     for (const auto& [name, target] : effect.targets) {
-        compositor.targets.push_back(
-            {.name = targetName(name), .format = target.half ? Format::Rgba16F : Format::Rgba8});
+        compositor.targets.push_back({.name = targetName(name), .format = formatOf(target)});
         if (name != "in") compositor.targets.back().scale = {target.scale};
     }
     for (const Step& step : effect.steps) {
@@ -31,8 +32,10 @@ std::vector<UseDesc> defineChain(Renderer& renderer, const Workload& workload) {
     for (const auto& [name, source] : workload.shaders) renderer.addFile(name + ".frag", source);
     std::vector<UseDesc> chain;
     for (const Effect& effect : workload.chain) {
-        const std::string name = "workload_" + effect.name;
-        renderer.define(name, describe(effect));
+        const std::size_t next = chain.size() + 1;
+        const Target out = next < workload.chain.size() ? workload.chain[next].targets.at("in") : Target{};
+        const std::string name = "effect_" + std::to_string(next);
+        renderer.define(name, describe(effect, out));
         chain.push_back({.use = name, .name = effect.name});
     }
     return chain;
