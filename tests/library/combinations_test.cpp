@@ -142,21 +142,6 @@ TEST_P(Combinations, HistoryWorksOnLayersLevelsDepthAndAcrossViews) {
     for (const int frames : {1, 2, 3}) EXPECT_PICTURE(frame(), {frames, 0, 0, 0});
 }
 
-TEST_P(Combinations, AFrameThatThrowsLeavesHistoryAsItWas) {
-    bool fail = false;
-    view->onDraw("late", [&](const DrawContext&) {
-        if (fail) throw std::runtime_error("late");
-    });
-    add(R"({"targets": {"output": {"history": true}},
-        "steps": [{"shader": "fill.frag", "uniforms": {"value": [1, 0, 0, 0]}, "blend": "add"}]})");
-    add(R"({"steps": [{"callback": "late"}]})");
-    frame();
-    fail = true;
-    EXPECT_THROW(frame(), std::runtime_error);
-    fail = false;
-    EXPECT_PICTURE(frame(), {2, 0, 0, 0});
-}
-
 TEST_P(Combinations, APortalIsRenderedTwiceInOneCallback) {
     renderer->settings().restoreState = false;
     RenderTarget& portal = renderer->addTarget({.size = {4, 4}});

@@ -18,6 +18,7 @@ std::string onto(const std::string& keys) {
 }
 
 TEST_P(Drawing, BlendsByName) {
+    EXPECT_PICTURE(run(onto(R"("blend": "replace")")), s);
     EXPECT_PICTURE(run(onto(R"("blend": "add")")), s + d);
     EXPECT_PICTURE(run(onto(R"("blend": "multiply")")), s * d);
     EXPECT_PICTURE(run(onto(R"("blend": "alpha")")), vec4(glm::vec3(s) * s.a, s.a) + d * (1 - s.a));
@@ -77,6 +78,15 @@ TEST_P(Drawing, FiltersAsAsked) {
     EXPECT_PICTURE(run(with(stretch, {R"({"from": "t", "filter": "linear"})"})), smooth);
     EXPECT_PICTURE(run(with(stretch, {R"({"from": "t", "filter": "nearest"})"})),
                    [](Pixel p) { return vec4(p.x < 4 ? 0.25 : 0.75, 0.5, 0, 1); });
+}
+
+TEST_P(Drawing, FiltersBetweenLevelsOnlyIfLinear) {
+    shader("between.frag", "color = textureLod(source, uv, 0.25);");
+    const char* levels = R"({"targets": {"t": {"levels": 2}}, "steps": [{"copy": "input", "target": "t[0]"},
+        {"shader": "between.frag", "inputs": {"source": {"from": "t", "filter": "$1"}}}]})";
+    EXPECT_PICTURE(
+        run(with(levels, {"linear"})), [](Pixel p) { return ramp(p) * 0.75F; }, 0.15F); // Drivers may cut corners.
+    EXPECT_PICTURE(run(with(levels, {"bilinear"})), ramp);
 }
 
 TEST_P(Drawing, WrapsAsAsked) {
