@@ -76,7 +76,7 @@ std::string unknownName(const std::string& name, const Symbols& symbols) {
 
 } // namespace
 
-Expression::Expression(const Expr& source, const Symbols& symbols, Diagnostics& diagnostics) : where_(source.where) {
+Expression::Expression(const Expr& source, const Symbols& symbols, Diagnostics& diagnostics) : source_(source) {
     if (const std::optional<double> number = parseNumber(source.text)) {
         constant_ = *number;
         return;

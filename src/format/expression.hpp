@@ -29,7 +29,7 @@ public:
     [[nodiscard]] double operator()(std::span<const double> variables, int index) const;
     [[nodiscard]] const std::vector<int>& slots() const { return slots_; }
     [[nodiscard]] bool uses(int slot) const;
-    [[nodiscard]] const Location& where() const { return where_; }
+    [[nodiscard]] const Expr& source() const { return source_; }
 
 private:
     struct Parser;
@@ -37,7 +37,7 @@ private:
     double constant_ = 1;
     std::vector<int> slots_;
     std::shared_ptr<Parser> parser_; // Null for a lone constant or variable.
-    Location where_;
+    Expr source_;
 };
 
 } // namespace lacquer::format

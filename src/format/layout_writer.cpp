@@ -1,9 +1,11 @@
 #include "format/json_text.hpp"
 #include "format/names.hpp"
+#include "format/sources.hpp"
 
 #include <lacquer/files.hpp>
 #include <lacquer/layout.hpp>
 
+#include <cctype>
 #include <charconv>
 
 namespace lacquer {
@@ -72,18 +74,23 @@ public:
     }
 
 private:
-    // Text that names no file on disk is a built-in, a scene, an enum's value or a texture target, and stays.
-    [[nodiscard]] Json rebased(std::string text, const Location& where) const {
-        std::string name = text;
-        std::ranges::replace(name, '\\', '/');
-        const std::filesystem::path file = pathFromUtf8(where.file).parent_path() / pathFromUtf8(name);
+    // Text without an extension is a built-in, a scene, an enum's value or a texture target, and stays. So does a
+    // path into the built-in library.
+    [[nodiscard]] Json rebased(const Text& name) const {
+        const std::filesystem::path file = pathFromUtf8(format::Sources::beside(name));
         std::error_code error;
-        if (!file.has_extension() || !std::filesystem::is_regular_file(file, error)) return json(std::move(text));
-        return json(pathToUtf8(std::filesystem::proximate(file, folder_, error)));
+        const bool builtin = !std::filesystem::exists(file, error) && format::Sources::builtin(name);
+        if (!file.has_extension() || builtin) return json(name.text);
+        return json(pathToUtf8(std::filesystem::proximate(std::filesystem::absolute(file, error), folder_, error)));
     }
 
     [[nodiscard]] Json value(const NamedValue& param) const {
-        if (param.value.isText()) return rebased(param.value.text(), param.name.where);
+        // An enum's value may have a dot too, as "2.35:1" has; a picture's extension is letters.
+        const std::string& text = param.value.text();
+        const std::string extension = pathToUtf8(pathFromUtf8(text).extension());
+        const bool isPath = extension.size() > 3 && std::all_of(extension.begin() + 1, extension.end(),
+                                                                [](unsigned char c) { return std::isalpha(c) != 0; });
+        if (param.value.isText()) return isPath ? rebased({text, param.name.where}) : json(text);
         std::vector<Json> numbers;
         for (const double number : param.value.numbers()) numbers.push_back(json(number));
         return numbers.size() == 1 ? numbers[0] : list(numbers);
@@ -92,7 +99,7 @@ private:
     [[nodiscard]] Json use(const UseDesc& desc) const {
         Json result;
         Json params;
-        put(result, "use", rebased(desc.use.text, desc.use.where));
+        put(result, "use", rebased(desc.use));
         if (!desc.name.empty() && desc.name != pathToUtf8(pathFromUtf8(desc.use.text).stem()))
             put(result, "name", json(desc.name));
         if (!desc.enabled) put(result, "enabled", json(false));
@@ -114,7 +121,7 @@ private:
         if (at != Viewport{})
             put(result, "viewport", list({json(at.left), json(at.bottom), json(at.width), json(at.height)}));
         if (!desc.active) put(result, "active", json(false));
-        if (!desc.scene.empty()) put(result, "scene", rebased(desc.scene.text, desc.scene.where));
+        if (!desc.scene.empty()) put(result, "scene", rebased(desc.scene));
         if (desc.camera) put(result, "camera", json(*desc.camera));
         if (!desc.cameras.empty()) put(result, "cameras", cameras);
         if (desc.samples != 1) put(result, "samples", json(static_cast<double>(desc.samples)));

@@ -33,8 +33,15 @@ std::string Sources::beside(const Text& name) {
 std::optional<SourceFile> Sources::find(const Text& name, std::size_t limit) {
     if (name.text.find('\0') != std::string::npos) return std::nullopt;
     if (std::optional<SourceFile> file = read(beside(name), limit)) return file;
+    const std::optional<std::string> path = builtin(name);
+    return path ? read(*path, limit) : std::nullopt;
+}
+
+std::optional<std::string> Sources::builtin(const Text& name) {
+    if (name.text.starts_with(builtinPrefix)) return name.text;
     for (const char* folder : {"shaders", "compositors", "assets"})
-        if (auto file = read(std::string(builtinPrefix) + normal(folder / portable(name.text)), limit)) return file;
+        if (const std::string path = normal(folder / portable(name.text)); builtinFile(path))
+            return std::string(builtinPrefix) + path;
     return std::nullopt;
 }
 

@@ -23,6 +23,8 @@ public:
     void add(const std::string& path, std::string bytes);
     /// The path that `name` has, relative to the file in which it was written, whether or not it exists.
     [[nodiscard]] static std::string beside(const Text& name);
+    /// The built-in file that `name` means if there is none beside it.
+    [[nodiscard]] static std::optional<std::string> builtin(const Text& name);
     /// Beside the file in which `name` was written, else in the built-in library. Throws Error past `limit`.
     [[nodiscard]] std::optional<SourceFile> find(const Text& name, std::size_t limit);
     /// The paths that were saved, made or removed since they were last looked at.

@@ -38,6 +38,7 @@ Api::Api(const Loader& loader) : GladGLContext{} {
         throw Error(Error::Cause::System, "on OpenGL ES, Lacquer needs GL_EXT_color_buffer_float");
 
     device.dialect = {integer(GL_MAJOR_VERSION) * 100 + integer(GL_MINOR_VERSION) * 10, es};
+    if (renderer.starts_with("llvmpipe")) device.dialect.relayed = integer(GL_MAX_VARYING_COMPONENTS) - 16;
     device.samplers = std::min(integer(GL_MAX_TEXTURE_IMAGE_UNITS), 32);
     device.uniformComponents = integer(GL_MAX_FRAGMENT_UNIFORM_COMPONENTS);
     device.drawBuffers = std::min(integer(GL_MAX_DRAW_BUFFERS), 8);

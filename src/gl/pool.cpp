@@ -96,7 +96,7 @@ Pool::Lease::~Lease() {
 
 const Texture& Pool::Lease::texture() const { return entry_->texture; }
 
-Pool::Pool(Api& gl, State& state) : gl_(gl), state_(state), partFramebuffer_(gl, ObjectKind::Framebuffer) {}
+Pool::Pool(Api& gl, State& state) : gl_(gl), state_(state) {}
 
 Pool::~Pool() = default;
 
@@ -162,7 +162,10 @@ void Pool::bindPart(const Texture& texture, int level, int layer) {
     const FormatInfo& format = info(texture.format);
     const GLenum point = format.isDepth() ? depthPoint(format.hasStencil()) : GL_COLOR_ATTACHMENT0;
     const GLenum buffer = format.isDepth() ? GL_NONE : GL_COLOR_ATTACHMENT0;
+    const bool fresh = partFramebuffer_.id() == 0;
+    if (fresh) partFramebuffer_ = Object(gl_, ObjectKind::Framebuffer);
     state_.bindFramebuffer(partFramebuffer_.id());
+    if (fresh) gl_.label(GL_FRAMEBUFFER, partFramebuffer_.id(), "lacquer levels and layers");
     for (const GLenum other : {GL_COLOR_ATTACHMENT0, GL_DEPTH_STENCIL_ATTACHMENT})
         gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, other, GL_TEXTURE_2D, 0, 0);
     if (texture.kind == TextureKind::Array)
@@ -207,7 +210,7 @@ void Pool::trim(std::uint64_t usedBefore) {
                std::ranges::any_of(entry.first.colors, [&](GLuint color) { return freed.contains(color); });
     });
     if (freed.empty() && count == 0) return;
-    partFramebuffer_ = Object(gl_, ObjectKind::Framebuffer); // What it had attached would stay alive.
+    if (!freed.empty()) partFramebuffer_ = {}; // What it had attached would stay alive.
     state_.forget();
 }
 

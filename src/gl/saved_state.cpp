@@ -144,8 +144,9 @@ void SavedState::saveImage(int unit) {
 
 void SavedState::savePixelStore() {
     if (pixelStore_) return;
-    pixelStore_ = {gl_.integer(GL_PIXEL_PACK_BUFFER_BINDING), gl_.integer(GL_PIXEL_UNPACK_BUFFER_BINDING)};
-    std::ranges::transform(pixelStoreParameters(gl_), pixelStore_->begin() + 2,
+    pixelStore_ = {gl_.integer(GL_PIXEL_PACK_BUFFER_BINDING), gl_.integer(GL_PIXEL_UNPACK_BUFFER_BINDING),
+                   gl_.es ? 0 : gl_.integer(GL_CLAMP_READ_COLOR)};
+    std::ranges::transform(pixelStoreParameters(gl_), pixelStore_->begin() + 3,
                            [this](GLenum parameter) { return gl_.integer(parameter); });
 }
 
@@ -170,7 +171,8 @@ void SavedState::restoreUnits() const {
     if (!pixelStore_) return;
     gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, unsignedOf((*pixelStore_)[0]));
     gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, unsignedOf((*pixelStore_)[1]));
-    std::size_t at = 2;
+    if (!gl_.es) gl_.ClampColor(GL_CLAMP_READ_COLOR, unsignedOf((*pixelStore_)[2]));
+    std::size_t at = 3;
     for (const GLenum parameter : pixelStoreParameters(gl_)) gl_.PixelStorei(parameter, (*pixelStore_)[at++]);
 }
 

@@ -138,6 +138,7 @@ void State::plainPixelStore() {
     if (saved_) saved_->savePixelStore();
     for (const GLenum parameter : pixelStoreParameters(gl_))
         gl_.PixelStorei(parameter, parameter == GL_PACK_ALIGNMENT || parameter == GL_UNPACK_ALIGNMENT ? 1 : 0);
+    if (!gl_.es) gl_.ClampColor(GL_CLAMP_READ_COLOR, GL_FIXED_ONLY);
     gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }

@@ -240,6 +240,7 @@ private:
         }
         if ((step.hasShader() || step.kind == Kind::Use) && indexOf(step.inputs, "source") < 0)
             step.inputs.push_back({"source", previous, {}, true});
+        step.broken |= !previous.valid() && indexOf(step.inputs, "source") >= 0;
     }
 
     void targets(Step& step) {

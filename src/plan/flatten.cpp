@@ -25,7 +25,9 @@ double Flattener::decide(const Run& run, const Expression& expression, int index
     if (std::ranges::any_of(expression.slots(), ofParams)) graph.guards.push_back({source, rounding, value});
     if (std::isfinite(value)) return value;
     if (mode_ == Mode::Run)
-        error(expression.where(), "the expression gives " + Value(value).toString() + " in " + quote(run.label));
+        error(expression.source().where, "in " + quote(run.label) + ", the expression " +
+                                             quote(expression.source().text) +
+                                             (std::isnan(value) ? " is not a number" : " is infinite"));
     return 1;
 }
 

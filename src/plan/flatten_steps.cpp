@@ -13,6 +13,10 @@ using Rounding = Guard::Rounding;
 
 std::string title(const Step& step) { return "step " + quote(step.name); }
 
+std::string nameOf(const Run& run, const Ref& ref) {
+    return ref.image >= 0 ? run.definition.desc.images[ref.image].name.text : run.technique->targets[ref.target].name;
+}
+
 bool isDepth(const GraphValue& value) { return info(value.desc.format).isDepth(); }
 
 // The step's own name for a target: "use.glow[2]" is "glow[2]".
@@ -47,8 +51,8 @@ void Flattener::runStep(Run& run, const Step& step, int index) {
     }
     double count = step.repeat ? std::max(decide(run, *step.repeat, index, Rounding::Down), 0.0) : 1;
     if (count > limits::repeat) {
-        error(step.repeat->where(), title(step) + " would repeat " + Value(count).toString() + " times; the limit is " +
-                                        std::to_string(limits::repeat));
+        error(step.desc->repeat.where, title(step) + " would repeat " + Value(count).toString() +
+                                           " times; the limit is " + std::to_string(limits::repeat));
         count = 0;
     }
     if (mode_ != Mode::Run) count = 1;
@@ -253,8 +257,9 @@ bool Flattener::bindShader(Run& run, const Step& step, Node& node, const GraphVa
             shader::SamplerType fitting = samplerFor(graph[value].desc);
             fitting.shadow = type.shadow && isDepth(graph[value]);
             if (fitting != type)
-                error(input.from.where, title(step) + " reads " + quote(ownName(graph[value])) + " as " + type.name() +
-                                            ", but it needs " + fitting.name());
+                error(input.from.where, title(step) + ": " + quote(input.name) + " is a " + type.name() +
+                                            ", but reading " + quote(nameOf(run, input.from)) + " needs a " +
+                                            fitting.name());
         }
         node.reads.push_back({value, input.name, input.sampling, type});
         assumptions.sameSize.push_back(step.rect.empty() && graph[value].desc.plain() &&
@@ -325,7 +330,8 @@ void Flattener::draw(Run& run, const Step& step, Node node, std::vector<Place> p
         if (from == ValueId::None) return;
         if (graph[from].desc.kind != TextureKind::Flat ||
             shader::scalarOf(graph[from].desc.format) != shader::scalarOf(like.desc.format))
-            return error(desc.where, title(step) + " cannot copy " + quote(ownName(graph[from])) + " to " +
+            return error(desc.where, title(step) + " cannot copy " +
+                                         quote(plainScene ? "scene" : nameOf(run, step.inputs[0].from)) + " to " +
                                          quote(ownName(like)) + ": both must be 2D, and hold the same kind of number");
         GraphValue into = like;
         if (plainScene) into.space = run.definition.desc.inputSpace;

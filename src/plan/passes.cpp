@@ -158,6 +158,7 @@ private:
                             : pass.kind == Pass::Kind::Dispatch ? ProgramKind::Dispatch
                                                                 : ProgramKind::Compute;
         pass.program.ownVertices = plan_.root(pass).ownVertices;
+        pass.program.rectangle = !plan_.root(pass).rect.empty();
         pass.program.reversedDepth = shape_.reversedDepth;
         for (const int node : pass.nodes) unit(pass, graph_.nodes[node], index);
         for (const TextureRead& read : pass.textures) {

@@ -31,6 +31,9 @@ Plan compile(const ViewInput& view, const Device& device, Library& library) {
     plan.passes = groupNodes(plan.graph, device, shape.destination, shape.optimize);
     buildPasses(plan, shape, device);
     assignSlots(plan);
+    plan.selfContained =
+        std::ranges::none_of(plan.graph.stores, &Store::global) &&
+        std::ranges::all_of(view.uses, [](const UseInput& use) { return use.exposed.empty() && use.listened.empty(); });
     return plan;
 }
 

@@ -49,7 +49,8 @@ struct Plan {
     std::vector<TextureDesc> slots;     ///< The pool's textures, held for the length of the view's frame.
     std::vector<std::string> slotNames; ///< Of the first value in each.
     std::vector<std::string> removed;
-    bool skips = false; ///< Some pass does not run in every frame.
+    bool selfContained = true; ///< Nothing outside its view can tell when in the frame its passes ran.
+    bool skips = false;        ///< Some pass does not run in every frame.
 
     [[nodiscard]] const Node& root(const Pass& pass) const { return graph.nodes[pass.nodes.back()]; }
 };
@@ -66,7 +67,8 @@ inline constexpr std::string_view staticKeys = "static/";
 /// The textures that some views take. They run one after another, so they share slots; stores are their own.
 class Memory {
 public:
-    void add(const Plan& plan);
+    /// These run together, so each needs slots of its own.
+    void add(const std::vector<const Plan*>& plans);
     [[nodiscard]] std::size_t bytes() const;
 
 private:

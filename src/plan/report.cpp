@@ -75,12 +75,15 @@ ViewReport report(const Plan& plan, const std::function<double(std::size_t)>& mi
     return result;
 }
 
-void Memory::add(const Plan& plan) {
+void Memory::add(const std::vector<const Plan*>& plans) {
     decltype(slots_) own;
-    for (const TextureDesc& slot : plan.slots) own[slot.key()] += slot.bytes();
+    for (const Plan* plan : plans) {
+        for (const TextureDesc& slot : plan->slots) own[slot.key()] += slot.bytes();
+        for (const Store& store : plan->graph.stores)
+            if (!store.global || globals_.insert(store.key).second)
+                stores_ += store.desc.bytes() * (store.swaps ? 2 : 1);
+    }
     for (const auto& [key, bytes] : own) slots_[key] = std::max(slots_[key], bytes);
-    for (const Store& store : plan.graph.stores)
-        if (!store.global || globals_.insert(store.key).second) stores_ += store.desc.bytes() * (store.swaps ? 2 : 1);
 }
 
 std::size_t Memory::bytes() const {

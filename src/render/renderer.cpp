@@ -150,19 +150,7 @@ ReloadResult Renderer::reload() {
 PlanReport Renderer::plan(double timeSeconds) {
     PlanReport report;
     plan::Memory memory;
-    for (const Target* target : impl_->inDrawingOrder(timeSeconds))
-        for (const auto& view : target->views()) {
-            if (view->area().size().empty()) continue;
-            render::Prepared& prepared = *view->planned(timeSeconds);
-            if (impl_->gpuOrNull && impl_->settings.timing) prepared.timer.collect(impl_->gpu().gl);
-            ViewReport& entry = report.views.emplace_back(
-                plan::report(prepared.plan, [&](std::size_t pass) { return prepared.timer.milliseconds(pass); }));
-            entry.name = view->settings().name;
-            entry.target = target->name();
-            entry.viewport = view->area();
-            memory.add(prepared.plan);
-            report.declaredBytes += prepared.plan.graph.declaredBytes;
-        }
+    for (const Target* target : impl_->inDrawingOrder(timeSeconds)) target->report(timeSeconds, report, memory);
     report.bytes = memory.bytes();
     return report;
 }

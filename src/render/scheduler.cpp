@@ -115,6 +115,7 @@ bool Scheduler::begin() {
         acquire();
     } catch (const Error& error) {
         engine_.fail(error);
+        prepared_.slots.clear();
         return false;
     }
     chooseActions();
@@ -123,11 +124,11 @@ bool Scheduler::begin() {
 }
 
 void Scheduler::runPass(std::size_t index) {
+    if (index >= plan_.passes.size() || prepared_.actions[index] == Action::Skip) return;
     const Pass& pass = plan_.passes[index];
     const bool running = prepared_.actions[index] == Action::Run;
     if (running) notify(pass, &ChainUse::Listeners::before);
     const gl::DebugGroup group(gpu_.gl, pass.label);
-    gpu_.finishDispatches();
     if (timing_) prepared_.timer.mark(gpu_.gl, 2 * index);
     load(pass, running);
     if (running) {
@@ -158,7 +159,8 @@ void Scheduler::runPass(std::size_t index) {
     if (running) notify(pass, &ChainUse::Listeners::after);
 }
 
-void Scheduler::commit() {
+void Scheduler::finish() {
+    prepared_.slots.clear();
     for (std::size_t index = 0; index < graph_.stores.size(); ++index) {
         Held& held = *prepared_.stores[index];
         if (graph_.stores[index].swaps) std::swap(held.front, held.back);
@@ -168,12 +170,6 @@ void Scheduler::commit() {
         for (const int latch : {plan_.root(plan_.passes[index]).gateLatch, plan_.root(plan_.passes[index]).keepLatch})
             if (latch >= 0 && prepared_.closing[latch] && prepared_.actions[index] != Action::Skip)
                 *prepared_.latches[latch] = {true, *prepared_.closing[latch]};
-}
-
-void Scheduler::finish() {
-    for (std::size_t index = 0; index < plan_.passes.size(); ++index)
-        if (prepared_.actions[index] != Action::Skip) runPass(index);
-    commit();
 }
 
 } // namespace lacquer::render

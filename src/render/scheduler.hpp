@@ -5,16 +5,16 @@
 namespace lacquer::render {
 
 /// Runs one view's plan for one frame. It is the only executor: an unoptimised plan just has more passes.
+/// All its state is in the Prepared plan, so one can be made for each call.
 class Scheduler {
 public:
     Scheduler(Engine& engine, View& view, Prepared& prepared, const Surface& surface, Rect area);
-    Scheduler(const Scheduler&) = delete;
-    Scheduler& operator=(const Scheduler&) = delete;
-    ~Scheduler() { prepared_.slots.clear(); }
 
     /// Gets its textures, and decides which passes run. If it cannot, it tells the engine, and gives false.
     [[nodiscard]] bool begin();
-    /// Runs the passes, and keeps what outlives the frame.
+    /// Runs one pass, if the plan has that many and it is due. What it reads must be past any barrier.
+    void runPass(std::size_t index);
+    /// Keeps what outlives the frame, and gives back the rest.
     void finish();
 
 private:
@@ -23,8 +23,6 @@ private:
     void openLatches();
     void chooseActions();
     [[nodiscard]] Prepared::Action actionFor(const plan::Pass& pass) const;
-    void runPass(std::size_t index);
-    void commit();
 
     // pass_runner.cpp
     [[nodiscard]] Texture texture(plan::ValueId id) const;

@@ -140,7 +140,7 @@ void Target::planViews() {
         if (job.area.size().empty()) continue;
         try {
             const std::shared_ptr<Prepared> prepared = job.view->planned(engine_.frame.timeSeconds);
-            prepared->compile(gpu);
+            job.view->compile(*prepared);
             job.view->activate(prepared);
             job.prepared = prepared;
         } catch (const Error& error) {
@@ -181,16 +181,69 @@ void Target::drawViews() {
         // Every draw buffer of a host's framebuffer but the first is left alone.
         gpu.clear({.scissor = bounds()}, 0, Format::Rgba16F, {});
     }
-    for (const Job& job : jobs_) {
-        if (job.view->removed) continue;
-        Scheduler scheduler(engine_, *job.view, *job.prepared, into, job.area);
-        if (scheduler.begin()) scheduler.finish();
+    if (runsTogether(jobs_)) return runJobs(jobs_, into);
+    for (Job& job : jobs_) runJobs({&job, 1}, into);
+}
+
+// Where quads are dispatched, going from drawing to dispatching drains the GPU, and so does each barrier. Views that
+// cannot see one another can share both, by taking each step together. As they do not overlap, their textures then
+// add up to no more than one view over the whole target would take.
+bool Target::runsTogether(std::span<const Job> jobs) const {
+    if (jobs.size() < 2 || !engine_.device.prefersCompute) return false;
+    for (const Job& job : jobs) {
+        if (!job.prepared->shape.dispatch || job.view->after || !job.prepared->plan.selfContained) return false;
+        for (const Job* other = jobs.data(); other != &job; ++other)
+            if (!intersection(job.area, other->area).size().empty()) return false;
+    }
+    return true;
+}
+
+void Target::runJobs(std::span<Job> jobs, const Surface& into) {
+    Gpu& gpu = engine_.gpu();
+    const auto scheduler = [&](const Job& job) { return Scheduler(engine_, *job.view, *job.prepared, into, job.area); };
+    std::size_t passes = 0;
+    for (Job& job : jobs) {
+        job.running = !job.view->removed && scheduler(job).begin();
+        if (job.running) passes = std::max(passes, job.prepared->plan.passes.size());
+    }
+    {
+        const std::string& name = jobs[0].view->settings().name;
+        const gl::DebugGroup group(gpu.gl, jobs.size() > 1 ? "views" : name.empty() ? "view" : name.c_str());
+        for (std::size_t pass = 0; pass < passes; ++pass) {
+            gpu.finishDispatches();
+            for (const Job& job : jobs)
+                if (job.running) scheduler(job).runPass(pass);
+        }
+    }
+    for (const Job& job : jobs) {
+        if (!job.running) continue;
+        scheduler(job).finish();
         if (const auto listener = job.view->after) {
             gpu.finishDispatches();
             (*listener)(*job.view);
             gpu.state.forget();
         }
     }
+}
+
+void Target::report(double time, PlanReport& report, plan::Memory& memory) const {
+    std::vector<Job> jobs;
+    for (const auto& view : views_)
+        if (!view->area().size().empty()) jobs.push_back({view, view->planned(time), view->area()});
+    std::vector<const plan::Plan*> plans;
+    for (const Job& job : jobs) {
+        PassTimer& timer = job.prepared->timer;
+        if (engine_.gpuOrNull && engine_.settings.timing) timer.collect(engine_.gpu().gl);
+        ViewReport& entry = report.views.emplace_back(
+            plan::report(job.prepared->plan, [&](std::size_t pass) { return timer.milliseconds(pass); }));
+        entry.name = job.view->settings().name;
+        entry.target = name();
+        entry.viewport = job.area;
+        report.declaredBytes += job.prepared->plan.graph.declaredBytes;
+        plans.push_back(&job.prepared->plan);
+    }
+    if (runsTogether(jobs)) return memory.add(plans);
+    for (const plan::Plan* plan : plans) memory.add({plan});
 }
 
 void Target::draw() {
@@ -201,6 +254,8 @@ void Target::draw() {
     const std::shared_ptr<Target> alive = shared_from_this();
     const auto finish = [this] {
         drawing_ = false;
+        for (const Job& job : jobs_)
+            if (job.prepared) job.prepared->slots.clear();
         jobs_.clear();
         lastFrame_ = {};
     };

@@ -27,6 +27,8 @@ public:
     [[nodiscard]] const std::vector<std::shared_ptr<View>>& views() const { return views_; }
     void setFramebuffer(const FramebufferDesc& desc) { framebuffer_ = desc; }
 
+    /// Adds its views' plans.
+    void report(double time, PlanReport& report, plan::Memory& memory) const;
     /// Draws what its views sample, then them, unless this frame has begun to already.
     void drawOnce();
     void draw();
@@ -38,10 +40,13 @@ private:
         std::shared_ptr<View> view;
         std::shared_ptr<Prepared> prepared;
         Rect area;
+        bool running = false;
     };
 
     void planViews();
     void drawViews();
+    [[nodiscard]] bool runsTogether(std::span<const Job> jobs) const;
+    void runJobs(std::span<Job> jobs, const Surface& into);
     [[nodiscard]] bool covered();
     [[nodiscard]] Surface surface();
     void allocate();

@@ -7,6 +7,8 @@ namespace lacquer::render {
 namespace {
 
 constexpr std::size_t mostVariants = 16;
+// In a smaller render target, going from drawing to dispatching takes an H100 longer than dispatching saves.
+constexpr std::int64_t fewestPixelsToDispatch = 200'000;
 
 template <class Item>
 void eraseKeys(std::map<std::string, Item>& map, const std::string& prefix) {
@@ -102,9 +104,11 @@ Rect View::area() const {
 plan::ViewShape View::shape() const {
     const Rect rect = desc_.viewport.pixels(target_.size());
     const RenderSettings& settings = engine_.settings;
-    const bool wantsCompute = settings.compute == ComputePolicy::ByDevice
-                                  ? engine_.device.prefersCompute
-                                  : settings.compute == ComputePolicy::WherePossible;
+    const bool wantsCompute =
+        settings.compute == ComputePolicy::ByDevice
+            ? engine_.device.prefersCompute &&
+                  std::int64_t{target_.size().width} * target_.size().height >= fewestPixelsToDispatch
+            : settings.compute == ComputePolicy::WherePossible;
     plan::ViewShape result{rect.size(),
                            target_.destination(),
                            desc_.sceneSpace,
@@ -133,6 +137,7 @@ plan::ViewInput View::hostInput() const {
 std::shared_ptr<Prepared> View::makePlan(const plan::ViewShape& shape, double time) {
     auto prepared = std::make_shared<Prepared>();
     plan::ViewInput input = hostInput();
+    input.shape = shape;
     input.time = time;
     input.texture = [&](const std::string& name) {
         std::optional<Texture> texture = engine_.namedTexture(name);
@@ -148,7 +153,7 @@ std::shared_ptr<Prepared> View::makePlan(const plan::ViewShape& shape, double ti
     prepared->shape = shape;
     ++engine_.stats.plansCompiled;
     plan::Memory memory;
-    memory.add(prepared->plan);
+    memory.add({&prepared->plan});
     if (memory.bytes() > engine_.settings.memoryLimit)
         throw Error(Error::Cause::InvalidFile, "at " + sizeText(shape.size) + ", the chain needs " +
                                                    megabytes(memory.bytes()) + " of textures; the limit is " +
@@ -202,7 +207,19 @@ void View::prepare() {
     }
     if (!engine_.gpuOrNull) return;
     const GlScope scope(engine_);
-    prepared->compile(engine_.gpu());
+    compile(*prepared);
+}
+
+void View::compile(Prepared& prepared) {
+    if (!prepared.programs.empty()) return;
+    prepared.compile(engine_.gpu());
+    if (engine_.settings.compute != ComputePolicy::ByDevice || !engine_.device.prefersCompute ||
+        !prepared.shape.optimize)
+        return;
+    // Here the size chooses between drawing and dispatching, and a new size is to compile nothing.
+    plan::ViewShape other = prepared.shape;
+    other.dispatch = !other.dispatch;
+    makePlan(other, engine_.frame.timeSeconds)->compile(engine_.gpu());
 }
 
 void View::activate(const std::shared_ptr<Prepared>& prepared) {

@@ -52,6 +52,8 @@ public:
     [[nodiscard]] Rect area() const;
     /// The plan for how things stand, with its registers loaded. Throws Error.
     [[nodiscard]] const std::shared_ptr<Prepared>& planned(double time);
+    /// Throws Error.
+    void compile(Prepared& prepared);
     /// Gives the plan its stores and latches, and the frame its cameras.
     void activate(const std::shared_ptr<Prepared>& prepared);
     [[nodiscard]] const CameraTrack& cameraFor(const plan::Node& node) const;

@@ -69,12 +69,13 @@ public:
 
     ProgramText run() {
         const bool draws = spec_.kind == ProgramSpec::Kind::Draw;
-        text_.uniforms = {{"lqOrigin", {Scalar::Int, 2}},
-                          {"lqSize", {Scalar::Int, 2}},
-                          {"lqQuad", {Scalar::Float, 4}},
-                          {"lqClip", {Scalar::Int, 4}}};
-        for (const UniformDecl& uniform : text_.uniforms)
-            pixel_.globals += "uniform " + uniform.shape.name() + " " + uniform.name + ";\n";
+        const std::shared_ptr<const Module>& last = spec_.units.back().module;
+        if (draws && !spec_.ownVertices && !(last && last->rasterState)) relayRoom_ = dialect_.relayed;
+        interpolates_ = relayRoom_ > 0;
+        declareUniform("lqOrigin", {Scalar::Int, 2});
+        declareUniform("lqSize", {Scalar::Int, 2});
+        declareUniform("lqQuad", {Scalar::Float, 4});
+        declareUniform("lqClip", {Scalar::Int, 4});
         for (int index = 0; index < std::ssize(spec_.textures); ++index) {
             text_.samplers.push_back(textureName(index));
             pixel_.globals += declareSampler(spec_.textures[index].type, index);
@@ -89,6 +90,37 @@ public:
     }
 
 private:
+    // Gives the pixel stage a global of that name, fed through a flat varying, if that is faster and there is room.
+    bool relay(const std::string& name, const Shape& shape) {
+        const int components = shape.columns * (shape.rows == 3 ? 4 : shape.rows);
+        if (shape.length > 0 || components > relayRoom_) return false;
+        relayRoom_ -= components;
+        const std::string carrier =
+            Shape{shape.scalar == Scalar::Bool ? Scalar::Int : shape.scalar, shape.rows, shape.columns}.name();
+        vertex_.globals +=
+            "uniform " + shape.name() + " " + name + "Given;\nflat out " + carrier + " " + name + "Relayed;\n";
+        vertex_.line(name + "Relayed = " + carrier + "(" + name + "Given)");
+        pixel_.globals += "flat in " + carrier + " " + name + "Relayed;\n" + shape.name() + " " + name + ";\n";
+        pixel_.line(name + " = " + shape.name() + "(" + name + "Relayed)");
+        text_.uniforms.push_back({name + "Given", shape});
+        return true;
+    }
+
+    void declareUniform(const std::string& name, const Shape& shape) {
+        if (relay(name, shape)) return;
+        pixel_.globals += "uniform " + shape.name() + " " + name + ";\n";
+        text_.uniforms.push_back({name, shape});
+    }
+
+    // gl_FragCoord hides two uniforms, which flip it. Rounded to its pixel, the varying is exactly the same.
+    std::string interpolatedCentre() {
+        const std::string qualifier = dialect_.es ? "" : "noperspective ";
+        vertex_.globals += qualifier + "out vec2 lqPlace;\n";
+        vertex_.line("lqPlace = lqQuadGiven.xy + lqUv * lqQuadGiven.zw");
+        pixel_.globals += qualifier + "in vec2 lqPlace;\n";
+        return "floor(lqPlace) + 0.5";
+    }
+
     void compute(const UnitSpec& unit) {
         const auto [x, y, z] = unit.module->groupSize;
         pixel_.globals += groupLayout(x, y, z);
@@ -104,15 +136,18 @@ private:
             pixel_.line("if (any(greaterThanEqual(lqPixel, lqClip.zw))) return");
             pixel_.line("vec2 lqCentre = vec2(lqPixel) + 0.5");
         } else {
-            pixel_.line("vec2 lqCentre = gl_FragCoord.xy - vec2(lqOrigin)");
-            pixel_.line("ivec2 lqPixel = ivec2(lqCentre)");
+
             // One triangle covers the viewport with no seam; an author's vertex shader gets the real corners.
             vertex_.line(std::string("vec2 lqUv = vec2(gl_VertexID & 1, gl_VertexID >> 1)") +
                          (spec_.ownVertices ? "" : " * 2.0"));
             vertex_.line(std::string("gl_Position = vec4(lqUv * 2.0 - 1.0, ") + (spec_.reversedDepth ? "-1.0" : "1.0") +
                          ", 1.0)");
+            pixel_.line("vec2 lqCentre = " +
+                        (interpolates_ ? interpolatedCentre() : "gl_FragCoord.xy - vec2(lqOrigin)"));
+            pixel_.line("ivec2 lqPixel = ivec2(lqCentre)");
         }
-        pixel_.line("vec2 lqUv = (lqCentre - lqQuad.xy) / lqQuad.zw");
+        pixel_.line(spec_.rectangle ? "vec2 lqUv = (lqCentre - lqQuad.xy) / lqQuad.zw"
+                                    : "vec2 lqUv = lqCentre / lqQuad.zw");
         for (int index = 0; index < std::ssize(spec_.units); ++index) unit(index);
         for (int index = 0; index < std::ssize(spec_.outputs); ++index) output(index);
     }
@@ -161,8 +196,13 @@ private:
             pixel_.globals += "vec4 " + binding.value + ";\n";
             pixel_.line(binding.value + " = " + read(sources[at]));
         }
-        for (const Uniform& uniform : module.uniforms)
-            text_.uniforms.push_back({prefix + to_string(uniform.id) + uniform.member, uniform.shape});
+        for (const Uniform& uniform : module.uniforms) {
+            const std::string name = prefix + to_string(uniform.id) + uniform.member;
+            if (uniform.member.empty() && relay(name, uniform.shape))
+                result.declared.insert(uniform.id);
+            else
+                text_.uniforms.push_back({name, uniform.shape});
+        }
         return result;
     }
 
@@ -227,6 +267,16 @@ private:
         return colors;
     }
 
+    // A copy into the format that it reads rounds what it is given anyway.
+    [[nodiscard]] std::string copied(const UnitSpec& unit) const {
+        const Source& from = unit.sources[0];
+        const bool plain = from.kind == Source::Kind::Result && unit.conversion == Conversion::None &&
+                           unit.results[0].base.kind == Source::Kind::None;
+        if (plain && spec_.units[from.index].results[from.output].format == unit.results[0].format)
+            return resultName(from.index, from.output);
+        return converted(read(from), unit.conversion);
+    }
+
     void unit(int index) {
         const UnitSpec& unit = spec_.units[index];
         const std::string prefix = "u" + to_string(index) + "_";
@@ -234,10 +284,9 @@ private:
         const bool flagged = overBase && unit.module && unit.module->discards;
         std::vector<std::string> colors;
         if (unit.op == UnitSpec::Op::Shader) colors = shader(unit, index, flagged);
-        if (unit.op == UnitSpec::Op::Copy) colors = {converted(read(unit.sources[0]), unit.conversion)};
+        if (unit.op == UnitSpec::Op::Copy) colors = {copied(unit)};
         if (unit.op == UnitSpec::Op::Fill) {
-            text_.uniforms.push_back({prefix + "color", {Scalar::Float, 4}});
-            pixel_.globals += "uniform vec4 " + prefix + "color;\n";
+            declareUniform(prefix + "color", {Scalar::Float, 4});
             colors = {prefix + "color"};
         }
         for (int at = 0; at < std::ssize(unit.results); ++at) {
@@ -257,6 +306,8 @@ private:
     StageText vertex_;
     StageText pixel_; // The fragment or compute stage.
     ProgramText text_;
+    int relayRoom_ = 0;
+    bool interpolates_ = false;
 };
 
 } // namespace
@@ -269,7 +320,7 @@ std::string ProgramSpec::key() const {
     const auto putSource = [&](const Source& source) {
         put(source.kind, source.index, source.output, source.sameSize);
     };
-    put(kind, ownVertices, reversedDepth, textures.size(), units.size());
+    put(kind, ownVertices, rectangle, reversedDepth, textures.size(), units.size());
     for (const auto& [type, samples] : textures) put(type.kind, type.scalar, type.multisampled, type.shadow, samples);
     for (const UnitSpec& unit : units) {
         put(unit.op, unit.module ? unit.module->hash : 0, unit.vertex ? unit.vertex->hash : 0, unit.conversion,

@@ -56,6 +56,7 @@ struct ProgramSpec {
     std::vector<UnitSpec> units{};
     std::vector<Source> outputs{}; ///< Results, by colour attachment or image unit.
     bool ownVertices = false;      ///< The last unit's vertex shader draws the quad's four corners.
+    bool rectangle = false;        ///< The quad covers only part of the target.
     bool reversedDepth = false;
 
     [[nodiscard]] std::string key() const;

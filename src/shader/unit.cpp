@@ -58,7 +58,7 @@ private:
         const SPIRType& type = get_variable_data_type(variable);
         if (type.basetype == SPIRType::Image) return CompilerGLSL::emit_uniform(variable);
         // Without its initialiser or location: ES forbids the one, and units would clash over the other.
-        if (type.basetype != SPIRType::SampledImage)
+        if (type.basetype != SPIRType::SampledImage && !unit_.declared.contains(variable.self))
             statement("uniform ", variable_decl(type, to_name(variable.self, true)), ";");
     }
 

@@ -8,6 +8,9 @@ namespace lacquer::shader {
 struct Dialect {
     int version = 330;
     bool es = false;
+    /// How many components of uniforms a fragment shader had better get as flat varyings. llvmpipe checks the bounds
+    /// of each component of a uniform for every eight pixels, which costs a sixth of a plain fill; a varying is free.
+    int relayed = 0;
     bool operator==(const Dialect&) const = default;
 };
 
@@ -22,6 +25,7 @@ struct UnitOptions {
     std::string prefix;
     Dialect dialect{};
     std::vector<SamplerBinding> samplers{};
+    std::set<Id> declared{};    ///< Uniforms that the program declares itself.
     bool discardToFlag = false; ///< `discard` sets `<prefix>discarded` and returns.
 };
 
