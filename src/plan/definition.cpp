@@ -127,7 +127,6 @@ private:
             refuse(" has two axes"), target.size.clear();
         if (!desc.size.empty() && (!desc.scale.empty() || !desc.of.empty()))
             refuse(" has a 'size', so it cannot have 'scale' or 'of'");
-        if (desc.scope == Scope::Global && desc.history) refuse(" is global, so it cannot have 'history'");
         const auto ofView = [](const Expression& side) {
             return side.uses(format::WidthSlot) || side.uses(format::HeightSlot);
         };

@@ -57,7 +57,10 @@ void Flattener::runStep(Run& run, const Step& step, int index) {
     }
     if (mode_ != Mode::Run) count = 1;
     run.alone |= step.repeat && graph.varies(*step.repeat, run.instance);
+    TargetState* const sceneDepth = run.targets[SceneDepth];
+    if (step.depth.target == SceneDepth && !step.targets.empty()) fitSceneDepth(run, step, index);
     runLeaf(run, step, index, static_cast<int>(count));
+    run.targets[SceneDepth] = sceneDepth;
     run.gates.resize(outerGates);
     run.alone = outerAlone;
 }

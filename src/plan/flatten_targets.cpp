@@ -65,7 +65,8 @@ TargetState& Flattener::declare(Run& run, const Target& target) {
                                                                : desc.inputSpace;
     state.like = describe(run.label + "." + target.name, state.size, target.format, space, samples);
     state.key = (target.scope == Scope::Global ? "global" : run.key) + "/" + target.name;
-    state.history = target.history && target.historyIsRead;
+    state.history = target.history && target.historyIsRead && target.scope != Scope::Global;
+    state.carried = target.history && target.scope == Scope::Global && target.lastWriter >= 0;
     state.imported = target.scope == Scope::Global && target.lastWriter < 0;
     state.instance = run.instance;
     state.parts.assign(std::size_t{1} * state.layers * state.levels, ValueId::None);
@@ -111,12 +112,17 @@ ValueId Flattener::current(TargetState& target, int part) {
     ValueId& value = target.parts[part];
     if (value != ValueId::None) return value;
     const GraphValue like = partLike(target, part);
-    if (!target.history && !target.imported) return value = blank(like);
+    if (!target.history && !target.imported && !target.carried) return value = blank(like);
     value = add(like);
     target.stores[part] = static_cast<int>(graph.stores.size());
     graph[value].home = {Home::Kind::Front, target.stores[part]};
     graph.stores.push_back(
-        {target.key + "/" + std::to_string(part), like.desc, target.history, target.imported, false, target.instance});
+        {target.key + "/" + std::to_string(part), like.desc, target.history, !target.history, false, target.instance});
+    if (!target.carried) return value;
+    // The first view of the frame takes a copy, as it is about to replace the original.
+    const std::string key = graph.stores.back().key + "/last";
+    value = copyOf(value);
+    graph.keep(graph[value].producer, {.key = key, .global = true, .everyFrame = true});
     return value;
 }
 
@@ -127,6 +133,19 @@ TargetState& Flattener::stateOf(Run& run, const Ref& ref) {
         state = {.like = graph[value], .size = sizeOf(value), .parts = {value}};
     }
     return state;
+}
+
+// An author cannot know the samples of the view's scene. At another size, the step draws against a copy.
+void Flattener::fitSceneDepth(Run& run, const Step& step, int index) {
+    TargetState& scene = stateOf(run, step.depth);
+    const GraphValue color = partLike(stateOf(run, step.targets[0]), partOf(run, step.targets[0], index, 0));
+    const bool sameSize = color.desc.size == scene.like.desc.size;
+    if (sameSize && color.desc.samples == scene.like.desc.samples) return;
+    const Size size{color.sizeClass, color.desc.size};
+    const GraphValue like = describe(scene.like.name, size, scene.like.desc.format, Space::Data, color.desc.samples);
+    const ValueId value = copy(scene.parts[0], like, Space::Data);
+    if (!sameSize) run.targets[SceneDepth] = &states_.emplace_back();
+    *run.targets[SceneDepth] = {.like = like, .size = size, .parts = {value}};
 }
 
 int Flattener::partOf(Run& run, const Ref& ref, int index, int layer) {

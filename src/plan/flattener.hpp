@@ -20,6 +20,7 @@ struct TargetState {
     std::string key{};
     bool history = false;
     bool imported = false; ///< A global target that this chain has not written.
+    bool carried = false;  ///< A global target with history.
     bool drawn = false;    ///< A global target that an earlier compositor of this chain has drawn.
     int instance = -1;
     std::vector<ValueId> parts{}; ///< None until it is first touched.
@@ -100,6 +101,7 @@ private:
     [[nodiscard]] GraphValue partLike(const TargetState& target, int part);
     ValueId current(TargetState& target, int part);
     TargetState& stateOf(Run& run, const Ref& ref);
+    void fitSceneDepth(Run& run, const Step& step, int index);
     int partOf(Run& run, const Ref& ref, int index, int layer);
     ValueId whole(TargetState& target);
     ValueId image(Run& run, int index, TextureKind kind, const Location& where);

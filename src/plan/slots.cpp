@@ -22,6 +22,11 @@ public:
 
     void run() {
         for (int index = 0; index < std::ssize(plan_.passes); ++index) {
+            const auto callsHost = [this](int node) {
+                const Node& each = graph_.nodes[node];
+                return each.op == Node::Op::Callback || each.op == Node::Op::Probe || each.listened;
+            };
+            if (std::ranges::any_of(plan_.passes[index].nodes, callsHost)) lastHostCall_ = index;
             for (const TextureRead& read : plan_.passes[index].textures) lastUse(read.value) = index;
             Pass::forEachAttachment(plan_.passes[index], [&](const Attachment& each) {
                 lastUse(each.value) = index;
@@ -58,7 +63,8 @@ private:
         // The last frame's history may be drawn over, as this frame's replaces it. Nothing else outside the pool may.
         if (graph_[attachment.base].home.kind == Home::Kind::Back || plan_.root(pass).keepLatch >= 0) return false;
         if (from.kind == Home::Kind::Pool) return to.kind != Home::Kind::Destination;
-        return from.kind == Home::Kind::Front && graph_.stores[from.index].swaps &&
+        // A callback or a listener may throw, and then the history must still be whole.
+        return from.kind == Home::Kind::Front && index > lastHostCall_ && graph_.stores[from.index].swaps &&
                (to.kind == Home::Kind::Pool || to == Home{Home::Kind::Back, from.index});
     }
 
@@ -98,6 +104,7 @@ private:
     Graph& graph_;
     std::vector<int> lastUse_;
     std::vector<int> spanOf_;
+    int lastHostCall_ = -1;
     std::vector<Span> spans_; // In the order of their first passes.
 };
 

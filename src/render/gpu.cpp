@@ -31,6 +31,7 @@ Texture readable(Gpu& gpu, const Texture& texture, gl::Pool::Lease& lease) {
     gpu.state.apply({.viewport = {0, 0, texture.size.width, texture.size.height}});
     gpu.state.useProgram(program->id());
     program->set(shader::OriginUniform, {});
+    program->set(shader::QuadUniform, std::array{0.0, 0.0, 1.0 * texture.size.width, 1.0 * texture.size.height});
     gpu.state.bindTexture(0, gl::bindingOf(texture.kind, texture.samples), texture.id,
                           gpu.pool.sampler({Filter::Nearest}, false, false));
     gpu.gl.DrawArrays(GL_TRIANGLES, 0, 3);
