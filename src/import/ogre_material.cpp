@@ -154,10 +154,12 @@ private:
         } else if (line.keyword == "filtering" && line.values.size() < 3) {
             unit.nearest = line.choice(0, "none=1 point=1 bilinear=0 linear=0 trilinear=0 anisotropic=0") == "1";
             unit.mipmaps = !unit.nearest;
+            unit.blendsLevels = isOneOf(line.word(), "trilinear anisotropic");
         } else if (line.keyword == "filtering") {
             constexpr std::string_view sharp = "none=1 point=1 linear=0 anisotropic=0";
             unit.nearest = line.choice(1, sharp) == "1";
             unit.mipmaps = line.word(2) != "none";
+            unit.blendsLevels = line.choice(2, sharp) == "0";
             if (line.choice(0, sharp) != line.choice(1, sharp))
                 bundle_.warn(line.where,
                              "an input has one filter, so the one for magnifying is also used for minifying");

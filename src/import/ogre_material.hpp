@@ -25,6 +25,7 @@ struct TextureUnit {
     std::optional<ScriptNode> border{}; ///< Its `tex_border_colour` line.
     bool nearest = false;
     bool mipmaps = true;
+    bool blendsLevels = false;
     bool gamma = false;
     std::vector<ScriptNode> operations{}; ///< The lines that combine colours in a pass with no fragment program.
     Location where{};

@@ -211,7 +211,10 @@ private:
         if (unit.nearest && !(source && source->sameSize)) shader.breakTies();
         JsonOut input;
         input["from"] = source ? source->target : importUnitImage(unit, sampler, import_);
-        if (unit.nearest) input["filter"] = "nearest";
+        if (unit.nearest)
+            input["filter"] = "nearest";
+        else if (!source && unit.mipmaps && !unit.blendsLevels)
+            input["filter"] = "bilinear";
         if (unit.wrapX != "clamp" || unit.wrapY != "clamp")
             input["wrap"] =
                 unit.wrapX == unit.wrapY ? JsonOut(unit.wrapX) : JsonOut(std::vector{unit.wrapX, unit.wrapY});

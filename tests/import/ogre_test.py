@@ -155,6 +155,12 @@ class Ogre(ImportTest):
         self.assertIn("only C++ supplies the texture for 'made'", self.warnings)
         self.assertPixels(self.render(effect), np.dstack([flat[..., :2], slices[1, ..., 2], self.picture[..., 3]]), 1)
 
+    def test_the_default_filter_reads_one_mip_level(self):
+        self.write("media/rows.png", np.tile(np.array([[[0, 0, 0, 255]], [[200, 200, 200, 255]]], np.uint8), (4, 8, 1)))
+        for filtering, level in (("", 200), ("filtering trilinear", 175)):
+            self.material("a", "texture2DLod(scene, vec2(0.5, 1.5 / 8.0), 0.25)", state=f"texture_unit {{ texture rows.png\n{filtering} }}")
+            self.assertPixels(self.render(self.imported(f"target_output {{ {quad('a')} }}")), [level] * 3 + [255], 1)
+
     def test_pass_state_and_fixed_function(self):
         self.material("add", "vec4(0.1)", state="scene_blend add\ncolour_write on off on on\niteration 2")
         self.write("media/mix.material", """material mix { technique { pass { lighting off
