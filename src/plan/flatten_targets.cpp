@@ -230,6 +230,7 @@ void Flattener::shareGlobal(TargetState& target) {
     for (int part = 0; part < std::ssize(target.parts); ++part) {
         ValueId& value = target.parts[part];
         if (value == ValueId::None || graph[value].producer < 0) continue;
+        if (target.carried && !graph.nodes[graph[value].producer].step) continue; // Its steps are off.
         const std::string key = target.key + "/" + std::to_string(part);
         if (graph.nodes[graph[value].producer].keepLatch < 0) {
             if (graph[value].home.kind != Home::Kind::Pool) value = copyOf(value);
