@@ -26,6 +26,8 @@ endforeach()
 set_source_files_properties(${generated}/glad/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
 
 lacquer_sources(sources base format shader plan gl render image)
+# glslang and SPIRV-Cross each have a spirv.hpp, with one include guard.
+set_source_files_properties(shader/front_end.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(lacquer STATIC ${sources} ${generated}/builtins.inc ${generated}/glad/src/gl.c)
 add_library(lacquer::lacquer ALIAS lacquer)
 lacquer_target(lacquer)

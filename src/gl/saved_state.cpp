@@ -9,7 +9,7 @@ namespace {
 enum Saved : std::uint8_t {
     DrawFramebuffer,
     ReadFramebuffer,
-    Program,
+    CurrentProgram,
     VertexArray,
     ActiveUnit,
     DepthFunction,
@@ -186,7 +186,7 @@ SavedState::~SavedState() {
                         gl_.IsFramebuffer(saved(DrawFramebuffer)) != 0 ? saved(DrawFramebuffer) : 0);
     gl_.BindFramebuffer(GL_READ_FRAMEBUFFER,
                         gl_.IsFramebuffer(saved(ReadFramebuffer)) != 0 ? saved(ReadFramebuffer) : 0);
-    gl_.UseProgram(gl_.IsProgram(saved(Program)) != 0 ? saved(Program) : 0);
+    gl_.UseProgram(gl_.IsProgram(saved(CurrentProgram)) != 0 ? saved(CurrentProgram) : 0);
     gl_.BindVertexArray(gl_.IsVertexArray(saved(VertexArray)) != 0 ? saved(VertexArray) : 0);
     gl_.DepthFunc(saved(DepthFunction));
     gl_.DepthMask(saved(DepthMask) != 0);

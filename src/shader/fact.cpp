@@ -153,19 +153,19 @@ Fact Fact::withoutPosition() const {
     return fact;
 }
 
-Fact join(const Fact& a, const Fact& b) {
+Fact either(const Fact& a, const Fact& b) {
     if (!a.reached() || !b.reached()) return a.reached() ? a : b;
     const Fact::Degree degree = std::max(a.degree_, b.degree_);
     const auto otherwise = [&] { return a.isWhole() && b.isWhole() ? Fact::whole(degree) : Fact::unknown(degree); };
-    Fact either;
-    if (Fact::begin(a, b, degree, either)) return otherwise();
+    Fact both;
+    if (Fact::begin(a, b, degree, both)) return otherwise();
     for (std::size_t power = 0; power < 3; ++power) {
         const Fact::Term& other = b.terms_[power];
-        Fact::Term& term = either.terms_[power] = a.terms_[power];
-        if (term.position != other.position) return join(a.withoutPosition(), b.withoutPosition());
+        Fact::Term& term = both.terms_[power] = a.terms_[power];
+        if (term.position != other.position) return either(a.withoutPosition(), b.withoutPosition());
         if (!addStep(term.step, other.step) || !addStep(term.step, term.constant - other.constant)) return otherwise();
     }
-    return either.tidied();
+    return both.tidied();
 }
 
 // At both edges of the target, and so between them, for every N of 1 or more.
@@ -189,7 +189,7 @@ bool Fact::neverNegative() const {
 
 Fact min(const Fact& a, const Fact& b) {
     if (!a.reached() || !b.reached()) return {};
-    const Fact least = (b - a).neverNegative() ? a : (a - b).neverNegative() ? b : join(a, b);
+    const Fact least = (b - a).neverNegative() ? a : (a - b).neverNegative() ? b : either(a, b);
     return least.atLeast(curvedUnlessUniform(a.degree_, b.degree_));
 }
 

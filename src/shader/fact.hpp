@@ -16,7 +16,7 @@ public:
     /// How the number varies over the quad, which is what decides if a vertex shader can run for each pixel.
     enum class Degree : std::uint8_t { Uniform, Linear, Curved };
 
-    /// Nothing has reached it yet: the identity of `join`.
+    /// Nothing has reached it yet: the identity of `either`.
     Fact() = default;
     [[nodiscard]] static Fact unknown(Degree degree);
     [[nodiscard]] static Fact whole(Degree degree);
@@ -30,7 +30,7 @@ public:
     friend Fact operator/(const Fact& a, const Fact& b);
     friend Fact operator-(const Fact& a, const Fact& b) { return a + constant(-1) * b; }
     /// One or the other.
-    friend Fact join(const Fact& a, const Fact& b);
+    friend Fact either(const Fact& a, const Fact& b);
     friend Fact min(const Fact& a, const Fact& b);
     friend Fact max(const Fact& a, const Fact& b);
     [[nodiscard]] Fact floor() const;

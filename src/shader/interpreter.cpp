@@ -140,7 +140,7 @@ std::size_t Interpreter::offset(Id composite, std::span<const std::uint32_t> pat
 
 void Interpreter::merge(Id id, std::size_t scalar, const Fact& fact) {
     Fact& held = facts_[id][scalar];
-    Fact joined = join(held, fact);
+    Fact joined = either(held, fact);
     if (joined == held) return;
     if (++changes_[id] > mostChanges * std::ssize(facts_[id])) joined = anything(typeOf_[id], joined.degree());
     changed_ |= joined != held;
@@ -225,14 +225,14 @@ Fact Interpreter::evaluate(const Instruction& instruction, std::size_t scalar) c
     switch (instruction.op) {
     case spv::OpLoad: {
         const Place& place = places_[in[0]];
-        for (const std::size_t first : place.offsets) result = join(result, fact(place.variable, first + scalar));
+        for (const std::size_t first : place.offsets) result = either(result, fact(place.variable, first + scalar));
         return result.atLeast(place.degree);
     }
     case spv::OpPhi:
-        for (std::size_t at = 0; at < in.size(); at += 2) result = join(result, fact(in[at], scalar));
+        for (std::size_t at = 0; at < in.size(); at += 2) result = either(result, fact(in[at], scalar));
         return result;
     case spv::OpSelect:
-        return join(operand(1), operand(2))
+        return either(operand(1), operand(2))
             .atLeast(operand(0).degree() == Degree::Uniform ? Degree::Uniform : Degree::Curved);
     case spv::OpConstantComposite:
     case spv::OpCompositeConstruct:

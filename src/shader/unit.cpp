@@ -7,7 +7,7 @@
 namespace lacquer::shader {
 namespace {
 
-using namespace spirv_cross;
+using spirv_cross::Bitset, spirv_cross::CompilerError, spirv_cross::CompilerGLSL, spirv_cross::SPIRConstant, spirv_cross::SPIRFunction, spirv_cross::SPIRType, spirv_cross::SPIRVariable;
 
 class UnitCompiler final : CompilerGLSL {
 public:
@@ -82,7 +82,7 @@ private:
         return CompilerGLSL::builtin_to_glsl(builtin, storage);
     }
 
-    void emit_instruction(const Instruction& instruction) override {
+    void emit_instruction(const spirv_cross::Instruction& instruction) override {
         const std::uint32_t* words = stream(instruction);
         const auto op = static_cast<spv::Op>(instruction.op);
         const bool reads =
