@@ -16,7 +16,7 @@ constexpr int mostRounds = 8;
 // Programs compile in the first frames, and the timer's results come a few frames late.
 constexpr int settlingFrames = 4;
 
-struct Arguments : StageArguments {
+struct BenchArguments : StageArguments {
     bool json = false;
 };
 
@@ -28,7 +28,7 @@ double median(std::vector<double> values) {
 /// The chain, optimised or not, on a renderer of its own.
 class Contender {
 public:
-    Contender(const Arguments& arguments, const stage::Options& options)
+    Contender(const BenchArguments& arguments, const stage::Options& options)
         : arguments_(arguments), stage_(renderer_, options), target_(stage_.buildOffscreen(arguments.size)) {
         draw(settlingFrames);
     }
@@ -74,7 +74,7 @@ private:
         glFinish();
     }
 
-    const Arguments& arguments_;
+    const BenchArguments& arguments_;
     Renderer renderer_{context::Headless::loader(), rendererDesc()};
     stage::Stage stage_;
     RenderTarget& target_;
@@ -82,7 +82,7 @@ private:
     std::vector<double> frameMilliseconds_;
 };
 
-int bench(const Arguments& arguments) {
+int bench(const BenchArguments& arguments) {
     const context::Headless context;
     stage::Options options = arguments.stageOptions();
     std::vector<std::unique_ptr<Contender>> contenders;
@@ -106,7 +106,7 @@ int bench(const Arguments& arguments) {
 } // namespace
 
 Command benchCommand() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<BenchArguments>();
     Command command{
         .name = "bench",
         .summary = "Time a chain pass by pass, optimised and not",

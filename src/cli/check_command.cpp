@@ -6,7 +6,7 @@
 namespace lacquer::cli {
 namespace {
 
-struct Arguments {
+struct CheckArguments {
     std::vector<std::string> files;
     bool strict = false;
 };
@@ -20,7 +20,7 @@ Diagnostics checkFile(Renderer& renderer, const std::string& file) {
     return found;
 }
 
-int check(const Arguments& arguments) {
+int check(const CheckArguments& arguments) {
     Renderer renderer(Loader{}, stage::rendererDesc());
     std::set<std::string> printed; // Files may share a shader, and so its faults.
     int status = exitFine;
@@ -42,7 +42,7 @@ int check(const Arguments& arguments) {
 } // namespace
 
 Command checkCommand() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<CheckArguments>();
     return {
         .name = "check",
         .summary = "Report every error in compositors, layouts and shaders; needs no GL",

@@ -7,7 +7,7 @@
 namespace lacquer::cli {
 namespace {
 
-struct Arguments {
+struct CompareArguments {
     std::string reference;
     std::string test;
     std::string heatMap;
@@ -32,7 +32,7 @@ std::string summary(const regress::Comparison& found) {
                               found.worst.y);
 }
 
-int compare(const Arguments& arguments) {
+int compare(const CompareArguments& arguments) {
     stage::requireFile(arguments.reference);
     stage::requireFile(arguments.test);
     regress::CompareOptions options{.pixelsPerDegree = arguments.pixelsPerDegree};
@@ -52,7 +52,7 @@ int compare(const Arguments& arguments) {
 } // namespace
 
 Command compareCommand() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<CompareArguments>();
     Command command{
         .name = "compare",
         .summary = "Measure how two pictures differ, and fail on more than a driver's noise",

@@ -8,7 +8,7 @@
 namespace lacquer::cli {
 namespace {
 
-struct Arguments {
+struct ListArguments {
     std::vector<std::string> compositors;
     bool brief = false;
 };
@@ -85,7 +85,7 @@ std::string describe(Renderer& renderer, const std::string& name, bool brief) {
     return heading(compositor->description) + table(rows);
 }
 
-int list(const Arguments& arguments) {
+int list(const ListArguments& arguments) {
     Renderer renderer(Loader{}, stage::rendererDesc());
     const bool all = arguments.compositors.empty();
     std::string text;
@@ -101,7 +101,7 @@ int list(const Arguments& arguments) {
 } // namespace
 
 Command listCommand() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ListArguments>();
     return {
         .name = "list",
         .summary = "Show the built-in effects and their params",

@@ -9,7 +9,7 @@ namespace lacquer::cli {
 namespace {
 namespace fs = std::filesystem;
 
-struct Arguments {
+struct NewArguments {
     std::string name;
     std::string from;
 };
@@ -102,7 +102,7 @@ Files copyOf(const std::string& builtin, const std::string& stem) {
     return files;
 }
 
-int start(const Arguments& arguments) {
+int start(const NewArguments& arguments) {
     std::string name = arguments.name;
     std::ranges::replace(name, '\\', '/');
     if (name.ends_with(".json")) name.resize(name.rfind('.'));
@@ -141,7 +141,7 @@ int start(const Arguments& arguments) {
 } // namespace
 
 Command newCommand() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<NewArguments>();
     return {
         .name = "new",
         .summary = "Start an effect of your own; overwrites nothing",

@@ -6,14 +6,14 @@
 namespace lacquer::cli {
 namespace {
 
-struct Arguments : StageArguments {
+struct PlanArguments : StageArguments {
     bool json = false;
     bool dot = false;
     bool device = false;
     std::string output;
 };
 
-int plan(const Arguments& arguments) {
+int plan(const PlanArguments& arguments) {
     if (arguments.json && arguments.dot) throw Error(Error::Cause::BadRequest, "give --json or --dot, not both");
     std::optional<context::Headless> context;
     if (arguments.device) context.emplace();
@@ -31,7 +31,7 @@ int plan(const Arguments& arguments) {
 } // namespace
 
 Command planCommand() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<PlanArguments>();
     Command command{
         .name = "plan",
         .summary = "Show which passes a chain runs, its memory, and why steps were not fused",

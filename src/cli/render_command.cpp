@@ -17,7 +17,7 @@ namespace {
 
 constexpr int endless = std::numeric_limits<int>::max();
 
-struct Arguments : StageArguments {
+struct RenderArguments : StageArguments {
     std::string output;
     std::string range;
     std::optional<int> preroll;
@@ -36,7 +36,7 @@ void requireSmallEnough(Extent size) {
 }
 
 /// Null where every frame shows the same picture or scene.
-std::unique_ptr<FrameInput> openInput(const Arguments& arguments) {
+std::unique_ptr<FrameInput> openInput(const RenderArguments& arguments) {
     const std::string& path = arguments.given.input;
     if (path == "-") {
         const Extent size = arguments.inputSize.empty() ? arguments.size : arguments.inputSize;
@@ -58,7 +58,7 @@ struct Output {
     FrameWriter::Store store{};
 };
 
-Output openOutput(const Arguments& arguments) {
+Output openOutput(const RenderArguments& arguments) {
     const std::string& path = arguments.output;
     if (path == "-") {
         if (isTerminal(stdout)) refuse("raw frames cannot go to a terminal; pipe them out");
@@ -115,7 +115,7 @@ struct Schedule {
     int firstWritten = 0;
 };
 
-Schedule schedule(const Arguments& arguments, const FrameInput* input, Renderer& renderer) {
+Schedule schedule(const RenderArguments& arguments, const FrameInput* input, Renderer& renderer) {
     FrameRange all{0, input || !arguments.range.empty() ? endless : 0};
     if (input) all = input->range().value_or(all);
     if (arguments.frames) all.last = all.first + std::min(*arguments.frames - 1, endless - all.first);
@@ -134,7 +134,7 @@ Schedule schedule(const Arguments& arguments, const FrameInput* input, Renderer&
             std::max(all.first, wanted.first)};
 }
 
-int render(const Arguments& arguments) {
+int render(const RenderArguments& arguments) {
     requireSmallEnough(arguments.size);
     const Output output = openOutput(arguments);
     const std::unique_ptr<FrameInput> input = openInput(arguments);
@@ -179,7 +179,7 @@ int render(const Arguments& arguments) {
 } // namespace
 
 Command renderCommand() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<RenderArguments>();
     Command command{
         .name = "render",
         .summary = "Render a picture, a sequence or a video through a chain; needs no display",

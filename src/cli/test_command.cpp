@@ -17,7 +17,7 @@ using regress::Case;
 using regress::shellWord;
 using regress::Status;
 
-struct Arguments {
+struct TestArguments {
     std::string suite;
     std::vector<std::string> filters;
     std::vector<std::string> names;
@@ -60,7 +60,7 @@ bool matches(std::string_view name, std::string_view filter) {
 }
 
 std::vector<Case> select(const std::vector<Case>& cases, const std::vector<std::string>& names,
-                         const Arguments& arguments, Shard shard) {
+                         const TestArguments& arguments, Shard shard) {
     const auto fail = [&](const std::string& why) { return Error(Error::Cause::InvalidFile, why, {arguments.suite}); };
     if (cases.empty()) throw fail("there is no case to check");
     for (const std::string& name : arguments.names)
@@ -98,7 +98,7 @@ bool isInside(const std::string& path, const std::string& folder) {
     return !relative.empty() && *relative.begin() != "..";
 }
 
-regress::CheckerDesc checkerFor(const regress::Suite& suite, const Arguments& arguments, Shard shard) {
+regress::CheckerDesc checkerFor(const regress::Suite& suite, const TestArguments& arguments, Shard shard) {
     regress::CheckerDesc desc{.baselines = folderFor(arguments.baselines, suite.baselines, "--baselines"),
                               .reports = folderFor(arguments.report, suite.reports, "--report"),
                               .title = arguments.suite,
@@ -144,7 +144,7 @@ void checkAll(regress::Checker& checker, const std::vector<Case>& cases) {
     }
 }
 
-int test(const Arguments& arguments) {
+int test(const TestArguments& arguments) {
     const Shard shard = parseShard(arguments.shard);
     const regress::Suite suite = regress::loadSuite(arguments.suite);
     std::vector<std::string> names(suite.cases.size());
@@ -181,7 +181,7 @@ int test(const Arguments& arguments) {
 } // namespace
 
 Command testCommand() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<TestArguments>();
     Command command{
         .name = "test",
         .summary = "Check a suite's frames against approved ones, and name the step that broke",

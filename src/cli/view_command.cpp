@@ -4,11 +4,11 @@
 namespace lacquer::cli {
 
 Command viewCommand() {
-    struct Arguments {
+    struct ViewArguments {
         StageArguments stage;
         viewer::ViewerDesc desc;
     };
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<ViewArguments>();
     Command command{
         .name = "view",
         .summary = "Open a window in which to write, tune and inspect effects",
