@@ -40,7 +40,7 @@ bool accepts(const Command& command, std::size_t count) {
 }
 
 std::string row(std::string left, const std::string& right) {
-    if (!right.empty()) left.resize(std::max<std::size_t>(left.size() + 2, 32), ' ');
+    if (!right.empty()) left.resize(std::max<std::size_t>(left.size() + 3, 32), ' ');
     return left + right;
 }
 

@@ -47,17 +47,14 @@ public:
     [[nodiscard]] Session& session() { return session_; }
 
     void interact() {
-        Clock& clock = session_.player().clock();
         double last = glfwGetTime();
         while (open()) {
-            const bool busy = gui_.input().pending() || session_.player().stale();
-            const double wait = hidden() || (clock.paused() && !busy) ? idleSeconds
-                                : busy                                ? 0
-                                       : std::min(clock.secondsToNextFrame() - (glfwGetTime() - last), idleSeconds);
+            const double wait = secondsToWait(glfwGetTime() - last);
             wait > 0 ? glfwWaitEventsTimeout(wait) : glfwPollEvents();
-            const double now = glfwGetTime();
-            if (!hidden() && session_.player().framesDrawn() > 0) clock.pass(now - last);
-            last = now;
+            hidden_ = glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_TRUE;
+            const double elapsed = glfwGetTime() - last;
+            last += elapsed;
+            if (!hidden_ && session_.player().framesDrawn() > 0) session_.player().clock().pass(elapsed);
             turn();
         }
     }
@@ -77,12 +74,20 @@ private:
         return !session_.quit && interrupted == 0 && glfwWindowShouldClose(window_.handle()) == GLFW_FALSE;
     }
 
-    [[nodiscard]] bool hidden() const { return glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_TRUE; }
+    [[nodiscard]] double secondsToWait(double sinceLastTurn) {
+        const Clock& clock = session_.player().clock();
+        if (hidden_) return idleSeconds;
+        if (gui_.input().pending() || session_.player().stale()) return 0;
+        return clock.paused() ? idleSeconds : std::min(clock.secondsToNextFrame() - sinceLastTurn, idleSeconds);
+    }
 
     void turn() {
-        if (!hidden()) session_.playback().room = screen_.room();
+        // Asking for the window's size is a trip to the display server, which an idle turn is spared.
+        if (!hidden_ && gui_.input().pending()) session_.playback().room = screen_.room();
+        const bool panels = session_.panels;
         const bool commanded = session_.console().poll() > 0;
-        if (hidden()) return;
+        if (hidden_) return;
+        if (panels != session_.panels) session_.playback().room = screen_.room();
         const bool changed = session_.update();
         if (changed && session_.player().clock().paused()) gui_.input().wake();
         if (changed || commanded || screen_.stale()) screen_.draw();
@@ -97,6 +102,7 @@ private:
     Gui gui_{window_.handle()};
     Screen screen_{session_, gui_};
     std::string title_;
+    bool hidden_ = false;
 };
 
 } // namespace

@@ -9,16 +9,24 @@
 namespace lacquer::viewer {
 namespace {
 
+/// The panel is too narrow for columns, such as those of `help`, so a second one goes beneath the first.
+void drawLine(std::string_view line) {
+    const std::size_t gap = line.find("   ");
+    const bool failure = line.find("error: ") != std::string_view::npos;
+    wrapped(line.substr(0, gap), line.starts_with("> ") ? colour::accent : failure ? colour::error : colour::text);
+    if (gap == std::string_view::npos) return;
+    ImGui::Indent();
+    wrapped(trim(line.substr(gap)), colour::dim);
+    ImGui::Unindent();
+}
+
 class ConsolePanel : public Panel {
 public:
     void draw(Ui& ui) override {
         console_ = &ui.session.console();
         ImGui::PushFont(ui.gui.codeFont());
         ImGui::BeginChild("log", {0, -ImGui::GetFrameHeightWithSpacing()});
-        for (const std::string& line : console_->recentLog())
-            wrapped(line, line.starts_with("> ")                      ? colour::accent
-                          : line.find("error: ") != std::string::npos ? colour::error
-                                                                      : colour::text);
+        for (const std::string& line : console_->recentLog()) drawLine(line);
         if (ImGui::GetScrollY() >= ImGui::GetScrollMaxY()) ImGui::SetScrollHereY(1);
         ImGui::EndChild();
 
