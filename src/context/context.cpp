@@ -68,12 +68,14 @@ std::vector<GlVersion> chooseVersions() {
 
 Loader heldToVersion(const Loader& driver) {
     if (environment("LACQUER_GL").empty()) return driver;
-    return [driver](const char* name) {
+    Loader held;
+    held.load = [driver](const char* name) {
         const Loader::Address address = driver.load(name);
         if (!address || std::string_view(name) != "glGetStringi") return address;
         driverGetStringi = reinterpret_cast<PFNGLGETSTRINGIPROC>(address);
         return reinterpret_cast<Loader::Address>(getShownString);
     };
+    return held;
 }
 
 void loadGl(const Loader& loader, const GlVersion& version) {
