@@ -68,11 +68,15 @@ private:
         if (found == names_.end()) {
             std::vector<std::string> known = namesOf(technique_.targets);
             for (const ImageDesc& image : definition_.desc.images) known.push_back(image.name.text);
+            const std::string hint = suggestion(name, known);
             // An empty name has been reported by the reader, unless it came from C++.
             if (!name.empty() || text.where.line == 0)
-                error(text.where, title(step) + " " + verb + " " + quote(name) + ", which is no target or image" +
-                                      suggestion(name, known));
-            return {};
+                error(text.where,
+                      title(step) + " " + verb + " " + quote(name) + ", which is no target or image" + hint);
+            // Going on with what was meant spares the errors that would follow.
+            const auto meant =
+                std::ranges::find_if(known, [&](const std::string& each) { return hint.ends_with(quote(each) + "?"); });
+            return meant == known.end() ? Ref{} : resolve({*meant, text.where}, step, verb);
         }
         Ref ref = found->second;
         ref.where = text.where;
@@ -259,8 +263,7 @@ private:
     }
 
     void noteRead(const Step& step, const Ref& ref) {
-        if (ref.target < FirstOwnTarget || technique_.targets[ref.target].history || !writers_[ref.target].empty() ||
-            lostWrite_)
+        if (ref.target < FirstOwnTarget || technique_.targets[ref.target].history || !writers_[ref.target].empty())
             return;
         const bool cleared =
             !step.desc->clear.empty() && std::ranges::count(step.targets, ref.target, &Ref::target) > 0;
@@ -270,7 +273,7 @@ private:
 
     void noteWrites(const Step& step) {
         for (const Ref& ref : step.written()) {
-            lostWrite_ |= !ref.valid();
+
             if (!ref.valid()) continue;
             writers_[ref.target].push_back(step.desc);
             technique_.targets[ref.target].lastWriter = static_cast<int>(technique_.steps.size());
@@ -325,7 +328,6 @@ private:
     std::set<std::string> shared_;                      // Chain targets of the compositors used so far.
     Ref previous_{.target = InputTarget};
     int count_ = 0;
-    bool lostWrite_ = false; // A target was misspelt, so any read may be of that one.
 };
 
 } // namespace

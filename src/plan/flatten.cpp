@@ -31,6 +31,15 @@ double Flattener::decide(const Run& run, const Expression& expression, int index
     return 1;
 }
 
+bool Flattener::canJudge(const Run& run, const Expression& expression) const {
+    const std::vector<Step::Wire>& lets = run.definition.lets;
+    const auto ofView = [&](int slot) {
+        return slot == format::WidthSlot || slot == format::HeightSlot || (!lets.empty() && slot >= lets[0].slot);
+    };
+    return mode_ == Mode::Run || expression.slots().empty() ||
+           (graph.instances[run.instance].parent < 0 && std::ranges::none_of(expression.slots(), ofView));
+}
+
 CallbackTraits Flattener::callback(const std::string& name, const Location& where, const std::string& reader) {
     if (const auto found = view_.callbacks.find(name); found != view_.callbacks.end()) return found->second;
     // A host that applies the chain to its own textures may not have handed them over yet.

@@ -50,7 +50,7 @@ void Flattener::runStep(Run& run, const Step& step, int index) {
             return;
     }
     double count = step.repeat ? std::max(decide(run, *step.repeat, index, Rounding::Down), 0.0) : 1;
-    if (count > limits::repeat) {
+    if (count > limits::repeat && canJudge(run, *step.repeat)) {
         error(step.desc->repeat.where, title(step) + " would repeat " + Value(count).toString() +
                                            " times; the limit is " + std::to_string(limits::repeat));
         count = 0;

@@ -41,19 +41,22 @@ TargetState& Flattener::declare(Run& run, const Target& target) {
     state.size = sizeOfTarget(run, target);
     if (target.cube && target.size.empty()) state.size = fixed({state.size.extent.height, state.size.extent.height});
     const Extent extent = state.size.extent;
-    if (std::max(extent.width, extent.height) > device_.side)
+    const bool sizeKnown =
+        target.size.empty() ? mode_ == Mode::Run : canJudge(run, target.size[0]) && canJudge(run, target.size[1]);
+    if (sizeKnown && std::max(extent.width, extent.height) > device_.side)
         refuse("would be " + sizeText(extent) + "; a side can be at most " + std::to_string(device_.side));
     if (target.cube && extent.width != extent.height)
         refuse("is a cube, so it must be square, not " + sizeText(extent));
 
     const auto count = [&](const std::optional<Expression>& given, int most, const char* what) {
         const double value = given ? decide(run, *given, 0, Rounding::Down) : 1;
-        if (value > most)
+        if (value > most && canJudge(run, *given))
             refuse("would have " + Value(value).toString() + what + "; the limit is " + std::to_string(most));
         return clampedCount(value, 1, most);
     };
     state.layers = count(target.layers, limits::layers, " layers");
-    state.levels = target.allLevels ? levelCount(extent) : count(target.levels, limits::levels, " levels");
+    state.levels = target.allLevels ? std::min(levelCount(extent), limits::levels)
+                                    : count(target.levels, limits::levels, " levels");
     if (target.layers) state.kind = target.cube ? TextureKind::Cube : TextureKind::Array;
 
     const FormatInfo& format = info(target.format);

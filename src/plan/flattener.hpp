@@ -76,6 +76,8 @@ private:
     // flatten.cpp
     void error(const Location& where, std::string message) { diagnostics_.push_back({where, std::move(message)}); }
     double decide(const Run& run, const Expression& expression, int index, Guard::Rounding rounding);
+    /// A check runs at a made-up size, so it cannot hold a limit against what the size decides.
+    [[nodiscard]] bool canJudge(const Run& run, const Expression& expression) const;
     [[nodiscard]] bool hostDrewScene() const { return view_.shape.scene[0].has_value(); }
     [[nodiscard]] CallbackTraits callback(const std::string& name, const Location& where, const std::string& reader);
     Node callbackNode(const std::string& name, const GraphValue& color, CallbackTraits traits);

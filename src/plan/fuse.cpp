@@ -10,7 +10,7 @@ namespace {
 using Op = Node::Op;
 
 // Longer programs take drivers seconds to compile, and spill registers.
-constexpr std::size_t mostUnits = 48;
+constexpr std::size_t mostUnits = 128;
 constexpr std::size_t mostInstructions = 12'000;
 constexpr int reservedComponents = 32; // The program's own uniforms, and room for the driver's.
 
@@ -79,7 +79,7 @@ private:
             std::erase_if(budget.textures, [&](const TextureRead& each) { return each.value == write.value; });
         for (const Read& read : node.op == Op::Gather ? std::vector<Read>{} : readsOf(graph_, node))
             if (std::ranges::count(budget.textures, textureFor(read)) == 0) budget.textures.push_back(textureFor(read));
-        budget.components += node.op == Op::Fill ? 4 : 0;
+        budget.components += node.op == Op::Fill || !node.switches.empty() ? 4 : 0;
         if (node.binding)
             for (const auto& module : {node.binding->module, node.binding->vertex}) {
                 if (!module) continue;

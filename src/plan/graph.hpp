@@ -156,10 +156,11 @@ struct Node {
     bool covers = true;    ///< When it runs, no pixel of its bases shows.
     bool inShader = false; ///< Its program does the blending, masking and discarding.
 
-    std::vector<BoundExpression> gates{}; ///< Decided each frame. While one is false, the bases pass through.
-    int gateLatch = -1;                   ///< So they do while this is closed.
-    int keepLatch = -1;                   ///< While this is closed, its results stay in their stores.
-    bool alone = false;                   ///< How many there are of it follows the time, so it is not fused.
+    std::vector<BoundExpression> gates{};    ///< Decided each frame. While one is false, the bases pass through.
+    std::vector<BoundExpression> switches{}; ///< The same, but its program does the passing.
+    int gateLatch = -1;                      ///< A gate that is shut while this latch is closed.
+    int keepLatch = -1;                      ///< While this is closed, its results stay in their stores.
+    bool alone = false;                      ///< How many there are of it follows the time, so it is not fused.
     bool listened = false;
     bool dead = false;
 

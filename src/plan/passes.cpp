@@ -83,8 +83,8 @@ private:
                        return outlives(write.value, index);
                    });
         };
-        return root.inShader && root.keepLatch < 0 && std::ranges::all_of(root.writes, takes) &&
-               std::ranges::none_of(pass.nodes, writesMore);
+        return root.inShader && root.switches.empty() && root.keepLatch < 0 &&
+               std::ranges::all_of(root.writes, takes) && std::ranges::none_of(pass.nodes, writesMore);
     }
 
     [[nodiscard]] Attachment attachment(const Node& node, const Write& write, int pass) const {
@@ -122,7 +122,7 @@ private:
     }
 
     void unit(Pass& pass, const Node& node, int index) {
-        shader::UnitSpec spec{.conversion = node.conversion};
+        shader::UnitSpec spec{.conversion = node.conversion, .switched = !node.switches.empty()};
         if (node.op == Op::Copy) spec.op = shader::UnitSpec::Op::Copy;
         if (node.op == Op::Fill) spec.op = shader::UnitSpec::Op::Fill;
         if (node.binding) spec.module = node.binding->module, spec.vertex = node.binding->vertex;

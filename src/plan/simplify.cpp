@@ -4,6 +4,7 @@
 #include "plan/plan.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace lacquer::plan {
 namespace {
@@ -53,6 +54,18 @@ ValueId earliest(const Graph& graph, ValueId id, Access access) {
     return id;
 }
 
+// A gate on the pass lets a frame skip all that only this node reads. If there is nothing of that kind, a branch in
+// the shader costs less, as it can be fused.
+bool gatesInShader(const Graph& graph, const Node& node) {
+    const auto origin = [&](ValueId id) { return earliest(graph, id, Access::OwnPixel); };
+    return node.gateLatch < 0 && node.keepLatch < 0 && !node.listened &&
+           std::ranges::all_of(
+               node.reads,
+               [&](const Read& read) {
+                   return graph[origin(read.value)].producer < 0 || origin(read.value) == origin(node.writes[0].base);
+               });
+}
+
 std::vector<int> countReaders(const Graph& graph) {
     std::vector<int> readers(graph.values.size());
     for (const Node& node : graph.nodes) {
@@ -66,7 +79,7 @@ std::vector<int> countReaders(const Graph& graph) {
 
 bool sameEveryFrame(const Graph& graph, const Node& node) {
     if ((node.op != Op::Shader && node.op != Op::Copy && node.op != Op::Fill && node.op != Op::Gather) ||
-        node.gated() || node.listened)
+        node.gated() || !node.switches.empty() || node.listened)
         return false;
     const auto varies = [&](const Expression& expression) { return graph.varies(expression, node.instance); };
     return std::ranges::none_of(node.rect, varies) &&
@@ -81,22 +94,33 @@ bool sameEveryFrame(const Graph& graph, const Node& node) {
 
 void blendInShaders(Graph& graph) {
     for (Node& node : graph.nodes) {
-        if ((node.op != Op::Shader && node.op != Op::Copy) || node.gated() || node.writes.empty()) continue;
+        if ((node.op != Op::Shader && node.op != Op::Copy) || node.writes.empty()) continue;
+        if (node.gated() && !gatesInShader(graph, node)) continue;
         const auto isInteger = [&](const Write& write) { return info(graph[write.value].desc.format).isInteger(); };
         const bool needsReturn = node.binding && node.binding->module->discards && !node.binding->module->inlined;
-        if (node.covers || needsReturn || std::ranges::any_of(node.writes, isInteger)) continue;
+        if ((node.covers && !node.gated()) || needsReturn || std::ranges::any_of(node.writes, isInteger)) continue;
         node.inShader = true;
         // Each base may need a sampler of its own, and every device has 16.
-        if (whyFixedFunction(graph, node) || node.reads.size() + node.writes.size() > 16) node.inShader = false;
+        if (whyFixedFunction(graph, node) || node.reads.size() + node.writes.size() > 16)
+            node.inShader = false;
+        else
+            node.switches = std::exchange(node.gates, {});
     }
 }
 
 void skipCopies(Graph& graph) {
+    // A copy that one reader needs may as well serve them all.
+    std::set<ValueId> filtered;
+    for (const Node& node : graph.nodes)
+        for (const Read& read : node.reads)
+            if (read.access == Access::Anywhere) filtered.insert(read.value);
+    const auto source = [&](ValueId id, bool exact) {
+        return earliest(graph, id, exact || filtered.contains(id) ? Access::Anywhere : Access::OwnPixel);
+    };
     for (Node& node : graph.nodes) {
-        for (Read& read : node.reads) read.value = earliest(graph, read.value, read.access);
+        for (Read& read : node.reads) read.value = source(read.value, false);
         for (Write& write : node.writes)
-            if (write.base != ValueId::None)
-                write.base = earliest(graph, write.base, node.inShader ? Access::OwnPixel : Access::Anywhere);
+            if (write.base != ValueId::None) write.base = source(write.base, !node.inShader);
         if (node.op != Op::Copy || node.conversion == shader::Conversion::None ||
             node.reads[0].access != Access::OwnPixel)
             continue;

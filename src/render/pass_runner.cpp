@@ -141,6 +141,7 @@ void Scheduler::runProgram(const Pass& pass, gl::Program& program) {
     std::size_t uniform = shader::PassUniformCount;
     for (const int index : pass.nodes) {
         const plan::Node& node = graph_.nodes[index];
+        if (!node.switches.empty()) program.set(uniform++, std::array{graph_.allTrue(node.switches) ? 1.0 : 0.0});
         if (node.op == plan::Node::Op::Fill && node.uniforms.empty()) program.set(uniform++, {});
         for (const plan::UniformSource& source : node.uniforms) {
             if (program.uses(uniform)) program.set(uniform, numbers(node, source));

@@ -253,7 +253,7 @@ private:
         for (const Port& input : module.inputs)
             pixel_.line(portName(prefix, input) + " = " + varying(input, unit, vertexPrefix, real));
         pixel_.line(prefix + "fragCoord = vec4(lqCentre, " + depth + ")");
-        pixel_.line(prefix + "main()");
+        pixel_.line((unit.switched ? "if (" + prefix + "on) " : "") + prefix + "main()");
 
         std::vector<std::string> colors;
         for (std::size_t at = 0; at < unit.results.size(); ++at) {
@@ -282,6 +282,7 @@ private:
         const std::string prefix = "u" + to_string(index) + "_";
         const bool overBase = !unit.results.empty() && unit.results[0].base.kind != Source::Kind::None;
         const bool flagged = overBase && unit.module && unit.module->discards;
+        if (unit.switched) declareUniform(prefix + "on", {Scalar::Bool});
         std::vector<std::string> colors;
         if (unit.op == UnitSpec::Op::Shader) colors = shader(unit, index, flagged);
         if (unit.op == UnitSpec::Op::Copy) colors = {copied(unit)};
@@ -297,6 +298,7 @@ private:
             const std::string base = name + "base";
             pixel_.line("vec4 " + base + " = " + read(result.base));
             pixel_.line(name + " = " + masked(blended(name, base, unit.blend, result.format), base, unit.channels));
+            if (unit.switched) pixel_.line("if (!" + prefix + "on) " + name + " = " + base);
             if (flagged) pixel_.line("if (" + prefix + "discarded) " + name + " = " + base);
         }
     }
@@ -324,7 +326,7 @@ std::string ProgramSpec::key() const {
     for (const auto& [type, samples] : textures) put(type.kind, type.scalar, type.multisampled, type.shadow, samples);
     for (const UnitSpec& unit : units) {
         put(unit.op, unit.module ? unit.module->hash : 0, unit.vertex ? unit.vertex->hash : 0, unit.conversion,
-            unit.blend, unit.channels, unit.sources.size(), unit.results.size());
+            unit.blend, unit.channels, unit.switched, unit.sources.size(), unit.results.size());
         std::ranges::for_each(unit.sources, putSource);
         for (const ResultSpec& result : unit.results) put(result.format), putSource(result.base);
     }

@@ -37,6 +37,7 @@ struct UnitSpec {
     std::vector<ResultSpec> results{};
     Blend blend{};
     unsigned channels = 15;
+    bool switched = false; ///< A bool uniform, before its others, says if it runs or leaves its bases as they are.
 };
 
 struct TextureSpec {
