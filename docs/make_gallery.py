@@ -43,10 +43,10 @@ def on_light(name, **rest):
 EDGE = (470, 230, 550, 320)
 GROUPS = {
     "HDR": [
-        on_light("bloom"),
+        on_light("bloom", params={"intensity": 0.5}),
         on_light("auto_exposure"),
         Shot("tonemap", chain="{}"),
-        on_light("lens_flare"),
+        on_light("lens_flare", params={"intensity": 0.4}),
         on_light("god_rays", camera={"position": [3.3, -0.4, 8.3], "lookAt": [0, 0.4, 0], "fov": 34, "far": 200}),
     ],
     "Colour": [
@@ -57,11 +57,11 @@ GROUPS = {
     "Anti-aliasing": [
         Shot("fxaa", close_up=EDGE),
         on_light("taa", options="--frames 16", close_up=EDGE),
-        Shot("sharpen", params={"amount": 2}, close_up=EDGE),
+        Shot("sharpen", params={"amount": 1}, close_up=EDGE),
     ],
     "Depth and motion": [
-        on_light("ssao"),
-        on_light("depth_of_field"),
+        on_light("ssao", params={"intensity": 2}),
+        on_light("depth_of_field", params={"aperture": 0.02}),
         on_light("motion_blur", options="--frames 2 --fps 1"),
         on_light("fog"),
         on_light("outline"),

@@ -20,8 +20,8 @@ void findEnds(vec2 start, vec2 along, float level, float tolerance, out vec2 rea
     vec2 searching = vec2(1.0);
     for (int i = 0; i < 10 && searching.x + searching.y > 0.0; ++i) {
         reach += searching * (i < 3 ? 1.0 : i < 7 ? 2.0 : 5.0);
-        change = vec2(texture(filteredLuma, start - reach.x * along).r, texture(filteredLuma, start + reach.y * along).r);
-        change -= level;
+        change.x = texture(filteredLuma, start - reach.x * along).r - level;
+        change.y = texture(filteredLuma, start + reach.y * along).r - level;
         searching *= step(abs(change), vec2(tolerance));
     }
 }

@@ -19,7 +19,8 @@ float screen(float ink, float degrees) {
     // Dots touch at a coverage of pi / 4; from there they swell to close the corners.
     float swell = max(ink - 0.785, 0.0) / 0.215;
     float radius = sqrt(ink / pi) + (0.145 + 0.5 / pixels) * swell * swell;
-    float cover = clamp((radius - length(fract(position) - 0.5)) * pixels + 0.5, 0.0, 1.0) * min(2.0 * radius * pixels, 1.0);
+    float cover = clamp((radius - length(fract(position) - 0.5)) * pixels + 0.5, 0.0, 1.0);
+    cover *= min(2.0 * radius * pixels, 1.0);
     // Dots too small for the pixels would make moiré, so they give way to their tone.
     return mix(ink, cover, smoothstep(1.5, 3.5, pixels));
 }

@@ -38,7 +38,8 @@ void main() {
         // The background that a moving object hides is guessed from the opposite tap.
         if (a.y > 1.02 * b.y && b.x > a.x) weights.x = weights.y;
         if (b.y > 1.02 * a.y && a.x > b.x) weights.y = weights.x;
-        change += weights.x * (fetchAt(picture, uv + offset) - center) + weights.y * (fetchAt(picture, uv - offset) - center);
+        change += weights.x * (fetchAt(picture, uv + offset) - center);
+        change += weights.y * (fetchAt(picture, uv - offset) - center);
     }
     color = unweigh(center + change / float(2 * max(pairs, 1)));
 }

@@ -49,7 +49,8 @@ void main() {
     vec4 c = unweigh(texture(source, uv + shake * vec2(0.8, 2.0) * chance.xy / aspect));
     vec3 light = clamp(c.rgb, 0.0, 1.0);
     float tone = luminance(light);
-    vec3 toned = mix(vec3(0.07, 0.045, 0.03), vec3(1.0, 0.96, 0.86), tone) + tone * (1.0 - tone) * vec3(0.3, 0.03, -0.25);
+    vec3 toned = mix(vec3(0.07, 0.045, 0.03), vec3(1.0, 0.96, 0.86), tone);
+    toned += tone * (1.0 - tone) * vec3(0.3, 0.03, -0.25);
     light = mix(light, toned, sepia) * (1.0 + flicker * chance.z);
     light = mix(light, vec3(0.9, 0.87, 0.8), 0.6 * scratch(uv * aspect, shot));
     color = vec4(light * (1.0 - 0.85 * speck(uv * aspect, shot)), c.a);

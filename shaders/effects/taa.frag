@@ -15,7 +15,10 @@ uniform float farDepth;
 uniform vec2 resolution;
 uniform float feedback;
 
-vec4 toYCoCg(vec4 c) { return vec4(0.25 * (c.r + c.b) + 0.5 * c.g, 0.5 * (c.r - c.b), 0.5 * c.g - 0.25 * (c.r + c.b), c.a); }
+vec4 toYCoCg(vec4 c) {
+    return vec4(0.25 * (c.r + c.b) + 0.5 * c.g, 0.5 * (c.r - c.b), 0.5 * c.g - 0.25 * (c.r + c.b), c.a);
+}
+
 vec4 toRgb(vec4 c) { return vec4(c.x + c.y - c.z, c.x + c.z, c.x - c.y - c.z, c.a); }
 
 // That of the nearest surface around, so that an object's soft edge moves with it.

@@ -166,6 +166,15 @@ protected:
         }
     }
 
+    void containsAnInfiniteLamp() {
+        set = {.lamp = INFINITY, .speed = 3};
+        const int lampPixels = shot({}, {64, 36}).brokenPixels();
+        EXPECT_GT(lampPixels, 0);
+        EXPECT_LE(shot({use}, {64, 36}, 2).brokenPixels(), lampPixels);
+        set.lamp = 1;
+        EXPECT_EQ(frames().brokenPixels(), 0);
+    }
+
     /// Left of a transparent half, it must not matter what colour that half hides.
     void showsNoHiddenColor() {
         const auto with = [&](const glm::vec4& hidden) {
@@ -197,6 +206,7 @@ TEST_P(EveryEffect, KeepsItsPromises) {
     if ((effect.traits & PixelScale) == 0) looksTheSameAtAnyResolution();
     makesNoNanAtTheEndsOfItsRanges();
     looksTheSameUnoptimised();
+    containsAnInfiniteLamp();
     if ((effect.traits & Depth) != 0) return takesReversedDepth();
     showsNoHiddenColor();
     for (const float poison : {NAN, INFINITY}) containsNan(poison);

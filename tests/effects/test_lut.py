@@ -75,7 +75,8 @@ class LutTest(ToolTest):
     def test_reads_files_as_tools_save_them(self):
         clean = "LUT_3D_SIZE 2\n0 0 0.25\n" + entries(7)
         expected = self.graded(clean)
-        windows = "\ufeff" + 'TITLE "胶片"\r\n' + clean.replace("\n", " \r\n").replace("0 0 0.25", "+0\t-0.0  2.5E-1 # black")
+        windows = "\ufeff" + 'TITLE "胶片"\r\n' + clean.replace("\n", " \r\n")
+        windows = windows.replace("0 0 0.25", "+0\t-0.0  2.5E-1 # black")
         np.testing.assert_array_equal(self.graded(windows, "我的 look.CUBE"), expected)
         old_mac = b"# \xa9 1999\r" + clean.lower().strip().replace("\n", "\r").encode()
         np.testing.assert_array_equal(self.graded(old_mac), expected)
