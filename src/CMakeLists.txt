@@ -42,6 +42,9 @@ target_link_libraries(lacquer
 
 add_subdirectory(console)
 add_subdirectory(regress)
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT LACQUER_INSTALL)
+    set_target_properties(lacquer_console lacquer_regress PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(LACQUER_BUILD_TOOL)
     # The parts of the tool, one a line.

@@ -33,8 +33,6 @@ if(LACQUER_BUILD_TOOL)
     add_library(lacquer_suite STATIC ${sources})
     lacquer_target(lacquer_suite)
     target_link_libraries(lacquer_suite PUBLIC lacquer_regress lacquer_stage)
-elseif(NOT PROJECT_IS_TOP_LEVEL)
-    set_target_properties(lacquer_regress PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 include(LacquerSuite)

@@ -44,7 +44,7 @@ class Embedding(ToolTest):
         self.call(*git, "add", ".")
         self.call(*git, "commit", "--no-gpg-sign", "--message=Sources")
 
-        self.build_and_run(f"-DFROM_GIT={origin.as_uri()}")
+        self.build_and_run(f"-DFROM_GIT={origin.as_uri()}", "-DCMAKE_UNITY_BUILD=ON")
         self.build_and_run("-DFROM_GIT=", f"-DFROM_FOLDER={self.folder}/build/_deps/lacquer-src")
         self.assertEqual([path.name for path in (self.folder / "build").rglob("*.a")], ["liblacquer.a"])
         cache = (self.folder / "build/CMakeCache.txt").read_text()

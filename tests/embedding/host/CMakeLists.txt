@@ -15,10 +15,6 @@ else()
     target_link_libraries(extras PRIVATE lacquer::console lacquer::regress)
     add_custom_command(TARGET extras POST_BUILD COMMAND extras COMMAND lacquer::tool --version)
 endif()
-if(FROM_GIT OR FROM_FOLDER)
-    # Only to save the test some time.
-    target_precompile_headers(lacquer PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<lacquer/lacquer.hpp$<ANGLE-R>>")
-endif()
 
 find_package(nlohmann_json CONFIG REQUIRED)
 find_path(STB stb_image.h PATH_SUFFIXES stb REQUIRED)
