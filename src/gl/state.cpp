@@ -129,7 +129,8 @@ void State::bindImage(int unit, GLuint texture, Format format) {
     gl_.BindImageTexture(static_cast<GLuint>(unit), texture, 0, GL_FALSE, 0, GL_READ_WRITE, info(format).glInternal);
 }
 
-void State::unbindSamplers() {
+void State::handOver() {
+    useProgram(0);
     for (; samplersBound_ > 0; --samplersBound_) gl_.BindSampler(static_cast<GLuint>(samplersBound_ - 1), 0);
     gl_.ActiveTexture(GL_TEXTURE0);
 }

@@ -36,8 +36,8 @@ public:
     void useProgram(GLuint program);
     void bindTexture(int unit, GLenum binding, GLuint texture, GLuint sampler);
     void bindImage(int unit, GLuint texture, Format format);
-    /// Takes the sampler objects off the units, as they would override a host's own texture parameters.
-    void unbindSamplers();
+    /// Before a host's code runs: no program, and no sampler objects to override its own texture parameters.
+    void handOver();
     /// For uploads and read-backs: tightly packed client memory.
     void plainPixelStore();
 

@@ -21,7 +21,8 @@ struct Destination {
     Format format = Format::Rgba16F; ///< Only a texture's is known.
     Space space = Space::Srgb;
     bool isTexture = false;
-    bool whole = false; ///< The view covers it exactly.
+    bool storable = false; ///< A compute shader can write it.
+    bool whole = false;    ///< The view covers it exactly.
     bool operator==(const Destination&) const = default;
 };
 

@@ -60,7 +60,7 @@ private:
             const Node& node = graph_.nodes[each];
             const auto storable = [&](const Write& write) {
                 const GraphValue& value = graph_[write.value];
-                if (value.home.kind == Home::Kind::Destination && !shape_.destination.isTexture) return false;
+                if (value.home.kind == Home::Kind::Destination && !shape_.destination.storable) return false;
                 return !info(value.desc.format).imageLayout.empty() ||
                        (each != pass.nodes.back() && !outlives(write.value, index));
             };

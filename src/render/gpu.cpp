@@ -113,6 +113,7 @@ Image Gpu::read(const Texture& texture) {
 void Gpu::clear(gl::DrawState area, int index, Format format, const std::array<double, 4>& value) {
     const FormatInfo& row = info(format);
     area.depthWrite = true;
+    state.useProgram(0); // NVIDIA checks the samplers of the program in use even for a clear.
     state.apply(area);
     const glm::dvec4 given(value[0], value[1], value[2], value[3]);
     if (row.isDepth()) {

@@ -210,7 +210,7 @@ void Scheduler::runCallback(const Pass& pass) {
     state.zeroToOneDepth = camera.zeroToOneDepth;
     const GLuint framebuffer = bindTargets(pass);
     gpu_.state.apply(state);
-    gpu_.state.unbindSamplers();
+    gpu_.state.handOver();
     const Frame& frame = engine_.frame;
     callback->draw({view_, camera, node.step && node.step->desc->args ? *node.step->desc->args : none,
                     node.step ? node.step->name : node.name, framebuffer, state.viewport, frame.timeSeconds,
@@ -230,7 +230,7 @@ void Scheduler::gather(const Pass& pass) {
 void Scheduler::probe(const Pass& pass) {
     const plan::Node& node = plan_.root(pass);
     const std::shared_ptr<const View::Inspector> inspector = view_.inspector;
-    gpu_.state.unbindSamplers();
+    gpu_.state.handOver();
     if (inspector) (*inspector)({node.name, node.reads[0].name, node.where(), texture(node.reads[0].value)});
     gpu_.state.forget();
 }

@@ -74,7 +74,7 @@ Texture Target::texture() const {
 }
 
 plan::Destination Target::destination() const {
-    if (!isScreen_) return {desc_.format, desc_.space, true};
+    if (!isScreen_) return {desc_.format, desc_.space, true, storable_};
     return {.space = encodes_ && framebuffer_.space == Space::Srgb ? Space::Linear : framebuffer_.space};
 }
 
@@ -119,8 +119,20 @@ bool Target::covered() {
     return area == std::int64_t{desc_.size.width} * desc_.size.height;
 }
 
-void Target::planViews() {
+void Target::examine() {
     Gpu& gpu = engine_.gpu();
+    // A store does nothing, without a word, if the texture lacks mips that its own filter wants, or has an unsized
+    // format.
+    if (desc_.texture != 0 && engine_.device.compute) {
+        std::array<GLint, 3> found{};
+        gpu.state.bindTexture(0, GL_TEXTURE_2D, desc_.texture, 0);
+        gpu.gl.GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_IMMUTABLE_FORMAT, &found[0]);
+        gpu.gl.GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, &found[1]);
+        gpu.gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_INTERNAL_FORMAT, &found[2]);
+        const auto [immutable, filter, format] = found;
+        storable_ = (immutable != 0 || filter == GL_NEAREST || filter == GL_LINEAR) &&
+                    static_cast<GLenum>(format) == info(desc_.format).glInternal;
+    }
     // ES encodes whatever is written to an sRGB format, so there such a screen is given linear values.
     if (isScreen_ && gpu.gl.es) {
         GLint encoding = GL_LINEAR;
@@ -130,6 +142,11 @@ void Target::planViews() {
                                                    GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
         encodes_ = encoding == GL_SRGB;
     }
+}
+
+void Target::planViews() {
+    Gpu& gpu = engine_.gpu();
+    examine();
     for (const auto& view : views_) jobs_.push_back({view});
     for (Job& job : jobs_) {
         if (const auto listener = job.view->before; listener && job.view->active()) {
@@ -189,9 +206,14 @@ void Target::drawViews() {
 // cannot see one another can share both, by taking each step together. As they do not overlap, their textures then
 // add up to no more than one view over the whole target would take.
 bool Target::runsTogether(std::span<const Job> jobs) const {
-    if (jobs.size() < 2 || !engine_.device.prefersCompute) return false;
+    constexpr std::size_t manyViews = 8; // Then it pays for draws too, as the destination is bound once.
+    if (jobs.size() < 2 || !engine_.device.prefersCompute || engine_.settings.compute != ComputePolicy::ByDevice)
+        return false;
     for (const Job& job : jobs) {
-        if (!job.prepared->shape.dispatch || job.view->after || !job.prepared->plan.selfContained) return false;
+        const plan::ViewShape& shape = job.prepared->shape;
+        if (!(shape.dispatch || (shape.optimize && jobs.size() >= manyViews)) || job.view->after ||
+            !job.prepared->plan.selfContained)
+            return false;
         for (const Job* other = jobs.data(); other != &job; ++other)
             if (!intersection(job.area, other->area).size().empty()) return false;
     }

@@ -43,6 +43,8 @@ private:
         bool running = false;
     };
 
+    /// Asks GL about what the host gave.
+    void examine();
     void planViews();
     void drawViews();
     [[nodiscard]] bool runsTogether(std::span<const Job> jobs) const;
@@ -56,6 +58,7 @@ private:
     TextureTargetDesc desc_;
     FramebufferDesc framebuffer_;
     bool encodes_ = false; // The screen has an sRGB format that cannot be switched off.
+    bool storable_ = true;
     bool automatic_ = true;
     bool drawing_ = false;
     std::uint64_t drawnIn_ = 0;
