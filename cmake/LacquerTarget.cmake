@@ -14,6 +14,9 @@ function(lacquer_target name)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         # GCC 12 raises these inside std::string and std::optional (its bugs 105329 and 80635).
         target_compile_options(${name} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
+    elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
+        # Clang 19 raises this inside the std::stable_sort of libstdc++ 12.
+        target_compile_options(${name} PRIVATE -Wno-error=deprecated-declarations)
     endif()
 endfunction()
 
