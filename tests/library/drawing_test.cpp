@@ -81,11 +81,12 @@ TEST_P(Drawing, FiltersAsAsked) {
 }
 
 TEST_P(Drawing, FiltersBetweenLevelsOnlyIfLinear) {
-    shader("between.frag", "color = textureLod(source, uv, 0.25);");
+    // Two shaders, as llvmpipe 22.3 at times goes on with a shader's last mip filter.
+    shader("linear.frag", "color = textureLod(source, uv, 0.5);");
+    shader("bilinear.frag", "color = textureLod(source, uv, 0.375);");
     const char* levels = R"({"targets": {"t": {"levels": 2}}, "steps": [{"copy": "input", "target": "t[0]"},
-        {"shader": "between.frag", "inputs": {"source": {"from": "t", "filter": "$1"}}}]})";
-    EXPECT_PICTURE(
-        run(with(levels, {"linear"})), [](Pixel p) { return ramp(p) * 0.75F; }, 0.15F); // Drivers may cut corners.
+        {"shader": "$1.frag", "inputs": {"source": {"from": "t", "filter": "$1"}}}]})";
+    EXPECT_PICTURE(run(with(levels, {"linear"})), [](Pixel p) { return ramp(p) * 0.5F; }, 0.01F);
     EXPECT_PICTURE(run(with(levels, {"bilinear"})), ramp);
 }
 
