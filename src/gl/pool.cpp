@@ -114,6 +114,7 @@ Pool::Lease Pool::acquire(const TextureDesc& desc, std::string_view label) {
                                                        megabytes(limit_));
         Object object = createTexture(gl_, state_, desc, label);
         const Texture texture = textureOf(object.id(), desc);
+        forget(texture.id); // A host may have had the name, and been read through a framebuffer.
         lease.entry_ = &textures_[desc.key()].emplace_back(PoolEntry{std::move(object), texture, &frame_});
         bytes_ += desc.bytes();
     }
@@ -134,7 +135,7 @@ GLuint Pool::framebuffer(const Attachments& attachments, bool hosts) {
     const auto [entry, fresh] = framebuffers_.try_emplace(attachments);
     Framebuffer& held = entry->second;
     if (fresh) held.object = Object(gl_, ObjectKind::Framebuffer);
-    if (fresh || (hosts && held.used != frame_)) {
+    if (fresh || hosts) {
         state_.bindFramebuffer(held.object.id());
         attach(attachments);
     }
@@ -152,6 +153,10 @@ GLuint Pool::framebuffer(const Attachments& attachments, bool hosts) {
     framebuffers_.erase(entry);
     state_.forget();
     throw Error(Error::Cause::System, "the device cannot draw into this combination of textures");
+}
+
+void Pool::forget(GLuint texture) {
+    if (std::erase_if(framebuffers_, [&](const auto& entry) { return entry.first.has(texture); }) > 0) state_.forget();
 }
 
 void Pool::bindForReading(const Texture& texture, bool hosts) {
@@ -197,17 +202,18 @@ GLuint Pool::sampler(Sampling sampling, bool mipmaps, bool compare) {
 }
 
 void Pool::trim(std::uint64_t usedBefore) {
-    std::set<GLuint> freed;
+    std::vector<GLuint> freed;
     for (auto& [key, same] : textures_)
         same.remove_if([&](const PoolEntry& entry) {
             if (entry.leased || entry.used >= usedBefore) return false;
             bytes_ -= TextureDesc::of(entry.texture).bytes();
-            return freed.insert(entry.texture.id).second;
+            freed.push_back(entry.texture.id);
+            return true;
         });
     std::erase_if(textures_, [](const auto& same) { return same.second.empty(); });
     const std::size_t count = std::erase_if(framebuffers_, [&](const auto& entry) {
-        return entry.second.used + idleFrames < frame_ || freed.contains(entry.first.depth) ||
-               std::ranges::any_of(entry.first.colors, [&](GLuint color) { return freed.contains(color); });
+        return entry.second.used + idleFrames < frame_ ||
+               std::ranges::any_of(freed, [&](GLuint texture) { return entry.first.has(texture); });
     });
     if (freed.empty() && count == 0) return;
     if (!freed.empty()) partFramebuffer_ = {}; // What it had attached would stay alive.

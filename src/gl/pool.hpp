@@ -3,6 +3,7 @@
 #include "gl/state.hpp"
 #include "plan/graph.hpp"
 
+#include <algorithm>
 #include <list>
 
 namespace lacquer::gl {
@@ -18,6 +19,8 @@ struct Attachments {
     bool stencil = false;
     bool multisampled = false;
     auto operator<=>(const Attachments&) const = default;
+
+    [[nodiscard]] bool has(GLuint texture) const { return depth == texture || std::ranges::count(colors, texture) > 0; }
 
     [[nodiscard]] static Attachments of(const Texture& texture);
     void add(const Texture& texture, std::size_t color = 0);
@@ -55,6 +58,8 @@ public:
     [[nodiscard]] Lease acquire(const TextureDesc& desc, std::string_view label);
     /// A host's texture is attached anew each time, as its name may by now mean another.
     GLuint framebuffer(const Attachments& attachments, bool hosts = false);
+    /// Drops the framebuffers that have a texture of this name.
+    void forget(GLuint texture);
     /// Makes the framebuffer the one that blits and reads come from.
     void bindForReading(const Texture& texture, bool hosts);
     /// Binds, for drawing, one level and layer of a texture.

@@ -26,6 +26,9 @@ struct Destination {
     bool operator==(const Destination&) const = default;
 };
 
+/// When quads become compute shaders, where they can.
+enum class Dispatch : std::uint8_t { Never, InLongPlans, Always };
+
 /// What can change between two frames with no call that says so. A view plans anew when it does.
 struct ViewShape {
     Extent size{};
@@ -36,7 +39,7 @@ struct ViewShape {
     Blend blend{};
     bool reversedDepth = false;
     bool optimize = true;
-    bool dispatch = false; ///< Quads become compute shaders where they can.
+    Dispatch dispatch = Dispatch::Never;
     bool inspect = false;
     std::array<std::optional<TextureDesc>, 4> scene{}; ///< The host's textures, in the order of External::Kind.
     bool operator==(const ViewShape&) const = default;

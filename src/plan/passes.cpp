@@ -54,7 +54,11 @@ private:
     }
 
     [[nodiscard]] bool canDispatch(const Pass& pass) const {
-        if (!shape_.dispatch || whyFixedFunction(graph_, plan_.root(pass))) return false;
+        constexpr std::size_t longPlan = 6;
+        if (shape_.dispatch == Dispatch::Never ||
+            (shape_.dispatch == Dispatch::InLongPlans && plan_.passes.size() < longPlan))
+            return false;
+        if (whyFixedFunction(graph_, plan_.root(pass))) return false;
         const int index = static_cast<int>(&pass - plan_.passes.data());
         return std::ranges::all_of(pass.nodes, [&](int each) {
             const Node& node = graph_.nodes[each];

@@ -41,7 +41,7 @@ public:
     [[nodiscard]] Image read(const Texture& texture);
 
     /// Sets all of a 2D texture to transparent black, or to the far plane.
-    void blank(const Texture& texture, bool reversedDepth = false, bool hosts = false);
+    void blank(const Texture& texture, bool reversedDepth = false);
     /// Clears attachment `index` of the bound framebuffer, within the scissor of `area`. For depth, `value` is the
     /// depth and the stencil, each below 0 to leave it.
     void clear(gl::DrawState area, int index, Format format, const std::array<double, 4>& value);

@@ -137,9 +137,9 @@ void Gpu::clear(gl::DrawState area, int index, Format format, const std::array<d
     }
 }
 
-void Gpu::blank(const Texture& texture, bool reversedDepth, bool hosts) {
+void Gpu::blank(const Texture& texture, bool reversedDepth) {
     finishDispatches();
-    state.bindFramebuffer(pool.framebuffer(gl::Attachments::of(texture), hosts));
+    state.bindFramebuffer(pool.framebuffer(gl::Attachments::of(texture)));
     clear({}, 0, texture.format, {info(texture.format).isDepth() && !reversedDepth ? 1.0 : 0.0});
 }
 

@@ -48,10 +48,7 @@ Texture Scheduler::texture(ValueId id) const {
     return result;
 }
 
-bool Scheduler::isHosts(ValueId id) const {
-    const Home::Kind kind = graph_[id].home.kind;
-    return kind == Home::Kind::External || (kind == Home::Kind::Destination && surface_.hosts);
-}
+bool Scheduler::isHosts(ValueId id) const { return graph_[id].home.kind == Home::Kind::External; }
 
 bool Scheduler::toDestination(const Pass& pass) const {
     return graph_[firstTarget(pass)].home.kind == Home::Kind::Destination;
@@ -63,7 +60,7 @@ GLuint Scheduler::bindTargets(const Pass& pass) {
         gl::Attachments attachments;
         std::size_t count = 0;
         Pass::forEachAttachment(pass, [&](const Attachment& each) { attachments.add(texture(each.value), count++); });
-        framebuffer = gpu_.pool.framebuffer(attachments, isHosts(firstTarget(pass)));
+        framebuffer = gpu_.pool.framebuffer(attachments);
     }
     gpu_.state.bindFramebuffer(framebuffer);
     return framebuffer;

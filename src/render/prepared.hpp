@@ -71,7 +71,7 @@ struct Prepared {
 struct Surface {
     GLuint framebuffer = 0; ///< Unless there is a texture.
     Texture texture{};
-    bool hosts = false;   ///< The texture is the host's.
+
     bool encodes = false; ///< The hardware is to encode sRGB.
     Extent size{};
     Space space = Space::Srgb;

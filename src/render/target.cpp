@@ -93,7 +93,7 @@ Texture Target::forSampling() {
 
 Surface Target::surface() {
     allocate();
-    return {framebuffer_.framebuffer, texture(), desc_.texture != 0, !isScreen_, desc_.size, destination().space};
+    return {framebuffer_.framebuffer, texture(), !isScreen_, desc_.size, destination().space};
 }
 
 // True if the views that replace what lies beneath leave no pixel: one covers all, or together they tile it, in
@@ -121,9 +121,12 @@ bool Target::covered() {
 
 void Target::examine() {
     Gpu& gpu = engine_.gpu();
+    // Its name may have been another texture's.
+    if (desc_.texture != 0 && !std::exchange(examined_, true)) gpu.pool.forget(desc_.texture);
     // A store does nothing, without a word, if the texture lacks mips that its own filter wants, or has an unsized
     // format.
-    if (desc_.texture != 0 && engine_.device.compute) {
+    if (desc_.texture != 0 && engine_.device.compute &&
+        (engine_.device.prefersCompute || engine_.settings.compute == ComputePolicy::WherePossible)) {
         std::array<GLint, 3> found{};
         gpu.state.bindTexture(0, GL_TEXTURE_2D, desc_.texture, 0);
         gpu.gl.GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_IMMUTABLE_FORMAT, &found[0]);
@@ -182,7 +185,7 @@ void Target::drawViews() {
     const Surface into = surface();
     if (seesItself) {
         lastFrame_ = gpu.pool.acquire({desc_.size, desc_.format}, "last frame");
-        gpu.blit(into.texture, into.hosts,
+        gpu.blit(into.texture, false,
                  [&] { gpu.state.bindFramebuffer(gpu.pool.framebuffer(gl::Attachments::of(lastFrame_.texture()))); });
     }
     const bool blendsOnBlack = !jobs_.empty() && std::ranges::any_of(jobs_, [](const Job& job) {
@@ -194,7 +197,7 @@ void Target::drawViews() {
     if ((!isScreen_ || framebuffer_.clear) && (blendsOnBlack ? !coversFirst() : !covered())) {
         gpu.finishDispatches();
         gpu.state.bindFramebuffer(isScreen_ ? into.framebuffer
-                                            : gpu.pool.framebuffer(gl::Attachments::of(into.texture), into.hosts));
+                                            : gpu.pool.framebuffer(gl::Attachments::of(into.texture)));
         // Every draw buffer of a host's framebuffer but the first is left alone.
         gpu.clear({.scissor = bounds()}, 0, Format::Rgba16F, {});
     }
@@ -211,8 +214,8 @@ bool Target::runsTogether(std::span<const Job> jobs) const {
         return false;
     for (const Job& job : jobs) {
         const plan::ViewShape& shape = job.prepared->shape;
-        if (!(shape.dispatch || (shape.optimize && jobs.size() >= manyViews)) || job.view->after ||
-            !job.prepared->plan.selfContained)
+        if (!(shape.dispatch == plan::Dispatch::Always || (shape.optimize && jobs.size() >= manyViews)) ||
+            job.view->after || !job.prepared->plan.selfContained)
             return false;
         for (const Job* other = jobs.data(); other != &job; ++other)
             if (!intersection(job.area, other->area).size().empty()) return false;

@@ -58,6 +58,7 @@ private:
     TextureTargetDesc desc_;
     FramebufferDesc framebuffer_;
     bool encodes_ = false; // The screen has an sRGB format that cannot be switched off.
+    bool examined_ = false;
     bool storable_ = true;
     bool automatic_ = true;
     bool drawing_ = false;

@@ -7,7 +7,7 @@ namespace lacquer::render {
 namespace {
 
 constexpr std::size_t mostVariants = 16;
-// In a smaller render target, going from drawing to dispatching takes an H100 longer than dispatching saves.
+// In a smaller render target, going from drawing to dispatching takes an H100 longer than a few dispatches save.
 constexpr std::int64_t fewestPixelsToDispatch = 200'000;
 
 template <class Item>
@@ -22,6 +22,13 @@ std::shared_ptr<Item> findOrMake(std::map<std::string, std::weak_ptr<Item>>& map
     std::shared_ptr<Item> item = map[key].lock();
     if (!item) map[key] = item = std::make_shared<Item>();
     return item;
+}
+
+plan::Dispatch dispatchFor(const plan::Device& device, ComputePolicy policy, Extent target) {
+    if (policy == ComputePolicy::WherePossible && device.compute) return plan::Dispatch::Always;
+    if (policy != ComputePolicy::ByDevice || !device.prefersCompute) return plan::Dispatch::Never;
+    return std::int64_t{target.width} * target.height >= fewestPixelsToDispatch ? plan::Dispatch::Always
+                                                                                : plan::Dispatch::InLongPlans;
 }
 
 float aspectOf(Extent size) { return static_cast<float>(size.width) / static_cast<float>(size.height); }
@@ -104,11 +111,6 @@ Rect View::area() const {
 plan::ViewShape View::shape() const {
     const Rect rect = desc_.viewport.pixels(target_.size());
     const RenderSettings& settings = engine_.settings;
-    const bool wantsCompute =
-        settings.compute == ComputePolicy::ByDevice
-            ? engine_.device.prefersCompute &&
-                  std::int64_t{target_.size().width} * target_.size().height >= fewestPixelsToDispatch
-            : settings.compute == ComputePolicy::WherePossible;
     plan::ViewShape result{rect.size(),
                            target_.destination(),
                            desc_.sceneSpace,
@@ -118,7 +120,7 @@ plan::ViewShape View::shape() const {
                            desc_.camera && desc_.camera->reversedDepth,
                            settings.optimize && !inspector};
     result.destination.whole = rect == target_.bounds();
-    result.dispatch = result.optimize && engine_.device.compute && wantsCompute;
+    if (result.optimize) result.dispatch = dispatchFor(engine_.device, settings.compute, target_.size());
     result.inspect = inspector != nullptr;
     for (std::size_t at = 0; at < scene_.size(); ++at)
         if (scene_[at].id != 0)
@@ -218,7 +220,7 @@ void View::compile(Prepared& prepared) {
         return;
     // Here the size chooses between drawing and dispatching, and a new size is to compile nothing.
     plan::ViewShape other = prepared.shape;
-    other.dispatch = !other.dispatch;
+    other.dispatch = other.dispatch == plan::Dispatch::Always ? plan::Dispatch::InLongPlans : plan::Dispatch::Always;
     makePlan(other, engine_.frame.timeSeconds)->compile(engine_.gpu());
 }
 
