@@ -16,7 +16,7 @@ std::string typeName(const TType& type) {
         return type.getMatrixCols() == type.getMatrixRows() ? square
                                                             : square + "x" + std::to_string(type.getMatrixRows());
     }
-    const std::string scalar = TType::getBasicString(basic);
+    std::string scalar = TType::getBasicString(basic);
     if (!type.isVector()) return scalar;
     return (basic == EbtFloat ? "" : scalar.substr(0, 1)) + "vec" + std::to_string(type.getVectorSize());
 }

@@ -122,10 +122,11 @@ Names builtinUniforms() {
 std::string buildPrelude(std::span<const Snippet> snippets, Names wanted, Names& builtins) {
     std::string code;
     Names used;
-    for (auto snippet = snippets.rbegin(); snippet != snippets.rend(); ++snippet) {
-        if (!wanted.contains(snippet->name)) continue;
-        code.insert(0, snippet->code + "\n");
-        const Names words = wordsOf(snippet->code);
+    for (std::size_t index = snippets.size(); index-- > 0;) {
+        const Snippet& snippet = snippets[index];
+        if (!wanted.contains(snippet.name)) continue;
+        code.insert(0, snippet.code + "\n");
+        const Names words = wordsOf(snippet.code);
         wanted.insert(words.begin(), words.end());
         used.insert(words.begin(), words.end());
     }

@@ -249,12 +249,13 @@ private:
 std::vector<MaterialPass> readMaterial(const std::string& name, const Location& from, const OgreResources& resources,
                                        Bundle& bundle) {
     const ScriptNode material = resources.get("material", name, from);
-    std::vector<const ScriptNode*> techniques = material.all("technique");
+    std::vector<const ScriptNode*> techniques; // Those of the default scheme first.
+    for (const bool wanted : {true, false})
+        for (const ScriptNode* technique : material.all("technique"))
+            if (const ScriptNode* scheme = technique->last("scheme");
+                (scheme == nullptr || scheme->name() == "Default") == wanted)
+                techniques.push_back(technique);
     if (techniques.empty()) fail(material.where, "the material " + inQuotes(name) + " has no technique");
-    std::ranges::stable_partition(techniques, [](const ScriptNode* technique) {
-        const ScriptNode* scheme = technique->last("scheme");
-        return scheme == nullptr || scheme->name() == "Default";
-    });
     Diagnostics reasons;
     for (const ScriptNode* technique : techniques) {
         try {

@@ -62,8 +62,8 @@ OgreResources::OgreResources(const ImportRequest& request, std::string_view text
                 pending.push_back(*path);
     };
     queueImports(script());
-    for (std::size_t next = 0; next < pending.size(); ++next) {
-        const std::string path = pending[next];
+    for (std::size_t next = 0; next < pending.size();) {
+        const std::string path = std::move(pending[next++]);
         if (std::error_code ignored; fs::equivalent(pathFromUtf8(path), pathFromUtf8(request.file), ignored)) continue;
         try {
             queueImports(scripts_.emplace_back(parseScript(readText(path).value_or(""), path)));
@@ -97,8 +97,8 @@ std::vector<const ScriptNode*> OgreResources::visibleScripts(const std::string& 
         if (found != scripts_.end() && std::ranges::count(visible, &*found) == 0) visible.push_back(&*found);
     };
     add(path);
-    for (std::size_t next = 0; next < visible.size(); ++next)
-        for (const ScriptNode* line : visible[next]->all("import"))
+    for (std::size_t next = 0; next < visible.size();)
+        for (const ScriptNode* line : visible[next++]->all("import"))
             if (!line->values.empty()) add(findFile(line->values.back(), line->where).value_or(""));
     return visible;
 }

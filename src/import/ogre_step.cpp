@@ -117,7 +117,7 @@ private:
         }
     }
 
-    /// OGRE links each stage alone, and Mesa then pairs outputs and inputs in the order of their names, even where
+    /// OGRE 14 links each stage alone, and Mesa then pairs outputs and inputs in the order of their names, even where
     /// one is skipped. Stages of one GLSL version are taken to be written for each other, and pair by name.
     void connectAsSeparable(OgreShader& vertex, const OgreShader& fragment) const {
         std::vector<Global> outputs = withRole(vertex, Role::Output);
@@ -137,7 +137,7 @@ private:
             import_.bundle.warn(pass_.where,
                                 "the fragment shader skips an output of the vertex shader, so its " +
                                     inQuotes(input.name) + " receives " + inQuotes(output.name) +
-                                    ", as in OGRE on Mesa; declare every output in both to pair them by name");
+                                    ", as in OGRE 14 on Mesa; declare every output in both to pair them by name");
         }
     }
 

@@ -127,6 +127,7 @@ OgreTexture& OgreTextures::get(const std::string& name, const Location& from) {
     if (const auto line = references_.find(name); line != references_.end() && line->second.word(1) != compositor_)
         return get(line->second.word(1), line->second.word(2), line->second.where);
     std::vector<std::string> known;
+    known.reserve(textures_.size());
     for (const auto& [key, texture] : textures_) known.push_back(key.second);
     fail(from, "the technique has no texture " + inQuotes(name) + suggestion(name, known));
 }

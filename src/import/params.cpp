@@ -31,7 +31,7 @@ std::string Params::addUniform(const Global& uniform, std::vector<double> number
     constexpr int longest = 1024;
     const int size = uniform.rows * uniform.columns;
     int length = std::clamp(uniform.length, 1, longest);
-    numbers.resize(static_cast<std::size_t>(size * length));
+    numbers.resize(static_cast<std::size_t>(size) * static_cast<std::size_t>(length));
     if (uniform.scalar == Global::Scalar::Int)
         for (double& number : numbers) number = std::trunc(number);
 
