@@ -9,8 +9,7 @@ find_package(spirv_cross_core CONFIG REQUIRED)
 find_package(spirv_cross_glsl CONFIG REQUIRED)
 find_package(muparser CONFIG REQUIRED)
 find_package(PNG REQUIRED)
-find_package(tinyexr CONFIG REQUIRED)
-if(NOT TARGET tinyexr::tinyexr) # vcpkg has its own name for it.
-    add_library(tinyexr::tinyexr INTERFACE IMPORTED)
-    target_link_libraries(tinyexr::tinyexr INTERFACE unofficial::tinyexr::tinyexr)
-endif()
+find_package(JPEG REQUIRED) # libjpeg-turbo
+# Not find_package: Debian's CMake files for OpenEXR fail without its Python bindings.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LacquerOpenEXR REQUIRED QUIET IMPORTED_TARGET GLOBAL OpenEXR>=3)

@@ -23,8 +23,6 @@ void fillFromTop(Image& image, const void* pixels);
 
 /// The picture as its EXIF block, which starts at the TIFF header, says that it should be shown.
 [[nodiscard]] Image upright(Image image, std::string_view exif);
-/// A JPEG file's EXIF block, or nothing.
-[[nodiscard]] std::string_view jpegExif(std::string_view bytes);
 
 [[nodiscard]] Image decodePng(std::string_view bytes, const std::string& path);
 [[nodiscard]] Image decodeJpeg(std::string_view bytes, const std::string& path);

@@ -31,19 +31,6 @@ std::size_t orientation(std::string_view exif) {
 
 } // namespace
 
-std::string_view jpegExif(std::string_view bytes) {
-    constexpr std::size_t app1 = 0xFFE1;
-    constexpr std::size_t startOfScan = 0xFFDA;
-    constexpr std::string_view label("Exif\0\0", 6);
-    for (std::size_t at = 2; at + 4 < bytes.size() && number(bytes, at, 2, true) != startOfScan;) {
-        const std::size_t length = number(bytes, at + 2, 2, true);
-        const std::string_view segment = bytes.substr(at + 4, length - 2);
-        if (number(bytes, at, 2, true) == app1 && segment.starts_with(label)) return segment.substr(label.size());
-        at += 2 + length;
-    }
-    return {};
-}
-
 Image upright(Image image, std::string_view exif) {
     const std::size_t code = orientation(exif);
     if (code < 2 || code > 8) return image;

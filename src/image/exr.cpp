@@ -2,90 +2,119 @@
 
 #include <lacquer/diagnostic.hpp>
 
-#include <tinyexr.h>
+#include <Iex.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfIO.h>
+#include <ImfInputFile.h>
+#include <ImfOutputFile.h>
+#include <ImfStdIO.h>
+#include <ImfXdr.h>
 
 #include <array>
-#include <cstdlib>
-#include <memory>
 
 namespace lacquer {
 namespace {
 
-template <class T>
-using Malloced = std::unique_ptr<T, decltype([](T* memory) { std::free(memory); })>;
+using ChannelNames = std::array<std::string, 4>;
 
-/// Frees one of tinyexr's messages, and gives its first line.
-std::string takeMessage(const char* message) {
-    const std::string text = message != nullptr ? message : "its header is wrong";
-    FreeEXRErrorMessage(message);
-    return text.substr(0, text.find('\n'));
+class MemoryStream final : public Imf::IStream {
+public:
+    MemoryStream(std::string_view bytes, const std::string& path) : IStream(path.c_str()), bytes_(bytes) {}
+
+    bool read(char* into, int count) override {
+        const auto wanted = static_cast<std::size_t>(count);
+        if (at_ > bytes_.size() || wanted > bytes_.size() - at_) throw Iex::InputExc("It is cut short.");
+        at_ += bytes_.copy(into, wanted, at_);
+        return at_ < bytes_.size();
+    }
+    std::uint64_t tellg() override { return at_; }
+    void seekg(std::uint64_t at) override { at_ = at; }
+
+private:
+    std::string_view bytes_;
+    std::size_t at_ = 0;
+};
+
+/// Alone, since opening the file would already allocate by its sizes.
+Imf::Header readHeader(MemoryStream& stream) {
+    int version = 0;
+    stream.seekg(4);
+    Imf::Xdr::read<Imf::StreamIO>(stream, version);
+    Imf::Header header;
+    header.readFrom(stream, version);
+    stream.seekg(0);
+    return header;
 }
 
-[[noreturn]] void refuseExr(const std::string& path, const char* message) {
-    refusePicture(path, "cannot read the EXR file: " + takeMessage(message));
+/// Red, green, blue and alpha; or grey, two empty names and alpha.
+ChannelNames chooseChannels(const Imf::ChannelList& channels, const std::string& path) {
+    const auto has = [&](const char* name) { return channels.findChannel(name) != nullptr; };
+    if (has("R") || has("G") || has("B")) return {"R", "G", "B", "A"};
+    if (has("Y") && !has("RY")) return {"Y", "", "", "A"};
+    std::string names;
+    int count = 0;
+    for (auto channel = channels.begin(); channel != channels.end(); ++channel)
+        if (++count <= 8) names += (names.empty() ? "" : ", ") + std::string(channel.name());
+    if (count != 1)
+        refusePicture(path, "the EXR file has no channels R, G and B, but " + names + (count > 8 ? " and more" : ""));
+    return {names, "", "", ""};
 }
 
-/// Checks the header, and gives the number of channels.
-int checkHeader(const unsigned char* data, std::size_t size, const std::string& path) {
-    EXRVersion version{};
-    if (ParseEXRVersionFromMemory(&version, data, size) != TINYEXR_SUCCESS) refuseExr(path, nullptr);
-    if (version.multipart != 0 || version.non_image != 0)
-        refusePicture(path, "the EXR file is deep or has several parts; save it as one flat picture");
-    EXRHeader header{};
-    const std::unique_ptr<EXRHeader, decltype(&FreeEXRHeader)> owner(&header, FreeEXRHeader);
-    const char* message = nullptr;
-    if (ParseEXRHeaderFromMemory(&header, &version, data, size, &message) != TINYEXR_SUCCESS) refuseExr(path, message);
-    const EXRBox2i& box = header.data_window;
-    checkPictureSize(std::int64_t{box.max_x} - box.min_x + 1, std::int64_t{box.max_y} - box.min_y + 1, path);
-    return header.num_channels;
+Imf::FrameBuffer frameOver(const std::vector<glm::vec4>& pixels, const Imath::Box2i& box, const ChannelNames& names) {
+    Imf::FrameBuffer frame;
+    for (int channel = 0; channel < 4; ++channel)
+        if (const std::string& name = names[static_cast<std::size_t>(channel)]; !name.empty())
+            frame.insert(name, Imf::Slice::Make(Imf::FLOAT, &pixels[0][channel], box, sizeof(glm::vec4), 0, 1, 1,
+                                                channel == 3 ? 1 : 0));
+    return frame;
+}
+
+Image decode(MemoryStream& stream, const std::string& path) {
+    const Imath::Box2i box = readHeader(stream).dataWindow();
+    Image image = allocatePicture(std::int64_t{box.max.x} - box.min.x + 1, std::int64_t{box.max.y} - box.min.y + 1,
+                                  Format::Rgba32F, Space::Linear, path);
+    Imf::InputFile file(stream, 0);
+    const ChannelNames names = chooseChannels(file.header().channels(), path);
+    std::vector<glm::vec4> pixels(image.bytes.size() / sizeof(glm::vec4), glm::vec4(1));
+    file.setFrameBuffer(frameOver(pixels, box, names));
+    file.readPixels(box.min.y, box.max.y);
+    if (names[1].empty())
+        for (glm::vec4& pixel : pixels) pixel.g = pixel.b = pixel.r;
+    fillFromTop(image, pixels.data());
+    return image;
 }
 
 } // namespace
 
 Image decodeExr(std::string_view bytes, const std::string& path) {
-    const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-    const int channels = checkHeader(data, bytes.size(), path);
-    float* pixels = nullptr;
-    Extent size;
-    const char* message = nullptr;
-    if (LoadEXRFromMemory(&pixels, &size.width, &size.height, data, bytes.size(), &message) != TINYEXR_SUCCESS)
-        refuseExr(path, message);
-    const Malloced<float> owner(pixels);
-    Image image = allocatePicture(size.width, size.height, Format::Rgba32F, Space::Linear, path);
-    if (channels == 1) // tinyexr copies a lone channel into alpha too.
-        for (int pixel = 0; pixel < size.width * size.height; ++pixel) pixels[pixel * 4 + 3] = 1;
-    fillFromTop(image, pixels);
-    return image;
+    try {
+        MemoryStream stream(bytes, path);
+        return decode(stream, path);
+    } catch (const Error&) {
+        throw;
+    } catch (const std::exception& error) {
+        refusePicture(path, std::string("the EXR file is damaged: ") + error.what());
+    }
 }
 
-std::string encodeExr(const Image& image, const std::string& path) {
-    // The format wants its channels in alphabetical order.
-    std::array<EXRChannelInfo, 4> channels{{{.name = "A"}, {.name = "B"}, {.name = "G"}, {.name = "R"}}};
-    std::array<std::vector<float>, 4> planes;
+std::string encodeExr(const Image& image, const std::string& /*path*/) {
+    std::vector<glm::vec4> pixels;
+    pixels.reserve(image.bytes.size() / sizeof(glm::vec4));
     for (int y = image.size.height - 1; y >= 0; --y)
-        for (int x = 0; x < image.size.width; ++x) {
-            const glm::vec4 pixel = image.at(x, y);
-            for (int channel = 0; channel < 4; ++channel) planes[3 - channel].push_back(pixel[channel]);
-        }
-    std::array<unsigned char*, 4> starts{};
-    for (std::size_t plane = 0; plane < 4; ++plane)
-        starts[plane] = reinterpret_cast<unsigned char*>(planes[plane].data());
-    std::array<int, 4> types{};
-    types.fill(TINYEXR_PIXELTYPE_FLOAT);
+        for (int x = 0; x < image.size.width; ++x) pixels.push_back(image.at(x, y));
 
-    const EXRImage picture{
-        .images = starts.data(), .width = image.size.width, .height = image.size.height, .num_channels = 4};
-    const EXRHeader header{.channels = channels.data(),
-                           .pixel_types = types.data(),
-                           .num_channels = 4,
-                           .compression_type = TINYEXR_COMPRESSIONTYPE_ZIP,
-                           .requested_pixel_types = types.data()};
-    unsigned char* memory = nullptr;
-    const char* message = nullptr;
-    const std::size_t size = SaveEXRImageToMemory(&picture, &header, &memory, &message);
-    const Malloced<unsigned char> owner(memory);
-    if (size == 0) throw Error(Error::Cause::System, "cannot encode: " + takeMessage(message), {path});
-    return {reinterpret_cast<const char*>(memory), size};
+    const ChannelNames names{"R", "G", "B", "A"};
+    Imf::Header header(image.size.width, image.size.height);
+    for (const std::string& name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+    Imf::StdOSStream stream;
+    { // The file is whole once it is closed.
+        Imf::OutputFile file(stream, header, 0);
+        file.setFrameBuffer(frameOver(pixels, header.dataWindow(), names));
+        file.writePixels(image.size.height);
+    }
+    return stream.str();
 }
 
 } // namespace lacquer

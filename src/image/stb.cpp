@@ -1,4 +1,4 @@
-// JPEG, Radiance HDR, BMP and TGA. stb_image is static here, so that a host can have its own.
+// Radiance HDR, BMP and TGA. stb_image is static here, so that a host can have its own.
 
 #include "image/codecs.hpp"
 
@@ -7,7 +7,6 @@
 
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_JPEG
 #define STBI_ONLY_HDR
 #define STBI_ONLY_BMP
 #define STBI_ONLY_TGA
@@ -43,7 +42,10 @@ struct Source {
 
 template <class Load>
 Image decodeWith(Load load, Format format, Space space, std::string_view bytes, const std::string& path) {
-    const auto damaged = [] { return std::string("the picture is damaged: ") + stbi_failure_reason(); };
+    const auto damaged = [] {
+        const char* reason = stbi_failure_reason();
+        return std::string("the picture is damaged: ") + (reason != nullptr ? reason : "its header is wrong");
+    };
     int width = 0;
     int height = 0;
     if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), static_cast<int>(bytes.size()), &width,
@@ -66,10 +68,6 @@ Image decodeWith(Load load, Format format, Space space, std::string_view bytes, 
 
 Image decodeBitmap(std::string_view bytes, const std::string& path) {
     return decodeWith(stbi_load_from_callbacks, Format::Rgba8, Space::Srgb, bytes, path);
-}
-
-Image decodeJpeg(std::string_view bytes, const std::string& path) {
-    return upright(decodeBitmap(bytes, path), jpegExif(bytes));
 }
 
 Image decodeRadiance(std::string_view bytes, const std::string& path) {

@@ -39,8 +39,8 @@ class Pictures(FrameTest):
         translucent.putalpha(self.picture.getchannel("G"))
         for kind, modes, options, levels in [("PNG", "1 L LA P RGB RGBA", {}, 0), ("BMP", "1 L P RGB", {}, 0),
                                              ("TGA", "L RGB RGBA", {}, 0), ("TGA", "RGBA", {"compression": "tga_rle"}, 0),
-                                             ("JPEG", "L RGB CMYK", {"subsampling": 0}, 3),
-                                             ("JPEG", "RGB", {"progressive": True}, 3)]:
+                                             ("JPEG", "L RGB CMYK", {}, 1),
+                                             ("JPEG", "RGB", {"progressive": True}, 1)]:
             for mode in modes.split():
                 content = encoded(translucent.convert(mode), kind, **options)
                 self.assert_reads(f"{mode}.{kind}", content, Image.open(io.BytesIO(content)).convert("RGBA"), levels)
@@ -60,7 +60,7 @@ class Pictures(FrameTest):
             exif.endian = "<>"[orientation % 2]
             for kind in ("JPEG", "PNG"):
                 content = encoded(self.picture.convert("RGB"), kind, exif=exif)
-                self.assert_reads(f"{orientation}.{kind}", content, ImageOps.exif_transpose(Image.open(io.BytesIO(content))), 3)
+                self.assert_reads(f"{orientation}.{kind}", content, ImageOps.exif_transpose(Image.open(io.BytesIO(content))))
 
     def test_float_files_are_linear_and_top_first(self):
         grey = np.array([[[4.0]], [[0.25]]])
@@ -79,6 +79,13 @@ class Pictures(FrameTest):
             self.assert_refused("cut." + kind, encoded(self.picture.convert("RGB"), kind)[:-60], "cut short")
         self.assert_refused("cut.hdr", b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 4 +X 16\n\2\2\0\x10\x90\x80", "cut short")
         self.assert_refused("cut.exr", exr_bytes(np.ones((4, 4, 4)))[:-30], "EXR")
+
+    def test_damaged_headers(self):
+        exr = exr_bytes(np.ones((4, 4, 4)))
+        self.assert_refused("tiles.exr", exr[:5] + b"\2\0\0tiles\0tiledesc\0\1\0\0\0\0" + exr[8:], "damaged")
+        self.assert_refused("layers.exr", exr_bytes(np.ones((1, 1, 2)), ["a.R", "b.R"]), "no channels R, G and B, but a.R, b.R")
+        self.assert_refused("a.jpg", encoded(self.picture.convert("RGB"), "JPEG").replace(b"\xff\xc0", b"\xff\xc7"), "damaged")
+        self.assert_refused("a.tga", b"\xff" * 40, "damaged")
 
     def test_other_files_are_named_for_what_they_are(self):
         self.assert_refused("empty.png", b"", "empty")
