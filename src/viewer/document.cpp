@@ -217,10 +217,9 @@ void Document::reloadLayout() {
 bool Document::reload() {
     ReloadResult result = stage_.reload();
     if (result.changed) {
-        const auto warnings = std::ranges::stable_partition(
-            result.diagnostics, [](const Diagnostic& each) { return each.severity == Severity::Error; });
-        log_({warnings.begin(), warnings.end()});
-        reloadProblems_.assign(result.diagnostics.begin(), warnings.begin());
+        reloadProblems_ = result.diagnostics;
+        std::erase_if(result.diagnostics, [](const Diagnostic& each) { return each.severity == Severity::Error; });
+        log_(result.diagnostics);
     }
     const std::uint64_t stamp = layoutFile_.path.empty() ? 0 : files_.stamp(layoutFile_.path);
     const bool layoutSaved = std::exchange(layoutFile_.stamp, stamp) != stamp && !layoutFile_.path.empty();

@@ -1,4 +1,4 @@
-"""A private X server, and the two things that a desktop would do in it."""
+"""A private X server, and the few things that a desktop would do in it."""
 
 import contextlib
 import ctypes
@@ -11,6 +11,7 @@ X = ctypes.CDLL("libX11.so.6")
 X.XOpenDisplay.restype = c_void_p
 X.XDefaultRootWindow.restype = X.XInternAtom.restype = X.XCreateSimpleWindow.restype = c_ulong
 SELECTION_REQUEST, SELECTION_NOTIFY, CLIENT_MESSAGE = 30, 31, 33
+SPARE_KEYCODE = 93
 EVENT_HEAD, EVENT_BYTES = "iLiP", 192
 
 
@@ -39,6 +40,12 @@ class Display:
         text = f"Xft.dpi: {dpi}\n".encode()
         with self.connection() as (x, root, atom):
             X.XChangeProperty(x, root, c_ulong(atom("RESOURCE_MANAGER")), c_ulong(atom("STRING")), 8, 0, text, len(text))
+
+    def give_key(self, letter):
+        """Puts the character on the keyboard. xdotool would lend it a key only for a moment, which a busy machine misses."""
+        keysym = c_ulong(0x1000000 + ord(letter))
+        with self.connection() as (x, _, _):
+            X.XChangeKeyboardMapping(x, SPARE_KEYCODE, 1, ctypes.byref(keysym), 1)
 
     def drop(self, window, path):
         """Drops the file on the window, by the XDND protocol."""

@@ -63,14 +63,13 @@ class Window(ViewerTest):
         viewer.expect_colour((0, 0, 0))
 
     def test_chinese_is_shown_and_typed(self):
-        for name in "一", "龘", "漆":
+        for name in "一", "漆":
             self.write(name + ".frag", shader("color = texture(source, uv);"))
         viewer = self.view("一.frag", "--input", "grey.png")
         viewer.key("ctrl+o")
         viewer.box("path")
-        # xdotool lends a character a spare key only for this delay, in which the viewer must read it.
-        until(lambda: viewer.key("ctrl+a") or viewer.xdotool("type", "--delay", 300, "漆") or viewer.enter(".frag")
-              or viewer.run("chain") != "1: 一", "the typed name")
+        self.display.give_key("漆")
+        viewer.enter("漆.frag")
         viewer.expect("chain", "1: 一, 漆")
 
         def rows_of_ink(name):

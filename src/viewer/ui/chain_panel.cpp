@@ -68,7 +68,8 @@ private:
         // Names that begin with the text come first, so that Enter takes the one that was typed.
         std::vector<std::string> names = builtinNames();
         std::erase_if(names, [&](const std::string& name) { return name.find(filter_) == std::string::npos; });
-        std::ranges::stable_partition(names, [&](const std::string& name) { return name.starts_with(filter_); });
+        std::ranges::sort(names, {},
+                          [&](const std::string& name) { return std::pair(!name.starts_with(filter_), name); });
         std::string chosen = takeFirst && !names.empty() ? names[0] : "";
         std::string hovered = !filter_.empty() && !names.empty() ? names[0] : "";
         ImGui::BeginChild("names", {0, -em(4.5F)});

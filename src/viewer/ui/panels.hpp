@@ -30,11 +30,11 @@ struct Ui {
 
     /// Runs the action once the frame's widgets are drawn, so that nothing changes under them.
     template <class Function>
-    void later(Function action) {
+    void later(const Function& action) {
         if constexpr (std::is_void_v<decltype(action())>)
             actions.emplace_back([action] { return action(), std::string(); });
         else
-            actions.emplace_back(std::move(action));
+            actions.emplace_back(action);
     }
 };
 

@@ -129,7 +129,8 @@ private:
             failure_ = error.what();
         }
         // The picture's own views come first: a scene's are of less interest.
-        std::ranges::stable_partition(plan_.views, [](const ViewReport& view) { return view.target.empty(); });
+        const auto own = std::ranges::find_if(plan_.views, [](const ViewReport& view) { return view.target.empty(); });
+        std::ranges::rotate(plan_.views, own);
     }
 
     PlanReport plan_;

@@ -75,8 +75,8 @@ template <Scalar Type>
 
 /// A typed variable behind two functions.
 template <Scalar Type>
-[[nodiscard]] Variable variable(std::string name, std::string help, std::function<Type()> get,
-                                std::function<void(Type)> set) {
+[[nodiscard]] Variable variable(std::string name, std::string help, const std::function<Type()>& get,
+                                const std::function<void(Type)>& set) {
     return {std::move(name), std::move(help), [get] { return print<Type>(get()); },
             [set](const std::string& text) { set(parse<Type>(text)); },
             std::is_same_v<Type, bool> ? Words{"on", "off", "true", "false"} : Words{}};
