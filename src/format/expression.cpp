@@ -1,5 +1,6 @@
 #include "format/expression.hpp"
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "format/params.hpp"
 
@@ -86,7 +87,7 @@ Expression::Expression(const Expr& source, const Symbols& symbols, Diagnostics& 
         return;
     }
     const auto report = [&](const std::string& problem) {
-        diagnostics.push_back({source.where, "in the expression " + quote(source.text.substr(0, 80)) + ": " + problem});
+        addError(diagnostics, {source.where, "in the expression " + quote(source.text.substr(0, 80)) + ": " + problem});
     };
     if (const std::string problem = foreignSyntax(source.text); !problem.empty()) {
         report(problem);

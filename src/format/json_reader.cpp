@@ -1,3 +1,4 @@
+#include "base/errors.hpp"
 #include "base/text.hpp"
 
 #include <lacquer/json.hpp>
@@ -34,7 +35,7 @@ const Json* Json::find(std::string_view name) const {
 }
 
 void JsonReader::error(const Location& where, std::string message) {
-    diagnostics_.push_back({where, std::move(message)});
+    addError(diagnostics_, {where, std::move(message)});
 }
 
 void JsonReader::mismatch(const Json& json, std::string_view expected) {

@@ -1,5 +1,6 @@
 #include "format/json_text.hpp"
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
 
 #include <lacquer/files.hpp>
@@ -12,6 +13,8 @@
 
 namespace lacquer {
 namespace {
+
+constexpr std::size_t longestKey = 512;
 
 // nlohmann's SAX interface gives no positions, but it reads no further than it must, so the stream tells where each
 // token ended; the next one starts after whatever separates them.
@@ -40,8 +43,10 @@ public:
     bool key(string_t& name) override {
         Open& object = open_.back();
         object.key = {name, token()};
+        // Every item of a list carries a copy of its key.
+        if (name.size() > longestKey) refuse("a key has more than " + std::to_string(longestKey) + " bytes");
         object.repeated = !object.keys.insert(name).second;
-        if (object.repeated) diagnostics_.push_back({object.key.where, "the key " + quote(name) + " is repeated"});
+        if (object.repeated) addError(diagnostics_, {object.key.where, "the key " + quote(name) + " is repeated"});
         return true;
     }
 

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <lacquer/diagnostic.hpp>
+
+#include <algorithm>
+
+namespace lacquer {
+
+inline constexpr std::ptrdiff_t mostFileErrors = 200;
+
+/// Adds an error, unless it is there already. Past `mostFileErrors` it throws them all: a suggestion is dear, and a
+/// file that is wrong throughout must still be refused at once.
+inline void addError(Diagnostics& diagnostics, Diagnostic error) {
+    if (std::ranges::find(diagnostics, error) != diagnostics.end()) return;
+    if (std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) < mostFileErrors)
+        return diagnostics.push_back(std::move(error));
+    Diagnostics all = diagnostics;
+    all.push_back({error.where, "there are too many errors to go on"});
+    throw Error(std::move(all));
+}
+
+} // namespace lacquer

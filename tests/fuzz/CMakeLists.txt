@@ -1,0 +1,18 @@
+add_library(fuzz_targets OBJECT targets.cpp)
+lacquer_target(fuzz_targets)
+target_compile_options(fuzz_targets PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+target_include_directories(fuzz_targets PRIVATE ${lacquer_SOURCE_DIR}/tests)
+target_link_libraries(fuzz_targets PUBLIC lacquer_suite lacquer_import lacquer::console)
+
+add_executable(fuzz_replay replay.cpp)
+lacquer_target(fuzz_replay)
+target_link_libraries(fuzz_replay PRIVATE fuzz_targets)
+add_test(NAME fuzz_replay COMMAND fuzz_replay ${CMAKE_CURRENT_SOURCE_DIR}/inputs)
+
+if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+    add_executable(fuzzer fuzzer.cpp)
+    lacquer_target(fuzzer)
+    target_compile_options(fuzzer PRIVATE -fno-sanitize=fuzzer-no-link)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(fuzzer PRIVATE fuzz_targets)
+endif()
