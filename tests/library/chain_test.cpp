@@ -333,7 +333,7 @@ TEST_P(Chains, ReloadSeesPicturesOnDisk) {
 
 TEST_P(Chains, ACacheFolderSavesTheNextRunFromCompiling) {
     GLint formats = 0;
-    glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &formats);
+    if (GLAD_GL_VERSION_4_1) glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &formats);
     const Scratch folder;
     const auto start = [&] {
         restart({.cacheFolder = folder.path()});

@@ -62,7 +62,7 @@ TEST_P(Targets, ClampRoundAndDropChannelsByFormat) {
         {"r16", {r16, 0, 0, 1}},
         {"rg16", {r16, 1, 0, 1}},
         {"rgba16", {r16, 1, 0, level(0.61F, 65535)}},
-        {"rgb10_a2", {level(0.31F, 1023), 1, 0, 2 / 3.0}},
+        {"rgb10_a2", {level(0.31F, 1023), 1, 0, 2 / 3.0}, 2e-5F},  // NVIDIA reads it through 16 bits.
         {"srgb8_alpha8", decoded({151 / 255.0, 1, 0, a8}), 1e-3F}, // 0.31 is level 151.1 on the curve.
         {"r16f", {0.31, 0, 0, 1}, 3e-4F},
         {"rg16f", {0.31, 2.5, 0, 1}, 3e-4F},
