@@ -38,7 +38,11 @@ Api::Api(const Loader& loader) : GladGLContext{} {
         throw Error(Error::Cause::System, "on OpenGL ES, Lacquer needs GL_EXT_color_buffer_float");
 
     device.dialect = {integer(GL_MAJOR_VERSION) * 100 + integer(GL_MINOR_VERSION) * 10, es};
-    if (renderer.starts_with("llvmpipe")) device.dialect.relayed = integer(GL_MAX_VARYING_COMPONENTS) - 16;
+    if (renderer.starts_with("llvmpipe")) {
+        device.dialect.relayed = integer(GL_MAX_VARYING_COMPONENTS) - 16;
+        overtakes = true;
+        device.prefersTargetReads = has("GL_EXT_shader_framebuffer_fetch");
+    }
     device.samplers = std::min(integer(GL_MAX_TEXTURE_IMAGE_UNITS), 32);
     device.uniformComponents = integer(GL_MAX_FRAGMENT_UNIFORM_COMPONENTS);
     device.drawBuffers = std::min(integer(GL_MAX_DRAW_BUFFERS), 8);

@@ -25,6 +25,7 @@ struct Api : GladGLContext {
     bool storage = false;
     bool clipControl = false;
     bool binaries = false;
+    bool overtakes = false; ///< llvmpipe can start a dispatch before the draws that it depends on have ended.
     bool abandoned = false; ///< The context is gone, so objects are no longer deleted.
     std::size_t objectsCreated = 0;
 

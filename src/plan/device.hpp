@@ -15,7 +15,8 @@ struct Device {
     int integerSamples = 4;
     int side = limits::side;
     bool compute = false;
-    bool prefersCompute = false; ///< It runs a quad much faster as a compute shader.
+    bool prefersCompute = false;     ///< It runs a quad much faster as a compute shader.
+    bool prefersTargetReads = false; ///< It reads the pixel that it is replacing faster than a texel.
     bool filtersFloat32 = true;
     bool borders = true;
     std::set<std::string> extensions{};

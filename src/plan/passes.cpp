@@ -73,6 +73,15 @@ private:
         });
     }
 
+    // Than its last node's targets.
+    [[nodiscard]] bool writesMore(const Pass& pass, int index) const {
+        return std::ranges::any_of(pass.nodes, [&](int node) {
+            return node != pass.nodes.back() && std::ranges::any_of(graph_.nodes[node].writes, [&](const Write& write) {
+                       return outlives(write.value, index);
+                   });
+        });
+    }
+
     // If what it draws over is in a texture that is then dead, the hardware's blending spares a fetch and a texture.
     [[nodiscard]] bool blendsBetterInPlace(const Pass& pass, int index) const {
         const Node& root = plan_.root(pass);
@@ -82,13 +91,8 @@ private:
                    base.desc == graph_[write.value].desc && std::ranges::count(pass.nodes, base.producer) == 0 &&
                    !graph_.plainFill(write.base);
         };
-        const auto writesMore = [&](int node) {
-            return node != pass.nodes.back() && std::ranges::any_of(graph_.nodes[node].writes, [&](const Write& write) {
-                       return outlives(write.value, index);
-                   });
-        };
         return root.inShader && root.switches.empty() && root.keepLatch < 0 &&
-               std::ranges::all_of(root.writes, takes) && std::ranges::none_of(pass.nodes, writesMore);
+               std::ranges::all_of(root.writes, takes) && !writesMore(pass, index);
     }
 
     [[nodiscard]] Attachment attachment(const Node& node, const Write& write, int pass) const {
@@ -101,7 +105,34 @@ private:
         return result;
     }
 
+    // A value that the pass can draw over as it reads it: dead afterwards, just like its one output, and read only
+    // at the own pixel.
+    [[nodiscard]] ValueId readInPlace(const Pass& pass, int index) const {
+        const Node& root = plan_.root(pass);
+        if (!shape_.optimize || !device_.prefersTargetReads || pass.kind != Pass::Kind::Draw ||
+            whyFixedFunction(graph_, root) || root.gated() || root.keepLatch >= 0 || root.writes.size() != 1 ||
+            writesMore(pass, index))
+            return ValueId::None;
+        const GraphValue& output = graph_[root.writes[0].value];
+        const FormatInfo& format = info(output.desc.format);
+        const bool reachable =
+            output.home.kind != Home::Kind::Destination || (shape_.destination.isTexture && shape_.destination.whole);
+        if (!reachable || format.channels != 4 ||
+            (format.kind != FormatKind::Normalized && format.kind != FormatKind::Float))
+            return ValueId::None;
+        std::map<ValueId, bool> ownPixel;
+        for (const int node : pass.nodes)
+            for (const Read& read : readsOf(graph_, graph_.nodes[node]))
+                ownPixel.try_emplace(read.value, true).first->second &= read.access == shader::Access::OwnPixel;
+        for (const auto& [id, own] : ownPixel)
+            if (own && !outlives(id, index) && graph_[id].desc == output.desc &&
+                std::ranges::count(pass.nodes, graph_[id].producer) == 0 && !graph_.plainFill(id))
+                return id;
+        return ValueId::None;
+    }
+
     Source source(Pass& pass, const Read& read, const Node& reader, bool wholeValue) {
+        if (read.value == inPlace_) return {Source::Kind::Target, 0, 0, true};
         const GraphValue& value = graph_[read.value];
         if (const auto unit = std::ranges::find(pass.nodes, value.producer); unit != pass.nodes.end()) {
             const std::vector<Write>& writes = graph_.nodes[*unit].writes;
@@ -164,7 +195,10 @@ private:
         pass.program.ownVertices = plan_.root(pass).ownVertices;
         pass.program.rectangle = !plan_.root(pass).rect.empty();
         pass.program.reversedDepth = shape_.reversedDepth;
+        inPlace_ = readInPlace(pass, index);
+        pass.program.readsTarget = inPlace_ != ValueId::None;
         for (const int node : pass.nodes) unit(pass, graph_.nodes[node], index);
+        if (pass.program.readsTarget) pass.colors[0] = {pass.colors[0].value, inPlace_, Attachment::Load::Copy};
         for (const TextureRead& read : pass.textures) {
             const FormatInfo& format = info(graph_[read.value].desc.format);
             const bool border = read.sampling.wrapX == Wrap::Border || read.sampling.wrapY == Wrap::Border;
@@ -185,6 +219,7 @@ private:
     const Device& device_;
     std::vector<int> lastReader_; // For each value, a pass.
     std::vector<int> reads_;
+    ValueId inPlace_ = ValueId::None; // Of the pass being built.
 };
 
 } // namespace

@@ -12,6 +12,14 @@ namespace {
 using Op = Node::Op;
 using shader::Access;
 
+// In instructions for each pixel. Below this, computing costs about as little as one more texture to write and read.
+constexpr std::size_t muchWork = 400;
+
+std::size_t workOf(const Node& node) {
+    if (!node.binding) return node.op == Op::Gather ? muchWork : 0;
+    return node.binding->module->instructions * (node.binding->module->loops ? 8 : 1);
+}
+
 std::size_t at(ValueId id) { return static_cast<std::size_t>(id); }
 
 // Every value of `narrow` reads back from `wide` the same, but for float precision that may be kept.
@@ -57,6 +65,7 @@ ValueId earliest(const Graph& graph, ValueId id, Access access) {
 // A gate on the pass lets a frame skip all that only this node reads. If there is nothing of that kind, a branch in
 // the shader costs less, as it can be fused.
 bool gatesInShader(const Graph& graph, const Node& node) {
+    if (workOf(node) >= muchWork) return false; // llvmpipe runs both sides of a branch.
     const auto origin = [&](ValueId id) { return earliest(graph, id, Access::OwnPixel); };
     return node.gateLatch < 0 && node.keepLatch < 0 && !node.listened &&
            std::ranges::all_of(
@@ -172,8 +181,6 @@ void drawIntoDestination(Graph& graph, const Destination& destination) {
 }
 
 void keepStatic(Graph& graph) {
-    // In instructions for each pixel. Below this, computing again costs about as little as reading a texture.
-    constexpr std::size_t worthKeeping = 400;
     std::vector<std::optional<std::size_t>> work(graph.values.size()); // For each value that no frame changes.
     for (std::size_t id = 0; id < work.size(); ++id) {
         const Home home = graph.values[id].home;
@@ -192,18 +199,15 @@ void keepStatic(Graph& graph) {
             writes, [&](const Write& write) { return graph[write.value].home.kind == Home::Kind::Pool; });
         if (pooled && sameEveryFrame(graph, node) &&
             std::ranges::all_of(inputs, [&](ValueId id) { return work[at(id)].has_value(); })) {
-            const shader::Module* module = node.binding ? node.binding->module.get() : nullptr;
-            std::size_t total = module                  ? module->instructions * (module->loops ? 8 : 1)
-                                : node.op == Op::Gather ? worthKeeping
-                                                        : 0;
-            for (const ValueId id : inputs) total = std::min(total + *work[at(id)], worthKeeping);
+            std::size_t total = workOf(node);
+            for (const ValueId id : inputs) total = std::min(total + *work[at(id)], muchWork);
             for (const Write& write : writes) work[at(write.value)] = total;
             continue;
         }
         for (const ValueId id : inputs) {
             // A table that is much smaller than its reader takes little memory, and could not be fused anyway.
             const bool small = !writes.empty() && graph[id].desc.bytes() * 16 <= graph[writes[0].value].desc.bytes();
-            if (work[at(id)] && (*work[at(id)] >= worthKeeping || (small && *work[at(id)] > 0)))
+            if (work[at(id)] && (*work[at(id)] >= muchWork || (small && *work[at(id)] > 0)))
                 kept.insert(graph[id].producer);
         }
     }

@@ -62,7 +62,7 @@ private:
         const Home to = graph_[attachment.value].home;
         // The last frame's history may be drawn over, as this frame's replaces it. Nothing else outside the pool may.
         if (graph_[attachment.base].home.kind == Home::Kind::Back || plan_.root(pass).keepLatch >= 0) return false;
-        if (from.kind == Home::Kind::Pool) return to.kind != Home::Kind::Destination;
+        if (from.kind == Home::Kind::Pool) return true;
         // A callback or a listener may throw, and then the history must still be whole.
         return from.kind == Home::Kind::Front && index > lastHostCall_ && graph_.stores[from.index].swaps &&
                (to.kind == Home::Kind::Pool || to == Home{Home::Kind::Back, from.index});

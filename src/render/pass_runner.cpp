@@ -71,7 +71,7 @@ gl::DrawState Scheduler::areaOf(const Pass& pass) {
     const plan::Node& root = plan_.root(pass);
     const Extent size = graph_[firstTarget(pass)].desc.size;
     const Rect whole{0, 0, size.width, size.height};
-    if (toDestination(pass))
+    if (toDestination(pass) && root.rect.empty())
         return {.viewport = area_,
                 .scissor = intersection(area_, {0, 0, surface_.size.width, surface_.size.height}),
                 .srgb = surface_.encodes};
@@ -183,6 +183,7 @@ void Scheduler::dispatch(const Pass& pass, gl::Program& program, const gl::DrawS
             graph_.decide({&root.step->groups[axis], root.instance, root.index}, plan::Guard::Rounding::Down);
         groups[axis] = count >= 1 ? static_cast<GLuint>(std::min(count, 65535.0)) : 0;
     }
+    if (gpu_.gl.overtakes) gpu_.gl.Finish();
     gpu_.gl.DispatchCompute(groups[0], groups[1], groups[2]);
     gpu_.dispatched = true;
 }

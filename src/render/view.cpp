@@ -265,8 +265,8 @@ void View::updateCameras(const Prepared& prepared) {
     update(camera_, *desc_.camera, size,
            graph.jitter ? jitterFor(*engine_.frame.index, graph.instances.front().size) : glm::vec2(0));
     for (const auto& [name, camera] : desc_.cameras) {
-        const auto drawsWith = [&name = name](const plan::Node& node) {
-            return node.op == plan::Node::Op::Callback && node.step && node.step->desc->camera.text == name;
+        const auto drawsWith = [&wanted = name](const plan::Node& node) {
+            return node.op == plan::Node::Op::Callback && node.step && node.step->desc->camera.text == wanted;
         };
         const auto node = std::ranges::find_if(graph.nodes, drawsWith);
         // One view has one depth convention, as its steps share depth buffers and tests.

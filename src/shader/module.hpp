@@ -94,6 +94,7 @@ struct Module {
     std::array<int, 3> groupSize{1, 1, 1};
 
     bool inlined = false; ///< It is one function, which is what every proof needs.
+    int alphaFrom = -1;   ///< The sampler whose alpha is, unchanged, that of its one output.
     bool discards = false;
     bool writesDepth = false;
     bool derivatives = false;
@@ -120,6 +121,9 @@ struct Compiled {
 /// Fills in the module from its SPIR-V as glslang gave it, and normalises that. `declared` names its variables in
 /// the order of their declarations.
 void describe(Module& module, const std::vector<std::string>& declared, Diagnostics& diagnostics);
+
+/// For `Module::alphaFrom`.
+[[nodiscard]] int findAlphaSource(const Module& module);
 
 /// One function in SSA form, or nothing if inlining would make it too long.
 [[nodiscard]] std::optional<Spirv> normalise(const Spirv& spirv);

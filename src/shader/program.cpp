@@ -41,6 +41,7 @@ public:
         extensions_.insert(text.extensions.begin(), text.extensions.end());
     }
 
+    void require(const std::string& extension) { extensions_.insert(extension); }
     void line(const std::string& statement) { main += "    " + statement + ";\n"; }
 
     [[nodiscard]] std::string finish(Dialect dialect) const {
@@ -117,7 +118,9 @@ private:
         const std::string qualifier = dialect_.es ? "" : "noperspective ";
         vertex_.globals += qualifier + "out vec2 lqPlace;\n";
         vertex_.line("lqPlace = lqQuadGiven.xy + lqUv * lqQuadGiven.zw");
-        pixel_.globals += qualifier + "in vec2 lqPlace;\n";
+        pixel_.globals += qualifier + "in vec2 lqPlace;\nflat in vec2 lqTexel;\n";
+        vertex_.globals += "flat out vec2 lqTexel;\n";
+        vertex_.line("lqTexel = 1.0 / lqQuadGiven.zw");
         return "floor(lqPlace) + 0.5";
     }
 
@@ -130,6 +133,7 @@ private:
 
     void quad() {
         pixel_.globals += pixelFunctions();
+        if (spec_.readsTarget) pixel_.require("GL_EXT_shader_framebuffer_fetch");
         if (spec_.kind == ProgramSpec::Kind::Dispatch) {
             pixel_.globals += groupLayout(dispatchGroup[0], dispatchGroup[1], 1);
             pixel_.line("ivec2 lqPixel = ivec2(gl_GlobalInvocationID.xy) + lqClip.xy");
@@ -146,8 +150,8 @@ private:
                         (interpolates_ ? interpolatedCentre() : "gl_FragCoord.xy - vec2(lqOrigin)"));
             pixel_.line("ivec2 lqPixel = ivec2(lqCentre)");
         }
-        pixel_.line(spec_.rectangle ? "vec2 lqUv = (lqCentre - lqQuad.xy) / lqQuad.zw"
-                                    : "vec2 lqUv = lqCentre / lqQuad.zw");
+        pixel_.line(std::string("vec2 lqUv = ") + (spec_.rectangle ? "(lqCentre - lqQuad.xy)" : "lqCentre") +
+                    (interpolates_ ? " * lqTexel" : " / lqQuad.zw"));
         for (int index = 0; index < std::ssize(spec_.units); ++index) unit(index);
         for (int index = 0; index < std::ssize(spec_.outputs); ++index) output(index);
     }
@@ -161,8 +165,10 @@ private:
         if (format.isDepth()) {
             pixel_.line("gl_FragDepth = " + value + ".r");
         } else if (spec_.kind == ProgramSpec::Kind::Draw) {
-            pixel_.globals += "layout(location = " + to_string(index) + ") out " + vec4Of(scalar) + " " + name + ";\n";
-            pixel_.line(name + " = " + value);
+            pixel_.globals += "layout(location = " + to_string(index) + (spec_.readsTarget ? ") inout " : ") out ") +
+                              vec4Of(scalar) + " " + name + ";\n";
+            // Mesa drops a store of what was just fetched, and llvmpipe then writes rubbish. The origin is 0 here.
+            pixel_.line(name + " = " + value + (spec_.readsTarget ? " + float(lqOrigin.x)" : ""));
         } else {
             const std::string type = vec4Of(scalar).substr(0, scalar == Scalar::Float ? 0 : 1) + "image2D ";
             pixel_.globals += "layout(binding = " + to_string(index) + ", " + std::string(format.imageLayout) +
@@ -171,10 +177,22 @@ private:
         }
     }
 
+    // Alpha that only passed through from a target of the same format is already on one of its levels.
+    [[nodiscard]] std::string storedResult(const Source& source) const {
+        const UnitSpec& unit = spec_.units[source.index];
+        const Format format = unit.results[source.output].format;
+        const std::string name = resultName(source.index, source.output);
+        const bool passes =
+            unit.module && unit.module->alphaFrom >= 0 && unit.results[0].base.kind == Source::Kind::None;
+        const Source alpha = passes ? unit.sources[unit.module->alphaFrom] : Source{};
+        if (alpha.kind != Source::Kind::Result || spec_.units[alpha.index].results[alpha.output].format != format)
+            return stored(name, format);
+        return masked(stored(name, format), name, 7);
+    }
+
     [[nodiscard]] std::string read(const Source& source) const {
-        if (source.kind == Source::Kind::Result)
-            return stored(resultName(source.index, source.output),
-                          spec_.units[source.index].results[source.output].format);
+        if (source.kind == Source::Kind::Result) return storedResult(source);
+        if (source.kind == Source::Kind::Target) return "lqOutput0";
         if (source.kind == Source::Kind::Sampled) return "texture(" + textureName(source.index) + ", lqUv)";
         std::vector<std::string> samples(spec_.textures[source.index].samples);
         for (std::size_t sample = 0; sample < samples.size(); ++sample)
@@ -322,7 +340,7 @@ std::string ProgramSpec::key() const {
     const auto putSource = [&](const Source& source) {
         put(source.kind, source.index, source.output, source.sameSize);
     };
-    put(kind, ownVertices, rectangle, reversedDepth, textures.size(), units.size());
+    put(kind, ownVertices, readsTarget, rectangle, reversedDepth, textures.size(), units.size());
     for (const auto& [type, samples] : textures) put(type.kind, type.scalar, type.multisampled, type.shadow, samples);
     for (const UnitSpec& unit : units) {
         put(unit.op, unit.module ? unit.module->hash : 0, unit.vertex ? unit.vertex->hash : 0, unit.conversion,

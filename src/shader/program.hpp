@@ -12,6 +12,7 @@ struct Source {
         None,
         Sampled, ///< From texture `index`, as the shader asks.
         Fetched, ///< From texture `index`, at the pixel's own place.
+        Target,  ///< From the pixel that the pass is about to replace.
         Result,  ///< From result `output` of the earlier unit `index`.
     };
     Kind kind = Kind::None;
@@ -57,7 +58,8 @@ struct ProgramSpec {
     std::vector<UnitSpec> units{};
     std::vector<Source> outputs{}; ///< Results, by colour attachment or image unit.
     bool ownVertices = false;      ///< The last unit's vertex shader draws the quad's four corners.
-    bool rectangle = false;        ///< The quad covers only part of the target.
+    bool readsTarget = false;
+    bool rectangle = false; ///< The quad covers only part of the target.
     bool reversedDepth = false;
 
     [[nodiscard]] std::string key() const;

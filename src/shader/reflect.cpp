@@ -223,6 +223,7 @@ void describe(Module& module, const std::vector<std::string>& declared, Diagnost
     survey(module);
     try {
         Reflector(original, module, diagnostics).run(declared);
+        module.alphaFrom = findAlphaSource(module);
     } catch (const spirv_cross::CompilerError& error) {
         diagnostics.push_back({{module.file}, "the shader cannot be translated: " + std::string(error.what())});
     }

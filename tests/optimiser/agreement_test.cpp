@@ -13,8 +13,19 @@ using Agreement = testing::GlTest;
 Image picture(Extent size, Format format) {
     Image image = Image::blank(size, format, Space::Linear);
     for (int y = 0; y < size.height; ++y)
-        for (int x = 0; x < size.width; ++x) image.set(x, y, glm::vec4(x * 7 % 11, y * 5 % 11, (x + y) % 11, 5 + x % 6) / 12.0F + 0.1F);
+        for (int x = 0; x < size.width; ++x)
+            image.set(x, y, glm::vec4(x * 7 % 11, y * 5 % 11, (x + y) % 11, 5 + x % 6) / 12.0F + 0.1F);
     return image;
+}
+
+void paintStripes(const DrawContext& at) {
+    glEnable(GL_SCISSOR_TEST);
+    for (int stripe = 0; stripe < 12; ++stripe) {
+        const auto level = static_cast<float>(stripe * 5 % 12 + 1) / 13;
+        glScissor(at.viewport.x + stripe * 3, at.viewport.y + stripe, at.viewport.width, at.viewport.height);
+        glClearColor(level, 1 - level, 0.4F, 0.3F + level / 2);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
 }
 
 float worstDifference(const Image& a, const Image& b) {
@@ -22,7 +33,8 @@ float worstDifference(const Image& a, const Image& b) {
     for (int y = 0; y < a.size.height; ++y)
         for (int x = 0; x < a.size.width; ++x)
             for (int channel = 0; channel < 4; ++channel) {
-                const float gap = std::abs(a.at(x, y)[channel] - b.at(x, y)[channel]) / std::max(1.0F, std::abs(a.at(x, y)[channel]));
+                const float gap =
+                    std::abs(a.at(x, y)[channel] - b.at(x, y)[channel]) / std::max(1.0F, std::abs(a.at(x, y)[channel]));
                 worst = std::isnan(gap) ? 1e9F : std::max(worst, gap);
             }
     return worst;
@@ -45,13 +57,22 @@ TEST_F(Agreement, RandomChainsGiveOnePictureOptimisedOrNot) {
         for (int count = 1 + random.below(3); count-- > 0;) view.chain.push_back({random.compositor()});
         const Extent size{9 + random.below(24), 9 + random.below(12)};
         if (random.chance(30)) view.viewport = {0.13, -0.2, 0.7, 1.1};
-        const OwnedTexture scene = renderer.upload(picture(view.viewport.pixels(size).size(), random.chance(50) ? Format::Rgba8 : Format::Rgba32F));
+        const OwnedTexture scene = renderer.upload(
+            picture(view.viewport.pixels(size).size(), random.chance(50) ? Format::Rgba8 : Format::Rgba32F));
+        const Format format =
+            std::array{Format::Rgba32F, Format::Rgba16F, Format::Rgba16F, Format::Rgba8}[random.below(4)];
+        const bool hostDraws = random.chance(50);
         SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + random.listing);
 
         const auto render = [&](const RenderSettings& settings, std::size_t& passes) {
             renderer.settings() = settings;
-            RenderTarget& target = renderer.addTarget({.size = size, .format = Format::Rgba32F});
-            target.addView(view, [&](RenderView& added) { added.setScene({*scene}); });
+            RenderTarget& target = renderer.addTarget({.size = size, .format = format});
+            target.addView(view, [&](RenderView& added) {
+                if (hostDraws)
+                    added.onDraw("scene", paintStripes);
+                else
+                    added.setScene({*scene});
+            });
             std::vector<Image> frames;
             for (const double time : {0.0, 1.0, 2.0, 0.25}) {
                 renderer.renderFrame({.timeSeconds = time});
@@ -66,7 +87,8 @@ TEST_F(Agreement, RandomChainsGiveOnePictureOptimisedOrNot) {
             const std::vector<Image> optimised = render({.compute = policy}, optimisedPasses);
             // A few levels of an 8-bit target, which the sRGB curve can double.
             for (std::size_t frame = 0; frame < plain.size(); ++frame)
-                ASSERT_LT(worstDifference(plain[frame], optimised[frame]), 0.04F) << "frame " << frame << ", policy " << static_cast<int>(policy);
+                ASSERT_LT(worstDifference(plain[frame], optimised[frame]), 0.04F)
+                    << "frame " << frame << ", policy " << static_cast<int>(policy);
         }
     }
     EXPECT_LT(optimisedPasses / 2, plainPasses / 2) << "the optimiser should have removed more than half of the passes";
@@ -111,8 +133,10 @@ TEST_F(Agreement, FusedShadersMatchTheDriversOwnCompilation) {
     EXPECT_EQ(renderer.stats().passesRun, 1U);
 
     const GLuint program = glCreateProgram();
-    const std::string corners = "out vec2 uv; void main() { uv = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1); gl_Position = vec4(2.0 * uv - 1.0, 0.0, 1.0); }";
-    for (const auto& [stage, text] : {std::pair<GLenum, std::string>{GL_VERTEX_SHADER, version + corners}, {GL_FRAGMENT_SHADER, version + body}}) {
+    const std::string corners = "out vec2 uv; void main() { uv = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1); "
+                                "gl_Position = vec4(2.0 * uv - 1.0, 0.0, 1.0); }";
+    for (const auto& [stage, text] :
+         {std::pair<GLenum, std::string>{GL_VERTEX_SHADER, version + corners}, {GL_FRAGMENT_SHADER, version + body}}) {
         const GLuint shader = glCreateShader(stage);
         const char* characters = text.c_str();
         glShaderSource(shader, 1, &characters, nullptr);
@@ -137,11 +161,36 @@ TEST_F(Agreement, FusedShadersMatchTheDriversOwnCompilation) {
     EXPECT_GT(worstDifference(renderer.read(*textures[2]), picture(size, Format::Rgba8)), 0.2F);
 }
 
+TEST_F(Agreement, APassThatChangesNothingKeepsThePictureThatItDrawsOver) {
+    Renderer renderer{loader()};
+    renderer.addFile(
+        "same.frag",
+        "in vec2 uv; out vec4 c; uniform sampler2D source; void main() { c = 1.0 * texture(source, uv); }");
+    renderer.addFile(
+        "fx.json",
+        R"({"targets": {"input": {"format": "rgba8"}, "output": {"format": "rgba8"}}, "steps": [{"shader": "same.frag"}]})");
+    std::vector<Image> frames;
+    for (const std::vector<UseDesc>& chain : {std::vector<UseDesc>{}, std::vector<UseDesc>{{"fx.json"}}}) {
+        RenderTarget& target = renderer.addTarget({.size = {22, 19}, .format = Format::Rgba8});
+        target.addView({.chain = chain}, [](RenderView& view) { view.onDraw("scene", paintStripes); });
+        renderer.renderFrame({});
+        frames.push_back(renderer.read(target.texture()));
+    }
+    EXPECT_EQ(worstDifference(frames[0], frames[1]), 0);
+    EXPECT_NEAR(frames[1].at(0, 0).g, 12.0 / 13, 0.003);
+}
+
 TEST_F(Agreement, ARemovedNormalisedTargetTurnsNaNToZero) {
     Renderer renderer{loader()};
-    renderer.addFile("nan.frag", "out vec4 c; uniform float zero = 0.0; void main() { c = vec4(zero / zero, 1.0 / zero, -1.0 / zero, 0.3); }");
-    renderer.addFile("add.frag", "in vec2 uv; out vec4 c; uniform sampler2D source; void main() { c = texture(source, uv) + 0.25; }");
-    renderer.addFile("fx.json", R"({"targets": {"t": {"format": "rgba8"}}, "steps": [{"shader": "nan.frag", "target": "t"}, {"shader": "add.frag"}]})");
+    renderer.addFile(
+        "nan.frag",
+        "out vec4 c; uniform float zero = 0.0; void main() { c = vec4(zero / zero, 1.0 / zero, -1.0 / zero, 0.3); }");
+    renderer.addFile(
+        "add.frag",
+        "in vec2 uv; out vec4 c; uniform sampler2D source; void main() { c = texture(source, uv) + 0.25; }");
+    renderer.addFile(
+        "fx.json",
+        R"({"targets": {"t": {"format": "rgba8"}}, "steps": [{"shader": "nan.frag", "target": "t"}, {"shader": "add.frag"}]})");
     RenderTarget& target = renderer.addTarget({.size = {2, 2}, .format = Format::Rgba32F});
     target.addView({.chain = {{"fx.json"}}});
     renderer.renderFrame({});
