@@ -150,6 +150,7 @@ void Gpu::blit(const Texture& from, bool hosts, const std::function<void()>& bin
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, source);
     state.apply({.depthWrite = true});
     const auto [width, height] = from.size;
+    if (gl.overtakes) gl.Finish();
     gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, aspects(from.format), GL_NEAREST);
 }
 
