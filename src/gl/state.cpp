@@ -55,7 +55,8 @@ void State::ensureBaseline() {
     if (std::exchange(known_, true)) return;
     draw_.reset();
     framebuffer_.reset();
-    program_.reset();
+    program_ = 0;
+    gl_.UseProgram(0);
     for (const GLenum capability : switchedOff_) gl_.Disable(capability);
     gl_.BindVertexArray(vertexArray_.id());
     gl_.FrontFace(GL_CCW);
