@@ -118,9 +118,7 @@ private:
         const std::string qualifier = dialect_.es ? "" : "noperspective ";
         vertex_.globals += qualifier + "out vec2 lqPlace;\n";
         vertex_.line("lqPlace = lqQuadGiven.xy + lqUv * lqQuadGiven.zw");
-        pixel_.globals += qualifier + "in vec2 lqPlace;\nflat in vec2 lqTexel;\n";
-        vertex_.globals += "flat out vec2 lqTexel;\n";
-        vertex_.line("lqTexel = 1.0 / lqQuadGiven.zw");
+        pixel_.globals += qualifier + "in vec2 lqPlace;\n";
         return "floor(lqPlace) + 0.5";
     }
 
@@ -150,8 +148,9 @@ private:
                         (interpolates_ ? interpolatedCentre() : "gl_FragCoord.xy - vec2(lqOrigin)"));
             pixel_.line("ivec2 lqPixel = ivec2(lqCentre)");
         }
-        pixel_.line(std::string("vec2 lqUv = ") + (spec_.rectangle ? "(lqCentre - lqQuad.xy)" : "lqCentre") +
-                    (interpolates_ ? " * lqTexel" : " / lqQuad.zw"));
+        // A division, unlike a product with the inverse, is exact where it can be: the middle pixel is at 0.5.
+        pixel_.line(spec_.rectangle ? "vec2 lqUv = (lqCentre - lqQuad.xy) / lqQuad.zw"
+                                    : "vec2 lqUv = lqCentre / lqQuad.zw");
         for (int index = 0; index < std::ssize(spec_.units); ++index) unit(index);
         for (int index = 0; index < std::ssize(spec_.outputs); ++index) output(index);
     }
