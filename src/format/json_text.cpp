@@ -68,6 +68,10 @@ public:
             message += "; use ASCII punctuation, not full-width";
         else if (rest.starts_with("\xC2\xA0"))
             message += "; this is a no-break space";
+        else if (rest.starts_with("```"))
+            message += "; remove the Markdown fence";
+        else if (message.starts_with("invalid literal"))
+            message += "; text needs double quotes, and the only bare words are true, false and null";
         else if (closes && sawComma_ && !last.empty())
             message += "; remove the comma before it";
         const bool inToken = rest.starts_with('"') && message.starts_with("invalid") && position > counted_;
@@ -165,23 +169,19 @@ private:
     bool sawComma_ = false;
 };
 
-std::string literal(const std::string& text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 std::string write(const Json& json, const std::string& indent) {
     switch (json.type) {
     case Json::Type::Null: return "null";
     case Json::Type::Bool: return json.number != 0 ? "true" : "false";
     case Json::Type::Number: return Value(json.number).toString();
-    case Json::Type::String: return literal(json.string);
+    case Json::Type::String: return format::jsonString(json.string);
     default: break;
     }
     const bool object = json.type == Json::Type::Object;
     std::vector<std::string> parts;
     parts.reserve(json.items.size());
     for (const Json& item : json.items)
-        parts.push_back((object ? literal(item.key.text) + ": " : "") + write(item, indent + "  "));
+        parts.push_back((object ? format::jsonString(item.key.text) + ": " : "") + write(item, indent + "  "));
     std::string body = join(parts);
     if (body.size() + indent.size() > 90 || body.find('\n') != std::string::npos)
         body = "\n  " + indent + join(parts, ",\n  " + indent) + "\n" + indent;
@@ -195,6 +195,10 @@ std::string write(const Json& json, const std::string& indent) {
 Json parseJson(std::string bytes, const std::string& path, Diagnostics& diagnostics) {
     const std::string text = normalizeText(std::move(bytes), path);
     return TreeBuilder(text, path, diagnostics).parse();
+}
+
+std::string format::jsonString(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::string format::writeJson(const Json& json) { return write(json, "") + "\n"; }

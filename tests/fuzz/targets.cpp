@@ -1,6 +1,7 @@
 #include "targets.hpp"
 
 #include "console/wire.hpp"
+#include "image/codecs.hpp"
 #include "import/import.hpp"
 #include "regress/suite/suite.hpp"
 #include "support/scratch.hpp"
@@ -131,7 +132,7 @@ void suite(const std::string& bytes) {
 }
 
 void cube(const std::string& bytes) {
-    const Image table = decodeImage(bytes, "fuzz.cube");
+    const Image table = decodeCube(bytes, "fuzz.cube");
     (void)table.at(table.size.width - 1, table.size.height * table.depth - 1);
 }
 
@@ -186,11 +187,12 @@ bool leavesFolder(const std::string& bytes) {
     return bytes.find("..") != bytes.npos || bytes.find("\\u002") != bytes.npos || bytes.find("\\u005") != bytes.npos;
 }
 
-constexpr std::array<Target, 7> all{{
+constexpr std::array<Target, 8> all{{
     {.name = "compositor", .run = compositor, .json = true, .namesFiles = true},
     {.name = "layout", .run = layout, .json = true, .namesFiles = true},
     {.name = "suite", .run = suite, .json = true, .namesFiles = true},
     {.name = "cube", .run = cube},
+    {.name = "picture", .run = [](const std::string& bytes) { (void)decodeImage(bytes, "fuzz.png"); }},
     {.name = "isf", .run = [](const std::string& bytes) { import("fuzz.fs", bytes); }, .namesFiles = true},
     {.name = "ogre", .run = [](const std::string& bytes) { import("fuzz.compositor", bytes); }},
     {.name = "console", .run = consoleLine},

@@ -115,6 +115,8 @@ TEST_F(Diagnosis, BadJson) {
     EXPECT_ERROR(R"({@"steps": {"copy": "input"}@})", "steps", "list");
     EXPECT_ERROR(R"(@{"steps": [{"copy": "input"}], "techniques": [{"steps": [{"copy": "input"}]}]}@)", "techniques");
     EXPECT_TRUE(hasErrors(check("")));
+    EXPECT_TRUE(mentions(text(check(R"({"version": NaN})")), {"bare words"}));
+    EXPECT_TRUE(mentions(text(check("```json\n{}\n```")), {"Markdown"}));
     EXPECT_TRUE(mentions(text(check(std::string("\xFF\xFE{\0}\0", 6))), {"UTF-16"}));
     EXPECT_REFUSED(renderer.check("absent.json"), "absent.json");
 }
