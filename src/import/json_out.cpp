@@ -1,5 +1,6 @@
 #include "import/json_out.hpp"
 
+#include "format/json_text.hpp"
 #include "import/words.hpp"
 
 #include <algorithm>
@@ -7,10 +8,9 @@
 namespace lacquer::importing {
 namespace {
 
-std::string jsonString(const std::string& text) {
-    std::string escaped = replaceAll(replaceAll(text, "\\", "\\\\"), "\"", "\\\"");
-    std::ranges::replace_if(escaped, [](unsigned char character) { return character < ' '; }, ' ');
-    return '"' + escaped + '"';
+std::string jsonString(std::string text) {
+    std::ranges::replace_if(text, [](unsigned char character) { return character < ' '; }, ' ');
+    return format::jsonString(text);
 }
 
 /// An empty `margin` asks for one line.
