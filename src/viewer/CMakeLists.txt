@@ -1,4 +1,5 @@
 find_package(fmt CONFIG REQUIRED)
+find_package(glfw3 CONFIG REQUIRED)
 find_package(Fontconfig QUIET)
 find_package(imgui CONFIG QUIET) # As vcpkg has it; distributions have a pkg-config file.
 if(NOT imgui_FOUND)
