@@ -1,3 +1,4 @@
+#include "base/errors.hpp"
 #include "base/formats.hpp"
 #include "base/text.hpp"
 #include "format/params.hpp"
@@ -42,7 +43,7 @@ public:
     }
 
 private:
-    void error(const Location& where, std::string message) { diagnostics_.push_back({where, std::move(message)}); }
+    void error(const Location& where, std::string message) { addError(diagnostics_, {where, std::move(message)}); }
 
     Expression compile(const Expr& source) { return {source, definition_.symbols, diagnostics_}; }
 

@@ -1,5 +1,6 @@
 #include "plan/definition.hpp"
 
+#include "base/errors.hpp"
 #include "base/formats.hpp"
 #include "base/text.hpp"
 #include "format/params.hpp"
@@ -28,7 +29,7 @@ public:
     }
 
 private:
-    void error(const Location& where, std::string message) { diagnostics_.push_back({where, std::move(message)}); }
+    void error(const Location& where, std::string message) { addError(diagnostics_, {where, std::move(message)}); }
 
     Expression compile(const Expr& source) { return {source, definition_.symbols, diagnostics_}; }
 

@@ -1,5 +1,6 @@
 #include "plan/library.hpp"
 
+#include "base/errors.hpp"
 #include "format/params.hpp"
 #include "format/reader.hpp"
 #include "plan/flatten.hpp"
@@ -168,7 +169,7 @@ std::shared_ptr<const shader::Module> Library::module(const Text& path, shader::
             if (!file) throw missing("shader", path, nearFile(path));
             modules_[key] = shader::compile(*file, stage, macros, sources_);
         } catch (const Error& error) {
-            append(diagnostics, error.diagnostics());
+            for (const Diagnostic& each : error.diagnostics()) addError(diagnostics, each);
             return nullptr;
         }
     }

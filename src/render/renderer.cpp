@@ -54,7 +54,15 @@ RenderTarget& Renderer::addTarget(const TextureTargetDesc& desc) {
     if (impl_->targets.size() >= limits::views)
         throw Error(Error::Cause::BadRequest, "there can be at most " + counted(limits::views, "texture target"),
                     desc.name.where);
-    return *impl_->targets.emplace_back(std::make_shared<Target>(*impl_, desc));
+    auto added = std::make_shared<Target>(*impl_, desc);
+    std::size_t bytes = added->pooledBytes();
+    for (const auto& target : impl_->targets) bytes += target->pooledBytes();
+    if (bytes > impl_->settings.memoryLimit)
+        throw Error(desc.name.where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile,
+                    "the texture targets need " + megabytes(bytes) + "; the limit is " +
+                        megabytes(impl_->settings.memoryLimit),
+                    desc.name.where);
+    return *impl_->targets.emplace_back(std::move(added));
 }
 
 void Renderer::removeTarget(const RenderTarget& target) {

@@ -23,6 +23,9 @@ public:
 
     [[nodiscard]] bool automatic() const { return automatic_; }
     [[nodiscard]] Rect bounds() const { return {0, 0, desc_.size.width, desc_.size.height}; }
+    [[nodiscard]] std::size_t pooledBytes() const {
+        return desc_.texture != 0 ? 0 : plan::TextureDesc{desc_.size, desc_.format}.bytes();
+    }
     [[nodiscard]] plan::Destination destination() const;
     [[nodiscard]] const std::vector<std::shared_ptr<View>>& views() const { return views_; }
     void setFramebuffer(const FramebufferDesc& desc) { framebuffer_ = desc; }

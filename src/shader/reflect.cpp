@@ -215,6 +215,8 @@ std::string SamplerType::name() const {
 
 void describe(Module& module, const std::vector<std::string>& declared, Diagnostics& diagnostics) {
     const Spirv original = module.spirv;
+    if (std::string why = whyTooLarge(original); !why.empty())
+        return diagnostics.push_back({{module.file}, std::move(why)});
     module.hash = hashBytes(original.data(), original.size() * sizeof(original[0]));
     if (std::optional<Spirv> normalised = module.stage == Stage::Compute ? std::nullopt : normalise(original)) {
         module.spirv = std::move(*normalised);

@@ -66,6 +66,18 @@ class Limits(ToolTest):
     def test_a_file_that_is_wrong_throughout(self):
         self.assertRefused({"steps": [{f"k{i}": 0 for i in range(1000)}]}, "too many errors")
         self.assertRefused({"let": {f"a{i}": f"b{i} + 1" for i in range(1000)}, "steps": []}, "too many errors")
+        self.assertRefused({"steps": [{"shader": f"{i}.frag"} for i in range(1000)]}, "too many errors")
+        self.assertRefused({"steps": [{"copy": f"t{i}"} for i in range(1000)]}, "too many errors")
+
+    def test_texture_targets_that_add_up_past_the_pool(self):
+        targets = {f"t{i}": {"size": [8192, 8192], "views": [{}]} for i in range(9)}
+        self.assertRefused({"targets": targets, "views": [{"inputs": list(targets)}]}, "the limit is 4096 MiB")
+
+    def test_a_short_shader_that_stands_for_a_vast_one(self):
+        self.assertRefused(self.effect("array", "vec4(a[int(uv.x)])", "float a[1000000000];"), "1000000 elements")
+        calls = "".join(f"float f{i + 1}(float x) {{ return f{i}(x) + f{i}(x + 1.0); }}\n" for i in range(40))
+        self.assertRefused(self.effect("calls", "vec4(f40(uv.x))", "float f0(float x) { return x * x; }\n" + calls),
+                           "4000000 instructions")
 
 
 if __name__ == "__main__":
