@@ -67,6 +67,8 @@ private:
         std::string name = "showcase_monitor";
         while (std::ranges::find(targets, name, &RenderTarget::name) != targets.end()) name += '_';
         monitor_ = &renderer.addTarget({.name = name, .size = monitorSize});
+        monitor_->setAutomatic(false);
+        monitorShows_.reset();
         monitor_->addView({.name = name, .camera = world_.monitorCamera},
                           [this](RenderView& view) { giveCallbacks(view); });
     }
@@ -77,6 +79,11 @@ private:
         if (scheme == "velocity") output = Output::Velocity;
         Pass pass{.output = output, .lighting = lighting && scheme != "unlit", .boxes = showBoxes};
         if (const std::vector<Text>& inputs = at.view.settings().inputs; !inputs.empty()) {
+            // Drawn from here, so that it costs nothing when no chain reads the scene.
+            const Moment now{at.frame, at.timeSeconds, lighting, showBoxes};
+            if (monitor_ != nullptr && output == Output::Color && inputs.front().text == monitor_->name() &&
+                std::exchange(monitorShows_, now) != now)
+                monitor_->render();
             const Texture shown = at.input(inputs.front().text);
             pass.monitor = shown.kind == TextureKind::Flat && shown.samples == 1 ? shown.id : 0;
             pass.monitorIsSrgb = shown.space == Space::Srgb;
@@ -89,6 +96,8 @@ private:
     std::optional<Studio> studio_;
     RenderTarget* monitor_ = nullptr;
     int monitorViewers_ = 0;
+    using Moment = std::tuple<int, double, bool, bool>;
+    std::optional<Moment> monitorShows_;
 };
 
 struct GltfName {

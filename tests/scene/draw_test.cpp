@@ -315,7 +315,7 @@ TEST(Attaching, NeedsNoGlAndViewsShareOneMonitor) {
     RenderView& right = renderer.screen().addView({}, attach);
     renderer.screen().resize({64, 64});
     EXPECT_EQ(renderer.targets().size(), before + 1);
-    EXPECT_EQ(renderer.plan().views.size(), 3U);
+    EXPECT_EQ(renderer.plan().views.size(), 2U);
 
     scene->detach(renderer, left);
     EXPECT_TRUE(left.settings().inputs.empty());
