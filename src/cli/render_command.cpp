@@ -68,6 +68,10 @@ Output openOutput(const RenderArguments& arguments) {
                 .store = [&raw](const Image& image, int /*frame*/) { writeRawFrame(raw, image); }};
     }
     const std::optional<NumberedPath> files = NumberedPath::parse(path);
+    // A sequence is given its folder. For one picture, a folder that is not there is more likely a slip.
+    const std::filesystem::path folder = pathFromUtf8(path).parent_path();
+    if (std::error_code ignored; !files && !folder.empty() && !std::filesystem::is_directory(folder, ignored))
+        throw Error(Error::Cause::System, "cannot write: there is no folder '" + pathToUtf8(folder) + "'", {path});
     return {
         .space = fileSpace(path),
         .everyFrame = files.has_value(),

@@ -18,6 +18,7 @@ def png16(pixels):
 
 class Pictures(ToolTest):
     def test_an_empty_chain_returns_the_picture_on_every_kind_of_context(self):
+        (self.folder / "输出").mkdir()
         picture = noise(37, 23)
         self.write("照片 1/in.png", picture)
         for gl in ("", "3.3", "4.1", "es"):
@@ -125,6 +126,7 @@ class Failures(ToolTest):
         self.refused(["render", "--size", "16384x16384", "-o", "no.png"], 2, "limit", env=none)
         self.refused(["render", "--size", "16385x1", "-o", "no.png"], 2, "16384", env=none)
         self.refused(["render", "-o", "no.gif"], 2, ".png or .exr", env=none)
+        self.refused(["render", "-o", "nowhere/no.png"], 2, "no folder 'nowhere'", env=none)
 
     @unittest.skipUnless(os.name == "posix", "needs resource limits")
     def test_a_full_disk_leaves_the_old_file(self):

@@ -27,9 +27,9 @@ class Numbered(ToolTest):
             self.assertPixels(self.pixels(f"out/50%_{frame:03}.png"), [51 + 25.5 * frame, 25.5, frame, 255], 0.6)
 
     def test_a_plain_name_gets_the_last_frame(self):
-        self.lacquer("render", self.counter(), "--size", "2x2", "--frames", 5, "-o", "out/my%20dog.png")
-        self.assertEqual(self.files("out"), ["my%20dog.png"])
-        self.assertPixels(self.pixels("out/my%20dog.png"), [5, 0, 0, 255])
+        self.lacquer("render", self.counter(), "--size", "2x2", "--frames", 5, "-o", "my%20dog.png")
+        self.assertEqual([name for name in self.files() if name.endswith(".png")], ["my%20dog.png"])
+        self.assertPixels(self.pixels("my%20dog.png"), [5, 0, 0, 255])
 
     def test_numbered_pictures_keep_their_numbers(self):
         for number in range(8, 14):
