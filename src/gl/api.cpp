@@ -73,7 +73,8 @@ GLint Api::integer(GLenum parameter) const {
 }
 
 void Api::label(GLenum kind, GLuint id, std::string_view text) const {
-    if (labels) ObjectLabel(kind, id, static_cast<GLsizei>(std::min(text.size(), longestLabel)), text.data());
+    text = text.substr(0, longestLabel);
+    if (labels) ObjectLabel(kind, id, static_cast<GLsizei>(text.size()), text.data());
 }
 
 Object::Object(Api& gl, ObjectKind kind) : gl_(&gl), kind_(kind) {
@@ -96,9 +97,8 @@ Object::~Object() {
 }
 
 DebugGroup::DebugGroup(const Api& gl, std::string_view name) : gl_(gl) {
-    if (gl.labels)
-        gl.PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, static_cast<GLsizei>(std::min(name.size(), longestLabel)),
-                          name.data());
+    name = name.substr(0, longestLabel);
+    if (gl.labels) gl.PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, static_cast<GLsizei>(name.size()), name.data());
 }
 
 DebugGroup::~DebugGroup() {

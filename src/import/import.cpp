@@ -71,7 +71,7 @@ Imported importEffect(const ImportRequest& request) {
     } catch (const Error& error) {
         if (error.cause() != Error::Cause::InvalidFile) throw;
         Diagnostics diagnostics = bundle.warnings();
-        diagnostics.insert(diagnostics.end(), error.diagnostics().begin(), error.diagnostics().end());
+        append(diagnostics, error.diagnostics());
         return {.diagnostics = std::move(diagnostics)};
     }
 }

@@ -47,7 +47,7 @@ JsonOut importOgre(const std::string& text, Bundle& bundle) {
                 technique["quality"] = scheme->word();
             techniques.push(std::move(technique));
         } catch (const Error& error) {
-            failures.insert(failures.end(), error.diagnostics().begin(), error.diagnostics().end());
+            append(failures, error.diagnostics());
         }
     }
     if (techniques.isNull()) throw Error(std::move(failures));

@@ -264,7 +264,7 @@ std::vector<MaterialPass> readMaterial(const std::string& name, const Location& 
                 bundle.warn(reason.where, "a later technique of " + inQuotes(name) + " is used, as " + reason.message);
             return passes;
         } catch (const Error& error) {
-            reasons.insert(reasons.end(), error.diagnostics().begin(), error.diagnostics().end());
+            append(reasons, error.diagnostics());
         }
     }
     throw Error(std::move(reasons));

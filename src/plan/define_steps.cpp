@@ -54,8 +54,6 @@ private:
         return result;
     }
 
-    static std::string title(const Step& step) { return "step " + quote(step.name); }
-
     void checkOnce(const Target& target, const std::vector<const StepDesc*>& writers) {
         if (writers.size() > 1 && !target.history && std::ranges::any_of(writers, &StepDesc::once))
             error(writers[1]->where, "a 'once' step writes " + quote(target.name) +
@@ -73,7 +71,7 @@ private:
             // An empty name has been reported by the reader, unless it came from C++.
             if (!name.empty() || text.where.line == 0)
                 error(text.where,
-                      title(step) + " " + verb + " " + quote(name) + ", which is no target or image" + hint);
+                      step.title() + " " + verb + " " + quote(name) + ", which is no target or image" + hint);
             // Going on with what was meant spares the errors that would follow.
             const auto meant =
                 std::ranges::find_if(known, [&](const std::string& each) { return hint.ends_with(quote(each) + "?"); });
@@ -97,9 +95,9 @@ private:
     }
 
     Ref resolveWritten(const Text& text, const Step& step) {
-        const Ref ref = resolve(text, step, "writes");
+        Ref ref = resolve(text, step, "writes");
         if (ref.image < 0 && ref.target != SceneNormals && ref.target != SceneVelocity) return ref;
-        error(text.where, title(step) + " writes " + quote(text.text) + ", which can only be read");
+        error(text.where, step.title() + " writes " + quote(text.text) + ", which can only be read");
         return {};
     }
 
@@ -154,11 +152,11 @@ private:
         allow("groups", !desc.groups.empty(), {Compute});
         allow("args", desc.args.has_value(), {Callback});
         if (desc.depth.target.empty() && (desc.depthOnly || (step.kind != Callback && (hasDepth || desc.stencil))))
-            error(desc.where, title(step) + " needs a depth target: \"depth\": {\"target\": …}");
+            error(desc.where, step.title() + " needs a depth target: \"depth\": {\"target\": …}");
         if ((!desc.clear.empty() && desc.clear.size() != 4) || (!desc.rect.empty() && desc.rect.size() != 4))
             error(desc.where, "'clear' and 'rect' have four numbers");
         if (desc.targets.size() > 1 && (step.kind == Copy || step.kind == Use))
-            error(desc.where, title(step) + " can have only one target");
+            error(desc.where, step.title() + " can have only one target");
     }
 
     unsigned channels(const Text& text) {
@@ -269,7 +267,7 @@ private:
         const bool cleared =
             !step.desc->clear.empty() && std::ranges::count(step.targets, ref.target, &Ref::target) > 0;
         if (!cleared && !shared_.contains(technique_.targets[ref.target].name))
-            early_.emplace_back(ref.target, Text{title(step), ref.where});
+            early_.emplace_back(ref.target, Text{step.title(), ref.where});
     }
 
     void noteWrites(const Step& step) {

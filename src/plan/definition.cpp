@@ -84,7 +84,7 @@ private:
         try {
             if (!desc.file.empty() || !desc.color.empty()) (void)library_.picture(desc, desc.file, desc_.inputSpace);
         } catch (const Error& problem) {
-            diagnostics_.insert(diagnostics_.end(), problem.diagnostics().begin(), problem.diagnostics().end());
+            append(diagnostics_, problem.diagnostics());
         }
     }
 

@@ -123,6 +123,8 @@ struct Step {
         if (depth.valid()) all.emplace_back(depth);
         return all;
     }
+    [[nodiscard]] std::string title() const { return "step '" + name + "'"; }
+    [[nodiscard]] bool decidesEachRound() const { return repeat && condition && condition->uses(format::IndexSlot); }
     [[nodiscard]] bool hasShader() const { return kind == Kind::Shader || kind == Kind::Compute; }
 };
 

@@ -47,6 +47,7 @@ CallbackTraits Flattener::callback(const std::string& name, const Location& wher
         mode_ == Mode::Host && name.starts_with("scene") && !view_.callbacks.contains("scene") && !hostDrewScene();
     if (mode_ == Mode::Files || sceneToCome) return {};
     std::vector<std::string> known;
+    known.reserve(view_.callbacks.size());
     for (const auto& entry : view_.callbacks) known.push_back(entry.first);
     error(where, reader + " needs " + (name.starts_with("scene.") ? "" : "the callback ") + quote(name) +
                      ", which this view's host does not supply" + suggestion(name, known));
@@ -162,6 +163,7 @@ void Flattener::chooseTechnique(Run& run) {
         return each->quality.empty() ? 1 : each->quality == view_.quality ? 0 : 2;
     };
     std::vector<const Technique*> ranked;
+    ranked.reserve(run.definition.techniques.size());
     for (const Technique& technique : run.definition.techniques) ranked.push_back(&technique);
     std::ranges::stable_sort(ranked, {}, rank);
     std::vector<std::string> reasons;

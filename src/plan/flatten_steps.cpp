@@ -1,32 +1,11 @@
-// Flattening, at the level of steps: conditions, repeats, and the nodes that each kind of step becomes.
+// Flattening, at the level of steps: conditions, repeats, groups and uses.
 
 #include "base/text.hpp"
 #include "plan/flattener.hpp"
-#include "shader/pixel_code.hpp"
 
 namespace lacquer::plan {
-namespace {
 
-using Kind = Step::Kind;
-using Op = Node::Op;
-using Rounding = Guard::Rounding;
-
-std::string title(const Step& step) { return "step " + quote(step.name); }
-
-std::string nameOf(const Run& run, const Ref& ref) {
-    return ref.image >= 0 ? run.definition.desc.images[ref.image].name.text : run.technique->targets[ref.target].name;
-}
-
-bool isDepth(const GraphValue& value) { return info(value.desc.format).isDepth(); }
-
-// The step's own name for a target: "use.glow[2]" is "glow[2]".
-std::string ownName(const GraphValue& value) {
-    return value.name.starts_with("scene.") ? value.name : value.name.substr(value.name.rfind('.') + 1);
-}
-
-} // namespace
-
-Node Flattener::stepNode(const Run& run, const Step& step, Op op, int index) const {
+Node Flattener::stepNode(const Run& run, const Step& step, Node::Op op, int index) const {
     return {.op = op,
             .name = run.label + "." + step.name + run.path,
             .step = &step,
@@ -39,19 +18,22 @@ Node Flattener::stepNode(const Run& run, const Step& step, Op op, int index) con
 }
 
 // A condition on params shapes the plan. One on time is a gate, decided each frame, so that it compiles nothing.
+bool Flattener::admit(Run& run, const Step& step, int index) {
+    if (!step.condition || mode_ != Mode::Run) return true;
+    if (!step.desc->once && !graph.varies(*step.condition, run.instance))
+        return decide(run, *step.condition, index, Guard::Rounding::Truth) != 0;
+    run.gates.push_back({&*step.condition, run.instance, index});
+    return true;
+}
+
 void Flattener::runStep(Run& run, const Step& step, int index) {
     if (step.broken) return;
     const std::size_t outerGates = run.gates.size();
     const bool outerAlone = run.alone;
-    if (step.condition && mode_ == Mode::Run) {
-        if (step.desc->once || graph.varies(*step.condition, run.instance))
-            run.gates.push_back({&*step.condition, run.instance, index});
-        else if (decide(run, *step.condition, index, Rounding::Truth) == 0)
-            return;
-    }
-    double count = step.repeat ? std::max(decide(run, *step.repeat, index, Rounding::Down), 0.0) : 1;
+    if (!step.decidesEachRound() && !admit(run, step, index)) return;
+    double count = step.repeat ? std::max(decide(run, *step.repeat, index, Guard::Rounding::Down), 0.0) : 1;
     if (count > limits::repeat && canJudge(run, *step.repeat)) {
-        error(step.desc->repeat.where, title(step) + " would repeat " + Value(count).toString() +
+        error(step.desc->repeat.where, step.title() + " would repeat " + Value(count).toString() +
                                            " times; the limit is " + std::to_string(limits::repeat));
         count = 0;
     }
@@ -79,6 +61,7 @@ void Flattener::runLeaf(Run& run, const Step& step, int outerIndex, int count) {
         graph.latches.push_back({.key = onceKey, .conditions = run.gates});
     }
 
+    const std::size_t outerGates = run.gates.size();
     std::set<std::pair<TargetState*, int>> touched;
     for (int round = 0; round < std::max(count, 1); ++round) {
         if (++steps_ > limits::steps || std::ssize(graph.nodes) > 8 * limits::steps)
@@ -87,12 +70,15 @@ void Flattener::runLeaf(Run& run, const Step& step, int outerIndex, int count) {
                             " steps",
                         step.desc->where);
         const int index = step.repeat ? round : outerIndex;
+        run.gates.resize(outerGates);
+        if (step.decidesEachRound() && !admit(run, step, index)) continue;
         if (step.repeat) run.path = outerPath + "#" + std::to_string(round);
-        if (count > 0 && step.kind == Kind::Group)
+        if (count > 0 && step.kind == Step::Kind::Group)
             for (const Step& inner : step.steps) runStep(run, inner, index);
-        if (count > 0 && step.kind == Kind::Use) runUse(run, step, index);
-        if (count > 0 && step.kind == Kind::Mipmaps) runMipmaps(run, step);
-        if (step.kind == Kind::Group || step.kind == Kind::Use || step.kind == Kind::Mipmaps) continue;
+        if (count > 0 && step.kind == Step::Kind::Use) runUse(run, step, index);
+        if (count > 0 && step.kind == Step::Kind::Mipmaps) runMipmaps(run, step);
+        if (step.kind == Step::Kind::Group || step.kind == Step::Kind::Use || step.kind == Step::Kind::Mipmaps)
+            continue;
 
         const int layers = refs[0].get().subscripts.empty() ? stateOf(run, refs[0]).layers : 1;
         for (int layer = 0; layer < layers; ++layer) {
@@ -101,13 +87,13 @@ void Flattener::runLeaf(Run& run, const Step& step, int outerIndex, int count) {
             for (const Ref& ref : refs) {
                 places.push_back({&stateOf(run, ref), partOf(run, ref, index, layer)});
                 // One depth buffer that serves each layer in turn is cleared for each.
-                const bool shared = round == 0 && isDepth(places.back().target->like);
+                const bool shared = round == 0 && places.back().target->like.isDepth();
                 if (touched.emplace(places.back().target, places.back().part).second || shared)
                     fresh.push_back(places.back());
             }
             clearPlaces(run, step, fresh, index, latch);
-            if (count == 0 || step.kind == Kind::Clear) continue;
-            Node node = stepNode(run, step, Op::Shader, index);
+            if (count == 0 || step.kind == Step::Kind::Clear) continue;
+            Node node = stepNode(run, step, Node::Op::Shader, index);
             node.layer = places[0].part / places[0].target->levels;
             node.cubeFace = places[0].target->kind == TextureKind::Cube;
             node.gateLatch = latch;
@@ -115,274 +101,35 @@ void Flattener::runLeaf(Run& run, const Step& step, int outerIndex, int count) {
         }
     }
     run.path = outerPath;
-    if (!step.desc->once) return;
+    run.gates.resize(outerGates);
+    if (step.desc->once) keepOnce(run, step, touched, {onceKey, latch, firstNode});
+}
 
-    std::set<int> producers;
-    for (const auto& [target, part] : touched)
-        if (target->parts[part] != ValueId::None && graph[target->parts[part]].producer >= firstNode)
-            producers.insert(graph[target->parts[part]].producer);
+void Flattener::keepOnce(Run& run, const Step& step, const std::set<std::pair<TargetState*, int>>& touched,
+                         const Once& once) {
+    const std::size_t offset = graph.instances[run.instance].offset;
     int number = 0;
-    for (const int producer : producers) {
-        std::vector<std::size_t> watched = graph.watchedBy(
-            producer, [&](const Node& node) { return node.instance < 0 || node.instance >= run.instance; });
-        for (const Expression& constant : run.definition.constants)
-            watched.push_back(graph.instances[run.instance].offset + constant.slots()[0]);
-        if (step.repeat)
-            for (const int slot : step.repeat->slots()) watched.push_back(graph.instances[run.instance].offset + slot);
-        std::erase(watched, graph.instances[run.instance].offset + format::TimeSlot);
-        if (latch >= 0)
-            graph.latches[latch].watched.insert(graph.latches[latch].watched.end(), watched.begin(), watched.end());
-        else
-            graph.keep(producer, {.key = onceKey + "/" + std::to_string(number++),
-                                  .conditions = run.gates,
-                                  .watched = std::move(watched)});
-    }
-}
-
-void Flattener::clearPlaces(Run& run, const Step& step, std::span<const Place> places, int index, int latch) {
-    const StepDesc& desc = *step.desc;
-    for (const Place& place : places) {
-        const GraphValue like = partLike(*place.target, place.part);
-        Node node = stepNode(run, step, Op::Fill, index);
-        node.gateLatch = latch;
-        node.listened &= step.kind == Kind::Clear;
-        node.covers = step.rect.empty();
-        if (isDepth(like)) {
-            node.depthState = {.clear = desc.depth.clear,
-                               .clearStencil = desc.stencil ? desc.stencil->clear : std::nullopt};
-            if (!node.depthState.clear && !node.depthState.clearStencil) continue;
-            node.covers &=
-                node.depthState.clear && (node.depthState.clearStencil || !info(like.desc.format).hasStencil());
-        } else if (desc.clear.empty())
+    for (const auto& [target, part] : touched) {
+        ValueId& value = target->parts[part];
+        if (value == ValueId::None || graph[value].producer < once.firstNode ||
+            graph.nodes[graph[value].producer].keepLatch >= 0)
             continue;
-        else
-            node.uniforms = {&step.clear, 1};
-        if (step.kind != Kind::Clear) node.name += " (clear)";
-        commit(std::move(node), {&place, 1});
-    }
-}
-
-// Gives the node a new value of each place, over the earlier one if that can show.
-void Flattener::commit(Node node, std::span<const Place> places) {
-    for (const Place& place : places) {
-        const GraphValue like = partLike(*place.target, place.part);
-        const ValueId base = !node.covers || node.gated() ? current(*place.target, place.part) : ValueId::None;
-        const Write write{add(like), base};
-        if (isDepth(like))
-            node.depth = write;
-        else
-            node.writes.push_back(write);
-        place.target->parts[place.part] = write.value;
-        place.target->lastWritten = place.part;
-    }
-    const Step* step = node.step;
-    const std::string name = node.name;
-    const bool shown = node.op != Op::Fill || step->kind == Kind::Clear;
-    const int index = add(std::move(node));
-    if (step->hasShader() && graph.nodes[index].binding) checkOutputs(*step, graph.nodes[index]);
-    for (const Write& write : graph.nodes[index].allWrites())
-        if (shown && !graph[write.value].name.empty()) probe(name, step, write.value, ownName(graph[write.value]));
-}
-
-bool Flattener::checkTargets(const Step& step, const Node& node, std::span<const Place> places) {
-    const std::size_t known = diagnostics_.size();
-    const auto refuse = [&](const std::string& why) { error(step.desc->where, title(step) + why); };
-    const GraphValue first = partLike(*places[0].target, places[0].part);
-    for (std::size_t at = 0; at < places.size(); ++at) {
-        const GraphValue like = partLike(*places[at].target, places[at].part);
-        const std::string name = quote(ownName(like));
-        const bool asDepth = at >= step.targets.size();
-        if (like.desc.size != first.desc.size)
-            refuse(" needs targets of equal size, but " + quote(ownName(first)) + " is " + sizeText(first.desc.size) +
-                   " and " + name + " is " + sizeText(like.desc.size));
-        else if (like.desc.samples != first.desc.samples)
-            refuse(" needs targets with equal 'samples', but " + quote(ownName(first)) + " and " + name + " differ");
-        if (asDepth && !isDepth(like))
-            refuse(" uses " + name + " as its depth, but that has the format " +
-                   std::string(formatName(like.desc.format)));
-        if (!asDepth && isDepth(like) && (step.kind != Kind::Copy || places.size() > 1))
-            refuse(" has the depth target " + name + " as its 'target'; name it under 'depth'");
-        if (asDepth && step.desc->stencil && isDepth(like) && !info(like.desc.format).hasStencil())
-            refuse(" uses 'stencil', but the format of " + name + " has none");
-        if (node.blend != Blend{} && info(like.desc.format).isInteger())
-            refuse(" cannot blend into the integer target " + name);
-        for (std::size_t other = 0; other < at; ++other)
-            if (places[other].target == places[at].target && places[other].part == places[at].part)
-                refuse(" writes " + name + " twice");
-    }
-    if (std::ssize(step.targets) > device_.drawBuffers)
-        refuse(" has more than " + counted(device_.drawBuffers, "target"));
-    return diagnostics_.size() == known;
-}
-
-void Flattener::checkOutputs(const Step& step, const Node& node) {
-    const shader::Module& module = *node.binding->module;
-    const auto refuse = [&](const std::string& why) { error(step.desc->where, title(step) + why); };
-    const std::size_t count = node.op == Op::Compute ? module.images.size() : module.outputs.size();
-    if (count != node.writes.size() && !(count > node.writes.size() && (module.openOutputs || node.writes.empty())))
-        return refuse(" has " + counted(node.writes.size(), "target") + ", but " + module.file + " has " +
-                      counted(count, node.op == Op::Compute ? "image" : "output"));
-    for (std::size_t at = 0; at < node.writes.size(); ++at) {
-        const GraphValue& value = graph[node.writes[at].value];
-        const FormatInfo& format = info(value.desc.format);
-        const std::string target = quote(ownName(value)) + ", which is " + std::string(format.name);
-        if (node.op == Op::Compute) {
-            const shader::StorageImage& image = module.images[at];
-            if (format.imageLayout.empty() || value.desc.samples > 1)
-                refuse(": a compute shader cannot write " + target +
-                       (value.desc.samples > 1 ? " and multisampled" : ""));
-            else if (image.scalar != shader::scalarOf(format.format) ||
-                     (!image.layout.empty() && image.layout != format.imageLayout))
-                refuse(": the image " + quote(image.name) + " needs layout(" + std::string(format.imageLayout) +
-                       ") to write " + target);
-        } else if (const shader::Port& port = module.ports[module.outputs[at].port];
-                   port.shape.scalar != shader::scalarOf(format.format)) {
-            refuse(": the output " + quote(port.name) + " must be " +
-                   shader::Shape{shader::scalarOf(format.format), 4}.name() + " to write " + target);
+        std::vector<std::size_t> watched = graph.watchedBy(graph[value].producer, [&](const Node& node) {
+            return node.instance < 0 || node.instance >= run.instance;
+        });
+        for (const Expression& constant : run.definition.constants) watched.push_back(offset + constant.slots()[0]);
+        if (step.repeat)
+            for (const int slot : step.repeat->slots()) watched.push_back(offset + slot);
+        std::erase(watched, offset + format::TimeSlot);
+        if (once.gateLatch >= 0) {
+            std::ranges::copy(watched, std::back_inserter(graph.latches[once.gateLatch].watched));
+            if (target->history) continue;
+            value = copyOf(value); // The step itself goes on passing its other target's history through.
         }
+        graph.keep(
+            graph[value].producer,
+            {.key = once.key + "/" + std::to_string(number++), .conditions = run.gates, .watched = std::move(watched)});
     }
-}
-
-bool Flattener::bindShader(Run& run, const Step& step, Node& node, const GraphValue& target) {
-    const Binding* binding = node.binding = bindStep(run.definition, step, run.macros, library_, diagnostics_);
-    if (!binding) return false;
-    node.op = step.kind == Kind::Compute ? Op::Compute : Op::Shader;
-    node.uniforms = binding->uniforms;
-    shader::Assumptions assumptions;
-    for (std::size_t at = 0; at < binding->inputs.size(); ++at) {
-        const Input& input = binding->inputs[at];
-        const shader::SamplerType& type = binding->types[at];
-        ValueId value = readRef(run, input.from, node.index, type.kind, true);
-        if (value == ValueId::None)
-            value = blank(target); // An image that the host is yet to give.
-        else {
-            if (!type.multisampled) value = resolved(value);
-            shader::SamplerType fitting = samplerFor(graph[value].desc);
-            fitting.shadow = type.shadow && isDepth(graph[value]);
-            if (fitting != type)
-                error(input.from.where, title(step) + ": " + quote(input.name) + " is a " + type.name() +
-                                            ", but reading " + quote(nameOf(run, input.from)) + " needs a " +
-                                            fitting.name());
-        }
-        node.reads.push_back({value, input.name, input.sampling, type});
-        assumptions.sameSize.push_back(step.rect.empty() && graph[value].desc.plain() &&
-                                       graph[value].sizeClass == target.sizeClass);
-    }
-    if (std::ssize(node.reads) > device_.samplers)
-        error(step.desc->where, title(step) + " uses " + counted(node.reads.size(), "sampler") + "; this device has " +
-                                    std::to_string(device_.samplers));
-    node.ownVertices = binding->vertex != nullptr;
-    if (node.op == Op::Shader && view_.shape.optimize && mode_ == Mode::Run) {
-        for (const UniformSource& uniform : binding->uniforms)
-            assumptions.uniforms.push_back(!step.rect.empty()                       ? shader::Meaning::Unknown
-                                           : uniform.builtin == Builtin::Resolution ? shader::Meaning::Resolution
-                                           : uniform.builtin == Builtin::TexelSize  ? shader::Meaning::TexelSize
-                                                                                    : shader::Meaning::Unknown);
-        const shader::Analysis& analysis = library_.analysis(*binding, assumptions);
-        node.ownVertices = !analysis.plainQuad || (binding->vertex && step.depth.valid());
-        for (std::size_t at = 0; at < node.reads.size(); ++at) node.reads[at].access = analysis.access[at];
-    }
-    node.covers &= node.op == Op::Shader && !binding->module->discards && !node.ownVertices &&
-                   !(binding->module->rasterState && target.desc.samples > 1);
-    node.depthState.write = step.desc->depth.write.value_or(binding->module->writesDepth);
-    return true;
-}
-
-bool Flattener::bindCallback(Run& run, const Step& step, Node& node) {
-    const StepDesc& desc = *step.desc;
-    const CallbackTraits traits = callback(desc.callback.text, desc.callback.where, title(step));
-    node.op = Op::Callback;
-    node.callback = desc.callback.text;
-    node.uniforms = step.uniforms;
-    node.covers &= traits.covers && !desc.args;
-    node.depthState.test = desc.depth.test.value_or(Compare::Less);
-    node.depthState.write = desc.depth.write.value_or(true);
-    for (const Input& input : step.inputs) {
-        const bool layered = input.from.target >= 0 && stateOf(run, input.from).kind != TextureKind::Flat;
-        const ValueId value =
-            readRef(run, input.from, node.index, layered ? TextureKind::Array : TextureKind::Flat, true);
-        if (value != ValueId::None) node.reads.push_back({resolved(value), input.name, input.sampling});
-    }
-    readViewInputs(node);
-    return traits.depth && !desc.depth.none && !step.depth.valid();
-}
-
-void Flattener::draw(Run& run, const Step& step, Node node, std::vector<Place> places) {
-    const StepDesc& desc = *step.desc;
-    node.blend = desc.blend;
-    node.channels = step.channels;
-    node.depthState = {.test = desc.depth.test.value_or(Compare::Always),
-                       .write = desc.depth.write.value_or(false),
-                       .stencil = desc.stencil ? &*desc.stencil : nullptr};
-    node.covers = desc.blend == Blend{} && step.channels == 15 && step.rect.empty() && !step.depth.valid();
-    if (!checkTargets(step, node, places)) return;
-    if (!desc.camera.empty() && mode_ != Mode::Files && !view_.cameras.contains(desc.camera.text))
-        error(desc.camera.where,
-              title(step) + " needs the camera " + quote(desc.camera.text) + ", which this view does not have" +
-                  suggestion(desc.camera.text, std::vector(view_.cameras.begin(), view_.cameras.end())));
-    const GraphValue like = partLike(*places[0].target, places[0].part);
-    const bool plainScene =
-        desc.callback.text == "scene" && step.targets.size() == 1 && (!desc.args || desc.args->scheme.empty());
-
-    if (step.hasShader()) {
-        if (!bindShader(run, step, node, like)) return;
-    } else if (step.kind == Kind::Copy || (plainScene && hostDrewScene())) {
-        const ValueId from = step.kind == Kind::Copy
-                                 ? readRef(run, step.inputs[0].from, node.index, TextureKind::Flat, false)
-                                 : hostScene(External::Kind::SceneColor, "scene", view_.shape.sceneSpace);
-        if (from == ValueId::None) return;
-        if (graph[from].desc.kind != TextureKind::Flat ||
-            shader::scalarOf(graph[from].desc.format) != shader::scalarOf(like.desc.format))
-            return error(desc.where, title(step) + " cannot copy " +
-                                         quote(plainScene ? "scene" : nameOf(run, step.inputs[0].from)) + " to " +
-                                         quote(ownName(like)) + ": both must be 2D, and hold the same kind of number");
-        GraphValue into = like;
-        if (plainScene) into.space = run.definition.desc.inputSpace;
-        makeCopy(node, from, into, plainScene ? view_.shape.sceneSpace : Space::Data,
-                 plainScene ? Sampling{} : step.inputs[0].sampling);
-    } else {
-        const bool ownDepth = bindCallback(run, step, node);
-        const Space space = run.definition.desc.inputSpace;
-        if (ownDepth) privateDepth(like, node);
-        // The view's scene, drawn as the view would draw it: its depth serves as `scene.depth` too.
-        const bool standsForScene = plainScene && ownDepth && !desc.args && desc.camera.empty() && !node.gated() &&
-                                    !desc.once && step.rect.empty() && !desc.stencil && !desc.depth.test &&
-                                    !desc.depth.write && like.sizeClass == size_.sizeClass && !node.cubeFace &&
-                                    like.desc.samples == std::clamp(view_.shape.samples, 1, device_.samples) &&
-                                    step.inputs.empty() && step.uniforms.empty();
-        const ValueId depth = node.depth.value;
-        if (plainScene && differ(space, view_.shape.sceneSpace) && like.space != Space::Data)
-            drawScene(std::move(node), places, space);
-        else
-            commit(std::move(node), places);
-        if (standsForScene) sceneNode_ = graph[depth].producer;
-        return;
-    }
-    commit(std::move(node), places);
-}
-
-// The host draws in its own space, over the earlier value taken there; then all of it is converted back.
-void Flattener::drawScene(Node node, std::vector<Place> places, Space space) {
-    const Place place = places[0];
-    const GraphValue like = partLike(*place.target, place.part);
-    TargetState& own = states_.emplace_back(
-        TargetState{.like = like, .size = {like.sizeClass, like.desc.size}, .parts = {ValueId::None}});
-    own.like.space = view_.shape.sceneSpace;
-    own.like.desc.format = info(like.desc.format).bits > 16 ? Format::Rgba32F : Format::Rgba16F;
-    own.like.name.clear();
-    if (!node.covers) own.parts[0] = fit(current(*place.target, place.part), own.like, space);
-
-    Node back{.name = node.name + " (converted)",
-              .step = node.step,
-              .instance = node.instance,
-              .gates = node.gates,
-              .gateLatch = node.gateLatch};
-    places[0] = {&own, 0};
-    commit(std::move(node), places);
-    GraphValue into = like;
-    into.space = space;
-    makeCopy(back, own.parts[0], into, view_.shape.sceneSpace);
-    commit(std::move(back), {&place, 1});
 }
 
 void Flattener::runMipmaps(Run& run, const Step& step) {
@@ -390,7 +137,7 @@ void Flattener::runMipmaps(Run& run, const Step& step) {
     for (int part = 0; part < std::ssize(target.parts); ++part) {
         if (part % target.levels == 0) continue;
         const GraphValue like = partLike(target, part);
-        Node node = stepNode(run, step, Op::Copy, 0);
+        Node node = stepNode(run, step, Node::Op::Copy, 0);
         makeCopy(node, current(target, part - 1), like, like.space);
         const Place place{&target, part};
         commit(std::move(node), {&place, 1});
@@ -437,11 +184,11 @@ void Flattener::runUse(Run& run, const Step& step, int index) {
     const auto isColor = [](const TextureDesc& desc) {
         return desc.kind == TextureKind::Flat && !info(desc.format).isInteger();
     };
-    if (!isColor(graph[source.value].desc) || !isColor(like.desc) || isDepth(like))
-        return error(step.desc->where, title(step) + " needs a 2D colour source and target");
+    if (!isColor(graph[source.value].desc) || !isColor(like.desc) || like.isDepth())
+        return error(step.desc->where, step.title() + " needs a 2D colour source and target");
 
     const ValueId output = runCompositor(inner, source);
-    Node node = stepNode(run, step, Op::Copy, index);
+    Node node = stepNode(run, step, Node::Op::Copy, index);
     makeCopy(node, output, like, step.used->desc.outputSpace);
     commit(std::move(node), {&place, 1});
 }

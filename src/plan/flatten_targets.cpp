@@ -43,6 +43,8 @@ TargetState& Flattener::declare(Run& run, const Target& target) {
     const Extent extent = state.size.extent;
     const bool sizeKnown =
         target.size.empty() ? mode_ == Mode::Run : canJudge(run, target.size[0]) && canJudge(run, target.size[1]);
+    if (!target.size.empty() || target.of.valid())
+        state.basis = !target.size.empty() && sizeKnown ? SizeBasis::Fixed : SizeBasis::Other;
     if (sizeKnown && std::max(extent.width, extent.height) > device_.side)
         refuse("would be " + sizeText(extent) + "; a side can be at most " + std::to_string(device_.side));
     if (target.cube && extent.width != extent.height)
@@ -214,7 +216,7 @@ ValueId Flattener::image(Run& run, int index, TextureKind kind, const Location& 
         entry->second = external({External::Kind::Picture, run.label + "." + desc.name.text, picture}, texture,
                                  fixed(pixels.size), space);
     } catch (const Error& problem) {
-        diagnostics_.insert(diagnostics_.end(), problem.diagnostics().begin(), problem.diagnostics().end());
+        append(diagnostics_, problem.diagnostics());
     }
     return entry->second;
 }

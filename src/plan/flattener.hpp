@@ -1,6 +1,6 @@
 #pragma once
 
-// Shared by the three files that flatten a chain: the view's part, the targets' part and the steps' part.
+// Shared by the files that flatten a chain: the view's part, the targets', the steps' and a single draw's.
 
 #include "plan/builder.hpp"
 #include "plan/flatten.hpp"
@@ -8,6 +8,9 @@
 #include <deque>
 
 namespace lacquer::plan {
+
+/// What decides a size. A check, at its made-up size, can compare only two that follow the view or two that are fixed.
+enum class SizeBasis : std::uint8_t { View, Fixed, Other };
 
 /// A target while its chain is being flattened. Each level of each layer is a 2D value of its own, and they are
 /// gathered into one texture only for a step that samples the whole.
@@ -18,6 +21,7 @@ struct TargetState {
     int levels = 1;
     TextureKind kind = TextureKind::Flat;
     std::string key{};
+    SizeBasis basis = SizeBasis::View;
     bool history = false;
     bool imported = false; ///< A global target that this chain has not written.
     bool carried = false;  ///< A global target with history.
@@ -68,6 +72,11 @@ private:
         ValueId value;
         Space space;
     };
+    struct Once {
+        std::string key;
+        int gateLatch;
+        int firstNode;
+    };
     struct Place {
         TargetState* target;
         int part;
@@ -114,11 +123,15 @@ private:
     void expose(Run& run);
 
     // flatten_steps.cpp
+    [[nodiscard]] bool admit(Run& run, const Step& step, int index);
+    void keepOnce(Run& run, const Step& step, const std::set<std::pair<TargetState*, int>>& touched, const Once& once);
     void runStep(Run& run, const Step& step, int index);
     void runLeaf(Run& run, const Step& step, int outerIndex, int count);
     void runUse(Run& run, const Step& step, int index);
     void runMipmaps(Run& run, const Step& step);
     [[nodiscard]] Node stepNode(const Run& run, const Step& step, Node::Op op, int index) const;
+
+    // flatten_draws.cpp
     void clearPlaces(Run& run, const Step& step, std::span<const Place> places, int index, int latch);
     void draw(Run& run, const Step& step, Node node, std::vector<Place> places);
     bool bindShader(Run& run, const Step& step, Node& node, const GraphValue& target);

@@ -49,10 +49,9 @@ struct GraphValue {
     int producer = -1;
     Home home{};
 
+    [[nodiscard]] bool isDepth() const { return info(desc.format).isDepth(); }
     /// Only a callback's own buffers have no name.
-    [[nodiscard]] std::string label() const {
-        return !name.empty() ? name : info(desc.format).isDepth() ? "depth" : "scene";
-    }
+    [[nodiscard]] std::string label() const { return !name.empty() ? name : isDepth() ? "depth" : "scene"; }
 };
 
 /// A texture that the plan only reads.

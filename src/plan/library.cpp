@@ -8,12 +8,16 @@
 
 #include <lacquer/renderer.hpp>
 
+#include <cctype>
 #include <utility>
 
 namespace lacquer::plan {
 namespace {
 
-void append(Diagnostics& to, const Diagnostics& more) { to.insert(to.end(), more.begin(), more.end()); }
+bool isShader(const std::string& path) {
+    const auto same = [](unsigned char given, char wanted) { return std::tolower(given) == wanted; };
+    return std::ranges::equal(pathToUtf8(pathFromUtf8(path).extension()), std::string_view(".frag"), same);
+}
 
 bool isBare(const Text& name) { return name.text.find_first_of("./\\") == std::string::npos; }
 
@@ -127,7 +131,7 @@ std::shared_ptr<const Definition> Library::load(const Text& name, Diagnostics& d
         loading_.push_back(key);
         Loaded loaded = build([&](Diagnostics& found) -> CompositorDesc {
             if (defined != defined_.end()) return defined->second;
-            if (file.path.ends_with(".frag"))
+            if (isShader(file.path))
                 return {.steps = {{.shader = file.path, .where = {file.path, 1, 1}}}, .where = {file.path, 1, 1}};
             const Json json = parseJson(std::move(file.bytes), file.path, found);
             if (format::isLayout(json))
@@ -152,7 +156,7 @@ std::shared_ptr<const Definition> Library::compositor(const Text& name) {
 std::optional<LayoutDesc> Library::layout(const Text& name, Diagnostics& diagnostics) {
     if (defined_.contains(name.text)) return std::nullopt;
     format::SourceFile file = find(name);
-    if (file.path.ends_with(".frag")) return std::nullopt;
+    if (isShader(file.path)) return std::nullopt;
     Diagnostics found;
     const Json json = parseJson(std::move(file.bytes), file.path, found);
     if (!format::isLayout(json)) return std::nullopt;

@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 #include "plan/definition.hpp"
 
+#include <ranges>
+
 namespace lacquer::plan {
 namespace {
 
@@ -47,14 +49,14 @@ public:
     std::set<const Step*> useful;
 
     void walk(const std::vector<Step>& steps, bool certain) {
-        for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-            if (step->kind != Kind::Group)
-                visit(*step, certain && alwaysRuns(*step));
-            else if (!step->repeat || depth_ > 4)
-                walk(step->steps, certain && alwaysRuns(*step) && !step->repeat);
+        for (const Step& step : std::views::reverse(steps)) {
+            if (step.kind != Kind::Group)
+                visit(step, certain && alwaysRuns(step));
+            else if (!step.repeat || depth_ > 4)
+                walk(step.steps, certain && alwaysRuns(step) && !step.repeat);
             else {
                 ++depth_;
-                for (int round = 0; round < 3; ++round) walk(step->steps, false);
+                for (int round = 0; round < 3; ++round) walk(step.steps, false);
                 --depth_;
             }
         }

@@ -23,6 +23,7 @@ public:
         Pass& pass = plan_.passes[index];
         Node& root = graph_.nodes[pass.nodes.back()];
         std::vector<std::string> names;
+        names.reserve(pass.nodes.size());
         for (const int node : pass.nodes) names.push_back(graph_.nodes[node].name);
         pass.label = join(names, " + ");
         plan_.skips |= root.gated() || root.keepLatch >= 0;

@@ -38,6 +38,7 @@ ViewReport report(const Plan& plan, const std::function<double(std::size_t)>& mi
     };
     const auto inputsOf = [](const Pass& pass) {
         std::vector<ValueId> inputs;
+        inputs.reserve(pass.textures.size());
         for (const TextureRead& read : pass.textures) inputs.push_back(read.value);
         Pass::forEachAttachment(pass, [&](const Attachment& each) {
             if (each.load == Attachment::Load::Copy || each.load == Attachment::Load::InPlace)

@@ -191,6 +191,7 @@ void keepStatic(Graph& graph) {
     for (const Node& node : graph.nodes) {
         if (node.dead) continue;
         std::vector<ValueId> inputs;
+        inputs.reserve(node.reads.size());
         for (const Read& read : node.reads) inputs.push_back(read.value);
         const std::vector<Write> writes = node.allWrites();
         for (const Write& write : writes)

@@ -18,8 +18,7 @@ void checkView(Engine& engine, const ViewDesc& view, const std::vector<std::stri
     std::vector<std::shared_ptr<ChainUse>> uses;
     for (const UseDesc& desc : view.chain)
         if (auto definition = desc.use.empty() ? nullptr : engine.library.load(desc.use, diagnostics))
-            uses.push_back(
-                std::make_shared<ChainUse>(engine, nullptr, desc, std::move(definition), isTexture, diagnostics));
+            uses.push_back(std::make_shared<ChainUse>(engine, nullptr, desc, definition, isTexture, diagnostics));
     if (uses.size() == view.chain.size()) checkInheritance(uses, 0, diagnostics);
 }
 
@@ -38,7 +37,7 @@ Diagnostics check(Engine& engine, const Text& name) {
             (void)engine.library.load(name, diagnostics);
     } catch (const Error& error) {
         if (error.cause() != Error::Cause::InvalidFile) throw;
-        diagnostics.insert(diagnostics.end(), error.diagnostics().begin(), error.diagnostics().end());
+        append(diagnostics, error.diagnostics());
     }
     plan::tidy(diagnostics);
     return diagnostics;

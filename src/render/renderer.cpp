@@ -17,7 +17,7 @@ public:
         std::vector<Target*> order;
         std::set<Target*> seen;
         const std::function<void(Target*)> visit = [&](Target* target) {
-            if (!target || !seen.insert(target).second) return;
+            if (!target || !target->automatic() || !seen.insert(target).second) return;
             for (const auto& view : target->views())
                 if (!view->area().size().empty())
                     for (const plan::External& external : view->planned(time)->plan.graph.externals)
@@ -91,7 +91,7 @@ void Renderer::addLayout(const LayoutDesc& layout, RenderTarget& into,
                 });
             } catch (const Error& error) {
                 if (diagnostics.empty()) cause = error.cause();
-                diagnostics.insert(diagnostics.end(), error.diagnostics().begin(), error.diagnostics().end());
+                append(diagnostics, error.diagnostics());
             }
         }
     };

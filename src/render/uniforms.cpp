@@ -28,7 +28,7 @@ public:
             refuse(": the plan depends on " + quote(uniform) + ", so it cannot be set");
         if (value.numbers().size() != source.count())
             refuse(": " + quote(uniform) + " takes " + counted(source.count(), "number"));
-        prepared_.overrides.push_back({&node_, &source, value});
+        prepared_.overrides.insert(prepared_.overrides.begin(), {&node_, &source, value}); // The latest counts.
     }
 
 private:
@@ -92,8 +92,8 @@ void Scheduler::builtin(const plan::Node& node, Builtin which) {
 }
 
 std::span<const double> Scheduler::numbers(const plan::Node& node, const plan::UniformSource& source) {
-    for (auto given = prepared_.overrides.rbegin(); given != prepared_.overrides.rend(); ++given)
-        if (given->node == &node && given->source == &source) return given->value.numbers();
+    for (const Prepared::Override& given : prepared_.overrides)
+        if (given.node == &node && given.source == &source) return given.value.numbers();
     std::vector<double>& out = prepared_.numbers;
     out.clear();
     if (source.builtin != Builtin::None) builtin(node, source.builtin);

@@ -25,23 +25,24 @@ void forEachTechnique(const plan::Definition& definition, std::set<const plan::D
 
 } // namespace
 
-ChainUse::ChainUse(Engine& engine, View* view, const UseDesc& desc, std::shared_ptr<const plan::Definition> definition,
+ChainUse::ChainUse(Engine& engine, View* view, const UseDesc& desc,
+                   const std::shared_ptr<const plan::Definition>& definition,
                    const std::function<bool(const std::string&)>& isTexture, Diagnostics& diagnostics)
     : engine_(engine), view_(nullptr), source_(desc.use), name_(desc.name),
       key_("use" + std::to_string(++engine.nextUseId)), enabled_(desc.enabled) {
     if (name_.empty()) name_ = pathToUtf8(pathFromUtf8(format::Sources::beside(desc.use)).stem());
-    loaded = carriedTo(std::move(definition));
+    loaded = carriedTo(definition);
     for (const NamedValue& param : desc.params) {
         try {
             assign(param.name.text, param.value, param.name.where, isTexture);
         } catch (const Error& error) {
-            diagnostics.insert(diagnostics.end(), error.diagnostics().begin(), error.diagnostics().end());
+            append(diagnostics, error.diagnostics());
         }
     }
     view_ = view;
 }
 
-ChainUse::Loaded ChainUse::carriedTo(std::shared_ptr<const plan::Definition> definition) const {
+ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const plan::Definition>& definition) const {
     const CompositorDesc& desc = definition->desc;
     Loaded next{definition, definition->defaults, std::vector<Text>(desc.images.size()),
                 std::vector<bool>(desc.params.size())};

@@ -22,7 +22,7 @@ public:
     };
 
     /// `definition` must be the one that `desc` names. Its wrong params go to `diagnostics`.
-    ChainUse(Engine& engine, View* view, const UseDesc& desc, std::shared_ptr<const plan::Definition> definition,
+    ChainUse(Engine& engine, View* view, const UseDesc& desc, const std::shared_ptr<const plan::Definition>& definition,
              const std::function<bool(const std::string&)>& isTexture, Diagnostics& diagnostics);
 
     [[nodiscard]] const std::string& name() const override { return name_; }
@@ -43,7 +43,7 @@ public:
     [[nodiscard]] const std::string& key() const { return key_; }
     [[nodiscard]] std::shared_ptr<const Listeners> listeners(const std::string& step) const;
     /// This use's values, for another version of its compositor.
-    [[nodiscard]] Loaded carriedTo(std::shared_ptr<const plan::Definition> definition) const;
+    [[nodiscard]] Loaded carriedTo(const std::shared_ptr<const plan::Definition>& definition) const;
     void detach() { view_ = nullptr; }
 
     Loaded loaded;

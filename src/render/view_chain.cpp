@@ -4,13 +4,6 @@
 #include "render/view.hpp"
 
 namespace lacquer::render {
-namespace {
-
-void append(Diagnostics& diagnostics, const Error& error) {
-    diagnostics.insert(diagnostics.end(), error.diagnostics().begin(), error.diagnostics().end());
-}
-
-} // namespace
 
 void View::checkHost(const ChainUse& use) {
     plan::ViewInput input = hostInput();
@@ -36,7 +29,7 @@ std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs
                                                                                      : Error::Cause::InvalidFile);
             checkHost(*loaded.back());
         } catch (const Error& error) {
-            append(diagnostics, error);
+            append(diagnostics, error.diagnostics());
             filesAreFine &= error.cause() != Error::Cause::InvalidFile;
         }
     }
@@ -107,7 +100,7 @@ void View::reload(Diagnostics& diagnostics) {
     std::vector<ChainUse::Loaded> others;
     for (const auto& use : uses_) {
         std::shared_ptr<const plan::Definition> definition = engine_.library.load(use->source(), found);
-        others.push_back(definition ? use->carriedTo(std::move(definition)) : use->loaded);
+        others.push_back(definition ? use->carriedTo(definition) : use->loaded);
     }
     std::list<std::shared_ptr<Prepared>> otherPlans;
     const auto swap = [&] {
@@ -121,10 +114,10 @@ void View::reload(Diagnostics& diagnostics) {
         for (std::size_t at = 0; at < uses_.size(); ++at)
             uses_[at]->epoch += uses_[at]->loaded.definition != others[at].definition ? 1 : 0;
     } catch (const Error& error) {
-        append(found, error);
+        append(found, error.diagnostics());
         swap();
     }
-    diagnostics.insert(diagnostics.end(), found.begin(), found.end());
+    append(diagnostics, found);
 }
 
 } // namespace lacquer::render

@@ -143,6 +143,9 @@ void readLog(const char* log, const Includer& includer, Compiled& compiled) {
                           reword(std::string(trim(end + 1)), compiled.text)};
             break;
         }
+        // The linker gives the names on the next line.
+        if (std::string names; trim(line).ends_with(':') && std::getline(lines, names))
+            diagnostic.message += " " + std::string(trim(names));
         if (diagnostic.message.find("Missing entry point") != std::string::npos)
             diagnostic.message = "there is no main()";
         // One slip in an expression brings several errors on its line, and a missing include brings many after it.
@@ -179,7 +182,10 @@ void translate(const format::SourceFile& file, Stage stage, const std::string& d
     glslang::TShader shader(language(stage));
     const char* text = source.c_str();
     const char* name = "0";
-    const std::string preamble = "#extension GL_GOOGLE_include_directive : enable\n" + defines;
+    // Drivers take a backslash at the end of a line in 330, which glslang grants only with the second of these.
+    const std::string preamble =
+        "#extension GL_GOOGLE_include_directive : enable\n#extension GL_ARB_shading_language_420pack : enable\n" +
+        defines;
     shader.setStringsWithLengthsAndNames(&text, nullptr, &name, 1);
     shader.setPreamble(preamble.c_str());
     // With no SPIR-V target glslang takes plain OpenGL GLSL, old versions too, and still converts it.
@@ -190,6 +196,10 @@ void translate(const format::SourceFile& file, Stage stage, const std::string& d
     if (!program.link(EShMsgDefault)) return readLog(program.getInfoLog(), includer, compiled);
 
     const glslang::TIntermediate& tree = *program.getIntermediate(language(stage));
+    if (tree.getOriginUpperLeft() || tree.getPixelCenterInteger())
+        throw Error(Error::Cause::InvalidFile,
+                    "gl_FragCoord cannot take a layout: it is always from the bottom left, with centres at halves",
+                    {file.path});
     spv::SpvBuildLogger logger;
     glslang::GlslangToSpv(tree, module->spirv, &logger);
     module->spirv[1] = 0x00010000; // The version, which is left 0 without a target.

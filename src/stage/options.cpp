@@ -61,7 +61,7 @@ LayoutDesc loadArguments(Renderer& renderer, const std::vector<std::string>& arg
             static_cast<void>(renderer.loadCompositor(*argument));
         } catch (const Error& error) {
             if (error.cause() != Error::Cause::InvalidFile) throw;
-            errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
+            append(errors, error.diagnostics());
         }
     }
     if (!errors.empty()) throw Error(errors);

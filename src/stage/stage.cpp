@@ -171,7 +171,7 @@ ReloadResult Stage::reload() {
         try {
             change(*source, open(source->name));
         } catch (const Error& error) {
-            result.diagnostics.insert(result.diagnostics.end(), error.diagnostics().begin(), error.diagnostics().end());
+            append(result.diagnostics, error.diagnostics());
         }
     }
     return result;

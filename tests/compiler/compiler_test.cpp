@@ -98,6 +98,27 @@ shader::Analysis analyse(const std::string& main, const std::string& vertex = {}
     return shader::analyse(*module, vertices.get(), assumptions);
 }
 
+TEST(FrontEnd, TakesAMacroOfSeveralLinesAndAnUpperCaseExtension) {
+    Renderer renderer{Loader{}};
+    renderer.addFile("FX.FRAG",
+                     "#version 330 core\n#define RED \\\r\n vec4(1, 0, 0, 1)\nout vec4 c; void main() { c = RED; }");
+    EXPECT_EQ(renderer.check("FX.FRAG"), Diagnostics{});
+}
+
+TEST(FrontEnd, NamesWhatItRefuses) {
+    const std::vector<std::pair<const char*, const char*>> cases{
+        {"out vec4 c; vec4 missing(); void main() { c = missing(); }", "missing"},
+        {"layout(origin_upper_left) in vec4 gl_FragCoord; out vec4 c; void main() { c = gl_FragCoord; }",
+         "bottom left"},
+        {"layout(pixel_center_integer) in vec4 gl_FragCoord; out vec4 c; void main() { c = gl_FragCoord; }",
+         "bottom left"}};
+    for (const auto& [text, expected] : cases) {
+        Renderer renderer{Loader{}};
+        renderer.addFile("a.frag", text);
+        EXPECT_NE(std::string(Error(renderer.check("a.frag")).what()).find(expected), std::string::npos) << text;
+    }
+}
+
 TEST(Proofs, FindReadsOfTheOwnPixel) {
     for (const char* main :
          {"c = texture(s, uv);", "vec2 p = uv; vec2 q = p.yx; c = at(s, q.yx);",
@@ -165,14 +186,13 @@ protected:
 
     PlanReport plan(const std::string& json, int views = 1) {
         renderer.addFile("fx.json", json);
+        for (const RenderTarget* old : renderer.targets()) renderer.removeTarget(*old);
         RenderTarget& target = renderer.addTarget({.size = {100, 100}, .format = Format::Rgba8});
         for (int view = 0; view < views; ++view)
             target.addView({.chain = {{"fx.json"}}}, [](RenderView& added) {
                 added.onDraw("scene", [](const DrawContext&) {}, {.depth = false});
             });
-        PlanReport report = renderer.plan();
-        renderer.removeTarget(target);
-        return report;
+        return renderer.plan();
     }
 
     Renderer renderer{Loader{}};
@@ -254,6 +274,14 @@ TEST_F(Planner, HoldsLimitsAgainstTheRealSizeAlone) {
     const auto scaled = [&](const char* scale) { return std::string(large).replace(large.find('$'), 1, scale); };
     EXPECT_EQ(plan(scaled("160")).views[0].passes[1].size, (Extent{16000, 1}));
     EXPECT_THROW(plan(scaled("170")), Error);
+
+    renderer.addFile("two.frag", "out vec4 a, b; void main() { a = b = vec4(1); }");
+    EXPECT_NO_THROW(plan(
+        R"({"targets": {"t": {"size": [100, 100]}}, "steps": [{"shader": "two.frag", "target": ["output", "t"]}]})"));
+    EXPECT_THROW(
+        plan(
+            R"({"targets": {"t": {"size": [99, 100]}}, "steps": [{"shader": "two.frag", "target": ["output", "t"]}]})"),
+        Error);
 }
 
 TEST_F(Planner, KeepsASmallTableThatOnlyParamsDecide) {

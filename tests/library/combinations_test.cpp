@@ -95,6 +95,21 @@ TEST_P(Combinations, AConditionOnTimeSwitchesEveryKindOfStep) {
     }
 }
 
+TEST_P(Combinations, AConditionOnTheIndexDecidesEachRound) {
+    EXPECT_PICTURE(run(R"({"steps": [{"clear": [0, 0, 0, 0]},
+        {"shader": "fill.frag", "uniforms": {"value": ["index", 1, 0, 0]}, "blend": "add", "repeat": 5, "if": "index % 2"}]})"),
+                   {4, 2, 0, 0});
+}
+
+TEST_P(Combinations, AOnceStepKeepsATargetWithoutHistoryBesideOneWithIt) {
+    renderer->addFile(
+        "pair.frag",
+        "out vec4 a, b; uniform float time; void main() { a = vec4(1, 0, 0, 0); b = vec4(0, 2 + time, 0, 0); }");
+    add(R"({"targets": {"h": {"history": true}, "t": {}}, "steps": [{"shader": "pair.frag", "target": ["h", "t"], "once": true},
+        {"copy": "h"}, {"copy": "t", "blend": "add"}]})");
+    for (const int time : {0, 1, 2}) EXPECT_PICTURE(frame(time), {1, 2, 0, 0});
+}
+
 TEST_P(Combinations, ARepeatAndASizeCanFollowTime) {
     add(R"({"targets": {"t": {"size": ["time + 1", 1]}}, "steps": [{"shader": "uv.frag", "target": "t"},
         {"shader": "size.frag"}, {"shader": "fill.frag", "uniforms": {"value": [0, 0, 1, 0]}, "blend": "add", "repeat": "time"}]})");

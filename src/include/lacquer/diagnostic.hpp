@@ -31,6 +31,7 @@ struct Diagnostic {
 using Diagnostics = std::vector<Diagnostic>;
 
 [[nodiscard]] bool hasErrors(const Diagnostics& diagnostics);
+inline void append(Diagnostics& to, const Diagnostics& more) { to.insert(to.end(), more.begin(), more.end()); }
 
 /// What the library throws. `what()` holds every diagnostic, one a line.
 class Error : public std::runtime_error {
