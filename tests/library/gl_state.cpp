@@ -171,6 +171,7 @@ void scrambleGlState() {
 }
 
 void calmGlState() {
+    glUseProgram(0); // NVIDIA warns of its scrambled samplers even in a blit.
     for (const Named& each : offByDefault) glDisable(each.value);
     for (const Named& each : pixelStore) glPixelStorei(each.value, 0);
     glClampColor(GL_CLAMP_READ_COLOR, GL_FALSE);

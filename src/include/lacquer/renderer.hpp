@@ -18,7 +18,7 @@ struct Loader {
     template <class Function>
         requires std::is_invocable_v<Function, const char*>
     Loader(Function function)
-        : load([function](const char* name) { return reinterpret_cast<Address>(function(name)); }) {}
+        : load([given = std::move(function)](const char* name) { return reinterpret_cast<Address>(given(name)); }) {}
 };
 
 enum class ComputePolicy : std::uint8_t { ByDevice, Never, WherePossible };
