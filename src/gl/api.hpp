@@ -25,7 +25,7 @@ struct Api : GladGLContext {
     bool storage = false;
     bool clipControl = false;
     bool binaries = false;
-    bool overtakes = false; ///< llvmpipe 22 copies on the calling thread, at times before earlier clears have ended.
+    bool overtakes = false; ///< llvmpipe 22 copies and dispatches at once, at times before an earlier clear has ended.
     bool abandoned = false; ///< The context is gone, so objects are no longer deleted.
     std::size_t objectsCreated = 0;
 

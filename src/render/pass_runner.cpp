@@ -183,6 +183,7 @@ void Scheduler::dispatch(const Pass& pass, gl::Program& program, const gl::DrawS
             graph_.decide({&root.step->groups[axis], root.instance, root.index}, plan::Guard::Rounding::Down);
         groups[axis] = count >= 1 ? static_cast<GLuint>(std::min(count, 65535.0)) : 0;
     }
+    if (gpu_.gl.overtakes) gpu_.gl.Finish();
     gpu_.gl.DispatchCompute(groups[0], groups[1], groups[2]);
     gpu_.dispatched = true;
 }
