@@ -210,8 +210,11 @@ void Target::drawViews() {
 // add up to no more than one view over the whole target would take.
 bool Target::runsTogether(std::span<const Job> jobs) const {
     constexpr std::size_t manyViews = 8; // Then it pays for draws too, as the destination is bound once.
-    if (jobs.size() < 2 || !engine_.device.prefersCompute || engine_.settings.compute != ComputePolicy::ByDevice)
-        return false;
+    // In a target this small, changing framebuffers is all of the cost on any device, and memory none of it.
+    const bool tiny =
+        engine_.gpuOrNull && desc_.size.width * desc_.size.height <= 128 * 128 && jobs.size() >= manyViews;
+    const bool dispatches = engine_.device.prefersCompute && engine_.settings.compute == ComputePolicy::ByDevice;
+    if (jobs.size() < 2 || !(tiny || dispatches)) return false;
     for (const Job& job : jobs) {
         const plan::ViewShape& shape = job.prepared->shape;
         if (!(shape.dispatch == plan::Dispatch::Always || (shape.optimize && jobs.size() >= manyViews)) ||

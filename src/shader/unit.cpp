@@ -7,7 +7,8 @@
 namespace lacquer::shader {
 namespace {
 
-using spirv_cross::Bitset, spirv_cross::CompilerError, spirv_cross::CompilerGLSL, spirv_cross::SPIRConstant, spirv_cross::SPIRFunction, spirv_cross::SPIRType, spirv_cross::SPIRVariable;
+using spirv_cross::Bitset, spirv_cross::CompilerError, spirv_cross::CompilerGLSL, spirv_cross::SPIRConstant,
+    spirv_cross::SPIRFunction, spirv_cross::SPIRType, spirv_cross::SPIRVariable;
 
 class UnitCompiler final : CompilerGLSL {
 public:
