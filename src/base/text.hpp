@@ -23,6 +23,13 @@ namespace lacquer {
     return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
+/// ASCII letters alone.
+[[nodiscard]] inline std::string lowerCase(std::string text) {
+    for (char& letter : text)
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    return text;
+}
+
 /// As "1 target" or "2 targets".
 [[nodiscard]] inline std::string counted(std::size_t count, std::string_view noun) {
     return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");

@@ -1,10 +1,11 @@
 #include "image/codecs.hpp"
 
+#include "base/text.hpp"
+
 #include <lacquer/diagnostic.hpp>
 #include <lacquer/files.hpp>
 
 #include <algorithm>
-#include <cctype>
 
 namespace lacquer {
 namespace {
@@ -28,8 +29,7 @@ constexpr Decoder decoders[] = {
 };
 
 std::string extensionOf(const std::string& path) {
-    std::string extension = path.substr(std::min(path.rfind('.'), path.size()));
-    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    std::string extension = lowerCase(path.substr(std::min(path.rfind('.'), path.size())));
     return extension;
 }
 

@@ -34,12 +34,6 @@ std::optional<std::string> lookUp(std::string_view key, std::string_view pairs) 
     return std::nullopt;
 }
 
-std::string lowerCase(std::string text) {
-    for (char& character : text)
-        if (character >= 'A' && character <= 'Z') character += 'a' - 'A';
-    return text;
-}
-
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
     std::string result;
     for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {

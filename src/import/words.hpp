@@ -2,6 +2,8 @@
 
 // Small tools for the words of scripts and shaders.
 
+#include "base/text.hpp"
+
 #include <optional>
 #include <set>
 #include <string>
@@ -18,7 +20,6 @@ using Names = std::set<std::string, std::less<>>;
 [[nodiscard]] bool isOneOf(std::string_view word, std::string_view list);
 /// In a list of `key=value` pairs with spaces between them.
 [[nodiscard]] std::optional<std::string> lookUp(std::string_view key, std::string_view pairs);
-[[nodiscard]] std::string lowerCase(std::string text);
 [[nodiscard]] std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
 /// Text that is pasted from a web page has no-break spaces.
 [[nodiscard]] std::string withPlainSpaces(std::string_view text);

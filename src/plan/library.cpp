@@ -8,16 +8,12 @@
 
 #include <lacquer/renderer.hpp>
 
-#include <cctype>
 #include <utility>
 
 namespace lacquer::plan {
 namespace {
 
-bool isShader(const std::string& path) {
-    const auto same = [](unsigned char given, char wanted) { return std::tolower(given) == wanted; };
-    return std::ranges::equal(pathToUtf8(pathFromUtf8(path).extension()), std::string_view(".frag"), same);
-}
+bool isShader(const std::string& path) { return lowerCase(pathToUtf8(pathFromUtf8(path).extension())) == ".frag"; }
 
 bool isBare(const Text& name) { return name.text.find_first_of("./\\") == std::string::npos; }
 

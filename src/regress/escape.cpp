@@ -77,12 +77,6 @@ std::string safePath(std::string_view name) {
     return path + safePart(name);
 }
 
-std::string lowerCase(std::string text) {
-    for (char& letter : text)
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    return text;
-}
-
 std::string hex(std::uint64_t number, int digits) {
     std::string text;
     while (digits-- > 0) text += "0123456789ABCDEF"[number >> 4 * digits & 0xF];

@@ -2,6 +2,8 @@
 
 // People's text, made safe for the places that it is written to.
 
+#include "base/text.hpp"
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -19,7 +21,6 @@ namespace lacquer::regress {
 /// A relative path that stays inside its folder, on any platform. Different names give different paths.
 [[nodiscard]] std::string safePath(std::string_view name);
 
-[[nodiscard]] std::string lowerCase(std::string text);
 [[nodiscard]] std::string hex(std::uint64_t number, int digits);
 
 } // namespace lacquer::regress

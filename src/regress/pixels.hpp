@@ -2,6 +2,8 @@
 
 // Rows of an image, as the metrics want them.
 
+#include "base/text.hpp"
+
 #include <lacquer/image.hpp>
 
 #include <cmath>
@@ -65,9 +67,5 @@ private:
     const Image* reference_;
     const Image* test_;
 };
-
-[[nodiscard]] inline std::string sizeText(Extent size) {
-    return std::to_string(size.width) + "x" + std::to_string(size.height);
-}
 
 } // namespace lacquer::regress

@@ -1,7 +1,8 @@
 #include "scene/studio.hpp"
 
+#include "base/text.hpp"
+
 #include <algorithm>
-#include <cctype>
 
 namespace lacquer::scene {
 namespace {
@@ -109,8 +110,7 @@ struct GltfName {
 std::optional<GltfName> gltfName(std::string_view text) {
     GltfName name{std::string(text)};
     for (;;) {
-        std::string lower = name.path;
-        for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+        std::string lower = lowerCase(name.path);
         if (lower.ends_with(".gltf") || lower.ends_with(".glb")) return name;
         const std::size_t mark = name.path.rfind('#');
         if (mark == std::string::npos) return std::nullopt;

@@ -1,10 +1,10 @@
 #include "stage/options.hpp"
 
+#include "base/text.hpp"
 #include "import/import.hpp"
 #include "scene/scene.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 namespace lacquer::stage {
 namespace {
@@ -32,8 +32,7 @@ void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set) {
 void refuseMisplaced(const std::string& argument) {
     if (scene::isScene(argument))
         throw Error(Error::Cause::BadRequest, "this is a scene, not a compositor; give it with --scene", {argument});
-    std::string extension = pathToUtf8(pathFromUtf8(argument).extension());
-    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    std::string extension = lowerCase(pathToUtf8(pathFromUtf8(argument).extension()));
     if (std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".exr", ".hdr"}, extension) > 0)
         throw Error(Error::Cause::BadRequest, "this is a picture, not a compositor; give it with --input", {argument});
 }

@@ -34,8 +34,7 @@ RendererDesc withFiles(RendererDesc desc, std::shared_ptr<FileSystem> files) {
 std::vector<std::string> sceneExtensions() { return {".png", ".jpg", ".jpeg", ".exr", ".hdr", ".gltf", ".glb"}; }
 
 bool hasExtension(const std::string& path, const std::vector<std::string>& extensions) {
-    std::string extension = pathToUtf8(pathFromUtf8(path).extension());
-    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    std::string extension = lowerCase(pathToUtf8(pathFromUtf8(path).extension()));
     return std::ranges::count(extensions, extension) > 0;
 }
 
