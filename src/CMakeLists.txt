@@ -1,4 +1,5 @@
 include(LacquerDependencies)
+find_package(FastFloat CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_path(LACQUER_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
@@ -40,7 +41,8 @@ set_source_files_properties(image/exr.cpp PROPERTIES COMPILE_OPTIONS "${exrFolde
 target_link_libraries(lacquer
     INTERFACE $<LINK_ONLY:PkgConfig::LacquerOpenEXR>
     PUBLIC glm::glm
-    PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> muparser::muparser spirv-cross-glsl spirv-cross-core
+    PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:FastFloat::fast_float>
+            muparser::muparser spirv-cross-glsl spirv-cross-core
             glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
             JPEG::JPEG PNG::PNG)
 

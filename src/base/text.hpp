@@ -1,9 +1,14 @@
 #pragma once
 
+// Small tools for text, which every folder of the project shares.
+
 #include <lacquer/types.hpp>
 
 #include <algorithm>
+#include <charconv>
+#include <concepts>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +26,22 @@ namespace lacquer {
 [[nodiscard]] inline std::string_view trim(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
     return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+/// The non-empty pieces between any of the `separators`.
+[[nodiscard]] std::vector<std::string> split(std::string_view text, std::string_view separators = " ");
+[[nodiscard]] std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
+
+/// The finite number that is all of `text`, in any locale.
+[[nodiscard]] std::optional<double> parseNumber(std::string_view text);
+
+/// The whole number that is all of `text`, if it fits.
+template <std::integral Integer = int>
+[[nodiscard]] std::optional<Integer> parseInteger(std::string_view text, int base = 10) {
+    Integer number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return number;
 }
 
 /// ASCII letters alone.

@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
-#include "cli/reports.hpp"
 #include "cli/walk.hpp"
+
+#include <lacquer/json.hpp>
 
 #include <algorithm>
 #include <sstream>

@@ -29,7 +29,4 @@ struct Benchmark {
 [[nodiscard]] std::string benchmarkText(const Benchmark& benchmark);
 [[nodiscard]] std::string benchmarkJson(const Benchmark& benchmark);
 
-/// With its quotes.
-[[nodiscard]] std::string jsonString(const std::string& text);
-
 } // namespace lacquer::cli

@@ -77,6 +77,4 @@ std::string benchmarkJson(const Benchmark& benchmark) {
     return text(json) + "\n";
 }
 
-std::string jsonString(const std::string& string) { return text(string); }
-
 } // namespace lacquer::cli

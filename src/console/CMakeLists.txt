@@ -6,7 +6,8 @@ add_library(lacquer::console ALIAS lacquer_console)
 lacquer_target(lacquer_console)
 set_target_properties(lacquer_console PROPERTIES EXPORT_NAME console)
 target_include_directories(lacquer_console PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(lacquer_console PRIVATE Threads::Threads $<$<PLATFORM_ID:Windows>:ws2_32>)
+target_link_libraries(lacquer_console
+    PRIVATE Threads::Threads $<BUILD_INTERFACE:FastFloat::fast_float> $<$<PLATFORM_ID:Windows>:ws2_32>)
 
 if(LACQUER_BUILD_TOOL)
     # The terminal end of `lacquer console`. Without libedit it has only the terminal's own line editing.

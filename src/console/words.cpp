@@ -1,5 +1,7 @@
 #include "console/words.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -84,7 +86,12 @@ Type parse(const std::string& text) {
     } else {
         Type number{};
         const char* end = text.data() + text.size();
-        const auto [stop, error] = std::from_chars(text.data(), end, number);
+        const auto [stop, error] = [&] {
+            if constexpr (std::is_integral_v<Type>)
+                return std::from_chars(text.data(), end, number);
+            else
+                return fast_float::from_chars(text.data(), end, number); // Apple's standard library lacks this one.
+        }();
         if (error != std::errc{} || stop != end || !std::isfinite(static_cast<double>(number)))
             throw UsageError("'" + text + "' is not a " + (std::is_integral_v<Type> ? "whole number" : "number"));
         return number;

@@ -1,9 +1,8 @@
-#include "format/json_text.hpp"
-
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
 #include <lacquer/files.hpp>
+#include <lacquer/json.hpp>
 
 #include <nlohmann/json.hpp>
 
@@ -174,14 +173,14 @@ std::string write(const Json& json, const std::string& indent) {
     case Json::Type::Null: return "null";
     case Json::Type::Bool: return json.number != 0 ? "true" : "false";
     case Json::Type::Number: return Value(json.number).toString();
-    case Json::Type::String: return format::jsonString(json.string);
+    case Json::Type::String: return jsonString(json.string);
     default: break;
     }
     const bool object = json.type == Json::Type::Object;
     std::vector<std::string> parts;
     parts.reserve(json.items.size());
     for (const Json& item : json.items)
-        parts.push_back((object ? format::jsonString(item.key.text) + ": " : "") + write(item, indent + "  "));
+        parts.push_back((object ? jsonString(item.key.text) + ": " : "") + write(item, indent + "  "));
     std::string body = join(parts);
     if (body.size() + indent.size() > 90 || body.find('\n') != std::string::npos)
         body = "\n  " + indent + join(parts, ",\n  " + indent) + "\n" + indent;
@@ -197,10 +196,10 @@ Json parseJson(std::string bytes, const std::string& path, Diagnostics& diagnost
     return TreeBuilder(text, path, diagnostics).parse();
 }
 
-std::string format::jsonString(std::string_view text) {
+std::string jsonString(std::string_view text) {
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-std::string format::writeJson(const Json& json) { return write(json, "") + "\n"; }
+std::string writeJson(const Json& json) { return write(json, "") + "\n"; }
 
 } // namespace lacquer

@@ -1,8 +1,9 @@
-#include "format/json_text.hpp"
+#include "base/text.hpp"
 #include "format/names.hpp"
 #include "format/sources.hpp"
 
 #include <lacquer/files.hpp>
+#include <lacquer/json.hpp>
 #include <lacquer/layout.hpp>
 
 #include <cctype>
@@ -21,9 +22,8 @@ Json list(std::vector<Json> items) { return {.type = Json::Type::List, .items = 
 // With the fewest digits that read back as the same float.
 Json json(float number) {
     std::array<char, 32> digits{};
-    double shortest = 0;
-    std::from_chars(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr, shortest);
-    return json(shortest);
+    char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
+    return json(parseNumber({digits.data(), end}).value_or(number));
 }
 
 Json json(const glm::vec3& point) { return list({json(point.x), json(point.y), json(point.z)}); }
@@ -155,7 +155,7 @@ std::string layoutToJson(const LayoutDesc& layout, const std::string& path) {
     if (!layout.description.empty()) put(result, "description", json(layout.description));
     if (!layout.targets.empty()) put(result, "targets", targets);
     put(result, "views", writer.views(layout.views));
-    return format::writeJson(result);
+    return writeJson(result);
 }
 
 } // namespace lacquer

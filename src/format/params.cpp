@@ -81,13 +81,6 @@ bool isIdentifier(std::string_view name) {
 
 } // namespace
 
-std::optional<double> parseNumber(std::string_view text) {
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-    return number;
-}
-
 std::size_t numberCount(const ParamDesc& param) {
     return components(param.type) * static_cast<std::size_t>(std::clamp(param.length, 1, 1024));
 }

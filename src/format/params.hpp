@@ -18,7 +18,4 @@ namespace lacquer::format {
 /// The numbers as a file would best give them: an enum by name.
 [[nodiscard]] Value paramValue(const ParamDesc& param, std::span<const double> numbers);
 
-/// The whole text as one finite number, in any locale.
-[[nodiscard]] std::optional<double> parseNumber(std::string_view text);
-
 } // namespace lacquer::format

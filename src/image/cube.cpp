@@ -3,6 +3,8 @@
 
 #include "image/codecs.hpp"
 
+#include "base/text.hpp"
+
 #include <lacquer/diagnostic.hpp>
 #include <lacquer/files.hpp>
 
@@ -10,7 +12,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -56,14 +57,12 @@ public:
     float number() {
         const std::string_view word = take();
         if (word.empty()) refuse("the line ends where a number should be");
-        const char* end = word.data() + word.size();
-        double value = 0;
-        const auto [stop, error] = std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), end, value);
-        if (error != std::errc{} || stop != end || !(std::abs(value) < 1e30))
+        const std::optional<double> value = parseNumber(word.substr(word[0] == '+' ? 1 : 0));
+        if (!value || std::abs(*value) >= 1e30)
             refuse(
                 quoted(word) + " is not a finite number" +
                 (word.find(',') == std::string_view::npos ? "" : "; use decimal points, and spaces between numbers"));
-        return static_cast<float>(value);
+        return static_cast<float>(*value);
     }
 
     glm::vec3 triple() { return {number(), number(), number()}; }

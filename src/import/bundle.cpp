@@ -43,7 +43,7 @@ std::string Bundle::addFile(std::string_view stem, std::string_view extension, s
 
 std::string Bundle::addPicture(const std::string& path, const Location& where) {
     std::optional<std::string> bytes = DiskFileSystem().read(path, limits::pictureFileBytes);
-    if (!bytes) fail(where, "cannot find the picture " + inQuotes(path));
+    if (!bytes) fail(where, "cannot find the picture " + quote(path));
     (void)decodeImage(*bytes, path); // A downloaded effect must not get just any file copied.
     const std::filesystem::path name = pathFromUtf8(path);
     return addFile(pathToUtf8(name.stem()), pathToUtf8(name.extension()), std::move(*bytes));

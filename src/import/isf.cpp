@@ -80,9 +80,8 @@ private:
         for (const IsfValue& value : file_.values) {
             const std::string& name = names_[value.name] = params_.addParam(value.name, value.param);
             if (name != value.name)
-                bundle_.warn({bundle_.request().file}, "the input " + inQuotes(value.name) + " becomes the param " +
-                                                           inQuotes(name) +
-                                                           ", as Lacquer has its own use for that name");
+                bundle_.warn({bundle_.request().file}, "the input " + quote(value.name) + " becomes the param " +
+                                                           quote(name) + ", as Lacquer has its own use for that name");
             if (scalesToPixels(value))
                 uniforms_[shaders_.glslName(value.name)] = std::vector{name + ".x * width", name + ".y * height"};
             else if (shaders_.mentions(value.name))
@@ -147,8 +146,8 @@ private:
                 inputs_[uniform.name] = params_.addImage(uniform.name, flatImage({0, 0, 0, 0}, note));
             else
                 bind(uniform.name, params_.addUniform(uniform, {}, note));
-            bundle_.warn({bundle_.request().file}, "the uniform " + inQuotes(uniform.name) +
-                                                       " is not among the INPUTS; it is zero until it is set");
+            bundle_.warn({bundle_.request().file},
+                         "the uniform " + quote(uniform.name) + " is not among the INPUTS; it is zero until it is set");
         }
     }
 
@@ -166,7 +165,7 @@ private:
             if (!name && std::ranges::count(file_.values, word, &IsfValue::name) > 0) name = names_.at(word);
             if (!name && marked)
                 fail(buffer.where,
-                     "the size of " + inQuotes(buffer.name) + " uses " + inQuotes("$" + word) + ", which is no input");
+                     "the size of " + quote(buffer.name) + " uses " + quote("$" + word) + ", which is no input");
             expression += text.substr(copied, token.offset - copied - (marked ? 1 : 0)) + name.value_or(word);
             copied = token.offset + word.size();
         }

@@ -202,17 +202,17 @@ private:
 
     bool declare(const std::string& name, const Json& entry) {
         if (!isIdentifier(name))
-            fail(entry.where, name.empty() ? "an entry has no NAME" : inQuotes(name) + " is not a GLSL name");
+            fail(entry.where, name.empty() ? "an entry has no NAME" : quote(name) + " is not a GLSL name");
         const bool fresh = names_.insert(name).second;
-        if (!fresh) bundle_.warn(entry.where, inQuotes(name) + " is declared twice; the first one counts");
+        if (!fresh) bundle_.warn(entry.where, quote(name) + " is declared twice; the first one counts");
         return fresh;
     }
 
     void readInput(const std::string& name, const Json& entry) {
         const std::string type = lowerCase(member(entry, "TYPE").string);
         if (!isOneOf(type, "float long int bool event point2d color image cube audio audiofft")) {
-            bundle_.warn(entry.where, "the input " + inQuotes(name) + " has the unknown TYPE " +
-                                          inQuotes(member(entry, "TYPE").string) + ", and is left out");
+            bundle_.warn(entry.where, "the input " + quote(name) + " has the unknown TYPE " +
+                                          quote(member(entry, "TYPE").string) + ", and is left out");
             return;
         }
         if (!declare(name, entry)) return;
@@ -231,7 +231,7 @@ private:
         }
         if (const Json& initial = member(entry, "DEFAULT");
             initial.type != Json::Type::Null && numbersOf(initial).empty())
-            bundle_.warn(entry.where, "the DEFAULT of " + inQuotes(name) + " is not a number, and is left out");
+            bundle_.warn(entry.where, "the DEFAULT of " + quote(name) + " is not a number, and is left out");
         IsfValue value{
             name, *lookUp(type, "float=float long=int int=int bool=bool event=bool point2d=vec2 color=vec4"), {}};
         if (value.glslType == "bool") {
@@ -254,14 +254,14 @@ private:
         if (!path.string.empty()) picture.paths.push_back(path.string);
         picture.cube = picture.paths.size() == 6;
         if (!picture.cube && picture.paths.size() != 1)
-            fail(picture.where, "the imported picture " + inQuotes(name) + " needs a PATH, or six for a cube");
+            fail(picture.where, "the imported picture " + quote(name) + " needs a PATH, or six for a cube");
         file_.pictures.push_back(std::move(picture));
     }
 
     IsfBuffer& readBuffer(const std::string& name, const Json& entry) {
         auto buffer = std::ranges::find(file_.buffers, name, &IsfBuffer::name);
         if (buffer == file_.buffers.end()) {
-            if (names_.contains(name)) fail(entry.where, inQuotes(name) + " names both an input and a buffer");
+            if (names_.contains(name)) fail(entry.where, quote(name) + " names both an input and a buffer");
             buffer = file_.buffers.insert(buffer, {.name = name, .where = entry.where});
         }
         if (std::string width = textOf(member(entry, "WIDTH")); !width.empty()) buffer->width = std::move(width);

@@ -1,7 +1,8 @@
 #include "import/json_out.hpp"
 
-#include "format/json_text.hpp"
 #include "import/words.hpp"
+
+#include <lacquer/json.hpp>
 
 #include <algorithm>
 
@@ -10,7 +11,7 @@ namespace {
 
 std::string jsonString(std::string text) {
     std::ranges::replace_if(text, [](unsigned char character) { return character < ' '; }, ' ');
-    return format::jsonString(text);
+    return lacquer::jsonString(text);
 }
 
 /// An empty `margin` asks for one line.

@@ -12,7 +12,7 @@ std::string chooseCompositor(const ScriptNode& script, const ImportRequest& requ
     for (const ScriptNode* compositor : script.all("compositor")) {
         if (compositor->abstract) continue;
         names.push_back(compositor->word());
-        list += (list.empty() ? "" : ", ") + inQuotes(names.back());
+        list += (list.empty() ? "" : ", ") + quote(names.back());
     }
     if (const ScriptNode* node = script.last("compositor_node"); node != nullptr && names.empty())
         fail(node->where, "this is a script of OGRE-Next; only OGRE's 'compositor' blocks are imported");
@@ -20,7 +20,7 @@ std::string chooseCompositor(const ScriptNode& script, const ImportRequest& requ
     if (request.name.empty() && names.size() == 1) return names[0];
     if (std::ranges::count(names, request.name) > 0) return request.name;
     const std::string problem = request.name.empty() ? "choose a compositor with --name"
-                                                     : "the script has no compositor " + inQuotes(request.name);
+                                                     : "the script has no compositor " + quote(request.name);
     throw Error(Error::Cause::BadRequest, problem + "; it has " + list + suggestion(request.name, names),
                 {request.file});
 }
@@ -33,7 +33,7 @@ JsonOut importOgre(const std::string& text, Bundle& bundle) {
     const ScriptNode compositor = resources.get("compositor", name, resources.script().where);
     for (const ScriptNode& line : compositor.children) warnUnlessHarmless(line, "technique", bundle);
     const std::vector<const ScriptNode*> blocks = compositor.all("technique");
-    if (blocks.empty()) fail(compositor.where, inQuotes(name) + " has no technique");
+    if (blocks.empty()) fail(compositor.where, quote(name) + " has no technique");
 
     Params params;
     for (const std::string& word : split("width height index")) params.reserve(word);
@@ -52,7 +52,7 @@ JsonOut importOgre(const std::string& text, Bundle& bundle) {
     }
     if (techniques.isNull()) throw Error(std::move(failures));
     for (const Diagnostic& failure : failures)
-        bundle.warn(failure.where, "a technique of " + inQuotes(name) + " is left out, as " + failure.message);
+        bundle.warn(failure.where, "a technique of " + quote(name) + " is left out, as " + failure.message);
 
     JsonOut result;
     result["description"] = "The OGRE compositor " + name;

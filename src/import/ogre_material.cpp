@@ -87,7 +87,7 @@ private:
             else if (keyword == "compute_program_ref")
                 readProgram(line, pass.compute);
             else if (keyword.ends_with("_program_ref") && !keyword.starts_with("shadow_"))
-                fail(line.where, "a step has only vertex, fragment and compute shaders, so " + inQuotes(keyword) +
+                fail(line.where, "a step has only vertex, fragment and compute shaders, so " + quote(keyword) +
                                      " cannot be imported");
             else if (keyword == "texture_unit")
                 pass.units.push_back(readUnit(line));
@@ -175,7 +175,7 @@ private:
         constexpr int deepest = 4;
         constexpr std::size_t most = 256;
         if (depth > deepest || found.size() > most)
-            fail(program.where, inQuotes(program.name()) + " delegates without end");
+            fail(program.where, quote(program.name()) + " delegates without end");
         if (program.word(1) != "unified") {
             found.push_back(program);
             return;
@@ -196,7 +196,7 @@ private:
             for (const ScriptNode& program : programs) {
                 if (std::count(program.values.begin() + 1, program.values.end(), language) == 0) continue;
                 const ScriptNode* source = program.last("source");
-                if (source == nullptr) fail(program.where, inQuotes(program.name()) + " has no 'source'");
+                if (source == nullptr) fail(program.where, quote(program.name()) + " has no 'source'");
                 into = {.path = resources_.file(source->word(), "shader", source->where)};
                 for (const ScriptNode& line : program.children) {
                     if (line.keyword == "default_params")
@@ -217,7 +217,7 @@ private:
                 if (std::ranges::count(languages, program.values[index]) == 0)
                     languages.push_back(program.values[index]);
         fail(reference.where,
-             "the " + keyword + " " + inQuotes(reference.word()) + " has no GLSL version" +
+             "the " + keyword + " " + quote(reference.word()) + " has no GLSL version" +
                  (languages.empty() ? ": no script defines its delegates"
                                     : ", only " + joined(languages, " and ") + "; Cg and HLSL are not translated"));
     }
@@ -255,13 +255,13 @@ std::vector<MaterialPass> readMaterial(const std::string& name, const Location& 
             if (const ScriptNode* scheme = technique->last("scheme");
                 (scheme == nullptr || scheme->name() == "Default") == wanted)
                 techniques.push_back(technique);
-    if (techniques.empty()) fail(material.where, "the material " + inQuotes(name) + " has no technique");
+    if (techniques.empty()) fail(material.where, "the material " + quote(name) + " has no technique");
     Diagnostics reasons;
     for (const ScriptNode* technique : techniques) {
         try {
             std::vector<MaterialPass> passes = MaterialReader(material, resources, bundle).read(*technique);
             for (const Diagnostic& reason : reasons)
-                bundle.warn(reason.where, "a later technique of " + inQuotes(name) + " is used, as " + reason.message);
+                bundle.warn(reason.where, "a later technique of " + quote(name) + " is used, as " + reason.message);
             return passes;
         } catch (const Error& error) {
             append(reasons, error.diagnostics());

@@ -85,7 +85,7 @@ std::optional<std::string> OgreResources::findFile(const std::string& name, cons
 
 std::string OgreResources::file(const std::string& name, const std::string& what, const Location& from) const {
     std::optional<std::string> path = findFile(name, from);
-    if (!path) fail(from, "cannot find the " + what + " " + inQuotes(name) + std::string(searchHint));
+    if (!path) fail(from, "cannot find the " + what + " " + quote(name) + std::string(searchHint));
     return std::move(*path);
 }
 
@@ -127,9 +127,9 @@ void OgreResources::applyBases(ScriptNode& node, int depth, std::size_t& budget)
         constexpr int deepest = 32;
         if (depth > deepest)
             fail(node.where,
-                 inQuotes(name) + " inherits from itself, or through over " + std::to_string(deepest) + " others");
+                 quote(name) + " inherits from itself, or through over " + std::to_string(deepest) + " others");
         const std::size_t size = sizeOf(*found);
-        if (size > budget) fail(node.where, "inheriting from " + inQuotes(name) + " makes the script too large");
+        if (size > budget) fail(node.where, "inheriting from " + quote(name) + " makes the script too large");
         budget -= size;
         ScriptNode base = *found;
         applyBases(base, depth + 1, budget);
@@ -163,7 +163,7 @@ void OgreResources::failMissing(std::string_view keyword, const std::string& nam
     for (const ScriptNode& each : scripts_)
         for (const ScriptNode* node : each.all(keyword)) known.push_back(node->name());
     const std::string near = suggestion(name, known);
-    Diagnostics diagnostics{{from, "no script defines the " + std::string(keyword) + " " + inQuotes(name) +
+    Diagnostics diagnostics{{from, "no script defines the " + std::string(keyword) + " " + quote(name) +
                                        (near.empty() ? std::string(searchHint) : near)}};
     for (const Diagnostic& why : unreadable_)
         diagnostics.push_back(

@@ -14,7 +14,7 @@ public:
         constexpr int deepest = 32;
         if (depth > deepest) fail(where_, "blocks are nested over " + std::to_string(deepest) + " deep");
         for (char next = skip(true); next != (depth > 0 ? '}' : end); next = skip(true)) {
-            if (next == end) fail(block.where, "the block of " + inQuotes(block.keyword) + " is never closed");
+            if (next == end) fail(block.where, "the block of " + quote(block.keyword) + " is never closed");
             if (next == '{' || next == '}') fail(where_, std::string("unexpected '") + next + "'");
             ScriptNode node{.where = where_};
             const std::vector<Word> words = readLine();
@@ -151,11 +151,11 @@ void expandWord(const std::string& word, const Variables& variables, const Locat
         return;
     }
     const auto found = variables.find(word);
-    if (found == variables.end()) fail(where, "the variable " + inQuotes(word) + " is not set");
+    if (found == variables.end()) fail(where, "the variable " + quote(word) + " is not set");
     constexpr int deepest = 4;
     constexpr std::size_t mostWords = 65536;
     if (depth > deepest || words.size() > mostWords)
-        fail(where, "the variable " + inQuotes(word) + " expands without end");
+        fail(where, "the variable " + quote(word) + " expands without end");
     for (const Parser::Word& each : Parser(found->second, where).readLine())
         expandWord(each.text, variables, where, depth + 1, words);
 }
@@ -163,13 +163,13 @@ void expandWord(const std::string& word, const Variables& variables, const Locat
 } // namespace
 
 const std::string& ScriptNode::word(std::size_t index) const {
-    if (index >= values.size()) fail(where, inQuotes(keyword) + " needs " + (index == 0 ? "a value" : "more values"));
+    if (index >= values.size()) fail(where, quote(keyword) + " needs " + (index == 0 ? "a value" : "more values"));
     return values[index];
 }
 
 double ScriptNode::number(std::size_t index) const {
     const std::optional<double> value = toNumber(word(index));
-    if (!value) fail(where, inQuotes(keyword) + " needs a number, not " + inQuotes(word(index)));
+    if (!value) fail(where, quote(keyword) + " needs a number, not " + quote(word(index)));
     return *value;
 }
 
@@ -177,7 +177,7 @@ std::size_t ScriptNode::count(std::size_t index, std::size_t most) const {
     const double value = number(index);
     if (value < 0 || value > static_cast<double>(most) || value != std::floor(value))
         fail(where,
-             inQuotes(keyword) + " needs a whole number from 0 to " + std::to_string(most) + ", not " + word(index));
+             quote(keyword) + " needs a whole number from 0 to " + std::to_string(most) + ", not " + word(index));
     return static_cast<std::size_t>(value);
 }
 
@@ -187,7 +187,7 @@ std::string ScriptNode::choice(std::size_t index, std::string_view pairs) const 
     if (std::optional<std::string> value = lookUp(word(index), pairs)) return *value;
     std::string known;
     for (const std::string& pair : split(pairs)) known += (known.empty() ? "" : ", ") + pair.substr(0, pair.find('='));
-    fail(where, inQuotes(keyword) + " cannot be " + inQuotes(word(index)) + "; it takes " + known);
+    fail(where, quote(keyword) + " cannot be " + quote(word(index)) + "; it takes " + known);
 }
 
 std::vector<double> ScriptNode::numbers(std::size_t first) const {
@@ -255,7 +255,7 @@ void expandVariables(ScriptNode& node, Variables outer) {
 }
 
 void warnUnlessHarmless(const ScriptNode& line, std::string_view harmless, Bundle& bundle) {
-    if (!isOneOf(line.keyword, harmless)) bundle.warn(line.where, inQuotes(line.keyword) + " is not imported");
+    if (!isOneOf(line.keyword, harmless)) bundle.warn(line.where, quote(line.keyword) + " is not imported");
 }
 
 } // namespace lacquer::importing

@@ -136,7 +136,7 @@ private:
             vertex.append("", input.name + " = " + fit(input, output.rows, output.name) + ";");
             import_.bundle.warn(pass_.where,
                                 "the fragment shader skips an output of the vertex shader, so its " +
-                                    inQuotes(input.name) + " receives " + inQuotes(output.name) +
+                                    quote(input.name) + " receives " + quote(output.name) +
                                     ", as in OGRE 14 on Mesa; declare every output in both to pair them by name");
         }
     }
@@ -165,7 +165,7 @@ private:
         } else if (global.role == Role::Input && shader.stage() == Stage::Vertex) {
             const std::optional<std::string> value = attributeValue(global, setting_.normals);
             if (!value)
-                fail(pass_.where, "a quad has no vertex attribute " + inQuotes(global.name) +
+                fail(pass_.where, "a quad has no vertex attribute " + quote(global.name) +
                                       "; it has vertex, uv0, normal and colour");
             shader.supply(global, *value);
         } else if (global.role == Role::Uniform) {
@@ -200,8 +200,8 @@ private:
             value = import_.params.addUniform(
                 uniform, {}, "In OGRE, " + (automatic ? "the auto param " + line->word(1) : "set from C++"));
             import_.bundle.warn(automatic ? line->where : pass_.where,
-                                "no script gives " + inQuotes(uniform.name) + " a value (" + origin +
-                                    "); it becomes the param " + inQuotes(value.text) + ", zero until it is set");
+                                "no script gives " + quote(uniform.name) + " a value (" + origin +
+                                    "); it becomes the param " + quote(value.text) + ", zero until it is set");
         }
     }
 
@@ -228,7 +228,7 @@ private:
             };
             if (line.keyword != "shared_param_named" && !shader.globals().empty() &&
                 std::ranges::none_of(shader.globals(), named))
-                import_.bundle.warn(line.where, "the shader declares no uniform " + inQuotes(line.name()) +
+                import_.bundle.warn(line.where, "the shader declares no uniform " + quote(line.name()) +
                                                     ", so this line is left out");
         }
     }
@@ -256,14 +256,14 @@ std::string importUnitImage(const TextureUnit& unit, const Global& sampler, cons
         JsonOut host;
         host["description"] = "A host texture for a " + sampler.type;
         std::string image = import.params.addImage(wanted, std::move(host));
-        import.bundle.warn(unit.where, "no picture file can fill the " + sampler.type + " " + inQuotes(sampler.name) +
-                                           "; the host must supply the image " + inQuotes(image));
+        import.bundle.warn(unit.where, "no picture file can fill the " + sampler.type + " " + quote(sampler.name) +
+                                           "; the host must supply the image " + quote(image));
         return image;
     }
     if (!name.has_extension()) {
         std::string image = import.params.addImage(wanted, flatImage({0.5, 0.5, 0.5, 1}, "In OGRE, made in C++"));
-        import.bundle.warn(unit.where, "only C++ supplies the texture for " + inQuotes(sampler.name) +
-                                           "; it becomes the image " + inQuotes(image) + ", grey until it is set");
+        import.bundle.warn(unit.where, "only C++ supplies the texture for " + quote(sampler.name) +
+                                           "; it becomes the image " + quote(image) + ", grey until it is set");
         return image;
     }
     const std::string path = import.resources.file(unit.texture, "picture", unit.where);

@@ -76,7 +76,7 @@ public:
         }
         for (const ScriptNode& line : technique_.children) {
             if (line.keyword == "compositor_logic")
-                import_.bundle.warn(line.where, "the logic " + inQuotes(line.word()) +
+                import_.bundle.warn(line.where, "the logic " + quote(line.word()) +
                                                     " is C++; set the params that it would, or listen to the steps");
             else
                 warnUnlessHarmless(line, "texture texture_ref scheme target target_output", import_.bundle);
@@ -205,11 +205,11 @@ private:
         step["args"] = args;
         if (const ScriptNode* line = pass.last("camera")) {
             step["camera"] = line->word();
-            import_.bundle.warn(line->where, "the view needs a camera named " + inQuotes(line->word()));
+            import_.bundle.warn(line->where, "the view needs a camera named " + quote(line->word()));
         }
         if (const JsonOut& scheme = args.find("scheme"); !scheme.isNull())
             import_.bundle.warn(pass.where,
-                                "the host's scene callback must draw the material scheme " + inQuotes(scheme.text));
+                                "the host's scene callback must draw the material scheme " + quote(scheme.text));
         addCallback(std::move(step));
     }
 
@@ -219,7 +219,7 @@ private:
         for (const ScriptNode* line : pass.all("input"))
             step["inputs"]["input" + line->word(0)] = read(inputOf(*line), *line, 2).name;
         if (const ScriptNode* line = pass.last("material")) step["args"]["material"] = line->word();
-        import_.bundle.warn(pass.where, "the custom pass " + inQuotes(pass.word(1)) +
+        import_.bundle.warn(pass.where, "the custom pass " + quote(pass.word(1)) +
                                             " is C++; it becomes a callback of that name, which the host must supply");
         addCallback(std::move(step));
     }
@@ -248,7 +248,7 @@ private:
         for (const MaterialPass& part : parts) {
             if (part.compute.has_value() != (pass.word() == "compute"))
                 fail(material->where,
-                     inQuotes(material->word()) + (part.compute ? " has" : " has no") + " compute program");
+                     quote(material->word()) + (part.compute ? " has" : " has no") + " compute program");
             setting.textureAt = [&](std::size_t unit) -> std::optional<QuadSetting::Source> {
                 const auto [texture, line, index] = textureAt(pass, part, unit);
                 if (texture == nullptr) return std::nullopt;

@@ -31,7 +31,7 @@ std::string formatOf(const std::string& word, const Location& where, Bundle& bun
         if (nearest && bits.size() != 3) return *nearest;
         if (parts[1] == "SNORM") nearest = channels + "16f";
     }
-    if (!nearest) fail(where, inQuotes(word) + " is no format that can be drawn into");
+    if (!nearest) fail(where, quote(word) + " is no format that can be drawn into");
     bundle.warn(where, word + " becomes " + *nearest + ", the nearest format");
     return *nearest;
 }
@@ -105,7 +105,7 @@ OgreTexture OgreTextures::read(const std::string& compositor, const ScriptNode& 
         else if (word == "gamma")
             gamma = true;
         else if (!isOneOf(word, "local_scope pooled no_fsaa 2d_array 2d_ms"))
-            fail(line.where, "'texture' does not take " + inQuotes(word));
+            fail(line.where, "'texture' does not take " + quote(word));
     }
     if (sides.size() < 2 || texture.attachments.empty())
         fail(line.where, "a texture needs a width, a height and a format");
@@ -129,7 +129,7 @@ OgreTexture& OgreTextures::get(const std::string& name, const Location& from) {
     std::vector<std::string> known;
     known.reserve(textures_.size());
     for (const auto& [key, texture] : textures_) known.push_back(key.second);
-    fail(from, "the technique has no texture " + inQuotes(name) + suggestion(name, known));
+    fail(from, "the technique has no texture " + quote(name) + suggestion(name, known));
 }
 
 OgreTexture& OgreTextures::get(const std::string& compositor, const std::string& name, const Location& from) {
@@ -141,13 +141,13 @@ OgreTexture& OgreTextures::get(const std::string& compositor, const std::string&
             if (line->name() != name) continue;
             OgreTexture& texture = textures_[{compositor, name}] = read(compositor, *line);
             if (texture.scope.empty())
-                fail(from, "the texture " + inQuotes(name) + " of " + inQuotes(compositor) +
+                fail(from, "the texture " + quote(name) + " of " + quote(compositor) +
                                " is local; it needs chain_scope or global_scope");
-            import_.bundle.warn(from, "the texture " + inQuotes(name) + " comes from " + inQuotes(compositor) +
+            import_.bundle.warn(from, "the texture " + quote(name) + " comes from " + quote(compositor) +
                                           "; import that too, and put it earlier in the chain");
             return texture;
         }
-    fail(from, inQuotes(compositor) + " has no texture " + inQuotes(name));
+    fail(from, quote(compositor) + " has no texture " + quote(name));
 }
 
 OgreTexture& OgreTextures::standIn(const TextureUnit& unit) {
@@ -182,7 +182,7 @@ void OgreTextures::describe(JsonOut& targets) const {
             if (drawn || attachment.read || !texture.scope.empty())
                 targets[attachment.name] = texture.describe(attachment);
             if (drawn && !attachment.read && !attachment.isDepth() && texture.scope.empty())
-                import_.bundle.warn(texture.where, "no pass reads " + inQuotes(attachment.name) +
+                import_.bundle.warn(texture.where, "no pass reads " + quote(attachment.name) +
                                                        ", so it is drawn only if the host exposes it");
         }
     for (const auto& [key, depth] : depths_) targets[depth.attachments[0].name] = depth.describe(depth.attachments[0]);

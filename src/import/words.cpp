@@ -3,20 +3,8 @@
 #include <lacquer/value.hpp>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 namespace lacquer::importing {
-
-std::vector<std::string> split(std::string_view text, std::string_view separators) {
-    std::vector<std::string> pieces;
-    for (std::size_t at = text.find_first_not_of(separators); at < text.size();) {
-        const std::size_t end = text.find_first_of(separators, at);
-        pieces.emplace_back(text.substr(at, end - at));
-        at = text.find_first_not_of(separators, end);
-    }
-    return pieces;
-}
 
 bool isOneOf(std::string_view word, std::string_view list) {
     for (std::size_t at = 0; at < list.size();) {
@@ -34,18 +22,7 @@ std::optional<std::string> lookUp(std::string_view key, std::string_view pairs) 
     return std::nullopt;
 }
 
-std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
-    std::string result;
-    for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-        result.append(text.substr(0, at)).append(to);
-        text.remove_prefix(at + from.size());
-    }
-    return result.append(text);
-}
-
 std::string withPlainSpaces(std::string_view text) { return replaceAll(text, "\xC2\xA0", " "); }
-
-std::string inQuotes(std::string_view name) { return "'" + std::string(name) + "'"; }
 
 bool isWordCharacter(char character) {
     return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
@@ -76,16 +53,9 @@ std::string claimName(const std::string& wanted, Names& taken) {
 
 std::optional<double> toNumber(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
-    const bool hex = text.starts_with("0x") || text.starts_with("0X");
-    if (hex)
-        text.remove_prefix(2);
-    else if (text.ends_with('f'))
-        text.remove_suffix(1);
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number,
-                                              hex ? std::chars_format::hex : std::chars_format::general);
-    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-    return number;
+    if (text.starts_with("0x") || text.starts_with("0X")) return parseInteger<std::uint32_t>(text.substr(2), 16);
+    if (text.ends_with('f')) text.remove_suffix(1);
+    return parseNumber(text);
 }
 
 std::string numberText(double number) { return Value(number).toString(); }

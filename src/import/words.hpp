@@ -14,16 +14,12 @@ namespace lacquer::importing {
 
 using Names = std::set<std::string, std::less<>>;
 
-/// The non-empty pieces between any of the `separators`.
-[[nodiscard]] std::vector<std::string> split(std::string_view text, std::string_view separators = " ");
 /// Whether `word` is one of those in `list`, which has spaces between them.
 [[nodiscard]] bool isOneOf(std::string_view word, std::string_view list);
 /// In a list of `key=value` pairs with spaces between them.
 [[nodiscard]] std::optional<std::string> lookUp(std::string_view key, std::string_view pairs);
-[[nodiscard]] std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
 /// Text that is pasted from a web page has no-break spaces.
 [[nodiscard]] std::string withPlainSpaces(std::string_view text);
-[[nodiscard]] std::string inQuotes(std::string_view name);
 
 [[nodiscard]] bool isWordCharacter(char character);
 [[nodiscard]] bool isIdentifier(std::string_view text);

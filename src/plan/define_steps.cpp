@@ -189,14 +189,14 @@ private:
         bool literal = true;
         for (const Expr& component : desc.components) {
             texts.push_back(component.text);
-            literal &= format::parseNumber(component.text) || component.text.starts_with('#') ||
+            literal &= parseNumber(component.text) || component.text.starts_with('#') ||
                        std::ranges::count(param.values, component.text) > 0;
         }
         std::vector<double> numbers(format::numberCount(param));
         std::vector<Expression> values;
         if (literal) {
             const std::optional<double> index0 =
-                param.type == ParamType::Enum && texts.size() == 1 ? format::parseNumber(texts[0]) : std::nullopt;
+                param.type == ParamType::Enum && texts.size() == 1 ? parseNumber(texts[0]) : std::nullopt;
             if (const auto problem =
                     format::assignParam(param, index0 ? Value(*index0) : Value(join(texts, ",")), numbers))
                 return error(desc.name.where, *problem);

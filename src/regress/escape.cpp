@@ -9,12 +9,6 @@ namespace {
 
 constexpr std::string_view replacementCharacter = "\xEF\xBF\xBD";
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-        text.replace(at, from.size(), to);
-    return text;
-}
-
 bool isWindowsDevice(std::string_view part) {
     const std::string stem = lowerCase(std::string(part.substr(0, part.find('.'))));
     const bool numbered =
@@ -40,11 +34,7 @@ std::string safePart(std::string_view part) {
 
 } // namespace
 
-std::string jsonString(std::string_view text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-std::string insideScript(const std::string& json) { return replaced(json, "<", "\\u003c"); }
+std::string insideScript(const std::string& json) { return replaceAll(json, "<", "\\u003c"); }
 
 std::string xmlText(std::string_view text) {
     const auto valid = nlohmann::json::parse(jsonString(text)).get<std::string>();
@@ -57,7 +47,7 @@ std::string xmlText(std::string_view text) {
         else
             safe += letter;
     }
-    return replaced(replaced(safe, "\xEF\xBF\xBE", replacementCharacter), "\xEF\xBF\xBF", replacementCharacter);
+    return replaceAll(replaceAll(safe, "\xEF\xBF\xBE", replacementCharacter), "\xEF\xBF\xBF", replacementCharacter);
 }
 
 std::string shellWord(std::string_view text) {
@@ -65,7 +55,7 @@ std::string shellWord(std::string_view text) {
     if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) return std::string(text);
     // Single quotes: on Windows those of PowerShell, and elsewhere those of a POSIX shell.
     const bool windows = std::filesystem::path::preferred_separator == '\\';
-    return "'" + replaced(std::string(text), "'", windows ? "''" : "'\\''") + "'";
+    return "'" + replaceAll(text, "'", windows ? "''" : "'\\''") + "'";
 }
 
 std::string safePath(std::string_view name) {

@@ -4,14 +4,14 @@
 
 #include "base/text.hpp"
 
+#include <lacquer/json.hpp>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace lacquer::regress {
 
-/// With its quotes.
-[[nodiscard]] std::string jsonString(std::string_view text);
 /// The same JSON with no `<`, which could end an HTML script element.
 [[nodiscard]] std::string insideScript(const std::string& json);
 /// For content and attributes, also in HTML.

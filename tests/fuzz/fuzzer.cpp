@@ -1,7 +1,7 @@
 // libFuzzer's entry points. The variable LACQUER_FUZZ names the target.
 
-#include "format/json_text.hpp"
 #include "targets.hpp"
+#include <lacquer/json.hpp>
 
 #include <lacquer/json.hpp>
 
@@ -91,7 +91,7 @@ std::optional<std::string> mutatedJson(std::string text, unsigned seed) {
         Diagnostics ignored;
         Json root = parseJson(std::move(text), "", ignored);
         TreeMutator(seed).mutate(root);
-        return format::writeJson(root);
+        return writeJson(root);
     } catch (const Error&) {
         return std::nullopt;
     }

@@ -26,6 +26,11 @@ struct Json {
 /// Takes comments and a byte-order mark. A repeated key goes to `diagnostics`; a syntax error throws Error.
 [[nodiscard]] Json parseJson(std::string bytes, const std::string& path, Diagnostics& diagnostics);
 
+/// Indented text, with short lists and objects on one line.
+[[nodiscard]] std::string writeJson(const Json& json);
+/// In quotes, with U+FFFD for bytes that are not UTF-8.
+[[nodiscard]] std::string jsonString(std::string_view text);
+
 /// Reads typed values. A wrong one is reported, and a harmless one returned, so that one run finds every error.
 class JsonReader {
 public:
