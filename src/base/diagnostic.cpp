@@ -1,3 +1,5 @@
+#include "base/errors.hpp"
+
 #include <lacquer/diagnostic.hpp>
 
 #include <algorithm>
@@ -53,10 +55,10 @@ Error::Error(Diagnostics diagnostics, Cause cause)
 Error::Error(Cause cause, std::string message, Location where)
     : Error(Diagnostics{{std::move(where), std::move(message)}}, cause) {}
 
-std::string suggestion(std::string_view name, std::span<const std::string> known) {
+const std::string* nearestName(std::string_view name, std::span<const std::string> known) {
     constexpr std::size_t longestName = 64;
     constexpr std::size_t mostNames = 512;
-    if (name.size() > longestName) return {};
+    if (name.size() > longestName) return nullptr;
     const std::string* best = nullptr;
     std::size_t bestDistance = std::max<std::size_t>(1, (name.size() + 1) / 3) + 1;
     for (const std::string& candidate : known.first(std::min(known.size(), mostNames))) {
@@ -66,6 +68,11 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
         best = &candidate;
         bestDistance = distance;
     }
+    return best;
+}
+
+std::string suggestion(std::string_view name, std::span<const std::string> known) {
+    const std::string* best = nearestName(name, known);
     return best ? "; did you mean '" + *best + "'?" : "";
 }
 

@@ -6,6 +6,14 @@
 
 namespace lacquer {
 
+/// The name that `suggestion` would offer, or null.
+[[nodiscard]] const std::string* nearestName(std::string_view name, std::span<const std::string> known);
+
+/// A mistake that stands in no file came from the host or the command line.
+[[nodiscard]] inline Error::Cause causeAt(const Location& where) {
+    return where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile;
+}
+
 inline constexpr std::ptrdiff_t mostFileErrors = 200;
 
 /// Adds an error, unless it is there already. Past `mostFileErrors` it throws them all: a suggestion is dear, and a

@@ -7,6 +7,10 @@
 
 namespace lacquer {
 
+/// A mask of channels has a bit for each, from red upward.
+inline constexpr unsigned colorChannels = 0b0111;
+inline constexpr unsigned allChannels = 0b1111;
+
 enum class FormatKind : std::uint8_t { Normalized, Srgb, Float, UnsignedFloat, Uint, Int, Depth, DepthStencil };
 
 /// All that the parser, the planner, the fuser and the pool know of a pixel format.

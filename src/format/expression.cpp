@@ -115,12 +115,14 @@ Expression::Expression(const Expr& source, const Symbols& symbols, Diagnostics& 
         }
         if (!known) return;
         const double value = parser.Eval();
-        if (parser.GetNumResults() != 1)
+        if (parser.GetNumResults() != 1) {
             report("a comma stands outside any function; a decimal point is '.'");
-        else if (slots.empty())
+        } else if (slots.empty()) {
             constant_ = value;
-        else
-            slots_ = std::move(slots), parser_ = std::move(compiled);
+        } else {
+            slots_ = std::move(slots);
+            parser_ = std::move(compiled);
+        }
     } catch (const mu::ParserError& error) {
         // An unknown function is taken for a variable, so that the complaint is about the bracket after it.
         const std::string_view before =

@@ -58,8 +58,8 @@ void JsonReader::object(const Json& json, std::string_view what, const std::vect
         error(member.key.where, "unknown key " + quote(member.key.text) + " in " + std::string(what) +
                                     (hint.empty() ? "; its keys are " + join(keys) : hint));
         // Reading it as what was meant spares the errors that its absence would cause.
-        for (std::size_t field = 0; field < keys.size(); ++field)
-            if (!found[field] && hint.ends_with(quote(keys[field]) + "?")) found[field] = &member;
+        if (const std::string* meant = nearestName(member.key.text, keys); meant && !found[meant - keys.data()])
+            found[meant - keys.data()] = &member;
     }
     for (std::size_t field = 0; field < fields.size(); ++field)
         if (found[field]) fields[field].read(*found[field]);
@@ -67,9 +67,7 @@ void JsonReader::object(const Json& json, std::string_view what, const std::vect
 
 void JsonReader::require(const Json& json, std::string_view what, const char* key) {
     const std::array<std::string, 1> keys{key};
-    const auto meant = [&](const Json& member) {
-        return member.key.text == key || !suggestion(member.key.text, keys).empty();
-    };
+    const auto meant = [&](const Json& member) { return member.key.text == key || nearestName(member.key.text, keys); };
     if (json.type == Json::Type::Object && std::ranges::none_of(json.items, meant))
         error(json.where, std::string(what) + " needs " + quote(key));
 }
@@ -135,9 +133,8 @@ std::size_t JsonReader::choice(const Json& json, const std::vector<std::string>&
         mismatch(json, "one of " + join(names));
     else
         error(json.where, quote(json.key.text) + " cannot be " + quote(json.string) + hint);
-    const auto meant =
-        std::ranges::find_if(names, [&](const std::string& name) { return hint.ends_with(quote(name) + "?"); });
-    return meant == names.end() ? 0 : static_cast<std::size_t>(meant - names.begin());
+    const std::string* meant = nearestName(json.string, names);
+    return meant ? static_cast<std::size_t>(meant - names.data()) : 0;
 }
 
 void JsonReader::version(const Json& json, int newest) {

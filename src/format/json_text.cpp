@@ -87,10 +87,12 @@ private:
 
     const Location& advance(std::size_t to) {
         for (; counted_ < std::min(to, text_.size()); ++counted_) {
-            if (text_[counted_] == '\n')
-                place_.column = 1, ++place_.line;
-            else if ((text_[counted_] & 0xC0) != 0x80)
+            if (text_[counted_] == '\n') {
+                ++place_.line;
+                place_.column = 1;
+            } else if ((text_[counted_] & 0xC0) != 0x80) {
                 ++place_.column;
+            }
         }
         return place_;
     }

@@ -1,3 +1,4 @@
+#include "base/errors.hpp"
 #include "format/reader.hpp"
 
 #include <glm/geometric.hpp>
@@ -122,7 +123,7 @@ bool isLayout(const Json& json) {
     const std::array<std::string, 1> views{"views"};
     return json.type == Json::Type::Object && !json.find("steps") &&
            std::ranges::any_of(json.items, [&](const Json& member) {
-               return member.key.text == views[0] || !suggestion(member.key.text, views).empty();
+               return member.key.text == views[0] || nearestName(member.key.text, views);
            });
 }
 

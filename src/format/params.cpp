@@ -3,7 +3,6 @@
 #include "format/names.hpp"
 
 #include <cctype>
-#include <charconv>
 #include <cmath>
 
 namespace lacquer::format {
@@ -35,10 +34,10 @@ Value parseText(const ParamDesc& param, std::string_view text) {
     if (param.type == ParamType::Enum) return {};
     std::vector<double> numbers;
     if (param.type == ParamType::Color && text.starts_with('#') && text.size() % 2 == 1) {
-        for (const char* at = text.data() + 1; at != text.data() + text.size(); at += 2) {
-            unsigned level = 0;
-            if (std::from_chars(at, at + 2, level, 16).ptr != at + 2) return {};
-            numbers.push_back(level / 255.0);
+        for (std::size_t at = 1; at < text.size(); at += 2) {
+            const std::optional<unsigned> level = parseInteger<unsigned>(text.substr(at, 2), 16);
+            if (!level) return {};
+            numbers.push_back(*level / 255.0);
         }
         return numbers;
     }

@@ -43,9 +43,9 @@ Api::Api(const Loader& loader) : GladGLContext{} {
         overtakes = true;
         device.prefersTargetReads = has("GL_EXT_shader_framebuffer_fetch");
     }
-    device.samplers = std::min(integer(GL_MAX_TEXTURE_IMAGE_UNITS), 32);
+    device.samplers = std::min(integer(GL_MAX_TEXTURE_IMAGE_UNITS), plan::mostSamplers);
     device.uniformComponents = integer(GL_MAX_FRAGMENT_UNIFORM_COMPONENTS);
-    device.drawBuffers = std::min(integer(GL_MAX_DRAW_BUFFERS), 8);
+    device.drawBuffers = std::min(integer(GL_MAX_DRAW_BUFFERS), plan::mostDrawBuffers);
     device.side = std::min(integer(GL_MAX_TEXTURE_SIZE), limits::side);
     const bool multisamples = !es || ES_VERSION_3_1;
     device.samples =

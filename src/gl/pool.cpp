@@ -131,20 +131,21 @@ void Pool::attach(const Attachments& attachments) const {
         gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, depthPoint(attachments.stencil), binding, attachments.depth, 0);
 }
 
-GLuint Pool::framebuffer(const Attachments& attachments, bool hosts) {
+GLuint Pool::framebuffer(const Attachments& attachments, Owner owner) {
     const auto [entry, fresh] = framebuffers_.try_emplace(attachments);
     Framebuffer& held = entry->second;
     if (fresh) held.object = Object(gl_, ObjectKind::Framebuffer);
-    if (fresh || hosts) {
+    if (fresh || owner == Owner::Host) {
         state_.bindFramebuffer(held.object.id());
         attach(attachments);
     }
     held.used = frame_;
     if (!fresh) return held.object.id();
 
-    std::array<GLenum, 8> buffers{GL_NONE};
+    std::array<GLenum, plan::mostDrawBuffers> buffers{GL_NONE};
     GLsizei count = 0;
-    for (; count < 8 && attachments.colors[count] != 0; ++count) buffers[count] = GL_COLOR_ATTACHMENT0 + count;
+    for (; count < plan::mostDrawBuffers && attachments.colors[count] != 0; ++count)
+        buffers[count] = GL_COLOR_ATTACHMENT0 + count;
     gl_.DrawBuffers(std::max(count, 1), buffers.data());
     gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, held.object.id());
     gl_.ReadBuffer(buffers[0]);
@@ -159,11 +160,8 @@ void Pool::forget(GLuint texture) {
     if (std::erase_if(framebuffers_, [&](const auto& entry) { return entry.first.has(texture); }) > 0) state_.forget();
 }
 
-void Pool::bindForReading(const Texture& texture, bool hosts) {
-    gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer(Attachments::of(texture), hosts));
-}
-
-void Pool::bindPart(const Texture& texture, int level, int layer) {
+void Pool::bindPart(const Texture& texture, Part part) {
+    const auto [level, layer] = part;
     const FormatInfo& format = info(texture.format);
     const GLenum point = format.isDepth() ? depthPoint(format.hasStencil()) : GL_COLOR_ATTACHMENT0;
     const GLenum buffer = format.isDepth() ? GL_NONE : GL_COLOR_ATTACHMENT0;

@@ -12,9 +12,18 @@ using plan::TextureDesc;
 
 struct PoolEntry;
 
+/// Whose a texture is. A host may delete its own, and give the name to another.
+enum class Owner : std::uint8_t { Pool, Host };
+
+/// One 2D part of a texture.
+struct Part {
+    int level = 0;
+    int layer = 0;
+};
+
 /// What a framebuffer has attached.
 struct Attachments {
-    std::array<GLuint, 8> colors{};
+    std::array<GLuint, plan::mostDrawBuffers> colors{};
     GLuint depth = 0;
     bool stencil = false;
     bool multisampled = false;
@@ -56,14 +65,12 @@ public:
 
     /// Throws Error past the limit, or if the device has no room.
     [[nodiscard]] Lease acquire(const TextureDesc& desc, std::string_view label);
-    /// A host's texture is attached anew each time, as its name may by now mean another.
-    GLuint framebuffer(const Attachments& attachments, bool hosts = false);
+    /// A host's texture is attached anew each time.
+    GLuint framebuffer(const Attachments& attachments, Owner owner = Owner::Pool);
     /// Drops the framebuffers that have a texture of this name.
     void forget(GLuint texture);
-    /// Makes the framebuffer the one that blits and reads come from.
-    void bindForReading(const Texture& texture, bool hosts);
     /// Binds, for drawing, one level and layer of a texture.
-    void bindPart(const Texture& texture, int level, int layer);
+    void bindPart(const Texture& texture, Part part);
     [[nodiscard]] GLuint sampler(Sampling sampling, bool mipmaps, bool compare);
 
     /// Frees what has long been idle or, if `now`, all that this frame did not use.

@@ -1,5 +1,7 @@
 #include "gl/state.hpp"
 
+#include "gl/saved_state.hpp"
+
 namespace lacquer::gl {
 namespace {
 

@@ -9,7 +9,7 @@ struct DrawState {
     Rect viewport{};
     std::optional<Rect> scissor{};
     Blend blend{};
-    unsigned channels = 15;
+    unsigned channels = allChannels;
     bool depthTest = false;
     Compare depthCompare = Compare::Always;
     bool depthWrite = false;
@@ -56,48 +56,6 @@ private:
     std::optional<GLuint> program_;
     int samplersBound_ = 0;
     class SavedState* saved_ = nullptr; // The innermost.
-};
-
-/// Puts back, when it ends, all the state that the library changes. Rarely changed state is saved only when it is.
-class SavedState {
-public:
-    explicit SavedState(State& state);
-    SavedState(const SavedState&) = delete;
-    SavedState& operator=(const SavedState&) = delete;
-    ~SavedState();
-
-private:
-    friend class State;
-    static constexpr int units = 32;
-    static constexpr int drawBuffers = 8;
-    struct Blending {
-        GLboolean enabled = GL_FALSE;
-        std::array<GLboolean, 4> mask{};
-        std::array<GLint, 6> function{};
-        bool operator==(const Blending&) const = default;
-    };
-
-    void saveUnit(int unit, GLenum binding);
-    void saveImage(int unit);
-    void savePixelStore();
-    void saveBlending();
-    void restoreBlending() const;
-    void restoreUnits() const;
-
-    State& state_;
-    const Api& gl_;
-    SavedState* outer_;
-    std::array<bool, 48> enabled_{};
-    std::array<GLint, 32> integers_{};
-    std::array<GLint, 4> viewport_{};
-    std::array<GLint, 4> scissor_{};
-    std::array<GLint, 2> polygonMode_{};
-    std::array<GLfloat, 2> depthRange_{};
-    std::array<Blending, drawBuffers> blending_{};
-    std::array<std::array<std::optional<GLint>, 5>, units> textures_{};
-    std::array<std::optional<GLint>, units> samplers_{};
-    std::array<std::optional<std::array<GLint, 6>>, drawBuffers> images_{};
-    std::optional<std::array<GLint, 16>> pixelStore_;
 };
 
 } // namespace lacquer::gl

@@ -1,3 +1,4 @@
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "plan/library.hpp"
 
@@ -108,7 +109,7 @@ private:
             const std::string hint = suggestion(name.text, declared);
             error(name.where,
                   " sets " + quote(name.text) + ", but " + module.file + " declares no such " + what + hint);
-            std::erase_if(missing, [&](const std::string& meant) { return hint.ends_with(quote(meant) + "?"); });
+            if (const std::string* meant = nearestName(name.text, declared)) std::erase(missing, *meant);
         };
         for (const InputDesc& input : desc_.inputs) report(input.name, "sampler", samplers_, unbound_);
         for (const BindingDesc& given : desc_.uniforms) report(given.name, "uniform", uniforms_, unset_);

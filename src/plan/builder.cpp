@@ -12,6 +12,11 @@ shader::SamplerType samplerFor(const TextureDesc& desc) {
     return {desc.kind, shader::scalarOf(desc.format), desc.samples > 1};
 }
 
+Format carrierFor(Format other) {
+    const FormatInfo& format = info(other);
+    return format.bits > 16 || (format.bits == 16 && format.isNormalized()) ? Format::Rgba32F : Format::Rgba16F;
+}
+
 Size Builder::fixed(Extent extent) {
     const auto next = static_cast<SizeClass>(classes_.size() + 1);
     return {classes_.try_emplace({-1, extent.width, extent.height}, next).first->second, extent};

@@ -54,6 +54,8 @@ private:
 /// Colour must be converted between them.
 [[nodiscard]] inline bool differ(Space a, Space b) { return a != b && a != Space::Data && b != Space::Data; }
 
+/// For colour on its way to or from `other`: half floats, unless they would lose what that keeps.
+[[nodiscard]] Format carrierFor(Format other);
 [[nodiscard]] shader::SamplerType samplerFor(const TextureDesc& desc);
 
 } // namespace lacquer::plan

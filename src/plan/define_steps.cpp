@@ -73,24 +73,24 @@ private:
                 error(text.where,
                       step.title() + " " + verb + " " + quote(name) + ", which is no target or image" + hint);
             // Going on with what was meant spares the errors that would follow.
-            const auto meant =
-                std::ranges::find_if(known, [&](const std::string& each) { return hint.ends_with(quote(each) + "?"); });
-            return meant == known.end() ? Ref{} : resolve({*meant, text.where}, step, verb);
+            const std::string* meant = nearestName(name, known);
+            return meant ? resolve({*meant, text.where}, step, verb) : Ref{};
         }
+        const auto refuse = [&](const char* why) {
+            error(text.where, quote(text.text) + why);
+            return Ref{};
+        };
         Ref ref = found->second;
         ref.where = text.where;
         for (std::size_t open = bracket; open < text.text.size();) {
             const std::size_t close = text.text.find(']', open);
             if (text.text[open] != '[' || close == std::string::npos)
-                return error(text.where, quote(text.text) + " must be a name, then [subscripts]"), Ref{};
+                return refuse(" must be a name, then [subscripts]");
             ref.subscripts.push_back(compile(Expr{text.text.substr(open + 1, close - open - 1), text.where}));
             open = close + 1;
         }
         if (ref.subscripts.size() > (ref.target >= 0 ? technique_.targets[ref.target].dimensions() : 0))
-            return error(text.where,
-                         quote(text.text) +
-                             " has too many subscripts: a target takes one for 'layers', and one for 'levels'"),
-                   Ref{};
+            return refuse(" has too many subscripts: a target takes one for 'layers', and one for 'levels'");
         return ref;
     }
 
@@ -113,11 +113,13 @@ private:
                                                desc.steps.empty() ? "" : "steps"};
         for (std::size_t kind = 1; kind < named.size(); ++kind) {
             if (named[kind].empty()) continue;
-            if (step.kind != Kind::Clear)
+            if (step.kind != Kind::Clear) {
                 error(desc.where, "a step cannot have both " + quote(kindNames[static_cast<std::size_t>(step.kind)]) +
                                       " and " + quote(kindNames[kind]));
-            else
-                step.kind = static_cast<Kind>(kind), step.name = named[kind];
+                continue;
+            }
+            step.kind = static_cast<Kind>(kind);
+            step.name = named[kind];
         }
         if (!desc.name.empty()) step.name = desc.name;
         if (step.name.empty()) step.name = "clear";
@@ -141,7 +143,7 @@ private:
         allow("camera", !desc.camera.empty(), {Shader, Compute, Callback});
         allow("params", !desc.params.empty(), {Use});
         allow("target", !desc.targets.empty(), {Clear, Shader, Compute, Callback, Copy, Use});
-        allow("target\": []", desc.depthOnly, {Clear, Shader, Callback});
+        allow("target: []", desc.depthOnly, {Clear, Shader, Callback});
         allow("clear", !desc.clear.empty(), {Clear, Shader, Compute, Callback, Copy});
         allow("once", desc.once, {Clear, Shader, Compute, Callback, Copy});
         allow("blend", desc.blend != Blend{}, {Shader, Callback, Copy});
@@ -160,14 +162,14 @@ private:
     }
 
     unsigned channels(const Text& text) {
-        if (text.empty()) return 15;
+        if (text.empty()) return allChannels;
         unsigned mask = 0;
         if (text.text == "none") return mask;
         for (const char letter : text.text)
             mask |= 1U << std::min<std::size_t>(std::string_view("rgba").find(letter), 4);
-        if (mask > 15)
+        if (mask > allChannels)
             error(text.where, "'channels' must be letters of \"rgba\", or \"none\", not " + quote(text.text));
-        return mask & 15U;
+        return mask & allChannels;
     }
 
     UniformSource source(const BindingDesc& desc) {
@@ -195,10 +197,10 @@ private:
         std::vector<double> numbers(format::numberCount(param));
         std::vector<Expression> values;
         if (literal) {
-            const std::optional<double> index0 =
+            const std::optional<double> enumIndex =
                 param.type == ParamType::Enum && texts.size() == 1 ? parseNumber(texts[0]) : std::nullopt;
             if (const auto problem =
-                    format::assignParam(param, index0 ? Value(*index0) : Value(join(texts, ",")), numbers))
+                    format::assignParam(param, enumIndex ? Value(*enumIndex) : Value(join(texts, ",")), numbers))
                 return error(desc.name.where, *problem);
             values.assign(numbers.begin(), numbers.end());
         } else
@@ -214,7 +216,8 @@ private:
 
     void use(Step& step) {
         step.used = library_.load(step.desc->use, diagnostics_);
-        if (!step.used) return void(step.broken = true);
+        step.broken |= !step.used;
+        if (!step.used) return;
         definition_.hasState |= step.used->hasState;
         for (const BindingDesc& desc : step.desc->params) wire(step, desc);
         std::vector<std::string> known = namesOf(step.used->desc.images);

@@ -124,8 +124,10 @@ private:
         if (!desc.layers.empty())
             target.layers = target.cube ? Expression(6) : positives({desc.layers}, "the 'layers' of " + what)[0];
         target.scope = desc.scope;
-        if (desc.scale.size() > 2 || (!desc.size.empty() && desc.size.size() != 2))
-            refuse(" has two axes"), target.size.clear();
+        if (desc.scale.size() > 2 || (!desc.size.empty() && desc.size.size() != 2)) {
+            refuse(" has two axes");
+            target.size.clear();
+        }
         if (!desc.size.empty() && (!desc.scale.empty() || !desc.of.empty()))
             refuse(" has a 'size', so it cannot have 'scale' or 'of'");
         const auto ofView = [](const Expression& side) {

@@ -3,6 +3,7 @@
 // A compositor once it is checked: names are indices, expressions are compiled, and shaders are loaded.
 // Definitions are shared and immutable, but for their caches. Values belong to uses.
 
+#include "base/formats.hpp"
 #include "format/expression.hpp"
 #include "shader/module.hpp"
 
@@ -108,7 +109,7 @@ struct Step {
     UniformSource clear{};
     std::vector<Expression> rect{};
     std::vector<Expression> groups{};
-    unsigned channels = 15;
+    unsigned channels = allChannels;
     std::optional<Expression> condition{};
     std::optional<Expression> repeat{};
     std::vector<Step> steps{};

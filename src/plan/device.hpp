@@ -5,6 +5,10 @@
 
 namespace lacquer::plan {
 
+/// However many the device has, a pass uses no more than these.
+inline constexpr int mostSamplers = 32;
+inline constexpr int mostDrawBuffers = 8;
+
 /// What a device can do. The defaults are what OpenGL 3.3 guarantees.
 struct Device {
     shader::Dialect dialect{};

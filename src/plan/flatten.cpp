@@ -10,12 +10,6 @@ namespace {
 
 constexpr Extent checkedSize{256, 144};
 
-// Half floats, unless they would lose what the reader keeps.
-Format carrierFor(Format reader) {
-    return info(reader).bits > 16 || (info(reader).bits == 16 && info(reader).isNormalized()) ? Format::Rgba32F
-                                                                                              : Format::Rgba16F;
-}
-
 } // namespace
 
 double Flattener::decide(const Run& run, const Expression& expression, int index, Guard::Rounding rounding) {
@@ -295,7 +289,7 @@ void checkHost(const ViewInput& view, const Device& device, Library& library) {
 
 void checkFlattening(const std::shared_ptr<const Definition>& definition, Library& library, Diagnostics& diagnostics) {
     const ViewInput view{.shape = {checkedSize}, .uses = {{.definition = definition, .slots = definition->defaults}}};
-    const Device device{.samplers = 32, .samples = 64, .integerSamples = 64};
+    const Device device{.samplers = mostSamplers, .samples = 64, .integerSamples = 64};
     for (const Technique& technique : definition->techniques) {
         Graph graph;
         Flattener(graph, view, device, library, diagnostics, Flattener::Mode::Files).flattenView(&technique);

@@ -62,6 +62,9 @@ void Flattener::commit(Node node, std::span<const Place> places) {
     const bool shown = node.op != Op::Fill || step->kind == Kind::Clear;
     const int index = add(std::move(node));
     if (step->hasShader() && graph.nodes[index].binding) checkOutputs(*step, graph.nodes[index]);
+    const auto isConstant = [](const Expression& count) { return count.slots().empty(); };
+    if (graph.nodes[index].op == Op::Compute && std::ranges::all_of(step->groups, isConstant))
+        (void)graph.workGroups(graph.nodes[index]);
     for (const Write& write : graph.nodes[index].allWrites())
         if (shown && !graph[write.value].name.empty()) probe(name, step, write.value, ownName(graph[write.value]));
 }
@@ -198,7 +201,7 @@ void Flattener::draw(Run& run, const Step& step, Node node, std::vector<Place> p
     node.depthState = {.test = desc.depth.test.value_or(Compare::Always),
                        .write = desc.depth.write.value_or(false),
                        .stencil = desc.stencil ? &*desc.stencil : nullptr};
-    node.covers = desc.blend == Blend{} && step.channels == 15 && step.rect.empty() && !step.depth.valid();
+    node.covers = desc.blend == Blend{} && step.channels == allChannels && step.rect.empty() && !step.depth.valid();
     if (!checkTargets(step, node, places)) return;
     if (!desc.camera.empty() && mode_ != Mode::Files && !view_.cameras.contains(desc.camera.text))
         error(desc.camera.where,
@@ -252,7 +255,7 @@ void Flattener::drawScene(Node node, std::vector<Place> places, Space space) {
     TargetState& own = states_.emplace_back(
         TargetState{.like = like, .size = {like.sizeClass, like.desc.size}, .parts = {ValueId::None}});
     own.like.space = view_.shape.sceneSpace;
-    own.like.desc.format = info(like.desc.format).bits > 16 ? Format::Rgba32F : Format::Rgba16F;
+    own.like.desc.format = carrierFor(like.desc.format);
     own.like.name.clear();
     if (!node.covers) own.parts[0] = fit(current(*place.target, place.part), own.like, space);
 

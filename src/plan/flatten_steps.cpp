@@ -41,77 +41,81 @@ void Flattener::runStep(Run& run, const Step& step, int index) {
     run.alone |= step.repeat && graph.varies(*step.repeat, run.instance);
     TargetState* const sceneDepth = run.targets[SceneDepth];
     if (step.depth.target == SceneDepth && !step.targets.empty()) fitSceneDepth(run, step, index);
-    runLeaf(run, step, index, static_cast<int>(count));
+    runRounds(run, step, index, static_cast<int>(count));
     run.targets[SceneDepth] = sceneDepth;
     run.gates.resize(outerGates);
     run.alone = outerAlone;
 }
 
-void Flattener::runLeaf(Run& run, const Step& step, int outerIndex, int count) {
-    const std::string outerPath = run.path;
-    const std::string onceKey = run.key + "/once" + outerPath + "@" + std::to_string(step.number);
-    const int firstNode = static_cast<int>(graph.nodes.size());
+void Flattener::runRounds(Run& run, const Step& step, int outerIndex, int count) {
     const std::vector<std::reference_wrapper<const Ref>> refs = step.written();
     if (!refs.empty() && std::ranges::all_of(refs, [&](const Ref& ref) { return stateOf(run, ref).drawn; })) return;
-    // With history, later steps go on from the value. Without, the value is kept, and the step need not even pass it
-    // on.
-    int latch = -1;
+    const std::string outerPath = run.path;
+    const std::size_t outerGates = run.gates.size();
+    Rounds rounds{.onceKey = run.key + "/once" + outerPath + "@" + std::to_string(step.number),
+                  .firstNode = static_cast<int>(graph.nodes.size()),
+                  .clearsAlone = count == 0 || step.kind == Step::Kind::Clear};
+    // With history, later steps go on from the value. Without, `keepOnce` keeps it, and the step need not pass it on.
     if (step.desc->once && std::ranges::any_of(refs, [&](const Ref& ref) { return stateOf(run, ref).history; })) {
-        latch = static_cast<int>(graph.latches.size());
-        graph.latches.push_back({.key = onceKey, .conditions = run.gates});
+        rounds.gateLatch = static_cast<int>(graph.latches.size());
+        graph.latches.push_back({.key = rounds.onceKey, .conditions = run.gates});
     }
 
-    const std::size_t outerGates = run.gates.size();
-    std::set<std::pair<TargetState*, int>> touched;
-    for (int round = 0; round < std::max(count, 1); ++round) {
+    // A step that repeats no times still clears.
+    for (; rounds.current < std::max(count, 1); ++rounds.current) {
         if (++steps_ > limits::steps || std::ssize(graph.nodes) > 8 * limits::steps)
             throw Error(Error::Cause::InvalidFile,
-                        "with its repeats written out, the chain has more than " + std::to_string(limits::steps) +
-                            " steps",
+                        "with its repeats written out, the chain has more than " + counted(limits::steps, "step"),
                         step.desc->where);
-        const int index = step.repeat ? round : outerIndex;
+        const int index = step.repeat ? rounds.current : outerIndex;
         run.gates.resize(outerGates);
         if (step.decidesEachRound() && !admit(run, step, index)) continue;
-        if (step.repeat) run.path = outerPath + "#" + std::to_string(round);
-        if (count > 0 && step.kind == Step::Kind::Group)
-            for (const Step& inner : step.steps) runStep(run, inner, index);
-        if (count > 0 && step.kind == Step::Kind::Use) runUse(run, step, index);
-        if (count > 0 && step.kind == Step::Kind::Mipmaps) runMipmaps(run, step);
-        if (step.kind == Step::Kind::Group || step.kind == Step::Kind::Use || step.kind == Step::Kind::Mipmaps)
-            continue;
-
-        const int layers = refs[0].get().subscripts.empty() ? stateOf(run, refs[0]).layers : 1;
-        for (int layer = 0; layer < layers; ++layer) {
-            std::vector<Place> places;
-            std::vector<Place> fresh;
-            for (const Ref& ref : refs) {
-                places.push_back({&stateOf(run, ref), partOf(run, ref, index, layer)});
-                // One depth buffer that serves each layer in turn is cleared for each.
-                const bool shared = round == 0 && places.back().target->like.isDepth();
-                if (touched.emplace(places.back().target, places.back().part).second || shared)
-                    fresh.push_back(places.back());
-            }
-            clearPlaces(run, step, fresh, index, latch);
-            if (count == 0 || step.kind == Step::Kind::Clear) continue;
-            Node node = stepNode(run, step, Node::Op::Shader, index);
-            node.layer = places[0].part / places[0].target->levels;
-            node.cubeFace = places[0].target->kind == TextureKind::Cube;
-            node.gateLatch = latch;
-            draw(run, step, std::move(node), std::move(places));
+        if (step.repeat) run.path = outerPath + "#" + std::to_string(index);
+        if (step.kind == Step::Kind::Group) {
+            for (const Step& inner : step.steps)
+                if (count > 0) runStep(run, inner, index);
+        } else if (step.kind == Step::Kind::Use) {
+            if (count > 0) runUse(run, step, index);
+        } else if (step.kind == Step::Kind::Mipmaps) {
+            if (count > 0) runMipmaps(run, step);
+        } else {
+            drawLayers(run, step, index, rounds);
         }
     }
     run.path = outerPath;
     run.gates.resize(outerGates);
-    if (step.desc->once) keepOnce(run, step, touched, {onceKey, latch, firstNode});
+    if (step.desc->once) keepOnce(run, step, rounds);
 }
 
-void Flattener::keepOnce(Run& run, const Step& step, const std::set<std::pair<TargetState*, int>>& touched,
-                         const Once& once) {
+void Flattener::drawLayers(Run& run, const Step& step, int index, Rounds& rounds) {
+    const std::vector<std::reference_wrapper<const Ref>> refs = step.written();
+    const int layers = refs[0].get().subscripts.empty() ? stateOf(run, refs[0]).layers : 1;
+    for (int layer = 0; layer < layers; ++layer) {
+        std::vector<Place> places;
+        std::vector<Place> fresh;
+        for (const Ref& ref : refs) {
+            const Place& place = places.emplace_back(Place{&stateOf(run, ref), partOf(run, ref, index, layer)});
+            const bool untouched = std::ranges::count(rounds.touched, place) == 0;
+            if (untouched) rounds.touched.push_back(place);
+            // One depth buffer that serves each layer in turn is cleared for each.
+            if (untouched || (rounds.current == 0 && place.target->like.isDepth())) fresh.push_back(place);
+        }
+        clearPlaces(run, step, fresh, index, rounds.gateLatch);
+        if (rounds.clearsAlone) continue;
+        Node node = stepNode(run, step, Node::Op::Shader, index);
+        node.layer = places[0].part / places[0].target->levels;
+        node.cubeFace = places[0].target->kind == TextureKind::Cube;
+        node.gateLatch = rounds.gateLatch;
+        draw(run, step, std::move(node), std::move(places));
+    }
+}
+
+void Flattener::keepOnce(Run& run, const Step& step, const Rounds& rounds) {
     const std::size_t offset = graph.instances[run.instance].offset;
     int number = 0;
-    for (const auto& [target, part] : touched) {
+    for (const auto& [target, part] : rounds.touched) {
         ValueId& value = target->parts[part];
-        if (value == ValueId::None || graph[value].producer < once.firstNode ||
+        if (value == ValueId::None || graph[value].producer < rounds.firstNode ||
             graph.nodes[graph[value].producer].keepLatch >= 0)
             continue;
         std::vector<std::size_t> watched = graph.watchedBy(graph[value].producer, [&](const Node& node) {
@@ -121,14 +125,14 @@ void Flattener::keepOnce(Run& run, const Step& step, const std::set<std::pair<Ta
         if (step.repeat)
             for (const int slot : step.repeat->slots()) watched.push_back(offset + slot);
         std::erase(watched, offset + format::TimeSlot);
-        if (once.gateLatch >= 0) {
-            std::ranges::copy(watched, std::back_inserter(graph.latches[once.gateLatch].watched));
+        if (rounds.gateLatch >= 0) {
+            std::ranges::copy(watched, std::back_inserter(graph.latches[rounds.gateLatch].watched));
             if (target->history) continue;
             value = copyOf(value); // The step itself goes on passing its other target's history through.
         }
-        graph.keep(
-            graph[value].producer,
-            {.key = once.key + "/" + std::to_string(number++), .conditions = run.gates, .watched = std::move(watched)});
+        graph.keep(graph[value].producer, {.key = rounds.onceKey + "/" + std::to_string(number++),
+                                           .conditions = run.gates,
+                                           .watched = std::move(watched)});
     }
 }
 

@@ -187,7 +187,7 @@ ValueId Flattener::image(Run& run, int index, TextureKind kind, const Location& 
     const Space space = desc.data ? Space::Data : run.definition.desc.inputSpace;
     const auto inSpace = [&](ValueId value, Space given) {
         if (!differ(given, space) || graph[value].desc.kind != TextureKind::Flat) return value;
-        const Format format = info(graph[value].desc.format).bits > 16 ? Format::Rgba32F : Format::Rgba16F;
+        const Format format = carrierFor(graph[value].desc.format);
         return fit(value, describe(run.label + "." + desc.name.text, sizeOf(value), format, space), given);
     };
     if (index < std::ssize(run.wired) && run.wired[index])
@@ -243,7 +243,8 @@ void Flattener::shareGlobal(TargetState& target) {
         }
         const Node& producer = graph.nodes[graph[value].producer];
         Latch& latch = graph.latches[producer.keepLatch];
-        if (!latch.global) latch.key = key + "/drawn", latch.global = true;
+        if (!latch.global) latch.key = key + "/drawn";
+        latch.global = true;
         int count = 0;
         for (const Write& write : producer.allWrites()) {
             if (graph[write.value].home.kind != Home::Kind::Front) continue;

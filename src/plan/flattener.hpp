@@ -72,14 +72,19 @@ private:
         ValueId value;
         Space space;
     };
-    struct Once {
-        std::string key;
-        int gateLatch;
-        int firstNode;
-    };
     struct Place {
         TargetState* target;
         int part;
+        bool operator==(const Place&) const = default;
+    };
+    /// One step, over all the rounds of its repeat.
+    struct Rounds {
+        std::string onceKey;
+        int firstNode = 0;
+        bool clearsAlone = false;
+        int gateLatch = -1;
+        int current = 0;
+        std::vector<Place> touched{}; ///< In the order of their first writes.
     };
 
     // flatten.cpp
@@ -124,9 +129,10 @@ private:
 
     // flatten_steps.cpp
     [[nodiscard]] bool admit(Run& run, const Step& step, int index);
-    void keepOnce(Run& run, const Step& step, const std::set<std::pair<TargetState*, int>>& touched, const Once& once);
+    void keepOnce(Run& run, const Step& step, const Rounds& rounds);
     void runStep(Run& run, const Step& step, int index);
-    void runLeaf(Run& run, const Step& step, int outerIndex, int count);
+    void runRounds(Run& run, const Step& step, int outerIndex, int count);
+    void drawLayers(Run& run, const Step& step, int index, Rounds& rounds);
     void runUse(Run& run, const Step& step, int index);
     void runMipmaps(Run& run, const Step& step);
     [[nodiscard]] Node stepNode(const Run& run, const Step& step, Node::Op op, int index) const;

@@ -2,7 +2,7 @@
 // pixel. If later passes read it too, or it is history, the pass writes it as one more output.
 
 #include "base/text.hpp"
-#include "plan/plan.hpp"
+#include "plan/stages.hpp"
 
 namespace lacquer::plan {
 namespace {
@@ -17,6 +17,7 @@ constexpr int reservedComponents = 32; // The program's own uniforms, and room f
 struct Reader {
     int node;
     Read read;
+    bool drawsOver = false; // The value is its base.
 };
 
 // What a pass takes of the device.
@@ -49,18 +50,16 @@ public:
             for (const Read& read : readsOf(graph_, node)) readersOf(read.value).push_back({index, read});
             for (const Write& write : node.allWrites())
                 if (write.base != ValueId::None && !node.inShader)
-                    readersOf(write.base).push_back({index, {write.base}});
+                    readersOf(write.base).push_back({.node = index, .read = {write.base}, .drawsOver = true});
         }
         std::vector<Pass> result;
         for (auto& [root, pass] : passes) {
             // A plain fill that is only drawn over becomes the clear of each pass that does so.
             const std::vector<Write> writes = graph_.nodes[root].allWrites();
-            const auto drawsOver = [&](const Reader& reader) {
-                return reader.read.name.empty() && graph_.nodes[reader.node].op != Op::Gather;
-            };
+
             const bool isLoad = writes.size() == 1 && graph_.plainFill(writes[0].value) &&
                                 graph_[writes[0].value].home.kind == Home::Kind::Pool;
-            if (isLoad && std::ranges::all_of(readersOf(writes[0].value), drawsOver)) continue;
+            if (isLoad && std::ranges::all_of(readersOf(writes[0].value), &Reader::drawsOver)) continue;
             std::ranges::reverse(pass.nodes);
             result.push_back(std::move(pass));
         }
@@ -113,13 +112,13 @@ private:
         const std::string who = quote(node.name);
         const std::string what = quote(graph_[reader.read.value].name);
         if (node.op == Op::Gather) return what + " is one part of a texture that is sampled whole";
-        if (reader.read.name.empty()) return who + " draws over " + what;
+        if (reader.drawsOver) return who + " draws over " + what;
         if (node.op != Op::Shader && node.op != Op::Copy)
             return who + " is no quad, and needs " + what + " in a texture";
         if (node.alone) return "the repeat count of " + who + " follows the time";
         if (usesDerivatives(graph_, node)) return who + " takes derivatives";
         if (reader.read.access == shader::Access::OwnPixel) return {};
-        const GraphValue& target = graph_[node.allWrites()[0].value];
+        const GraphValue& target = graph_[node.firstWrite().value];
         if (target.sizeClass != graph_[reader.read.value].sizeClass)
             return who + " draws at another size" +
                    (target.desc.size == graph_[reader.read.value].desc.size ? ", as the view's changes" : "");
@@ -173,7 +172,7 @@ private:
     const Graph& graph_;
     const Device& device_;
     const Destination& destination_;
-    std::vector<std::vector<Reader>> readers_; // For each value, those after the current node. A base has no name.
+    std::vector<std::vector<Reader>> readers_; // For each value, those after the current node.
     std::vector<int> roots_;                   // For each node, the last of its pass.
     std::map<int, Budget> budgets_;
 };

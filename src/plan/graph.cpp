@@ -1,7 +1,6 @@
 #include "plan/graph.hpp"
 
 #include "base/formats.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -36,8 +35,8 @@ std::vector<Write> Node::allWrites() const {
 const Node* Graph::plainFill(ValueId id) const {
     if (id == ValueId::None || (*this)[id].producer < 0) return nullptr;
     const Node& node = nodes[(*this)[id].producer];
-    const Write& write = node.writes.empty() ? node.depth : node.writes[0];
-    return node.op == Node::Op::Fill && write.base == ValueId::None && node.keepLatch < 0 ? &node : nullptr;
+
+    return node.op == Node::Op::Fill && node.firstWrite().base == ValueId::None && node.keepLatch < 0 ? &node : nullptr;
 }
 
 void Graph::load(const Instance& instance, std::span<const double> params, double time) {
@@ -70,6 +69,34 @@ bool Graph::allTrue(std::span<const BoundExpression> conditions) const {
 bool Graph::guardsHold() const {
     return std::ranges::all_of(
         guards, [this](const Guard& guard) { return decide(guard.source, guard.rounding) == guard.value; });
+}
+
+std::array<unsigned, 3> Graph::workGroups(const Node& node) const {
+    constexpr double mostGroups = 65535; // Along one axis, on every device.
+    constexpr double mostInvocations = 1 << 30;
+    const std::vector<Expression>& given = node.step->groups;
+    const std::array<int, 3>& groupSize = node.binding->module->groupSize;
+    const Extent target = (*this)[node.firstWrite().value].desc.size;
+    const std::array<double, 3> covered{1.0 * target.width, 1.0 * target.height, 1};
+    std::array<unsigned, 3> groups{};
+    double invocations = 1;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        double count = given.empty() ? std::ceil(covered[axis] / groupSize[axis]) : 1;
+        if (axis < given.size()) count = decide({&given[axis], node.instance, node.index}, Guard::Rounding::Down);
+        if (!(count <= mostGroups))
+            throw Error(Error::Cause::InvalidFile,
+                        node.step->title() + " would have " + Value(count).toString() +
+                            " groups along one axis; the limit is " + Value(mostGroups).toString(),
+                        node.where());
+        groups[axis] = static_cast<unsigned>(std::max(count, 0.0));
+        invocations *= 1.0 * groups[axis] * groupSize[axis];
+    }
+    if (invocations > mostInvocations)
+        throw Error(Error::Cause::InvalidFile,
+                    node.step->title() + " would run its shader " + Value(invocations).toString() +
+                        " times; the limit is " + Value(mostInvocations).toString(),
+                    node.where());
+    return groups;
 }
 
 bool Graph::varies(const Expression& expression, int instance) const {

@@ -148,7 +148,7 @@ struct Node {
     Write depth{};
 
     Blend blend{};
-    unsigned channels = 15;
+    unsigned channels = allChannels;
     std::span<const Expression> rect{};
     DepthState depthState{};
     bool ownVertices = false;
@@ -166,6 +166,7 @@ struct Node {
     [[nodiscard]] bool gated() const { return !gates.empty() || gateLatch >= 0; }
     /// Its colour writes, then its depth.
     [[nodiscard]] std::vector<Write> allWrites() const;
+    [[nodiscard]] const Write& firstWrite() const { return writes.empty() ? depth : writes[0]; }
     [[nodiscard]] Location where() const { return step ? step->desc->where : Location{}; }
 };
 
@@ -192,6 +193,8 @@ struct Graph {
     [[nodiscard]] double decide(const BoundExpression& source, Guard::Rounding rounding) const;
     [[nodiscard]] bool allTrue(std::span<const BoundExpression> conditions) const;
     [[nodiscard]] bool guardsHold() const;
+    /// Of a compute step, as its params now stand. Throws Error past the limits.
+    [[nodiscard]] std::array<unsigned, 3> workGroups(const Node& node) const;
     [[nodiscard]] bool varies(const Expression& expression, int instance) const;
 
     /// Gives the node's results stores of their own, which it fills only while the latch is open.

@@ -17,10 +17,8 @@ bool isShader(const std::string& path) { return lowerCase(pathToUtf8(pathFromUtf
 
 bool isBare(const Text& name) { return name.text.find_first_of("./\\") == std::string::npos; }
 
-// A name that no file holds came from the host or the command line.
 Error missing(const char* what, const Text& name, const std::string& hint) {
-    return {name.where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile,
-            "cannot find the " + std::string(what) + " " + quote(name.text) + hint, name.where};
+    return {causeAt(name.where), "cannot find the " + std::string(what) + " " + quote(name.text) + hint, name.where};
 }
 
 // A file of a similar name, or of the same but for its case, which Windows would have found.
@@ -65,6 +63,7 @@ std::uint64_t Library::refresh() {
     if (changed.empty()) return generation_;
     definitions_.clear();
     analyses_.clear();
+    unsupported_.clear();
     shaderTexts_.clear();
     std::erase_if(pictures_, [&](const auto& entry) { return changed.contains(std::get<0>(entry.first)); });
     std::erase_if(modules_, [&](const auto& entry) {

@@ -19,7 +19,7 @@ bool replaces(const Step& step) {
     const StepDesc& desc = *step.desc;
     const Binding* binding = bindingOf(step);
     if (step.kind == Kind::Callback || step.kind == Kind::Compute || step.kind == Kind::Mipmaps) return false;
-    return desc.blend == Blend{} && step.channels == 15 && step.rect.empty() && !step.depth.valid() &&
+    return desc.blend == Blend{} && step.channels == allChannels && step.rect.empty() && !step.depth.valid() &&
            !(binding && (binding->module->discards || binding->vertex));
 }
 

@@ -1,5 +1,5 @@
 #include "plan/builder.hpp"
-#include "plan/plan.hpp"
+#include "plan/stages.hpp"
 
 #include <algorithm>
 

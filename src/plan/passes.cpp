@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "plan/plan.hpp"
+#include "plan/stages.hpp"
 
 namespace lacquer::plan {
 namespace {
@@ -151,7 +151,7 @@ private:
             found = pass.textures.insert(found, texture);
         }
         const bool sameSize = shape_.optimize && reader.op == Op::Shader && value.desc.plain() &&
-                              value.sizeClass == graph_[reader.allWrites()[0].value].sizeClass;
+                              value.sizeClass == graph_[reader.firstWrite().value].sizeClass;
         const bool fetched = wholeValue && read.access == shader::Access::OwnPixel;
         return {fetched ? Source::Kind::Fetched : Source::Kind::Sampled,
                 static_cast<int>(found - pass.textures.begin()), 0, sameSize};
@@ -161,8 +161,14 @@ private:
         shader::UnitSpec spec{.conversion = node.conversion, .switched = !node.switches.empty()};
         if (node.op == Op::Copy) spec.op = shader::UnitSpec::Op::Copy;
         if (node.op == Op::Fill) spec.op = shader::UnitSpec::Op::Fill;
-        if (node.binding) spec.module = node.binding->module, spec.vertex = node.binding->vertex;
-        if (node.inShader) spec.blend = node.blend, spec.channels = node.channels;
+        if (node.binding) {
+            spec.module = node.binding->module;
+            spec.vertex = node.binding->vertex;
+        }
+        if (node.inShader) {
+            spec.blend = node.blend;
+            spec.channels = node.channels;
+        }
         const std::vector<Read> reads = readsOf(graph_, node);
         for (std::size_t at = 0; at < node.reads.size(); ++at)
             spec.sources.push_back(source(pass, reads[at], node, node.op == Op::Copy));

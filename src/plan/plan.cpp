@@ -1,6 +1,7 @@
 #include "plan/plan.hpp"
 
 #include "base/text.hpp"
+#include "plan/stages.hpp"
 
 namespace lacquer::plan {
 namespace {

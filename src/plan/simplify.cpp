@@ -1,7 +1,7 @@
 // The rewrites that come before fusion. Each is one walk over the nodes.
 
 #include "plan/builder.hpp"
-#include "plan/plan.hpp"
+#include "plan/stages.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "plan/plan.hpp"
+#include "plan/stages.hpp"
 
 #include <algorithm>
 

@@ -39,7 +39,7 @@ void Engine::fail(const Error& error) {
 }
 
 void Engine::drawTargets(Target* only) {
-    if (beforeFrame) beforeFrame();
+    if (const auto listener = beforeFrame) (*listener)();
     gpu().state.forget();
     if (only)
         order_.assign(1, only->shared_from_this());
@@ -50,7 +50,7 @@ void Engine::drawTargets(Target* only) {
     }
     for (const auto& target : order_) target->drawOnce();
     gpu().finishDispatches();
-    if (afterFrame) afterFrame();
+    if (const auto listener = afterFrame) (*listener)();
 }
 
 void Engine::renderFrame(const Frame* given, Target* only) {

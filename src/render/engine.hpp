@@ -1,12 +1,21 @@
 #pragma once
 
-#include "gl/pool.hpp"
-#include "gl/programs.hpp"
+#include "gl/saved_state.hpp"
 #include "plan/plan.hpp"
+#include "render/gpu.hpp"
 
 namespace lacquer::render {
 
 class Target;
+
+/// A host's function. Whoever calls it holds a copy of this, so that it can replace itself while it runs.
+template <class Function>
+using Shared = std::shared_ptr<const Function>;
+
+template <class Function>
+[[nodiscard]] Shared<Function> share(Function function) {
+    return function ? std::make_shared<const Function>(std::move(function)) : nullptr;
+}
 
 /// A texture that outlives frames: a history target, or a result that is kept.
 struct Held {
@@ -21,44 +30,6 @@ struct Held {
 struct LatchState {
     bool done = false;
     std::uint64_t stamp = 0;
-};
-
-/// The GL objects of one context.
-class Gpu {
-public:
-    Gpu(const Loader& loader, DiskCache cache)
-        : gl(loader), state(gl), pool(gl, state), programs(gl, state, std::move(cache)) {}
-
-    gl::Api gl;
-    gl::State state;
-    gl::Pool pool;
-    gl::Programs programs;
-
-    /// Of a picture that a plan reads; uploaded the first time, and freed with the picture.
-    [[nodiscard]] Texture textureFor(const std::shared_ptr<const plan::Picture>& picture, std::string_view label);
-    [[nodiscard]] std::pair<gl::Object, Texture> upload(const Image& given, Format wanted, int levels,
-                                                        std::string_view label);
-    [[nodiscard]] Image read(const Texture& texture);
-
-    /// Sets all of a 2D texture to transparent black, or to the far plane.
-    void blank(const Texture& texture, bool reversedDepth = false);
-    /// Clears attachment `index` of the bound framebuffer, within the scissor of `area`. For depth, `value` is the
-    /// depth and the stencil, each below 0 to leave it.
-    void clear(gl::DrawState area, int index, Format format, const std::array<double, 4>& value);
-    /// From a 2D texture into the bound framebuffer, whose attachment has its size and format.
-    void blit(const Texture& from, bool hosts, const std::function<void()>& bindDestination);
-    /// Makes what dispatches wrote visible, if any have run since the last time.
-    void finishDispatches();
-    void endFrame(bool trimNow);
-
-    bool dispatched = false;
-
-private:
-    struct Uploaded {
-        std::weak_ptr<const plan::Picture> picture;
-        std::pair<gl::Object, Texture> texture;
-    };
-    std::map<const plan::Picture*, Uploaded> pictures_;
 };
 
 /// What all the targets and views of one Renderer share.
@@ -80,8 +51,8 @@ public:
     std::map<std::string, std::weak_ptr<LatchState>> globalLatches;
     std::shared_ptr<Target> screen;
     std::vector<std::shared_ptr<Target>> targets;
-    std::function<void()> beforeFrame;
-    std::function<void()> afterFrame;
+    Shared<std::function<void()>> beforeFrame;
+    Shared<std::function<void()>> afterFrame;
 
     Frame frame{.deltaSeconds = 0, .index = -1}; ///< The one being drawn, or the last. Its optionals are set.
     std::uint64_t serial = 0;                    ///< Counts frames, whatever numbers the host gives them.

@@ -1,6 +1,7 @@
+#include "render/gpu.hpp"
+
 #include "base/text.hpp"
 #include "plan/builder.hpp"
-#include "render/engine.hpp"
 
 #include <glm/common.hpp>
 
@@ -27,7 +28,7 @@ Texture readable(Gpu& gpu, const Texture& texture, gl::Pool::Lease& lease) {
         .outputs = {{Source::Kind::Result}}};
     const std::shared_ptr<gl::Program> program = gpu.programs.get(spec, "read back", {});
     lease = gpu.pool.acquire({texture.size, into}, "read back");
-    gpu.state.bindFramebuffer(gpu.pool.framebuffer(gl::Attachments::of(lease.texture())));
+    gpu.drawInto(lease.texture());
     gpu.state.apply({.viewport = {0, 0, texture.size.width, texture.size.height}});
     gpu.state.useProgram(program->id());
     program->set(shader::OriginUniform, {});
@@ -89,7 +90,7 @@ Image Gpu::read(const Texture& texture) {
     Format as = Format::Rgba32F;
     if (format.isNormalized()) as = format.bits == 8 ? Format::Rgba8 : Format::Rgba16;
     Image image = Image::blank(source.size, as, format.kind == FormatKind::Srgb ? Space::Srgb : texture.space);
-    pool.bindForReading(source, true);
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, pool.framebuffer(gl::Attachments::of(source), gl::Owner::Host));
     state.apply({.srgb = false});
     state.plainPixelStore();
     const GLenum type = format.kind == FormatKind::Uint  ? GL_UNSIGNED_INT
@@ -139,14 +140,19 @@ void Gpu::clear(gl::DrawState area, int index, Format format, const std::array<d
 
 void Gpu::blank(const Texture& texture, bool reversedDepth) {
     finishDispatches();
-    state.bindFramebuffer(pool.framebuffer(gl::Attachments::of(texture)));
+    drawInto(texture);
     clear({}, 0, texture.format, {info(texture.format).isDepth() && !reversedDepth ? 1.0 : 0.0});
 }
 
-void Gpu::blit(const Texture& from, bool hosts, const std::function<void()>& bindDestination) {
+void Gpu::drawInto(const Texture& texture) { state.bindFramebuffer(pool.framebuffer(gl::Attachments::of(texture))); }
+
+void Gpu::blit(const Texture& from, gl::Owner owner, const Texture& into, std::optional<gl::Part> part) {
     finishDispatches();
-    const GLuint source = pool.framebuffer(gl::Attachments::of(from), hosts);
-    bindDestination();
+    const GLuint source = pool.framebuffer(gl::Attachments::of(from), owner);
+    if (part)
+        pool.bindPart(into, *part);
+    else
+        drawInto(into);
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, source);
     state.apply({.depthWrite = true});
     const auto [width, height] = from.size;

@@ -48,7 +48,9 @@ Texture Scheduler::texture(ValueId id) const {
     return result;
 }
 
-bool Scheduler::isHosts(ValueId id) const { return graph_[id].home.kind == Home::Kind::External; }
+gl::Owner Scheduler::ownerOf(ValueId id) const {
+    return graph_[id].home.kind == Home::Kind::External ? gl::Owner::Host : gl::Owner::Pool;
+}
 
 bool Scheduler::toDestination(const Pass& pass) const {
     return graph_[firstTarget(pass)].home.kind == Home::Kind::Destination;
@@ -87,7 +89,10 @@ gl::DrawState Scheduler::areaOf(const Pass& pass) {
 gl::DrawState Scheduler::stateOf(const Pass& pass) {
     const plan::Node& root = plan_.root(pass);
     gl::DrawState state = areaOf(pass);
-    if (!root.inShader) state.blend = root.blend, state.channels = root.channels;
+    if (!root.inShader) {
+        state.blend = root.blend;
+        state.channels = root.channels;
+    }
     if (!pass.depth) return state;
     state.depthTest = true;
     state.depthCompare = prepared_.shape.reversedDepth ? mirrored(root.depthState.test) : root.depthState.test;
@@ -117,9 +122,7 @@ void Scheduler::load(const Pass& pass, bool running) {
         const int attachment = index++;
         if (each.overdrawn && running) return;
         if (each.load == Attachment::Load::Copy) {
-            const gl::Attachments alone = gl::Attachments::of(texture(each.value));
-            gpu_.blit(texture(each.base), isHosts(each.base),
-                      [this, &alone] { gpu_.state.bindFramebuffer(gpu_.pool.framebuffer(alone)); });
+            gpu_.blit(texture(each.base), ownerOf(each.base), texture(each.value));
         } else if (each.load == Attachment::Load::Clear) {
             bindTargets(pass);
             fill(*graph_.plainFill(each.base), {}, attachment, graph_[each.value].desc.format);
@@ -168,21 +171,14 @@ void Scheduler::dispatch(const Pass& pass, gl::Program& program, const gl::DrawS
         const Texture image = texture(pass.colors[unit].value);
         gpu_.state.bindImage(unit, image.id, image.format);
     }
-    const plan::Node& root = plan_.root(pass);
     const Rect clip = state.scissor.value_or(state.viewport);
     const int left = clip.x - state.viewport.x;
     const int bottom = clip.y - state.viewport.y;
     program.set(shader::ClipUniform, asNumbers({left, bottom, left + clip.width, bottom + clip.height}));
-    const bool authored = pass.kind == Pass::Kind::Compute;
-    std::array<GLuint, 3> groups{
-        groupsFor(clip.width, authored ? root.binding->module->groupSize[0] : shader::dispatchGroup[0]),
-        groupsFor(clip.height, authored ? root.binding->module->groupSize[1] : shader::dispatchGroup[1]), 1};
-    if (authored && !root.step->groups.empty()) groups = {1, 1, 1};
-    for (std::size_t axis = 0; authored && axis < root.step->groups.size(); ++axis) {
-        const double count =
-            graph_.decide({&root.step->groups[axis], root.instance, root.index}, plan::Guard::Rounding::Down);
-        groups[axis] = count >= 1 ? static_cast<GLuint>(std::min(count, 65535.0)) : 0;
-    }
+    const std::array<GLuint, 3> groups =
+        pass.kind == Pass::Kind::Compute ? graph_.workGroups(plan_.root(pass))
+                                         : std::array<GLuint, 3>{groupsFor(clip.width, shader::dispatchGroup[0]),
+                                                                 groupsFor(clip.height, shader::dispatchGroup[1]), 1};
     if (gpu_.gl.overtakes) gpu_.gl.Finish();
     gpu_.gl.DispatchCompute(groups[0], groups[1], groups[2]);
     gpu_.dispatched = true;
@@ -220,8 +216,8 @@ void Scheduler::gather(const Pass& pass) {
     const Texture whole = texture(pass.colors[0].value);
     for (int part = 0; part < std::ssize(pass.textures); ++part) {
         const ValueId from = pass.textures[part].value;
-        const auto bind = [&] { gpu_.pool.bindPart(whole, part % whole.levels, part / whole.levels); };
-        gpu_.blit(texture(from), isHosts(from), std::ref(bind));
+        gpu_.blit(texture(from), ownerOf(from), whole,
+                  gl::Part{.level = part % whole.levels, .layer = part / whole.levels});
     }
 }
 

@@ -25,8 +25,7 @@ void PassTimer::begin(gl::Api& gl, std::size_t passes) {
     current_ = (current_ + 1) % rounds_.size();
     milliseconds_.resize(passes, -1);
     for (Round& round : rounds_)
-        while (round.queries.size() < 2 * passes)
-            round.queries.emplace_back(gl, gl::ObjectKind::Query), round.marked.push_back(false);
+        while (round.queries.size() < 2 * passes) round.queries.emplace_back(gl, gl::ObjectKind::Query);
     rounds_[current_].marked.assign(2 * passes, false);
     rounds_[current_].last = 0;
 }

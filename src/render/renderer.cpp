@@ -1,3 +1,4 @@
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "render/check.hpp"
 #include "render/target.hpp"
@@ -58,7 +59,7 @@ RenderTarget& Renderer::addTarget(const TextureTargetDesc& desc) {
     std::size_t bytes = added->pooledBytes();
     for (const auto& target : impl_->targets) bytes += target->pooledBytes();
     if (bytes > impl_->settings.memoryLimit)
-        throw Error(desc.name.where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile,
+        throw Error(causeAt(desc.name.where),
                     "the texture targets need " + megabytes(bytes) + "; the limit is " +
                         megabytes(impl_->settings.memoryLimit),
                     desc.name.where);
@@ -119,9 +120,9 @@ void Renderer::setTexture(std::string_view name, const Texture& texture) {
 
 void Renderer::renderFrame(const Frame& frame) { impl_->renderFrame(&frame, nullptr); }
 
-void Renderer::beforeFrame(std::function<void()> listener) { impl_->beforeFrame = std::move(listener); }
+void Renderer::beforeFrame(std::function<void()> listener) { impl_->beforeFrame = render::share(std::move(listener)); }
 
-void Renderer::afterFrame(std::function<void()> listener) { impl_->afterFrame = std::move(listener); }
+void Renderer::afterFrame(std::function<void()> listener) { impl_->afterFrame = render::share(std::move(listener)); }
 
 void Renderer::addFile(const std::string& path, std::string bytes) { impl_->library.addFile(path, std::move(bytes)); }
 

@@ -113,12 +113,16 @@ void Scheduler::chooseActions() {
 bool Scheduler::begin() {
     try {
         acquire();
+        chooseActions();
+        // A refusal must come before the first pass, so that no history is left half drawn.
+        for (std::size_t index = 0; index < plan_.passes.size(); ++index)
+            if (plan_.passes[index].kind == Pass::Kind::Compute && prepared_.actions[index] == Action::Run)
+                (void)graph_.workGroups(plan_.root(plan_.passes[index]));
     } catch (const Error& error) {
         engine_.fail(error);
         prepared_.slots.clear();
         return false;
     }
-    chooseActions();
     if (timing_) prepared_.timer.begin(gpu_.gl, plan_.passes.size());
     return true;
 }

@@ -26,7 +26,7 @@ private:
 
     // pass_runner.cpp
     [[nodiscard]] Texture texture(plan::ValueId id) const;
-    [[nodiscard]] bool isHosts(plan::ValueId id) const;
+    [[nodiscard]] gl::Owner ownerOf(plan::ValueId id) const;
     [[nodiscard]] bool toDestination(const plan::Pass& pass) const;
     GLuint bindTargets(const plan::Pass& pass);
     [[nodiscard]] gl::DrawState areaOf(const plan::Pass& pass);

@@ -1,5 +1,6 @@
 #include "render/target.hpp"
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "render/scheduler.hpp"
 
@@ -30,7 +31,7 @@ RenderView& Target::addView(const ViewDesc& desc, const std::function<void(Rende
     if (setUp) setUp(*view);
     for (const Text& input : view->settings().inputs)
         if (!engine_.isTextureName(input.text))
-            throw Error(input.where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile,
+            throw Error(causeAt(input.where),
                         "the view samples " + quote(input.text) + ", which is no texture target or host texture",
                         input.where);
     if (!desc.chain.empty()) view->assign(desc.chain);
@@ -185,12 +186,10 @@ void Target::drawViews() {
     const Surface into = surface();
     if (seesItself) {
         lastFrame_ = gpu.pool.acquire({desc_.size, desc_.format}, "last frame");
-        gpu.blit(into.texture, false,
-                 [&] { gpu.state.bindFramebuffer(gpu.pool.framebuffer(gl::Attachments::of(lastFrame_.texture()))); });
+        gpu.blit(into.texture, gl::Owner::Pool, lastFrame_.texture());
     }
-    const bool blendsOnBlack = !jobs_.empty() && std::ranges::any_of(jobs_, [](const Job& job) {
-        return job.prepared->shape.blend != Blend{};
-    });
+    const bool blendsOnBlack =
+        std::ranges::any_of(jobs_, [](const Job& job) { return job.prepared->shape.blend != Blend{}; });
     const auto coversFirst = [&] {
         return jobs_[0].prepared->shape.blend == Blend{} && intersection(jobs_[0].area, bounds()) == bounds();
     };

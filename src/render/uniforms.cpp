@@ -60,7 +60,7 @@ CameraState Scheduler::cameraOf(const plan::Node& node) const {
 void Scheduler::builtin(const plan::Node& node, Builtin which) {
     std::vector<double>& out = prepared_.numbers;
     const Frame& frame = engine_.frame;
-    const Extent size = graph_[node.writes.empty() ? node.depth.value : node.writes[0].value].desc.size;
+    const Extent size = graph_[node.firstWrite().value].desc.size;
     switch (which) {
     case Builtin::Time: return out.assign({frame.timeSeconds});
     case Builtin::DeltaTime: return out.assign({*frame.deltaSeconds});

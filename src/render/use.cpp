@@ -1,15 +1,12 @@
 #include "render/use.hpp"
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "format/params.hpp"
 #include "render/view.hpp"
 
 namespace lacquer::render {
 namespace {
-
-Error::Cause causeAt(const Location& where) {
-    return where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile;
-}
 
 // The compositor, and each that it uses.
 void forEachTechnique(const plan::Definition& definition, std::set<const plan::Definition*>& seen,

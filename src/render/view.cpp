@@ -232,9 +232,8 @@ void View::activate(const std::shared_ptr<Prepared>& prepared) {
     eraseKeys(stores_, std::string(plan::staticKeys));
     eraseKeys(latches_, std::string(plan::staticKeys));
     for (const plan::Store& store : graph.stores) {
-        const auto [width, height, format, samples, kind, layers, levels] = store.desc.key();
-        const std::string described =
-            store.key + " " + sizeText({width, height}) + std::string(formatName(format)) + std::to_string(samples);
+        const std::string described = store.key + " " + sizeText(store.desc.size) +
+                                      std::string(formatName(store.desc.format)) + std::to_string(store.desc.samples);
         if (!store.global && (!stores_[store.key] || stores_[store.key]->desc != store.desc))
             stores_[store.key] = std::make_shared<Held>();
         prepared->stores.push_back(store.global ? findOrMake(engine_.globalStores, described) : stores_[store.key]);
@@ -245,7 +244,10 @@ void View::activate(const std::shared_ptr<Prepared>& prepared) {
         if (!latch.global && !latches_[latch.key]) latches_[latch.key] = std::make_shared<LatchState>();
         prepared->latches.push_back(latch.global ? findOrMake(engine_.globalLatches, latch.key) : latches_[latch.key]);
     }
-    if (active_) active_->stores.clear(), active_->latches.clear();
+    if (active_) {
+        active_->stores.clear();
+        active_->latches.clear();
+    }
     active_ = prepared;
     // What a step that is off has left stays for when it is on again, but not past a resize.
     if (resized) std::erase_if(stores_, [](const auto& entry) { return entry.second.use_count() == 1; });
@@ -272,11 +274,7 @@ void View::updateCameras(const Prepared& prepared) {
         // One view has one depth convention, as its steps share depth buffers and tests.
         Camera own = camera;
         own.reversedDepth = desc_.camera->reversedDepth;
-        update(cameras_[name], own,
-               node == graph.nodes.end()
-                   ? size
-                   : graph[node->writes.empty() ? node->depth.value : node->writes[0].value].desc.size,
-               {});
+        update(cameras_[name], own, node == graph.nodes.end() ? size : graph[node->firstWrite().value].desc.size, {});
     }
 }
 

@@ -62,18 +62,12 @@ public:
         return scene_[static_cast<std::size_t>(kind)];
     }
 
-    // Shared, so that each can replace itself while it runs.
-    std::shared_ptr<const Listener> before;
-    std::shared_ptr<const Listener> after;
-    std::shared_ptr<const Inspector> inspector;
+    Shared<Listener> before;
+    Shared<Listener> after;
+    Shared<Inspector> inspector;
     bool removed = false;
 
 private:
-    template <class Function>
-    static std::shared_ptr<const Function> share(Function function) {
-        return function ? std::make_shared<const Function>(std::move(function)) : nullptr;
-    }
-
     [[nodiscard]] plan::ViewShape shape() const;
     [[nodiscard]] plan::ViewInput hostInput() const;
     [[nodiscard]] std::shared_ptr<Prepared> makePlan(const plan::ViewShape& shape, double time);

@@ -1,5 +1,6 @@
 // The view as a chain: loading, ordering and reloading its uses.
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "render/view.hpp"
 
@@ -25,8 +26,7 @@ std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs
             const auto isTexture = [this](const std::string& name) { return engine_.isTextureName(name); };
             loaded.push_back(std::make_shared<ChainUse>(engine_, this, desc, engine_.library.compositor(desc.use),
                                                         isTexture, params));
-            plan::throwErrors(params, params.empty() || params[0].where.file.empty() ? Error::Cause::BadRequest
-                                                                                     : Error::Cause::InvalidFile);
+            if (!params.empty()) plan::throwErrors(params, causeAt(params[0].where));
             checkHost(*loaded.back());
         } catch (const Error& error) {
             append(diagnostics, error.diagnostics());

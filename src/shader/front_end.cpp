@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "shader/module.hpp"
+#include "shader/nesting.hpp"
 
 #include <glslang/Include/intermediate.h>
 #include <glslang/MachineIndependent/localintermediate.h>
@@ -47,16 +48,15 @@ public:
         if (compiled_.text.size() > limits::textFileBytes)
             throw Error(Error::Cause::InvalidFile, "with its includes, the shader is past the limit of 16 MiB",
                         {file.path});
+        checkNesting(file.bytes, file.path);
         open_.push_back(file.path);
         return files_.emplace_back(std::move(file));
     }
 
     [[nodiscard]] std::string path(const std::string& name) const {
-        std::size_t number = files_.size();
-        const bool numbered =
-            std::from_chars(name.data(), name.data() + name.size(), number).ptr == name.data() + name.size();
-        if (!numbered) return name; // From a #line directive.
-        return files_[number < files_.size() ? number : 0].path;
+        const std::optional<std::size_t> number = parseInteger<std::size_t>(name);
+        if (!number) return name; // From a #line directive.
+        return files_[*number < files_.size() ? *number : 0].path;
     }
 
     IncludeResult* includeSystem(const char* header, const char* /*includer*/, std::size_t /*depth*/) override {
@@ -116,12 +116,14 @@ std::vector<std::string> wordsOf(const std::string& text) {
 
 // glslang writes "'token' : what is wrong".
 std::string reword(const std::string& message, const std::string& source) {
+
     const std::size_t split = message.find("' : ");
     if (!message.starts_with('\'') || split == std::string::npos) return message;
     const std::string token = message.substr(1, split - 1);
     const std::string problem(trim(std::string_view(message).substr(split + 4)));
     if (problem == "undeclared identifier")
         return quote(token) + " is not declared" + suggestion(token, wordsOf(source));
+    if (problem == "memory exhausted") return "statements are nested too deeply";
     if (token == "#include") return problem.substr(0, problem.find(" for header name"));
     return token.empty() ? problem : quote(token) + ": " + problem;
 }

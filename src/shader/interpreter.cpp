@@ -79,7 +79,7 @@ void Interpreter::declare(const Instruction& instruction) {
         else if (in.size() > 1)
             facts_[id] = facts_[in[1]];
         if (isBuiltin && builtin->second == spv::BuiltInFragCoord)
-            facts_[id][0] = Fact::centre(0), facts_[id][1] = Fact::centre(1);
+            for (const int axis : {0, 1}) facts_[id][axis] = Fact::centre(axis);
         if (isBuiltin && builtin->second == spv::BuiltInPosition) position_ = places_[id];
         if (const auto member = positionMembers_.find(typeOf_[id]); member != positionMembers_.end()) {
             Id block = typeOf_[id];

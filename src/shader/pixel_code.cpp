@@ -72,7 +72,7 @@ std::string blended(const std::string& source, const std::string& base, const Bl
 }
 
 std::string masked(const std::string& source, const std::string& base, unsigned channels) {
-    if (channels == 15) return source;
+    if (channels == allChannels) return source;
     std::string mask;
     for (unsigned channel = 0; channel < 4; ++channel)
         mask += std::string(channel > 0 ? ", " : "") + ((channels >> channel & 1U) != 0 ? "true" : "false");

@@ -186,7 +186,7 @@ private:
         const Source alpha = passes ? unit.sources[unit.module->alphaFrom] : Source{};
         if (alpha.kind != Source::Kind::Result || spec_.units[alpha.index].results[alpha.output].format != format)
             return stored(name, format);
-        return masked(stored(name, format), name, 7);
+        return masked(stored(name, format), name, colorChannels);
     }
 
     [[nodiscard]] std::string read(const Source& source) const {
@@ -345,7 +345,10 @@ std::string ProgramSpec::key() const {
         put(unit.op, unit.module ? unit.module->hash : 0, unit.vertex ? unit.vertex->hash : 0, unit.conversion,
             unit.blend, unit.channels, unit.switched, unit.sources.size(), unit.results.size());
         std::ranges::for_each(unit.sources, putSource);
-        for (const ResultSpec& result : unit.results) put(result.format), putSource(result.base);
+        for (const ResultSpec& result : unit.results) {
+            put(result.format);
+            putSource(result.base);
+        }
     }
     std::ranges::for_each(outputs, putSource);
     return bytes;

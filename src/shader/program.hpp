@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/formats.hpp"
 #include "shader/unit.hpp"
 
 namespace lacquer::shader {
@@ -37,7 +38,7 @@ struct UnitSpec {
     std::vector<Source> sources{}; ///< For each sampler of `module`, then of `vertex`; or what a copy reads.
     std::vector<ResultSpec> results{};
     Blend blend{};
-    unsigned channels = 15;
+    unsigned channels = allChannels;
     bool switched = false; ///< A bool uniform, before its others, says if it runs or leaves its bases as they are.
 };
 

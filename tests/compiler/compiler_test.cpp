@@ -119,6 +119,38 @@ TEST(FrontEnd, NamesWhatItRefuses) {
     }
 }
 
+std::string repeated(std::string_view text, int count) {
+    std::string result;
+    while (count-- > 0) result += text;
+    return result;
+}
+
+std::string errorsIn(const std::string& declarations, const std::string& value) {
+    Renderer renderer{Loader{}};
+    renderer.addFile("a.frag",
+                     "in vec2 uv; out vec4 c;\n" + declarations + "\nvoid main() { c = vec4(" + value + "); }");
+    return Error(renderer.check("a.frag")).what();
+}
+
+TEST(FrontEnd, RefusesAnExpressionThatWouldOverflowTheStack) {
+    constexpr int many = 100'000;
+    const std::string refusal = "error: an expression has more than 1024 operators";
+    for (const std::string& value : {repeated("uv.x + ", many) + "1.0", "(" + repeated("1.0, ", many) + "1.0)",
+                                     "uv" + repeated(".yx", many) + ", uv",
+                                     repeated("(", 100) + "uv.x" + repeated(repeated(" * c[0]", 400) + ")", 100)})
+        EXPECT_TRUE(errorsIn("", value).starts_with("a.frag:3: " + refusal)) << value.substr(0, 40);
+    EXPECT_TRUE(errorsIn("#if " + repeated("(", many) + "1" + repeated(")", many) + "\n#endif", "0")
+                    .starts_with("a.frag:2: " + refusal));
+}
+
+TEST(FrontEnd, TakesLongTablesCommentsAndSums) {
+    EXPECT_EQ(errorsIn("const float table[] = float[](" + repeated("-1.e-3, ", 5000) + "0.0);", "table[int(uv.x)]"),
+              "");
+    EXPECT_EQ(errorsIn("/*" + repeated("*", 5000) + "*/ //" + repeated("-", 5000),
+                       repeated("sin(uv.x * 2.0) + ", 500) + "1.0"),
+              "");
+}
+
 TEST(Proofs, FindReadsOfTheOwnPixel) {
     for (const char* main :
          {"c = texture(s, uv);", "vec2 p = uv; vec2 q = p.yx; c = at(s, q.yx);",
@@ -282,6 +314,18 @@ TEST_F(Planner, HoldsLimitsAgainstTheRealSizeAlone) {
         plan(
             R"({"targets": {"t": {"size": [99, 100]}}, "steps": [{"shader": "two.frag", "target": ["output", "t"]}]})"),
         Error);
+}
+
+TEST_F(Planner, RefusesADispatchPastTheLimits) {
+    renderer.addFile("a.comp", "layout(local_size_x = 8, local_size_y = 8) in; layout(rgba16f) uniform image2D o;"
+                               "void main() { imageStore(o, ivec2(0), vec4(1)); }");
+    const auto errors = [&](const std::string& groups) {
+        renderer.addFile("fx.json", R"({"steps": [{"compute": "a.comp", "groups": )" + groups + "}]}");
+        return std::string(Error(renderer.check("fx.json")).what());
+    };
+    EXPECT_EQ(errors("[4096, 4096]"), "");
+    EXPECT_TRUE(errors("[4096, 4097]").ends_with("the limit is 1073741824"));
+    EXPECT_TRUE(errors("65536").ends_with("65536 groups along one axis; the limit is 65535"));
 }
 
 TEST_F(Planner, KeepsASmallTableThatOnlyParamsDecide) {

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "gl/pool.hpp"
+#include "gl/programs.hpp"
+#include "plan/library.hpp"
+
+namespace lacquer::render {
+
+/// The GL objects of one context.
+class Gpu {
+public:
+    Gpu(const Loader& loader, DiskCache cache)
+        : gl(loader), state(gl), pool(gl, state), programs(gl, state, std::move(cache)) {}
+
+    gl::Api gl;
+    gl::State state;
+    gl::Pool pool;
+    gl::Programs programs;
+
+    /// Of a picture that a plan reads; uploaded the first time, and freed with the picture.
+    [[nodiscard]] Texture textureFor(const std::shared_ptr<const plan::Picture>& picture, std::string_view label);
+    [[nodiscard]] std::pair<gl::Object, Texture> upload(const Image& given, Format wanted, int levels,
+                                                        std::string_view label);
+    [[nodiscard]] Image read(const Texture& texture);
+
+    /// Sets all of a 2D texture to transparent black, or to the far plane.
+    void blank(const Texture& texture, bool reversedDepth = false);
+    /// Clears attachment `index` of the bound framebuffer, within the scissor of `area`. For depth, `value` is the
+    /// depth and the stencil, each below 0 to leave it.
+    void clear(gl::DrawState area, int index, Format format, const std::array<double, 4>& value);
+    /// Binds a framebuffer with that one attachment, for drawing.
+    void drawInto(const Texture& texture);
+    /// All of a 2D texture, with its samples, into one of the same size and format.
+    void blit(const Texture& from, gl::Owner owner, const Texture& into, std::optional<gl::Part> part = {});
+    /// Makes what dispatches wrote visible, if any have run since the last time.
+    void finishDispatches();
+    void endFrame(bool trimNow);
+
+    bool dispatched = false;
+
+private:
+    struct Uploaded {
+        std::weak_ptr<const plan::Picture> picture;
+        std::pair<gl::Object, Texture> texture;
+    };
+    std::map<const plan::Picture*, Uploaded> pictures_;
+};
+
+} // namespace lacquer::render
