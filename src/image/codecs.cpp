@@ -12,25 +12,24 @@ namespace {
 
 struct Decoder {
     std::string_view name;
-    std::string_view signature; ///< How its files start. A kind with none is known by its extension.
-    std::string_view extension;
+    std::string_view signature{}; ///< How its files start.
+    std::string_view extension{}; ///< Of a kind that has no signature.
     Image (*decode)(std::string_view bytes, const std::string& path);
 };
 
 constexpr Decoder decoders[] = {
-    {"DDS", "DDS ", ".dds", decodeDds},
-    {"PNG", "\x89PNG", ".png", decodePng},
-    {"JPEG", "\xFF\xD8\xFF", ".jpg", decodeJpeg},
-    {"EXR", "v/1\x01", ".exr", decodeExr},
-    {"HDR", "#?R", ".hdr", decodeRadiance},
-    {"BMP", "BM", ".bmp", decodeBitmap},
-    {"TGA", "", ".tga", decodeBitmap},
-    {"Cube LUT", "", ".cube", decodeCube},
+    {.name = "PNG", .signature = "\x89PNG", .decode = decodePng},
+    {.name = "JPEG", .signature = "\xFF\xD8\xFF", .decode = decodeJpeg},
+    {.name = "EXR", .signature = "v/1\x01", .decode = decodeExr},
+    {.name = "HDR", .signature = "#?R", .decode = decodeRadiance},
+    {.name = "BMP", .signature = "BM", .decode = decodeBitmap},
+    {.name = "DDS", .signature = "DDS ", .decode = decodeDds},
+    {.name = "TGA", .extension = ".tga", .decode = decodeBitmap},
+    {.name = "Cube LUT", .extension = ".cube", .decode = decodeCube},
 };
 
 std::string extensionOf(const std::string& path) {
-    std::string extension = lowerCase(path.substr(std::min(path.rfind('.'), path.size())));
-    return extension;
+    return lowerCase(path.substr(std::min(path.rfind('.'), path.size())));
 }
 
 using Encoder = std::string (*)(const Image&, const std::string&);
@@ -60,19 +59,14 @@ Image allocatePicture(std::int64_t width, std::int64_t height, Format format, Sp
 }
 
 Image decodeImage(std::string_view bytes, const std::string& path) {
-    const std::string extension = extensionOf(path);
-    std::string names;
-    for (const Decoder& decoder : decoders) {
-        if (decoder.signature.empty()) continue;
-        if (bytes.starts_with(decoder.signature)) return decoder.decode(bytes, path);
-    }
-    for (const Decoder& decoder : decoders) {
-        if (decoder.signature.empty() && decoder.extension == extension) return decoder.decode(bytes, path);
-        names += (names.empty() ? "" : ", ") + std::string(decoder.name);
-    }
+    for (const Decoder& decoder : decoders)
+        if (!decoder.signature.empty() && bytes.starts_with(decoder.signature)) return decoder.decode(bytes, path);
+    for (const Decoder& decoder : decoders)
+        if (decoder.signature.empty() && decoder.extension == extensionOf(path)) return decoder.decode(bytes, path);
+    if (bytes.empty()) refusePicture(path, "the file is empty");
     if (bytes.starts_with("version https://git-lfs"))
         refusePicture(path, "the file is a Git LFS pointer, not a picture; run 'git lfs pull'");
-    refusePicture(path, bytes.empty() ? "the file is empty" : "the file is no picture of a known kind (" + names + ")");
+    refusePicture(path, "the file is no picture of a known kind (" + join(namesOf(decoders)) + ")");
 }
 
 std::string encodeImage(const Image& image, const std::string& path) {

@@ -4,6 +4,7 @@
 
 #include <lacquer/image.hpp>
 
+#include <bit>
 #include <cstdint>
 
 namespace lacquer {
@@ -18,8 +19,18 @@ void checkPictureSize(std::int64_t width, std::int64_t height, const std::string
 
 [[nodiscard]] std::size_t pixelBytes(Format format);
 [[nodiscard]] std::size_t rowBytes(const Image& image);
-/// Fills the image from pixels of its own format, top row first.
-void fillFromTop(Image& image, const void* pixels);
+/// Turns a flat image upside down, for a file whose top row comes first.
+void flipRows(Image& image);
+
+/// The unsigned number in `count` bytes at `at`, or 0 if they are not all there.
+[[nodiscard]] inline std::uint64_t unsignedAt(std::string_view bytes, std::size_t at, std::size_t count,
+                                              std::endian order = std::endian::little) {
+    if (at > bytes.size() || count > bytes.size() - at) return 0;
+    std::uint64_t value = 0;
+    for (std::size_t i = 0; i < count; ++i)
+        value = value << 8 | static_cast<unsigned char>(bytes[at + (order == std::endian::big ? i : count - 1 - i)]);
+    return value;
+}
 
 /// The picture as its EXIF block, which starts at the TIFF header, says that it should be shown.
 [[nodiscard]] Image upright(Image image, std::string_view exif);

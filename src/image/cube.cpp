@@ -20,6 +20,7 @@ namespace {
 
 constexpr int maxSide = 256; // Of a 3D texture, in OpenGL 3.3 and ES 3.0.
 constexpr int maxCurve = 65536;
+constexpr std::size_t longestQuoted = 40;
 constexpr std::string_view blanks = " \t\n";
 
 struct Table {
@@ -83,7 +84,7 @@ public:
         throw Error(Error::Cause::InvalidFile, why, {path_, number_, static_cast<int>(column_) + 1});
     }
 
-    static std::string quoted(std::string_view word) { return "'" + std::string(word.substr(0, 40)) + "'"; }
+    static std::string quoted(std::string_view word) { return quote(word.substr(0, longestQuoted)); }
 
 private:
     std::string_view text_;
@@ -159,7 +160,8 @@ private:
         else {
             const std::string known[] = {"TITLE",      "LUT_1D_SIZE",        "LUT_3D_SIZE",       "DOMAIN_MIN",
                                          "DOMAIN_MAX", "LUT_1D_INPUT_RANGE", "LUT_3D_INPUT_RANGE"};
-            line.refuse(Line::quoted(key) + " is no keyword of a .cube file" + suggestion(key.substr(0, 40), known));
+            line.refuse(Line::quoted(key) + " is no keyword of a .cube file" +
+                        suggestion(key.substr(0, longestQuoted), known));
         }
         line.finish();
     }

@@ -53,16 +53,8 @@ constexpr KnownFormat knownFormats[] = {
     {"", {61}, {Coding::Masks, 1, {0xff}}},
 };
 
-/// Little-endian.
-std::uint64_t field(std::string_view bytes, std::size_t offset, std::size_t count) {
-    std::uint64_t value = 0;
-    for (std::size_t index = count; index-- > 0;)
-        value = value << 8 | static_cast<unsigned char>(bytes[offset + index]);
-    return value;
-}
-
 std::uint32_t word(std::string_view bytes, std::size_t offset) {
-    return static_cast<std::uint32_t>(field(bytes, offset, 4));
+    return static_cast<std::uint32_t>(unsignedAt(bytes, offset, 4));
 }
 
 glm::vec4 unmask(std::uint64_t bits, const std::array<std::uint32_t, 4>& masks) {
@@ -77,8 +69,8 @@ glm::vec4 unmask(std::uint64_t bits, const std::array<std::uint32_t, 4>& masks) 
 /// Texel `index` of a block with two RGB565 ends. Only BC1 has a form with a transparent texel.
 glm::vec4 blockColor(std::string_view block, std::size_t index, bool bc1) {
     constexpr std::array<std::uint32_t, 4> rgb565{0xf800, 0x7e0, 0x1f};
-    const std::uint64_t first = field(block, 0, 2);
-    const std::uint64_t second = field(block, 2, 2);
+    const std::uint64_t first = unsignedAt(block, 0, 2);
+    const std::uint64_t second = unsignedAt(block, 2, 2);
     const std::size_t choice = word(block, 4) >> (2 * index) & 3;
     const bool three = bc1 && first <= second;
     if (three && choice == 3) return glm::vec4(0);
@@ -88,9 +80,9 @@ glm::vec4 blockColor(std::string_view block, std::size_t index, bool bc1) {
 
 /// Texel `index` of a block with two 8-bit ends.
 float blockChannel(std::string_view block, std::size_t index) {
-    const auto first = static_cast<float>(field(block, 0, 1));
-    const auto second = static_cast<float>(field(block, 1, 1));
-    const std::uint64_t choice = field(block, 2, 6) >> (3 * index) & 7;
+    const auto first = static_cast<float>(unsignedAt(block, 0, 1));
+    const auto second = static_cast<float>(unsignedAt(block, 1, 1));
+    const std::uint64_t choice = unsignedAt(block, 2, 6) >> (3 * index) & 7;
     if (choice < 2) return (choice == 0 ? first : second) / 255;
     if (first <= second && choice >= 6) return choice == 6 ? 0 : 1;
     return glm::mix(first, second, static_cast<float>(choice - 1) / (first > second ? 7.0F : 5.0F)) / 255;
@@ -101,11 +93,11 @@ glm::vec4 decodeTexel(const Layout& layout, std::string_view unit, std::size_t i
     glm::vec4 pixel{0, 0, 0, 1};
     const auto channels = [&](std::size_t size, auto convert) {
         for (std::size_t at = 0; at < unit.size(); at += size)
-            pixel[static_cast<int>(at / size)] = convert(field(unit, at, size));
+            pixel[static_cast<int>(at / size)] = convert(unsignedAt(unit, at, size));
         return pixel;
     };
     switch (layout.coding) {
-    case Coding::Masks: return unmask(field(unit, 0, unit.size()), layout.masks);
+    case Coding::Masks: return unmask(unsignedAt(unit, 0, unit.size()), layout.masks);
     case Coding::Short: return channels(2, [](std::uint64_t bits) { return static_cast<float>(bits) / 65535; });
     case Coding::Half:
         return channels(2, [](std::uint64_t bits) { return glm::unpackHalf1x16(static_cast<std::uint16_t>(bits)); });
@@ -114,7 +106,7 @@ glm::vec4 decodeTexel(const Layout& layout, std::string_view unit, std::size_t i
     case Coding::Bc1: return blockColor(unit, index, true);
     case Coding::Bc2:
         return {glm::vec3(blockColor(unit.substr(8), index, false)),
-                static_cast<float>(field(unit, 0, 8) >> (4 * index) & 15) / 15};
+                static_cast<float>(unsignedAt(unit, 0, 8) >> (4 * index) & 15) / 15};
     case Coding::Bc3: return {glm::vec3(blockColor(unit.substr(8), index, false)), blockChannel(unit, index)};
     case Coding::Bc4: return {blockChannel(unit, index), 0, 0, 1};
     case Coding::Bc5: return {blockChannel(unit, index), blockChannel(unit.substr(8), index), 0, 1};
@@ -141,8 +133,8 @@ Layout layoutOf(std::string_view bytes, bool extended, const std::string& path) 
     }
     const std::uint32_t number = word(bytes, extended ? 128 : 84);
     for (const KnownFormat& known : knownFormats)
-        if (number != 0 &&
-            (extended ? std::ranges::count(known.dxgi, number) > 0 : field(known.code, 0, known.code.size()) == number))
+        if (number != 0 && (extended ? std::ranges::count(known.dxgi, number) > 0
+                                     : unsignedAt(known.code, 0, known.code.size()) == number))
             return known.layout;
     refusePicture(path,
                   "the DDS format " + std::to_string(number) + " is not read; save it uncompressed, or as BC1 to BC5");

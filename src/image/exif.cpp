@@ -8,23 +8,14 @@
 namespace lacquer {
 namespace {
 
-/// The unsigned number of `size` bytes at `at`, or 0 past the end.
-std::size_t number(std::string_view bytes, std::size_t at, std::size_t size, bool bigEndian) {
-    if (at > bytes.size() || size > bytes.size() - at) return 0;
-    std::size_t value = 0;
-    for (std::size_t i = 0; i < size; ++i)
-        value = value << 8 | static_cast<unsigned char>(bytes[at + (bigEndian ? i : size - 1 - i)]);
-    return value;
-}
-
 std::size_t orientation(std::string_view exif) {
     constexpr std::size_t orientationTag = 0x112;
     constexpr std::size_t entryBytes = 12;
-    const bool big = exif.starts_with("MM");
-    const std::size_t directory = number(exif, 4, 4, big);
-    for (std::size_t entry = 0; entry < number(exif, directory, 2, big); ++entry) {
+    const std::endian order = exif.starts_with("MM") ? std::endian::big : std::endian::little;
+    const std::size_t directory = unsignedAt(exif, 4, 4, order);
+    for (std::size_t entry = 0; entry < unsignedAt(exif, directory, 2, order); ++entry) {
         const std::size_t at = directory + 2 + entry * entryBytes;
-        if (number(exif, at, 2, big) == orientationTag) return number(exif, at + 8, 2, big);
+        if (unsignedAt(exif, at, 2, order) == orientationTag) return unsignedAt(exif, at + 8, 2, order);
     }
     return 1;
 }

@@ -1,5 +1,7 @@
 #include "image/codecs.hpp"
 
+#include "base/text.hpp"
+
 #include <lacquer/diagnostic.hpp>
 
 #include <Iex.h>
@@ -53,21 +55,21 @@ ChannelNames chooseChannels(const Imf::ChannelList& channels, const std::string&
     const auto has = [&](const char* name) { return channels.findChannel(name) != nullptr; };
     if (has("R") || has("G") || has("B")) return {"R", "G", "B", "A"};
     if (has("Y") && !has("RY")) return {"Y", "", "", "A"};
-    std::string names;
-    int count = 0;
-    for (auto channel = channels.begin(); channel != channels.end(); ++channel)
-        if (++count <= 8) names += (names.empty() ? "" : ", ") + std::string(channel.name());
-    if (count != 1)
-        refusePicture(path, "the EXR file has no channels R, G and B, but " + names + (count > 8 ? " and more" : ""));
-    return {names, "", "", ""};
+    constexpr std::size_t mostNamed = 8;
+    std::vector<std::string> names;
+    for (auto channel = channels.begin(); channel != channels.end() && names.size() <= mostNamed; ++channel)
+        names.emplace_back(names.size() < mostNamed ? channel.name() : "and more");
+    if (names.size() != 1) refusePicture(path, "the EXR file has no channels R, G and B, but " + join(names));
+    return {names.front(), "", "", ""};
 }
 
-Imf::FrameBuffer frameOver(const std::vector<glm::vec4>& pixels, const Imath::Box2i& box, const ChannelNames& names) {
+/// Lays the channels over RGBA floats, which start at the top left of `box`.
+Imf::FrameBuffer frameOver(const std::byte* pixels, const Imath::Box2i& box, const ChannelNames& names) {
     Imf::FrameBuffer frame;
-    for (int channel = 0; channel < 4; ++channel)
-        if (const std::string& name = names[static_cast<std::size_t>(channel)]; !name.empty())
-            frame.insert(name, Imf::Slice::Make(Imf::FLOAT, &pixels[0][channel], box, sizeof(glm::vec4), 0, 1, 1,
-                                                channel == 3 ? 1 : 0));
+    for (std::size_t channel = 0; channel < names.size(); ++channel)
+        if (!names[channel].empty())
+            frame.insert(names[channel], Imf::Slice::Make(Imf::FLOAT, pixels + channel * sizeof(float), box,
+                                                          sizeof(glm::vec4), 0, 1, 1, channel == 3 ? 1 : 0));
     return frame;
 }
 
@@ -77,12 +79,15 @@ Image decode(MemoryStream& stream, const std::string& path) {
                                   Format::Rgba32F, Space::Linear, path);
     Imf::InputFile file(stream, 0);
     const ChannelNames names = chooseChannels(file.header().channels(), path);
-    std::vector<glm::vec4> pixels(image.bytes.size() / sizeof(glm::vec4), glm::vec4(1));
-    file.setFrameBuffer(frameOver(pixels, box, names));
+    file.setFrameBuffer(frameOver(image.bytes.data(), box, names));
     file.readPixels(box.min.y, box.max.y);
-    if (names[1].empty())
-        for (glm::vec4& pixel : pixels) pixel.g = pixel.b = pixel.r;
-    fillFromTop(image, pixels.data());
+    flipRows(image);
+    if (!names[1].empty()) return image;
+    for (int y = 0; y < image.size.height; ++y)
+        for (int x = 0; x < image.size.width; ++x) {
+            const glm::vec4 grey = image.at(x, y);
+            image.set(x, y, {grey.r, grey.r, grey.r, names[3].empty() ? 1 : grey.a});
+        }
     return image;
 }
 
@@ -100,19 +105,17 @@ Image decodeExr(std::string_view bytes, const std::string& path) {
 }
 
 std::string encodeExr(const Image& image, const std::string& /*path*/) {
-    std::vector<glm::vec4> pixels;
-    pixels.reserve(image.bytes.size() / sizeof(glm::vec4));
-    for (int y = image.size.height - 1; y >= 0; --y)
-        for (int x = 0; x < image.size.width; ++x) pixels.push_back(image.at(x, y));
-
     const ChannelNames names{"R", "G", "B", "A"};
     Imf::Header header(image.size.width, image.size.height);
     for (const std::string& name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
     Imf::StdOSStream stream;
     { // The file is whole once it is closed.
         Imf::OutputFile file(stream, header, 0);
-        file.setFrameBuffer(frameOver(pixels, header.dataWindow(), names));
-        file.writePixels(image.size.height);
+        for (int line = 0; line < image.size.height; ++line) {
+            const std::byte* row = &image.bytes[image.bytes.size() - (line + 1) * rowBytes(image)];
+            file.setFrameBuffer(frameOver(row, {{0, line}, {image.size.width - 1, line}}, names));
+            file.writePixels(1);
+        }
     }
     return stream.str();
 }

@@ -85,10 +85,15 @@ std::size_t rowBytes(const Image& image) {
     return pixelBytes(image.format) * static_cast<std::size_t>(std::max(image.size.width, 0));
 }
 
-void fillFromTop(Image& image, const void* pixels) {
+void flipRows(Image& image) {
     const std::size_t stride = rowBytes(image);
-    for (std::size_t at = 0; at < image.bytes.size(); at += stride)
-        std::memcpy(&image.bytes[image.bytes.size() - stride - at], static_cast<const std::byte*>(pixels) + at, stride);
+    std::vector<std::byte> spare(stride);
+    for (std::size_t low = 0; low + 2 * stride <= image.bytes.size() - low; low += stride) {
+        std::byte* const high = &image.bytes[image.bytes.size() - stride - low];
+        std::memcpy(spare.data(), high, stride);
+        std::memcpy(high, &image.bytes[low], stride);
+        std::memcpy(&image.bytes[low], spare.data(), stride);
+    }
 }
 
 Image Image::blank(Extent size, Format format, Space space) {

@@ -3,6 +3,7 @@
 #include "image/codecs.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 
 #define STB_IMAGE_STATIC
@@ -60,7 +61,8 @@ Image decodeWith(Load load, Format format, Space space, std::string_view bytes, 
     if (source.cutShort) refusePicture(path, "the picture is damaged: it is cut short");
     if (!pixels) refusePicture(path, damaged());
     Image image = allocatePicture(width, height, format, space, path);
-    fillFromTop(image, pixels.get());
+    std::memcpy(image.bytes.data(), pixels.get(), image.bytes.size());
+    flipRows(image);
     return image;
 }
 

@@ -69,6 +69,8 @@ class Pictures(FrameTest):
         self.assert_reads("a.hdr", radiance, expected)
         self.assert_reads("half.exr", exr_bytes(expected[..., :3], "RGB", "<f2"), expected)
         self.assert_reads("grey.exr", exr_bytes(grey, "Y"), expected)
+        self.assert_reads("veiled.exr", exr_bytes(expected[..., :2] / 8, "YA"), np.dstack([grey / 8] * 4))
+        self.assert_reads("depth.exr", exr_bytes(grey, "Z"), expected)
         self.assert_reads("a.png", png_bytes((1, 2), 8, 0, [b"\xff", b"\x89"]), expected.clip(0, 1), 0.5)
 
     def test_the_content_decides_and_not_the_name(self):
@@ -86,6 +88,13 @@ class Pictures(FrameTest):
         self.assert_refused("layers.exr", exr_bytes(np.ones((1, 1, 2)), ["a.R", "b.R"]), "no channels R, G and B, but a.R, b.R")
         self.assert_refused("a.jpg", encoded(self.picture.convert("RGB"), "JPEG").replace(b"\xff\xc0", b"\xff\xc7"), "damaged")
         self.assert_refused("a.tga", b"\xff" * 40, "damaged")
+
+    def test_corrupt_png_files(self):
+        good = png_bytes((1, 1), 8, 0, [b"a"])
+        for content in [good.replace(b"\r\n", b"\n", 1), good[:29] + bytes(4) + good[33:], good[:-16] + bytes(4) + good[-12:],
+                        good[:33] + good[-12:], png_bytes((1, 1), 8, 1, [b"a"]), png_bytes((1, 1), 3, 2, [b"a"]),
+                        png_bytes((1, 1), 8, 3, [b"a"]), png_bytes((1, 2), 8, 0, [b"a"])]:
+            self.assert_refused("a.png", content, "damaged")
 
     def test_other_files_are_named_for_what_they_are(self):
         self.assert_refused("empty.png", b"", "empty")
