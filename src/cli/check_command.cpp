@@ -15,8 +15,7 @@ Diagnostics checkFile(Renderer& renderer, const std::string& file) {
     stage::requireCompositor(file);
     Diagnostics found = isIsfPath(file) ? checkIsfFile(file) : Diagnostics{};
     if (hasErrors(found)) return found;
-    const Diagnostics more = renderer.check(file);
-    found.insert(found.end(), more.begin(), more.end());
+    append(found, renderer.check(file));
     return found;
 }
 
@@ -50,8 +49,8 @@ Command checkCommand() {
         .options = {{.names = "FILE",
                      .value = &arguments->files,
                      .help = "Compositors, layouts or shaders",
-                     .required = true,
-                     .completion = Completion::Compositor},
+                     .completion = Completion::Compositor,
+                     .required = true},
                     {"--strict", &arguments->strict, "Fail on warnings too"}},
         .run = [arguments] { return check(*arguments); },
     };

@@ -2,6 +2,7 @@
 
 #include "cli/platform.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 
@@ -12,8 +13,14 @@ void print(std::string_view bytes) {
         throw Error(Error::Cause::System, "cannot write to standard output: " + std::generic_category().message(errno));
 }
 
+std::string printable(std::string text) {
+    const auto steers = [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; };
+    std::ranges::replace_if(text, steers, '?');
+    return text;
+}
+
 void printDiagnostics(const Diagnostics& diagnostics) {
-    for (const Diagnostic& diagnostic : diagnostics) std::fputs((diagnostic.text() + "\n").c_str(), stderr);
+    for (const Diagnostic& diagnostic : diagnostics) std::fputs(printable(diagnostic.text() + "\n").c_str(), stderr);
 }
 
 Space fileSpace(const std::string& path) {
@@ -22,5 +29,10 @@ Space fileSpace(const std::string& path) {
 }
 
 RendererDesc rendererDesc() { return stage::rendererDesc(cacheFolder()); }
+
+std::vector<Command> allCommands() {
+    return {renderCommand(), viewCommand(),    checkCommand(), planCommand(),   benchCommand(),   listCommand(),
+            newCommand(),    compareCommand(), testCommand(),  importCommand(), consoleCommand(), completionCommand()};
+}
 
 } // namespace lacquer::cli

@@ -17,6 +17,9 @@ inline constexpr int exitCannotRun = 2; ///< Usage, a missing file, no GL, a fai
     return error.cause() == Error::Cause::InvalidFile ? exitInvalid : exitCannotRun;
 }
 
+/// Throws a BadRequest Error.
+[[noreturn]] inline void refuse(const std::string& message) { throw Error(Error::Cause::BadRequest, message); }
+
 /// What the shell offers for an option's text, if it has no `choices`.
 enum class Completion : std::uint8_t { Nothing, File, Folder, Builtin, Compositor, Scene };
 
@@ -29,8 +32,8 @@ struct Option {
         value;
     std::string help;
     std::string valueName{}; ///< In the help, such as "FILE".
-    bool required = false;
     Completion completion = Completion::Nothing;
+    bool required = false;
     std::vector<std::string> choices{};
     double min = std::numeric_limits<double>::lowest(); ///< Of a number.
     double max = std::numeric_limits<double>::max();
@@ -50,12 +53,13 @@ struct Command {
 
 /// To standard output, flushed. Throws Error if it cannot be written.
 void print(std::string_view bytes);
+/// With `?` for control characters: names come from files, and must not steer the terminal.
+[[nodiscard]] std::string printable(std::string text);
 /// To standard error, one a line.
 void printDiagnostics(const Diagnostics& diagnostics);
 
-using stage::requireFile;
 /// The colour space of the picture file that would be written there. Throws Error if no such kind can be written.
-[[nodiscard]] Space fileSpace(const std::string& path);
+Space fileSpace(const std::string& path);
 
 /// With the user's program cache: LACQUER_CACHE (empty for none), else the system's folder for caches.
 [[nodiscard]] RendererDesc rendererDesc();

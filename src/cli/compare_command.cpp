@@ -35,9 +35,13 @@ std::string summary(const regress::Comparison& found) {
 int compare(const CompareArguments& arguments) {
     stage::requireFile(arguments.reference);
     stage::requireFile(arguments.test);
+    if (!arguments.heatMap.empty()) fileSpace(arguments.heatMap); // Refuses a wrong kind before the work.
     regress::CompareOptions options{.pixelsPerDegree = arguments.pixelsPerDegree};
     arguments.tolerance.apply(options.tolerance);
-    if (!arguments.mask.empty()) options.mask.picture = std::make_shared<Image>(loadImage(arguments.mask));
+    if (!arguments.mask.empty()) {
+        stage::requireFile(arguments.mask);
+        options.mask.picture = std::make_shared<Image>(loadImage(arguments.mask));
+    }
 
     std::future<Image> loading = std::async(loadImage, arguments.test);
     const Image reference = loadImage(arguments.reference);
@@ -46,6 +50,8 @@ int compare(const CompareArguments& arguments) {
     print(arguments.json ? regress::toJson(found) : summary(found));
     if (!arguments.heatMap.empty() && found.measured)
         saveImage(regress::heatMap(reference, test, options, found), arguments.heatMap);
+    else if (!arguments.heatMap.empty())
+        printDiagnostics({{{arguments.heatMap}, "not written, since no pixels were compared", Severity::Warning}});
     return found.passed() ? exitFine : exitInvalid;
 }
 
@@ -57,12 +63,19 @@ Command compareCommand() {
         .name = "compare",
         .summary = "Measure how two pictures differ, and fail on more than a driver's noise",
         .examples = {"lacquer compare approved.png frame.png --heatmap heat.png", "lacquer compare a.exr b.exr --json"},
-        .options = {{"REFERENCE", &arguments->reference, "The expected picture", "", true, Completion::File},
-                    {"TEST", &arguments->test, "The picture to judge", "", true, Completion::File},
+        .options = {{.names = "REFERENCE",
+                     .value = &arguments->reference,
+                     .help = "The expected picture",
+                     .completion = Completion::File,
+                     .required = true},
+                    {.names = "TEST",
+                     .value = &arguments->test,
+                     .help = "The picture to judge",
+                     .completion = Completion::File,
+                     .required = true},
                     {"--json", &arguments->json, "Print the measures as JSON"},
-                    {"--heatmap", &arguments->heatMap, "Save a map of the errors", "FILE", false, Completion::File},
-                    {"--mask", &arguments->mask, "Leave out what is white in this picture", "FILE", false,
-                     Completion::File},
+                    {"--heatmap", &arguments->heatMap, "Save a map of the errors", "FILE", Completion::File},
+                    {"--mask", &arguments->mask, "Leave out what is white in this picture", "FILE", Completion::File},
                     {.names = "--ppd",
                      .value = &arguments->pixelsPerDegree,
                      .help = "FLIP's pixels per degree (default 67)",

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "scene/scene.hpp"
 
@@ -23,11 +24,7 @@ Offer offerFor(const Option& option) {
                 !std::holds_alternative<bool*>(option.value),
                 std::holds_alternative<std::vector<std::string>*>(option.value),
                 option.choices};
-    if (option.names.starts_with('-')) {
-        const std::size_t comma = option.names.find(',');
-        offer.flags = {option.names.substr(0, comma)};
-        if (comma != std::string::npos) offer.flags.push_back(option.names.substr(comma + 1));
-    }
+    if (option.names.starts_with('-')) offer.flags = split(option.names, ",");
     const Completion kind = option.completion;
     if (kind == Completion::Builtin || kind == Completion::Compositor) offer.words = builtinNames();
     if (kind == Completion::Scene) offer.words = scene::sceneNames();
@@ -86,11 +83,11 @@ complete -o filenames -F _lacquer lacquer
 }
 
 std::string zsh(const std::vector<Command>& commands) {
-    const auto quote = [](std::string_view text) { return "\"" + escape(text, "\"\\$`") + "\""; };
+    const auto quoted = [](std::string_view text) { return "\"" + escape(text, "\"\\$`") + "\""; };
     std::string names;
     std::string cases;
     for (const Command& command : commands) {
-        names += "        " + quote(command.name + ":" + command.summary) + "\n";
+        names += "        " + quoted(command.name + ":" + command.summary) + "\n";
         cases += "    " + command.name + ") _arguments";
         for (const Offer& offer : offersFor(command)) {
             std::string action = offer.files ? "_files" : offer.folders ? "_files -/" : " ";
@@ -98,9 +95,9 @@ std::string zsh(const std::vector<Command>& commands) {
                 action = fmt::format("{{compadd {}{}}}", fmt::join(offer.words, " "), offer.files ? "; _files" : "");
             const std::string start = offer.repeats ? "*" : "";
             const std::string value = offer.takesValue ? ":value:" + action : "";
-            if (offer.flags.empty()) cases += " \\\n        " + quote(start + value);
+            if (offer.flags.empty()) cases += " \\\n        " + quoted(start + value);
             for (const std::string& flag : offer.flags)
-                cases += " \\\n        " + quote(start + flag + "[" + escape(offer.help, "[]\\") + "]" + value);
+                cases += " \\\n        " + quoted(start + flag + "[" + escape(offer.help, "[]\\") + "]" + value);
         }
         cases += " ;;\n";
     }
@@ -123,16 +120,16 @@ if [[ $funcstack[1] == _lacquer ]]; then _lacquer "$@"; else compdef _lacquer la
 }
 
 std::string fish(const std::vector<Command>& commands) {
-    const auto quote = [](std::string_view text) { return "'" + escape(text, "'\\") + "'"; };
+    const auto quoted = [](std::string_view text) { return "'" + escape(text, "'\\") + "'"; };
     std::string script = "complete -c lacquer -f\ncomplete -c lacquer -n __fish_use_subcommand -l help -l version\n";
     for (const Command& command : commands) {
         script += fmt::format("complete -c lacquer -n __fish_use_subcommand -a {} -d {}\n", command.name,
-                              quote(command.summary));
+                              quoted(command.summary));
         for (const Offer& offer : offersFor(command)) {
             script += fmt::format("complete -c lacquer -n '__fish_seen_subcommand_from {}'", command.name);
             for (const std::string& flag : offer.flags)
                 script += flag.starts_with("--") ? " -l " + flag.substr(2) : " -s " + flag.substr(1);
-            if (!offer.flags.empty()) script += " -d " + quote(offer.help) + (offer.takesValue ? " -r" : "");
+            if (!offer.flags.empty()) script += " -d " + quoted(offer.help) + (offer.takesValue ? " -r" : "");
             if (!offer.words.empty()) script += fmt::format(" -a '{}'", fmt::join(offer.words, " "));
             if (offer.folders) script += " -a '(__fish_complete_directories)'";
             script += offer.files ? " -F\n" : " -f\n";

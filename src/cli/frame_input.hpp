@@ -1,17 +1,12 @@
 #pragma once
 
+#include "cli/frame_schedule.hpp"
 #include "cli/numbered_path.hpp"
 #include "cli/raw_frames.hpp"
 
 #include <memory>
 
 namespace lacquer::cli {
-
-/// Frames `first` to `last`, both included.
-struct FrameRange {
-    int first = 0;
-    int last = 0;
-};
 
 /// A picture for each frame. Its calls throw Error.
 class FrameInput {

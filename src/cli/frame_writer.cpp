@@ -12,12 +12,12 @@ namespace {
 // One being filled while the one before is emptied.
 constexpr std::size_t ringSize = 2;
 
-struct Layout {
+struct Packing {
     GLenum type;
     GLsizeiptr bytes;
 };
 
-Layout layoutOf(const Texture& texture) {
+Packing packingOf(const Texture& texture) {
     const GLsizeiptr values = GLsizeiptr{4} * texture.size.width * texture.size.height;
     if (texture.format == Format::Rgba8) return {GL_UNSIGNED_BYTE, values};
     if (texture.format == Format::Rgba16) return {GL_UNSIGNED_SHORT, values * 2};
@@ -39,17 +39,17 @@ FrameWriter::~FrameWriter() {
 }
 
 void FrameWriter::write(const Texture& texture, int frame) {
-    const Layout layout = layoutOf(texture);
+    const Packing packing = packingOf(texture);
     if (buffers_.size() < ringSize) {
         glGenBuffers(1, &buffers_.emplace_back());
         glBindBuffer(GL_PIXEL_PACK_BUFFER, buffers_.back());
-        glBufferData(GL_PIXEL_PACK_BUFFER, layout.bytes, nullptr, GL_STREAM_READ);
+        glBufferData(GL_PIXEL_PACK_BUFFER, packing.bytes, nullptr, GL_STREAM_READ);
     }
     const unsigned buffer = !transfers_.empty() && transfers_.back().buffer == buffers_[0] ? buffers_[1] : buffers_[0];
     glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
     glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture.id, 0);
-    glReadPixels(0, 0, texture.size.width, texture.size.height, GL_RGBA, layout.type, nullptr);
+    glReadPixels(0, 0, texture.size.width, texture.size.height, GL_RGBA, packing.type, nullptr);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     if (glGetError() != GL_NO_ERROR) failToRead();
@@ -66,7 +66,7 @@ void FrameWriter::finish() {
 void FrameWriter::storeOldest() {
     const auto [buffer, texture, frame] = transfers_.front();
     transfers_.pop_front();
-    const GLsizeiptr bytes = layoutOf(texture).bytes;
+    const GLsizeiptr bytes = packingOf(texture).bytes;
     Image image{.size = texture.size, .format = texture.format, .space = texture.space};
     glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
     const auto* pixels = static_cast<std::byte*>(glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytes, GL_MAP_READ_BIT));

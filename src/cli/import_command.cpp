@@ -25,7 +25,7 @@ Diagnostics errorsOfResult(ImportRequest request) {
 }
 
 int importFile(const ImportRequest& request) {
-    requireFile(request.file);
+    stage::requireFile(request.file);
     if (pathFromUtf8(request.output).extension() != ".json")
         throw Error(Error::Cause::BadRequest, "the output's name must end in .json", {request.output});
     const Imported imported = importEffect(request);
@@ -52,8 +52,8 @@ Command importCommand() {
         .options = {{.names = "FILE",
                      .value = &request->file,
                      .help = "An ISF .fs file, or an OGRE .compositor script",
-                     .required = true,
-                     .completion = Completion::File},
+                     .completion = Completion::File,
+                     .required = true},
                     {.names = "--name",
                      .value = &request->name,
                      .help = "Which of the script's compositors",
@@ -67,8 +67,8 @@ Command importCommand() {
                      .value = &request->output,
                      .help = "The compositor file; what it needs goes into OUT_files beside it",
                      .valueName = "OUT.json",
-                     .required = true,
-                     .completion = Completion::File}},
+                     .completion = Completion::File,
+                     .required = true}},
         .run = [request] { return importFile(*request); },
     };
 }

@@ -1,13 +1,12 @@
 // The only file that knows the argument parser.
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/platform.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-
-#include <cmath>
 
 namespace lacquer::cli {
 namespace {
@@ -17,45 +16,41 @@ struct Reader {
     const Option& option;
     const std::string& text;
 
-    [[noreturn]] void refuse(const std::string& expected, const std::string& hint = {}) const {
-        const std::string name = option.names.substr(option.names.rfind(',') + 1);
-        throw Error(Error::Cause::BadRequest, name + " takes " + expected + ", not '" + text + "'" + hint);
+    [[noreturn]] void expect(const std::string& what, const std::string& hint = {}) const {
+        refuse(split(option.names, ",").back() + " takes " + what + ", not " + quote(text) + hint);
     }
 
-    [[nodiscard]] double number(const std::string& kind, double min, double max, bool whole) const {
-        double value = 0;
-        if (CLI::detail::lexical_cast(text, value) && value >= min && value <= max &&
-            (!whole || value == std::floor(value)))
-            return value;
+    template <class Number>
+    [[nodiscard]] Number number(const std::string& kind) const {
+        const double min = std::max<double>(option.min, std::numeric_limits<Number>::lowest());
+        const double max = std::min<double>(option.max, std::numeric_limits<Number>::max());
+        const std::optional<double> value = parseNumber(text);
+        if (value && *value >= min && *value <= max && static_cast<Number>(*value) == *value)
+            return static_cast<Number>(*value);
         const Option open{};
-        if (option.min == open.min && option.max == open.max) refuse(kind);
-        refuse(kind + " from " + Value(min).toString() +
+        if (option.min == open.min && option.max == open.max) expect(kind);
+        expect(kind + " from " + Value(min).toString() +
                (option.max == open.max ? "" : " to " + Value(max).toString()));
     }
 
     void operator()(bool* value) const { *value = true; }
-    void operator()(double* value) const { *value = number("a number", option.min, option.max, false); }
-    void operator()(int* value) const {
-        using Limits = std::numeric_limits<int>;
-        *value = static_cast<int>(number("a whole number", std::max<double>(option.min, Limits::min()),
-                                         std::min<double>(option.max, Limits::max()), true));
-    }
+    void operator()(double* value) const { *value = number<double>("a number"); }
+    void operator()(int* value) const { *value = number<int>("a whole number"); }
     void operator()(std::string* value) const {
         if (!option.choices.empty() && std::ranges::count(option.choices, text) == 0)
-            refuse("one of " + CLI::detail::join(option.choices, ", "), suggestion(text, option.choices));
+            expect("one of " + join(option.choices), suggestion(text, option.choices));
         // Most likely a shell variable that is not set, which must not pass for the default.
-        if (text.empty()) refuse("a value");
+        if (text.empty()) expect("a value");
         *value = text;
     }
     void operator()(Extent* value) const {
-        std::istringstream stream(text);
-        char times = 0;
-        stream >> value->width >> times >> value->height;
-        if (!stream || !stream.eof() || (times != 'x' && times != 'X') || value->empty() ||
-            std::max(value->width, value->height) > limits::side)
-            refuse("a size such as 1280x720, with sides from 1 to " + std::to_string(limits::side));
+        const std::size_t times = text.find_first_of("xX");
+        *value = {parseInteger(text.substr(0, times)).value_or(0),
+                  times == text.npos ? 0 : parseInteger(text.substr(times + 1)).value_or(0)};
+        if (value->empty() || std::max(value->width, value->height) > limits::side)
+            expect("a size such as 1280x720, with sides from 1 to " + std::to_string(limits::side));
     }
-    void operator()(std::vector<std::string>* values) const { values->push_back(text); }
+    void operator()(std::vector<std::string>* values) const { (*this)(&values->emplace_back()); }
     template <class Number>
     void operator()(std::optional<Number>* value) const {
         (*this)(&value->emplace());
@@ -73,7 +68,7 @@ void declare(CLI::App& app, const Option& option) {
     };
     CLI::Option& added = *app.add_option(option.names, CLI::callback_t(store), option.help);
     added.required(option.required);
-    added.type_name(option.choices.empty() ? option.valueName : CLI::detail::join(option.choices, "|"));
+    added.type_name(option.choices.empty() ? option.valueName : join(option.choices, "|"));
     if (!std::holds_alternative<std::vector<std::string>*>(option.value))
         added.multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     else if (option.names.starts_with('-'))
@@ -83,7 +78,7 @@ void declare(CLI::App& app, const Option& option) {
 }
 
 std::string examples(const std::vector<std::string>& lines) {
-    return lines.empty() ? "" : "Examples:\n  " + CLI::detail::join(lines, "\n  ");
+    return lines.empty() ? "" : "Examples:\n  " + join(lines, "\n  ");
 }
 
 /// The parser says only that it did not expect a word. This names the nearest that it would have.
@@ -96,7 +91,7 @@ std::string examples(const std::vector<std::string>& lines) {
         if (option) known.push_back(each->get_name());
     const std::string name = option ? word.substr(0, word.find('=')) : word;
     const std::string near = suggestion(name, known);
-    throw Error(Error::Cause::BadRequest, kind + " '" + name + "'" + (near.empty() ? "; see --help" : near));
+    refuse(kind + " " + quote(name) + (near.empty() ? "; see --help" : near));
 }
 
 int run(std::vector<std::string> arguments) {
@@ -128,7 +123,7 @@ int run(std::vector<std::string> arguments) {
         const CLI::App& inner = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
         for (const CLI::App* each : {static_cast<const CLI::App*>(&app), &inner})
             if (each->remaining_size() > 0) refuseUnknown(each->remaining().front(), *each);
-        throw Error(Error::Cause::BadRequest, error.what() + std::string("; see --help"));
+        refuse(error.what() + std::string("; see --help"));
     }
     for (const Command& command : commands)
         if (app.got_subcommand(command.name)) return command.run();

@@ -1,10 +1,10 @@
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/walk.hpp"
 
 #include <lacquer/json.hpp>
 
-#include <algorithm>
-#include <sstream>
+#include <map>
 
 namespace lacquer::cli {
 namespace {
@@ -49,10 +49,7 @@ void main() {
 )";
 
 void repoint(std::string& json, const std::string& oldPath, const std::string& newPath) {
-    const std::string from = jsonString(oldPath);
-    const std::string to = jsonString(newPath);
-    for (std::size_t at = json.find(from); at != std::string::npos; at = json.find(from, at + to.size()))
-        json.replace(at, from.size(), to);
+    json = replaceAll(json, jsonString(oldPath), jsonString(newPath));
 }
 
 std::string withSchema(std::string json) {
@@ -67,8 +64,7 @@ std::string withSchema(std::string json) {
 void copyShader(const std::string& path, const std::string& folder, Files& files) {
     const std::optional<std::string_view> source = builtinFile("shaders/" + path);
     if (!source || !files.emplace(folder + "/" + path, *source).second) return;
-    std::istringstream lines{std::string(*source)};
-    for (std::string line; std::getline(lines, line);) {
+    for (const std::string& line : split(*source, "\n")) {
         if (!line.starts_with("#include \"")) continue;
         const std::size_t start = line.find('"') + 1;
         const std::string name = line.substr(start, line.find('"', start) - start);
@@ -86,9 +82,7 @@ Files starter(const std::string& stem) {
 Files copyOf(const std::string& builtin, const std::string& stem) {
     const std::string path = "compositors/" + builtin + ".json";
     const std::optional<std::string_view> original = builtinFile(path);
-    if (!original)
-        throw Error(Error::Cause::BadRequest,
-                    "no built-in is called '" + builtin + "'" + suggestion(builtin, builtinNames()));
+    if (!original) refuse("no built-in is called '" + builtin + "'" + suggestion(builtin, builtinNames()));
     std::string json(*original);
     Files files;
     if (Renderer renderer{Loader{}}; !renderer.loadLayout(builtin))
@@ -103,14 +97,13 @@ Files copyOf(const std::string& builtin, const std::string& stem) {
     return files;
 }
 
-int start(const NewArguments& arguments) {
-    std::string name = arguments.name;
-    std::ranges::replace(name, '\\', '/');
+int startEffect(const NewArguments& arguments) {
+    std::string name = replaceAll(arguments.name, "\\", "/");
     if (name.ends_with(".json")) name.resize(name.rfind('.'));
     const std::string folder = name.substr(0, name.rfind('/') + 1);
     const std::string stem = name.substr(folder.size());
     if (stem.find_first_not_of('.') == std::string::npos || stem + ".json" == schemaName)
-        throw Error(Error::Cause::BadRequest, "'" + arguments.name + "' cannot be the name of an effect");
+        refuse("'" + arguments.name + "' cannot be the name of an effect");
 
     Files files = arguments.from.empty() ? starter(stem) : copyOf(arguments.from, stem);
     const auto taken = [&](std::string_view path) {
@@ -147,10 +140,12 @@ Command newCommand() {
         .name = "new",
         .summary = "Start an effect of your own; overwrites nothing",
         .examples = {"lacquer new glow", "lacquer new effects/my_bloom --from bloom"},
-        .options = {{"NAME", &arguments->name, "Writes NAME.json, its shaders, and the schema for editors", "", true},
-                    {"--from", &arguments->from, "Start from a copy of this built-in", "BUILTIN", false,
-                     Completion::Builtin}},
-        .run = [arguments] { return start(*arguments); },
+        .options = {{.names = "NAME",
+                     .value = &arguments->name,
+                     .help = "Writes NAME.json, its shaders, and the schema for editors",
+                     .required = true},
+                    {"--from", &arguments->from, "Start from a copy of this built-in", "BUILTIN", Completion::Builtin}},
+        .run = [arguments] { return startEffect(*arguments); },
     };
 }
 

@@ -14,7 +14,7 @@ struct PlanArguments : StageArguments {
 };
 
 int plan(const PlanArguments& arguments) {
-    if (arguments.json && arguments.dot) throw Error(Error::Cause::BadRequest, "give --json or --dot, not both");
+    if (arguments.json && arguments.dot) refuse("give --json or --dot, not both");
     std::optional<context::Headless> context;
     if (arguments.device) context.emplace();
     Renderer renderer(context ? context::Headless::loader() : Loader{}, stage::rendererDesc());
@@ -41,7 +41,7 @@ Command planCommand() {
         .run = [arguments] { return plan(*arguments); },
     };
     command.add({{"-o,--output", &arguments->output, "Plan for rendering to this file; nothing is written", "FILE",
-                  false, Completion::File},
+                  Completion::File},
                  {"--json", &arguments->json, "As JSON"},
                  {"--dot", &arguments->dot, "As a Graphviz graph"},
                  {"--device", &arguments->device, "For this machine's GL, instead of plain OpenGL 3.3"}});

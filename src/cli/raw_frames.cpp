@@ -34,9 +34,8 @@ std::optional<Image> readRawFrame(const RawFormat& raw, Extent size) {
     if (std::ferror(stdin)) throw Error(Error::Cause::System, "cannot read standard input");
     if (count == 0) return std::nullopt;
     if (count < bytes.size())
-        throw Error(Error::Cause::BadRequest,
-                    fmt::format("standard input ended {} bytes into a frame of {}; is it {}x{} in {}?", count,
-                                bytes.size(), size.width, size.height, raw.name));
+        refuse(fmt::format("standard input ended {} bytes into a frame of {}; is it {}x{} in {}?", count, bytes.size(),
+                           size.width, size.height, raw.name));
     Image image{.size = size, .format = raw.format};
     image.bytes.resize(raw.imagePixelBytes * size.width * size.height, std::byte{255});
     copyFlipped(size, bytes.data(), raw.pixelBytes, image.bytes.data(), raw.imagePixelBytes);

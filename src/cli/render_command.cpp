@@ -1,21 +1,18 @@
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/frame_input.hpp"
 #include "cli/frame_writer.hpp"
 #include "cli/platform.hpp"
 #include "cli/progress.hpp"
-#include "cli/walk.hpp"
 #include "context/headless.hpp"
 #include "stage/stage.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace lacquer::cli {
 namespace {
-
-constexpr int endless = std::numeric_limits<int>::max();
 
 struct RenderArguments : StageArguments {
     std::string output;
@@ -27,12 +24,9 @@ struct RenderArguments : StageArguments {
     [[nodiscard]] const RawFormat& rawFormat() const { return *std::ranges::find(rawFormats, raw, &RawFormat::name); }
 };
 
-[[noreturn]] void refuse(const std::string& message) { throw Error(Error::Cause::BadRequest, message); }
-
 void requireSmallEnough(Extent size) {
     if (static_cast<std::size_t>(size.width) * size.height > limits::picturePixels)
-        refuse(
-            fmt::format("{}x{} is more than the limit of {} pixels", size.width, size.height, limits::picturePixels));
+        refuse(fmt::format("{} is more than the limit of {} pixels", sizeText(size), limits::picturePixels));
 }
 
 /// Null where every frame shows the same picture or scene.
@@ -78,47 +72,6 @@ Output openOutput(const RenderArguments& arguments) {
         .store = [files, path](const Image& image, int frame) { saveImage(image, files ? files->at(frame) : path); }};
 }
 
-FrameRange parseRange(const std::string& text) {
-    const auto number = [](const std::string& digits) {
-        int value = -1;
-        const char* end = digits.data() + digits.size();
-        return std::from_chars(digits.data(), end, value).ptr == end ? value : -1;
-    };
-    const std::size_t dash = text.find('-');
-    const FrameRange range{number(text.substr(0, dash)), number(dash == text.npos ? text : text.substr(dash + 1))};
-    if (range.first < 0 || range.last < range.first) refuse("--range takes frames such as 100-199, not '" + text + "'");
-    return range;
-}
-
-/// Whether a frame can depend on any but the one just before it.
-bool remembersFrames(Renderer& renderer, const LayoutDesc& layout) {
-    bool remembers = !layout.targets.empty(); // A texture target may see itself.
-    std::vector<Text> waiting;
-    for (const ViewDesc& view : layout.views)
-        for (const UseDesc& use : view.chain)
-            if (use.enabled) waiting.push_back(use.use);
-    std::vector<std::shared_ptr<const CompositorDesc>> seen;
-    while (!remembers && !waiting.empty()) {
-        const auto compositor = renderer.loadCompositor(waiting.back());
-        waiting.pop_back();
-        if (std::ranges::any_of(seen, [&](const auto& each) { return each->where == compositor->where; })) continue;
-        seen.push_back(compositor);
-        remembers = std::ranges::any_of(compositor->targets, &TargetDesc::history);
-        for (const TechniqueDesc& technique : compositor->techniques)
-            remembers |= std::ranges::any_of(technique.targets, &TargetDesc::history);
-        forEachStep(*compositor, [&](const StepDesc& step) {
-            remembers |= step.once;
-            if (!step.use.empty()) waiting.push_back(step.use);
-        });
-    }
-    return remembers;
-}
-
-struct Schedule {
-    FrameRange drawn;
-    int firstWritten = 0;
-};
-
 Schedule schedule(const RenderArguments& arguments, const FrameInput* input, Renderer& renderer) {
     FrameRange all{0, input || !arguments.range.empty() ? endless : 0};
     if (input) all = input->range().value_or(all);
@@ -128,14 +81,10 @@ Schedule schedule(const RenderArguments& arguments, const FrameInput* input, Ren
         return {all, all.first};
     }
     const FrameRange wanted = parseRange(arguments.range);
-    if (wanted.first > all.last || wanted.last < all.first)
-        refuse(fmt::format("--range is {}, but the frames are {}-{}", arguments.range, all.first, all.last));
+    if (arguments.preroll) return scheduleRange(all, wanted, *arguments.preroll);
     Diagnostics printedLater;
     const LayoutDesc layout = stage::loadLayout(renderer, arguments.stageOptions(), printedLater);
-    // Even with no history, motion is measured from the frame before.
-    const int preroll = arguments.preroll.value_or(remembersFrames(renderer, layout) ? endless : 1);
-    return {{std::max(all.first, wanted.first - preroll), std::min(all.last, wanted.last)},
-            std::max(all.first, wanted.first)};
+    return scheduleRange(all, wanted, framesRemembered(renderer, layout));
 }
 
 int render(const RenderArguments& arguments) {
@@ -199,11 +148,13 @@ Command renderCommand() {
     };
     std::ranges::find(command.options, "--input", &Option::names)->help +=
         "; numbered ones, as in/%04d.png; or - for raw frames";
-    std::vector<std::string> rawNames(rawFormats.size());
-    std::ranges::transform(rawFormats, rawNames.begin(), &RawFormat::name);
     command.add({
-        {"-o,--output", &arguments->output, "PNG or EXR: the last frame, or each with %d or %04d; or - for raw frames",
-         "FILE", true, Completion::File},
+        {.names = "-o,--output",
+         .value = &arguments->output,
+         .help = "PNG or EXR: the last frame, or each with %d or %04d; or - for raw frames",
+         .valueName = "FILE",
+         .completion = Completion::File,
+         .required = true},
         {"--range", &arguments->range, "Write only these frames, as a whole run would draw them", "FIRST-LAST"},
         {.names = "--preroll",
          .value = &arguments->preroll,
@@ -214,7 +165,7 @@ Command renderCommand() {
         {.names = "--raw",
          .value = &arguments->raw,
          .help = "Pixels of raw frames (default rgba)",
-         .choices = rawNames},
+         .choices = namesOf(rawFormats)},
     });
     return command;
 }

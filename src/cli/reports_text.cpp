@@ -92,7 +92,7 @@ std::string planText(const PlanReport& plan, const std::string& device) {
                 text += fmt::format("       writes  {} ({})\n", output.name, shapeText(output));
             if (!pass.boundary.empty()) text += "       not fused: " + pass.boundary + "\n";
         }
-        if (!view.removed.empty()) text += "  Removed, since nothing reads them: " + join(view.removed, ", ") + "\n";
+        if (!view.removed.empty()) text += "  Removed, since nothing reads them: " + join(view.removed) + "\n";
         text += "\n";
     }
     return text + fmt::format("{} and {} of textures ({} as declared), on {}\n", passCount(plan), bytesText(plan.bytes),

@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace lacquer::cli {
 namespace {
@@ -38,12 +37,11 @@ struct Shard {
 
 Shard parseShard(const std::string& text) {
     if (text.empty()) return {};
-    Shard shard{0, 0};
-    const char* end = text.data() + text.size();
-    const char* slash = std::from_chars(text.data(), end, shard.index).ptr;
-    if (*slash != '/' || std::from_chars(slash + 1, end, shard.count).ptr != end || shard.index < 1 ||
-        shard.index > shard.count)
-        throw Error(Error::Cause::BadRequest, "--shard takes I/N with I from 1 to N, such as 2/4, not '" + text + "'");
+    const std::size_t slash = text.find('/');
+    const Shard shard{parseInteger<std::size_t>(text.substr(0, slash)).value_or(0),
+                      slash == text.npos ? 0 : parseInteger<std::size_t>(text.substr(slash + 1)).value_or(0)};
+    if (shard.index < 1 || shard.index > shard.count)
+        refuse("--shard takes I/N with I from 1 to N, such as 2/4, not '" + text + "'");
     return shard;
 }
 
@@ -83,13 +81,11 @@ std::vector<Case> select(const std::vector<Case>& cases, const std::vector<std::
     return chosen;
 }
 
-/// The folder that was asked for, or else the suite's own, unless a link has been put in its place.
-std::string folderFor(const std::string& given, const std::string& beside, const char* option) {
-    std::error_code ignored;
-    if (given.empty() && fs::is_symlink(pathFromUtf8(beside), ignored))
-        throw Error(Error::Cause::BadRequest,
-                    fmt::format("this is a link; to use the folder behind it, name it with {}", option), {beside});
-    return given.empty() ? beside : given;
+/// The folder that was given with `option`, or else the suite's own.
+std::string folderFor(const std::string& given, const std::string& own, const std::string& option) {
+    if (!given.empty()) return given;
+    regress::refuseLink(own, "; to use the folder behind it, name it with " + option);
+    return own;
 }
 
 bool isInside(const std::string& path, const std::string& folder) {
@@ -106,8 +102,7 @@ regress::CheckerDesc checkerFor(const regress::Suite& suite, const TestArguments
                               .driver = arguments.driver};
     if (isInside(desc.baselines, arguments.suite) || (arguments.prune && isInside(arguments.suite, desc.baselines)))
         throw Error(Error::Cause::BadRequest, "the baselines need a folder of their own", {desc.baselines});
-    if (!arguments.driver.empty() && !arguments.update)
-        throw Error(Error::Cause::BadRequest, "--driver needs --update");
+    if (!arguments.driver.empty() && !arguments.update) refuse("--driver needs --update");
     if (shard.count > 1) desc.name += fmt::format("-{}-of-{}", shard.index, shard.count);
 
     std::string command = "lacquer test " + shellWord(arguments.suite);
@@ -122,25 +117,19 @@ regress::CheckerDesc checkerFor(const regress::Suite& suite, const TestArguments
     return desc;
 }
 
-/// Names come from files, and must not steer the terminal.
-std::string harmless(std::string text) {
-    std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' && letter != '\n'; }, '?');
-    return text;
-}
-
 /// A terminal gets one line that is rewritten; a log gets a line for each case.
 void checkAll(regress::Checker& checker, const std::vector<Case>& cases) {
     const bool terminal = isTerminal(stdout);
     const RendererDesc renderer = rendererDesc();
     std::size_t started = 0;
     for (const Case& test : cases) {
-        if (terminal) print(fmt::format("[{}/{}] {:.60}", ++started, cases.size(), harmless(test.name)));
+        if (terminal) print(fmt::format("[{}/{}] {:.60}", ++started, cases.size(), printable(test.name)));
         const regress::Result result = checkCase(checker, test, context::Headless::loader(), renderer);
         if (terminal) print("\r\x1B[K");
         if (!result.passed())
-            std::fputs(harmless("FAILED " + result.message() + "\n").c_str(), stderr);
+            std::fputs(printable("FAILED " + result.message() + "\n").c_str(), stderr);
         else if (!terminal || result.status == Status::Approved || !result.notes.empty())
-            print(harmless(result.message()) + "\n");
+            print(printable(result.message()) + "\n");
     }
 }
 
@@ -151,7 +140,7 @@ int test(const TestArguments& arguments) {
     std::ranges::transform(suite.cases, names.begin(), &Case::name);
     const std::vector<Case> cases = select(suite.cases, names, arguments, shard);
     if (arguments.list) {
-        for (const Case& each : cases) print(harmless(each.name) + "\n");
+        for (const Case& each : cases) print(printable(each.name) + "\n");
         return exitFine;
     }
 
@@ -163,7 +152,7 @@ int test(const TestArguments& arguments) {
     const std::vector<std::string> unused = checker.findUnused(names);
     if (arguments.prune) checker.removeUnused();
     for (const std::string& path : unused)
-        print(harmless(path) + (arguments.prune ? ": removed\n" : ": no case uses it; --prune removes it\n"));
+        print(printable(path) + (arguments.prune ? ": removed\n" : ": no case uses it; --prune removes it\n"));
     // In a folder of frames, a baseline without its frame means that the renderer made none.
     const bool framesLacking = !arguments.prune && !unused.empty() && fs::is_directory(pathFromUtf8(arguments.suite));
     if (framesLacking) printDiagnostics({{{arguments.suite}, "the folder has no frame for some of the baselines"}});
@@ -187,8 +176,11 @@ Command testCommand() {
         .summary = "Check a suite's frames against approved ones, and name the step that broke",
         .examples = {"lacquer test frames.json", "lacquer test frames.json --update --filter bloom",
                      "lacquer test rendered/ --baselines approved/"},
-        .options = {{"SUITE", &arguments->suite, "A suite file, or a folder of frames from any renderer", "", true,
-                     Completion::File},
+        .options = {{.names = "SUITE",
+                     .value = &arguments->suite,
+                     .help = "A suite file, or a folder of frames from any renderer",
+                     .completion = Completion::File,
+                     .required = true},
                     {"--update", &arguments->update, "Approve the new and changed frames"},
                     {"--filter", &arguments->filters, "Only the cases whose names hold this; * stands for any text",
                      "TEXT"},
@@ -197,9 +189,8 @@ Command testCommand() {
                     {"--list", &arguments->list, "Print the cases' names, and check nothing"},
                     {"--prune", &arguments->prune, "Remove the baselines that no case uses"},
                     {"--driver", &arguments->driver, "Approve only for devices with this word in their name", "WORD"},
-                    {"--baselines", &arguments->baselines, "Instead of SUITE.baselines", "FOLDER", false,
-                     Completion::Folder},
-                    {"--report", &arguments->report, "Instead of SUITE.report", "FOLDER", false, Completion::Folder}},
+                    {"--baselines", &arguments->baselines, "Instead of SUITE.baselines", "FOLDER", Completion::Folder},
+                    {"--report", &arguments->report, "Instead of SUITE.report", "FOLDER", Completion::Folder}},
         .run = [arguments] { return test(*arguments); },
     };
     command.add(arguments->tolerance.options());

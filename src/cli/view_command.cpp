@@ -30,7 +30,7 @@ Command viewCommand() {
         {"--paused", &given->desc.paused, "Start with time standing still"},
         {"--console", &given->desc.console, "Let 'lacquer console' attach"},
         {"--console-name", &given->desc.consoleName, "The same, under this name", "NAME"},
-        {"-o,--output", &given->desc.output, "Save the last frame on exit", "FILE", false, Completion::File},
+        {"-o,--output", &given->desc.output, "Save the last frame on exit", "FILE", Completion::File},
     });
     return command;
 }

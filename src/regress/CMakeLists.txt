@@ -25,14 +25,14 @@ if(NOT MSVC)
     # A loop with a square root or a choice is vectorised only if it need not set errno or raise exceptions.
     set_source_files_properties(damage.cpp flip.cpp PROPERTIES
         COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math;-Wno-unknown-pragmas")
-    set_source_files_properties(escape.cpp reports.cpp PROPERTIES COMPILE_OPTIONS -O1)
+    set_source_files_properties(escape.cpp records_file.cpp reports.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 
 if(LACQUER_BUILD_TOOL)
     lacquer_sources(sources suite)
     add_library(lacquer_suite STATIC ${sources})
     lacquer_target(lacquer_suite)
-    target_link_libraries(lacquer_suite PUBLIC lacquer_regress lacquer_stage)
+    target_link_libraries(lacquer_suite PUBLIC lacquer_regress lacquer_stage PRIVATE nlohmann_json::nlohmann_json)
 endif()
 
 include(LacquerSuite)

@@ -78,10 +78,16 @@ void Baselines::saveRecords(const Entry& entry, const Image& picture, Records re
     if (!records.steps.empty()) writeInside(folder_, entry.records(), recordsToJson(records));
 }
 
-std::vector<std::string> Baselines::unused(const std::vector<std::string>& names) const {
+std::vector<std::string> Baselines::unused(const std::vector<std::string>& names,
+                                           const std::vector<std::string>& matched) const {
     // Without case, so that a file system that ignores it never loses a baseline that is in use.
     std::set<std::string> stems;
     for (const std::string& name : names) stems.insert(lowerCase(safePath(name)));
+    std::set<std::string> leftBehind;
+    for (const std::string& picture : matched)
+        leftBehind.insert(picture.substr(0, picture.rfind('.')) + (picture.ends_with(".exr") ? ".png" : ".exr"));
+    for (const std::string& picture : matched) leftBehind.erase(picture);
+
     std::vector<std::string> found;
     const fs::path root = pathFromUtf8(folder_);
     std::error_code ignored;
@@ -92,7 +98,7 @@ std::vector<std::string> Baselines::unused(const std::vector<std::string>& names
             lowerCase(relative.starts_with('@') ? relative.substr(relative.find('/') + 1) : relative);
         for (const std::string_view ending : {".png", ".exr", ".steps.json"})
             if (file.ends_with(ending) && !item.is_directory(ignored) &&
-                !stems.contains(file.substr(0, file.size() - ending.size())))
+                (!stems.contains(file.substr(0, file.size() - ending.size())) || leftBehind.contains(path(relative))))
                 found.push_back(path(relative));
     }
     std::ranges::sort(found);

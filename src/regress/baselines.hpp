@@ -33,8 +33,10 @@ public:
     void save(const Entry& entry, const Image& picture, Records records) const;
     void saveRecords(const Entry& entry, const Image& picture, Records records) const;
 
-    /// Paths, sorted.
-    [[nodiscard]] std::vector<std::string> unused(const std::vector<std::string>& names) const;
+    /// The sorted paths of the files that belong to none of `names`; and of each picture that a case left behind when
+    /// it went from PNG to EXR or back, which the paths of the `matched` baselines show.
+    [[nodiscard]] std::vector<std::string> unused(const std::vector<std::string>& names,
+                                                  const std::vector<std::string>& matched) const;
 
 private:
     std::string folder_;

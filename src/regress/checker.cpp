@@ -236,7 +236,10 @@ Result Checker::check(const std::string& name, const Draw& draw, const CompareOp
 const std::vector<Result>& Checker::results() const { return impl_->report.results; }
 
 const std::vector<std::string>& Checker::findUnused(const std::vector<std::string>& names) {
-    return impl_->report.unused = Baselines(impl_->desc.baselines).unused(names);
+    std::vector<std::string> matched;
+    for (const Result& result : results())
+        if (result.passed()) matched.push_back(result.baseline);
+    return impl_->report.unused = Baselines(impl_->desc.baselines).unused(names, matched);
 }
 
 void Checker::removeUnused() {

@@ -1,8 +1,8 @@
 #include "regress/escape.hpp"
 
-#include "regress/records.hpp"
+#include "regress/json_data.hpp"
 
-#include <nlohmann/json.hpp>
+#include <filesystem>
 
 namespace lacquer::regress {
 namespace {
@@ -37,7 +37,7 @@ std::string safePart(std::string_view part) {
 std::string insideScript(const std::string& json) { return replaceAll(json, "<", "\\u003c"); }
 
 std::string xmlText(std::string_view text) {
-    const auto valid = nlohmann::json::parse(jsonString(text)).get<std::string>();
+    const auto valid = Data::parse(dump(text)).get<std::string>();
     std::string safe;
     for (const char letter : valid) {
         if (std::string_view("<>&\"'\n\r\t").find(letter) != std::string_view::npos)

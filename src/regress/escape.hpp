@@ -4,8 +4,6 @@
 
 #include "base/text.hpp"
 
-#include <lacquer/json.hpp>
-
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -21,6 +19,7 @@ namespace lacquer::regress {
 /// A relative path that stays inside its folder, on any platform. Different names give different paths.
 [[nodiscard]] std::string safePath(std::string_view name);
 
+/// The lowest `digits` of it, in capitals.
 [[nodiscard]] std::string hex(std::uint64_t number, int digits);
 
 } // namespace lacquer::regress

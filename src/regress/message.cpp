@@ -1,6 +1,6 @@
 // A result in words.
 
-#include "regress/damage.hpp"
+#include "base/text.hpp"
 #include "regress/reports.hpp"
 
 namespace lacquer::regress {

@@ -60,14 +60,6 @@ Cell summarizeCell(const std::vector<glm::vec4>& pixels, Extent size, std::size_
 
 } // namespace
 
-// FNV-1a.
-std::uint64_t hashBytes(const void* bytes, std::size_t count) {
-    std::uint64_t hash = 0xCBF29CE484222325;
-    for (const unsigned char byte : std::span(static_cast<const unsigned char*>(bytes), count))
-        hash = (hash ^ byte) * 0x100000001B3;
-    return hash;
-}
-
 Rect cellRect(std::size_t cell, Extent size) {
     const int column = static_cast<int>(cell) % gridSide;
     const int row = static_cast<int>(cell) / gridSide;

@@ -38,7 +38,6 @@ struct Records {
     std::vector<StepRecord> steps{};
 };
 
-[[nodiscard]] std::uint64_t hashBytes(const void* bytes, std::size_t count);
 /// The pixels of one cell. In a small picture, cells overlap.
 [[nodiscard]] Rect cellRect(std::size_t cell, Extent size);
 /// Fills in what a record says of the pixels. Samples are taken where `like` has them, if it is of that size.

@@ -1,11 +1,10 @@
 // Records as JSON, one step a line, so that a diff shows which steps an approval changed.
 
 #include "regress/escape.hpp"
+#include "regress/json_data.hpp"
 #include "regress/records.hpp"
 
 #include <lacquer/json.hpp>
-
-#include <charconv>
 
 namespace lacquer::regress {
 namespace {
@@ -44,10 +43,10 @@ private:
 
     std::uint64_t hexAt(const Json& json, std::size_t at, std::size_t digits) {
         const std::string_view part = std::string_view(json.string).substr(std::min(at, json.string.size()), digits);
-        std::uint64_t number = 0;
-        if (std::from_chars(part.data(), part.data() + part.size(), number, 16).ptr != part.data() + digits)
+        const auto number = parseInteger<std::uint64_t>(part, 16);
+        if (!number || part.size() < digits)
             throw Error(Error::Cause::InvalidFile, "hexadecimal digits are missing", json.where);
-        return number;
+        return *number;
     }
 
     StepRecord step(const Json& json) {
@@ -76,24 +75,30 @@ private:
     JsonReader read_;
 };
 
+Data recordData(const StepRecord& step) {
+    const StepOutcome& about = step.about;
+    Data data;
+    if (about.frame > 0) data["frame"] = about.frame;
+    if (!about.view.empty()) data["view"] = about.view;
+    data["step"] = about.step;
+    data["target"] = about.target;
+    data["width"] = step.size.width;
+    data["height"] = step.size.height;
+    if (about.nanPixels > 0) data["nan"] = about.nanPixels;
+    data["hash"] = hex(step.hash, 16);
+    std::string cells;
+    forEachNumber(step.cells, [&](std::uint16_t number) { cells += hex(number, 4); });
+    data["cells"] = cells;
+    return data;
+}
+
 } // namespace
 
 std::string recordsToJson(const Records& records) {
-    std::string json = "{\"device\": " + jsonString(records.device) + ", \"picture\": \"" + hex(records.picture, 16) +
-                       "\", \"steps\": [";
-    for (const StepRecord& step : records.steps) {
-        const StepOutcome& about = step.about;
-        json += &step == records.steps.data() ? "\n{" : ",\n{";
-        if (about.frame > 0) json += "\"frame\": " + std::to_string(about.frame) + ", ";
-        if (!about.view.empty()) json += "\"view\": " + jsonString(about.view) + ", ";
-        json += "\"step\": " + jsonString(about.step) + ", \"target\": " + jsonString(about.target);
-        json += ", \"width\": " + std::to_string(step.size.width) + ", \"height\": " + std::to_string(step.size.height);
-        if (about.nanPixels > 0) json += ", \"nan\": " + std::to_string(about.nanPixels);
-        json += ", \"hash\": \"" + hex(step.hash, 16) + "\", \"cells\": \"";
-        forEachNumber(step.cells, [&](std::uint16_t number) { json += hex(number, 4); });
-        json += "\"}";
-    }
-    return json + "\n]}\n";
+    Data data{{"device", records.device}, {"picture", hex(records.picture, 16)}, {"steps", Data::array()}};
+    for (const StepRecord& step : records.steps) data["steps"].push_back(recordData(step));
+    // Takes out the line breaks between an object's members. A string's own are escaped.
+    return replaceAll(replaceAll(replaceAll(dump(data, 0), "{\n", "{"), "\n}", "}"), ",\n\"", ", \"") + "\n";
 }
 
 Records parseRecords(std::string bytes, const std::string& path) {

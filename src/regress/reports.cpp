@@ -1,16 +1,13 @@
 #include "regress/reports.hpp"
 
 #include "regress/escape.hpp"
-
-#include <nlohmann/json.hpp>
+#include "regress/json_data.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 namespace lacquer::regress {
 namespace {
-
-using Data = nlohmann::ordered_json;
 
 struct EmbeddedFile {
     const char* path;
@@ -28,8 +25,6 @@ template <class Enum, std::size_t Count>
 const char* nameOf(Enum value, const char* const (&names)[Count]) {
     return names[static_cast<std::size_t>(value)];
 }
-
-std::string dump(const Data& data, int indent) { return data.dump(indent, ' ', false, Data::error_handler_t::replace); }
 
 /// RFC 2397.
 std::string dataUrl(std::string_view png) {
@@ -119,7 +114,9 @@ std::size_t countOf(const Report& report, Status status) {
     return static_cast<std::size_t>(std::ranges::count(report.results, status, &Result::status));
 }
 
-Data toData(const Report& report, bool illustrated) {
+enum class Detail : std::uint8_t { Facts, Illustrated };
+
+Data toData(const Report& report, Detail detail) {
     Data data{{"name", report.name},
               {"device", report.device},
               {"passed", std::ranges::all_of(report.results, &Result::passed)}};
@@ -129,7 +126,7 @@ Data toData(const Report& report, bool illustrated) {
     data["cases"] = Data::array();
     for (const std::size_t index : worstFirst(report)) {
         Data entry = toData(report.results[index]);
-        if (illustrated) illustrate(entry, report.results[index], report.pictures[index]);
+        if (detail == Detail::Illustrated) illustrate(entry, report.results[index], report.pictures[index]);
         data["cases"].push_back(std::move(entry));
     }
     return data;
@@ -138,6 +135,8 @@ Data toData(const Report& report, bool illustrated) {
 std::string attribute(const char* name, std::string_view value) {
     return std::string(" ") + name + "=\"" + xmlText(value) + "\"";
 }
+
+std::string timeAttribute(double seconds) { return attribute("time", dump(std::round(seconds * 1000) / 1000)); }
 
 /// Calls `visit` with each PNG file of one result.
 template <class Visit>
@@ -164,12 +163,12 @@ void Report::add(Result result, Pictures shown) {
 
 std::string toJson(const Comparison& comparison) { return dump(toData(comparison), 2) + "\n"; }
 
-std::string reportToJson(const Report& report) { return dump(toData(report, false), 2) + "\n"; }
+std::string reportToJson(const Report& report) { return dump(toData(report, Detail::Facts), 2) + "\n"; }
 
 std::string reportToHtml(const Report& report) {
     constexpr std::string_view marker = "@REPORT@";
     std::string page(reinterpret_cast<const char*>(embeddedFiles[0].bytes), embeddedFiles[0].size);
-    return page.replace(page.find(marker), marker.size(), insideScript(dump(toData(report, true), -1)));
+    return page.replace(page.find(marker), marker.size(), insideScript(dump(toData(report, Detail::Illustrated))));
 }
 
 std::string reportToJunit(const Report& report) {
@@ -179,7 +178,7 @@ std::string reportToJunit(const Report& report) {
         const Result& result = report.results[index];
         seconds += result.seconds;
         cases += "    <testcase" + attribute("classname", report.name) + attribute("name", result.name) +
-                 attribute("time", dump(std::round(result.seconds * 1000) / 1000, -1));
+                 timeAttribute(result.seconds);
         const std::string element = result.status == Status::Broken ? "error" : "failure";
         cases += result.passed() ? "/>\n"
                                  : "><" + element + attribute("message", result.problem) + ">" +
@@ -188,8 +187,7 @@ std::string reportToJunit(const Report& report) {
     const std::string totals =
         attribute("name", report.name) + attribute("tests", std::to_string(report.results.size())) +
         attribute("failures", std::to_string(countOf(report, Status::Missing) + countOf(report, Status::Differs))) +
-        attribute("errors", std::to_string(countOf(report, Status::Broken))) +
-        attribute("time", dump(std::round(seconds * 1000) / 1000, -1));
+        attribute("errors", std::to_string(countOf(report, Status::Broken))) + timeAttribute(seconds);
     return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites" + totals + ">\n  <testsuite" + totals + ">\n" +
            cases + "  </testsuite>\n</testsuites>\n";
 }

@@ -16,15 +16,12 @@ bool isBuiltinFile(const std::string& path) {
 
 // Before the chain is loaded, since an image with no default would stop that.
 void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set) {
-    const auto named = [](const std::string& name) { return [&](const auto& each) { return each.name.text == name; }; };
     for (ViewDesc* view : viewsOf(layout))
         for (UseDesc& use : view->chain) {
             if (nameOf(use) != set.use) continue;
-            const auto compositor = renderer.loadCompositor(use.use);
-            if (std::ranges::none_of(compositor->images, named(set.param))) continue;
-            if (std::ranges::none_of(layout.targets, named(set.value)) && !isBuiltinFile(set.value))
-                requireFile(set.value);
-            std::erase_if(use.params, named(set.param));
+            if (indexOf(renderer.loadCompositor(use.use)->images, set.param) < 0) continue;
+            if (indexOf(layout.targets, set.value) < 0 && !isBuiltinFile(set.value)) requireFile(set.value);
+            std::erase_if(use.params, [&](const NamedValue& each) { return each.name.text == set.param; });
             use.params.push_back({set.param, set.value});
         }
 }
@@ -32,8 +29,7 @@ void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set) {
 void refuseMisplaced(const std::string& argument) {
     if (scene::isScene(argument))
         throw Error(Error::Cause::BadRequest, "this is a scene, not a compositor; give it with --scene", {argument});
-    std::string extension = lowerCase(pathToUtf8(pathFromUtf8(argument).extension()));
-    if (std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".exr", ".hdr"}, extension) > 0)
+    if (isPictureName(argument))
         throw Error(Error::Cause::BadRequest, "this is a picture, not a compositor; give it with --input", {argument});
 }
 
@@ -51,7 +47,7 @@ LayoutDesc loadArguments(Renderer& renderer, const std::vector<std::string>& arg
             if (isIsfPath(*argument)) {
                 const Diagnostics found = checkIsfFile(*argument);
                 if (hasErrors(found)) throw Error(found);
-                warnings.insert(warnings.end(), found.begin(), found.end());
+                append(warnings, found);
             }
             if (std::optional<LayoutDesc> layout = renderer.loadLayout(*argument)) {
                 if (arguments.size() == 1) return std::move(*layout);
@@ -94,6 +90,11 @@ void requireCompositor(const std::string& nameOrPath) {
     // The library's own message knows the nearest built-in, and a file of that stem.
     if (const auto names = builtinNames(); !std::ranges::binary_search(names, nameOrPath))
         static_cast<void>(Renderer(Loader{}).loadCompositor(nameOrPath));
+}
+
+bool isPictureName(const std::string& path) {
+    constexpr std::array extensions{".png", ".jpg", ".jpeg", ".exr", ".hdr", ".bmp", ".tga"};
+    return std::ranges::count(extensions, lowerCase(pathToUtf8(pathFromUtf8(path).extension()))) > 0;
 }
 
 std::string nameOf(const UseDesc& use) {

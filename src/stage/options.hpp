@@ -24,6 +24,9 @@ void requireFile(const std::string& path, const std::string& hint = {});
 /// The same, but the name of a built-in passes too.
 void requireCompositor(const std::string& nameOrPath);
 
+/// Whether it ends as the name of a PNG, JPEG, EXR, HDR, BMP or TGA file does.
+[[nodiscard]] bool isPictureName(const std::string& path);
+
 /// Its own name, or else its file's stem.
 [[nodiscard]] std::string nameOf(const UseDesc& use);
 

@@ -1,5 +1,6 @@
 #include "stage/stage.hpp"
 
+#include "base/text.hpp"
 #include "context/context.hpp"
 
 #include <algorithm>
@@ -14,18 +15,14 @@ bool isBuiltinScene(const std::string& name) { return std::ranges::count(scene::
 /// Relative to the layout that names it.
 std::string locate(const Text& scene) {
     if (isBuiltinScene(scene.text) || scene.where.file.empty()) return scene.text;
-    std::string path = scene.text;
-    std::ranges::replace(path, '\\', '/');
-    return pathToUtf8(pathFromUtf8(scene.where.file).parent_path() / pathFromUtf8(path));
+    return pathToUtf8(pathFromUtf8(scene.where.file).parent_path() / pathFromUtf8(replaceAll(scene.text, "\\", "/")));
 }
 
 void requireScene(const std::string& name) {
     if (isBuiltinScene(name)) return;
     if (pathFromUtf8(name).has_extension()) return requireFile(scene::sceneFile(name));
-    std::string all;
-    for (const std::string& each : scene::sceneNames()) all += (all.empty() ? "; the scenes are " : ", ") + each;
     const std::string near = suggestion(name, scene::sceneNames());
-    requireFile(name, " or scene" + (near.empty() ? all : near));
+    requireFile(name, " or scene" + (near.empty() ? "; the scenes are " + join(scene::sceneNames()) : near));
 }
 
 std::uint64_t stampOf(const std::string& name) {

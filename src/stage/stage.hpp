@@ -59,7 +59,7 @@ public:
     /// `Renderer::renderFrame`, after moving the cameras that scenes animate. A view follows its scene's camera until
     /// it is given another.
     void renderFrame(const Frame& frame);
-    /// Reads changed pictures and glTF files again, then calls `Renderer::reload`.
+    /// `Renderer::reload`, and the same for the pictures and glTF files that views show.
     ReloadResult reload();
 
 private:
@@ -81,9 +81,12 @@ private:
     [[nodiscard]] std::shared_ptr<Source> sourceFor(const Text& scene);
     void attach(const Shown& shown);
     void detach(const Shown& shown);
+    /// Puts `next` in its place, in every view that shows it.
     void change(Source& source, Source next);
+    /// Gives a bare view its scene, camera and chain.
     void furnish(RenderView& view, const ViewDesc& desc);
     void add(const LayoutDesc& layout, RenderTarget& into);
+    /// Removes the views and texture targets that were added after these many.
     void keepFirst(std::size_t viewCount, std::size_t targetCount);
 
     Renderer& renderer_;

@@ -100,7 +100,7 @@ class Failures(ToolTest):
                                     (["--input", "gone.png"], "gone.png"), (["--input", "folder.png"], "folder"),
                                     (["--scene", "tepot"], "did you mean 'teapot'"), (["--scene", "gone.glb"], "gone.glb"),
                                     (["four_views", "bloom"], "layout"), (["--input", ""], "--input"),
-                                    (["photo.JPG"], "with --input"), (["teapot"], "with --scene"),
+                                    (["photo.JPG"], "with --input"), (["a.tga"], "with --input"), (["teapot"], "with --scene"),
                                     (["--scene", "teapot", "--input", "a.png"], "not both")]:
             self.refused(["render", *arguments, "-o", "no.png"], 2, expected)
 

@@ -136,5 +136,15 @@ TEST_F(Host, AddsACaseToASuiteAndKeepsItsText) {
     EXPECT_EQ(loadSuite(folder.path("fresh.json")).cases.size(), 1U);
 }
 
+#ifndef _WIN32 // Making a link there takes a privilege.
+TEST_F(Host, AddsNoCaseThroughALink) {
+    folder.write("mine/a.png", "mine");
+    std::filesystem::create_directory_symlink(folder.path("mine"), folder.path("frames.baselines"));
+    const NewCase added{.name = "a", .layout = "invert", .size = {4, 4}};
+    EXPECT_THROW(addToSuite(folder.path("frames.json"), added, loader()), Error);
+    EXPECT_EQ(textOf(folder.path("mine/a.png")), "mine");
+}
+#endif
+
 } // namespace
 } // namespace lacquer::regress

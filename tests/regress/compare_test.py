@@ -138,6 +138,11 @@ class Verdict(FrameTest):
     def test_a_missing_file_cannot_run(self):
         self.assertIn("lost.png", self.lacquer("compare", self.write("a.png", flat(0)), "lost.png", status=2).stderr)
 
+    def test_a_heat_map_that_cannot_be_made(self):
+        files = [self.write("a.png", flat(0)), self.write("b.png", flat(0, 8, 8))]
+        self.assertIn("heat.png: warning: not written", self.lacquer("compare", *files, "--heatmap", "heat.png", status=1).stderr)
+        self.assertEqual(self.lacquer("compare", *files, "--heatmap", "heat.gif", status=2).stdout, b"")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,5 +1,6 @@
 """`lacquer test`: suite files, approving, and where it may write."""
 
+import json
 import os
 import re
 import shlex
@@ -136,6 +137,27 @@ class Approving(SuiteTest):
         self.assertEqual(set(self.stamps()), {"kept.png", "kept.steps.json", "other.png", "other.steps.json", "notes.txt"})
         self.check("--prune", "--baselines", ".", status=2)
 
+    def test_a_case_that_becomes_hdr_leaves_its_png_unused(self):
+        self.suite({"name": "a"})
+        self.check("--update")
+        self.suite({"name": "a", "hdr": True})
+        self.check("--prune", status=1)
+        self.assertIn("a.png", self.stamps())
+        self.check("--update", "--prune")
+        self.assertEqual(set(self.stamps()), {"a.exr", "a.steps.json"})
+
+    def test_a_case_that_draws_is_not_the_defaults_file(self):
+        self.write("suite.json", {"defaults": {"file": "photo.png"}, "cases": [{}, {"chain": "fx.json", "input": "photo.png"}]})
+        self.check("--update")
+        self.assertPixels(self.baseline("photo.png"), photo(48, 27))
+        self.assertPixels(self.baseline("fx.png")[..., :3], photo(48, 27)[..., :3] / 2, 0.6)
+
+    def test_records_hold_one_step_a_line(self):
+        self.suite({"name": "a"})
+        self.check("--update")
+        lines = (self.folder / "suite.baselines/a.steps.json").read_text().splitlines()
+        self.assertEqual([json.loads(line.rstrip(","))["step"] for line in lines[1:-1]], ["scene", "fx.first", "fx.second"])
+
     def test_an_override_serves_its_driver_alone(self):
         self.suite({"name": "a"})
         self.check("--update")
@@ -155,6 +177,8 @@ class Approving(SuiteTest):
 
         self.write("frames/level 1/a.png", photo())
         self.write("frames/sky.exr", photo() / 255.0)
+        self.write("frames/.thumbnails/b.png", photo())
+        self.write("frames/old.png/notes.txt", "")
         check(status=1)
         check("--update")
         self.assertEqual(set(self.stamps("frames.baselines")), {"level 1/a.png", "sky.exr"})
@@ -183,6 +207,7 @@ class Choosing(SuiteTest):
         self.assertEqual([self.names("--shard", f"{i}/3") for i in (1, 2, 3)], [["bloom", "fog"], ["bloom-wide", "taa"], ["blur"]])
         self.assertIn("did you mean 'bloom'", self.check("--update", "--filter", "blom", status=1).stderr)
         self.check("--case", "blo", status=1)
+        self.check("--update", "--filter", "", status=2)
         for shard in ("0/2", "3/2", "1", "1/0", "1/2x", "-1/2"):
             self.check("--shard=" + shard, status=2)
         self.check("--shard", "2/3", status=1)
@@ -202,6 +227,8 @@ class Choosing(SuiteTest):
         self.assertIn("no case", self.check(status=1).stderr)
         self.suite({"matrix": {f"fx.p{axis}": list(range(10)) for axis in range(30)}})
         self.assertIn("more than 10000 cases", self.check(status=1).stderr)
+        self.suite({"size": [16384, 16384]})
+        self.assertIn("more than the limit", self.check("--list", status=1).stderr)
         self.suite({})
         self.check(status=2, env={"LACQUER_DEVICE": "no-such-gpu"})
 
@@ -253,6 +280,10 @@ class Strangers(SuiteTest):
         self.check("--prune")
         self.assertEqual(sum(name.endswith(".png") for name in self.stamps()), len(names))
         self.assertEqual({name.split("/")[0] for name in set(self.stamps(".")) - before}, {"suite.baselines", "suite.report"})
+
+    def test_a_name_in_an_error_does_not_steer_the_terminal(self):
+        self.suite({"name": "\x1b[2J"}, {"name": "\x1b[2J"})
+        self.assertIn("the name '?[2J' is taken", self.check(status=1).stderr)
 
     def test_links_are_not_written_through(self):
         self.write("mine/a.png", photo())

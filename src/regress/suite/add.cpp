@@ -1,4 +1,5 @@
-#include "regress/escape.hpp"
+#include "base/text.hpp"
+#include "regress/json_data.hpp"
 #include "regress/suite/suite.hpp"
 
 #include <lacquer/json.hpp>
@@ -10,19 +11,16 @@ std::string entryFor(const NewCase& added, const std::string& suitePath) {
     const auto path = [&](const std::string& name) {
         const std::filesystem::path file = pathFromUtf8(name);
         const std::filesystem::path folder = std::filesystem::absolute(pathFromUtf8(suitePath)).parent_path();
-        return jsonString(file.has_extension()
-                              ? pathToUtf8(std::filesystem::proximate(std::filesystem::absolute(file), folder))
-                              : name);
+        return file.has_extension() ? pathToUtf8(std::filesystem::proximate(std::filesystem::absolute(file), folder))
+                                    : name;
     };
-    std::string entry =
-        "{ \"name\": " + jsonString(added.name) + ", \"defaults\": false, \"layout\": " + path(added.layout);
-    if (!added.input.empty()) entry += ", \"input\": " + path(added.input);
-    if (!added.scene.empty()) entry += ", \"scene\": " + path(added.scene);
-    if (!added.size.empty())
-        entry += ", \"size\": [" + std::to_string(added.size.width) + ", " + std::to_string(added.size.height) + "]";
-    if (added.time != 0) entry += ", \"time\": " + Value(added.time).toString();
-    if (added.frames != 1) entry += ", \"frames\": " + std::to_string(added.frames);
-    return entry + " }";
+    Data entry{{"name", added.name}, {"defaults", false}, {"layout", path(added.layout)}};
+    if (!added.input.empty()) entry["input"] = path(added.input);
+    if (!added.scene.empty()) entry["scene"] = path(added.scene);
+    if (!added.size.empty()) entry["size"] = {added.size.width, added.size.height};
+    if (added.time != 0) entry["time"] = added.time;
+    if (added.frames != 1) entry["frames"] = added.frames;
+    return replaceAll(dump(entry, 0), "\n", " ");
 }
 
 /// In the bytes as they were saved. Columns count characters.
@@ -54,6 +52,7 @@ void addToSuite(const std::string& suitePath, const NewCase& added, const Loader
     text.insert(bracket + 1, lineEnd + "    " + entryFor(added, suitePath) + (before.cases.empty() ? "" : ","));
 
     const Suite suite = parseSuite(text, suitePath);
+    refuseLink(suite.baselines);
     Checker checker({.baselines = suite.baselines, .update = true});
     const Result result = checkCase(checker, suite.cases.front(), loader, stage::rendererDesc());
     if (!result.passed()) throw Error(Error::Cause::InvalidFile, result.message());

@@ -1,4 +1,4 @@
-#include "regress/escape.hpp"
+#include "base/text.hpp"
 #include "regress/suite/suite.hpp"
 
 #include <lacquer/json.hpp>
@@ -12,10 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path asPath(std::string text) {
-    std::ranges::replace(text, '\\', '/');
-    return pathFromUtf8(text);
-}
+fs::path asPath(const std::string& text) { return pathFromUtf8(replaceAll(text, "\\", "/")); }
 
 std::string stemOf(const std::string& path) { return pathToUtf8(asPath(path).stem()); }
 
@@ -26,12 +23,9 @@ std::string label(const Json& value) {
     if (value.type == Json::Type::Bool) return value.number != 0 ? "true" : "false";
     if (value.type == Json::Type::Number) return Value(value.number).toString();
     if (value.type == Json::Type::String) return pathToUtf8(asPath(value.string).filename());
-    std::string text;
-    for (const Json& item : value.items) {
-        if (!text.empty()) text += value.key.text == "size" ? "x" : "+";
-        text += label(item);
-    }
-    return text;
+    std::vector<std::string> parts(value.items.size());
+    std::ranges::transform(value.items, parts.begin(), label);
+    return join(parts, value.key.text == "size" ? "x" : "+");
 }
 
 /// Reads a case as layers: the defaults, its own keys, and one value from each axis of its matrix.
@@ -130,6 +124,9 @@ private:
     void readSize(const Json& json, Extent& size) {
         if (const auto sides = read_.list(json, 2, 2); !sides.empty())
             size = {read_.integer(sides[0], 1, limits::side), read_.integer(sides[1], 1, limits::side)};
+        if (static_cast<std::size_t>(size.width) * size.height > limits::picturePixels)
+            read_.error(json.where, sizeText(size) + " is more than the limit of " +
+                                        std::to_string(limits::picturePixels) + " pixels");
     }
 
     void refuseBoth(const Json& json, const std::string& one, const std::string& other) {
@@ -168,7 +165,10 @@ private:
         read_.object(json, what, fields);
         refuseBoth(json, "chain", "layout");
         refuseBoth(json, "input", "scene");
-        for (const char* drawn : {"chain", "layout", "input", "scene"}) refuseBoth(json, "file", drawn);
+        for (const char* drawn : {"chain", "layout", "input", "scene"}) {
+            refuseBoth(json, "file", drawn);
+            if (json.find(drawn) != nullptr) test.file.clear();
+        }
     }
 
     JsonReader::Field matrixField(Draft& draft) {
@@ -229,9 +229,9 @@ private:
 
     static std::string defaultName(const Case& test) {
         if (!test.file.empty()) return stemOf(test.file);
-        std::string name;
-        for (const std::string& each : test.stage.compositors) name += (name.empty() ? "" : "+") + stemOf(each);
-        return name.empty() ? "empty" : name;
+        std::vector<std::string> stems(test.stage.compositors.size());
+        std::ranges::transform(test.stage.compositors, stems.begin(), stemOf);
+        return stems.empty() ? "empty" : join(stems, "+");
     }
 
     fs::path folder_;
@@ -250,15 +250,14 @@ Suite loadFolder(const fs::path& given) {
     const fs::path folder =
         given.has_stem() && given.stem() != "." && given.stem() != ".." ? given : fs::canonical(given);
     std::map<std::string, Case> found;
-    for (const fs::directory_entry& item :
-         fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-        const std::string ending = lowerCase(pathToUtf8(item.path().extension()));
-        const bool hidden = pathToUtf8(item.path().filename()).starts_with('.');
-        if (hidden ||
-            std::ranges::count(std::array{".png", ".exr", ".hdr", ".jpg", ".jpeg", ".bmp", ".tga"}, ending) == 0)
-            continue;
-        const Case test{.name = pathToUtf8(item.path().lexically_relative(folder).replace_extension()),
-                        .file = pathToUtf8(item.path())};
+    for (fs::recursive_directory_iterator item(folder, fs::directory_options::skip_permission_denied), end; item != end;
+         ++item) {
+        const bool hidden = pathToUtf8(item->path().filename()).starts_with('.');
+        if (hidden) item.disable_recursion_pending();
+        std::error_code ignored;
+        if (hidden || item->is_directory(ignored) || !stage::isPictureName(pathToUtf8(item->path()))) continue;
+        const Case test{.name = pathToUtf8(item->path().lexically_relative(folder).replace_extension()),
+                        .file = pathToUtf8(item->path())};
         if (const auto [other, fresh] = found.emplace(lowerCase(test.name), test); !fresh)
             throw Error(Error::Cause::InvalidFile, "it would share a baseline with '" + other->second.file + "'",
                         {test.file});
@@ -279,6 +278,11 @@ Suite parseSuite(std::string bytes, const std::string& path) {
     std::erase_if(diagnostics, [&](const Diagnostic& each) { return !seen.insert(each.text()).second; });
     if (hasErrors(diagnostics)) throw Error(std::move(diagnostics));
     return suiteAt(pathFromUtf8(path).replace_extension(), std::move(cases));
+}
+
+void refuseLink(const std::string& folder, const std::string& hint) {
+    if (std::error_code ignored; fs::is_symlink(pathFromUtf8(folder), ignored))
+        throw Error(Error::Cause::BadRequest, "this is a link, which may lead anywhere" + hint, {folder});
 }
 
 Suite loadSuite(const std::string& path) {

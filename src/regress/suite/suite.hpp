@@ -36,6 +36,9 @@ struct Suite {
 /// A suite file, or a folder in which every picture is a case. Throws Error.
 [[nodiscard]] Suite loadSuite(const std::string& path);
 
+/// A suite's own folder may have come with it, as a link to anywhere. Throws Error if so, ending with `hint`.
+void refuseLink(const std::string& folder, const std::string& hint = {});
+
 /// Draws the case on a renderer of its own, in the current context, and checks it.
 Result checkCase(Checker& checker, const Case& test, const Loader& loader, const RendererDesc& renderer);
 

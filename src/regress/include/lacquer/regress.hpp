@@ -106,7 +106,8 @@ public:
     Result check(const std::string& name, const Draw& draw, const CompareOptions& options = {});
     [[nodiscard]] const std::vector<Result>& results() const;
 
-    /// The baseline folder's pictures and records that belong to none of `names`. The reports list them.
+    /// The baseline folder's pictures and records that belong to none of `names`, and the PNG or EXR file that a
+    /// checked frame left behind when it became the other kind. The reports list them.
     const std::vector<std::string>& findUnused(const std::vector<std::string>& names);
     /// Deletes what `findUnused` found. Throws Error.
     void removeUnused();
