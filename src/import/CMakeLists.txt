@@ -3,4 +3,4 @@ add_library(lacquer_import STATIC ${sources})
 lacquer_target(lacquer_import)
 target_link_libraries(lacquer_import
     PUBLIC lacquer::lacquer
-    PRIVATE glslang::glslang glslang::glslang-default-resource-limits)
+    PRIVATE nlohmann_json::nlohmann_json glslang::glslang glslang::glslang-default-resource-limits)

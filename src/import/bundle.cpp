@@ -1,10 +1,27 @@
 #include "import/bundle.hpp"
 
 #include <lacquer/image.hpp>
+#include <lacquer/json.hpp>
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 namespace lacquer::importing {
+namespace {
+
+/// Drops null members, and blanks control characters, as descriptions are shown on one line of a terminal.
+void tidy(JsonOut& json) {
+    if (json.is_string())
+        std::ranges::replace_if(json.get_ref<std::string&>(), [](unsigned char each) { return each < ' '; }, ' ');
+    if (!json.is_structured()) return;
+    for (auto item = json.begin(); item != json.end();) {
+        tidy(*item);
+        item = json.is_object() && item->is_null() ? json.erase(item) : std::next(item);
+    }
+}
+
+} // namespace
 
 void fail(const Location& where, std::string message) {
     throw Error(Error::Cause::InvalidFile, std::move(message), where);
@@ -14,6 +31,8 @@ std::string pathBeside(const std::string& file, const std::string& name) {
     return pathToUtf8(
         (pathFromUtf8(file).parent_path() / pathFromUtf8(replaceAll(name, "\\", "/"))).lexically_normal());
 }
+
+std::string extensionOf(std::string_view path) { return lowerCase(pathToUtf8(pathFromUtf8(path).extension())); }
 
 std::optional<std::string> readText(const std::string& path) {
     std::optional<std::string> bytes = DiskFileSystem().read(path, limits::textFileBytes);
@@ -31,17 +50,16 @@ std::string Bundle::addFile(std::string_view stem, std::string_view extension, s
     for (const auto& [path, held] : result_.files)
         if (path.ends_with(ending) && held == bytes) return path;
     constexpr std::size_t longestStem = 80;
-    const std::string name = toIdentifier(stem).substr(0, longestStem);
-    const auto pathOf = [&](const std::string& unique) {
-        return folderBeside(request_.output) + "/" + unique + ending;
-    };
-    // Stems need differ only among files of one kind.
-    const std::string path = pathOf(claimName(ending + name, taken_).substr(ending.size()));
+    // The ending is claimed too, as stems need differ only among files of one kind.
+    const std::string name =
+        claimName(ending + toIdentifier(stem).substr(0, longestStem), taken_).substr(ending.size());
+    std::string path = folderBeside(request_.output) + "/" + name + ending;
     result_.files[path] = std::move(bytes);
     return path;
 }
 
 std::string Bundle::addPicture(const std::string& path, const Location& where) {
+    dependOn(path);
     std::optional<std::string> bytes = DiskFileSystem().read(path, limits::pictureFileBytes);
     if (!bytes) fail(where, "cannot find the picture " + quote(path));
     (void)decodeImage(*bytes, path); // A downloaded effect must not get just any file copied.
@@ -62,11 +80,20 @@ void Bundle::warn(const Location& where, std::string message) {
         result_.diagnostics.push_back(std::move(warning));
 }
 
-Imported Bundle::finish(const JsonOut& compositor) && {
+Imported Bundle::finish(JsonOut compositor) {
+    tidy(compositor);
+    std::string text = compositor.dump(-1, ' ', false, JsonOut::error_handler_t::replace);
+    // When the JSON stands in for the original, it stays on one line, as its line numbers would mislead.
+    if (!request_.pointAtSource) text = writeJson(parseJson(std::move(text), request_.output, result_.diagnostics));
     result_.main = pathToUtf8(pathFromUtf8(request_.output).filename());
-    // When the JSON stands in for the original, its line numbers would mislead.
-    result_.files[result_.main] = request_.pointAtSource ? oneLineJson(compositor) : prettyJson(compositor);
+    result_.files[result_.main] = std::move(text);
     return std::move(result_);
+}
+
+Imported Bundle::abandon(const Error& error) const {
+    Imported result{.diagnostics = result_.diagnostics, .dependencies = result_.dependencies};
+    append(result.diagnostics, error.diagnostics());
+    return result;
 }
 
 } // namespace lacquer::importing

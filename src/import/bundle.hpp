@@ -1,16 +1,23 @@
 #pragma once
 
 #include "import/import.hpp"
-#include "import/json_out.hpp"
 #include "import/words.hpp"
 
+#include <nlohmann/json_fwd.hpp>
+
 namespace lacquer::importing {
+
+/// A part of the compositor that is being put together. Null members are not written.
+using JsonOut = nlohmann::ordered_json;
 
 /// Throws the Error of a file that cannot be imported.
 [[noreturn]] void fail(const Location& where, std::string message);
 
 /// A path that a file names, which may have backslashes, from that file's folder.
 [[nodiscard]] std::string pathBeside(const std::string& file, const std::string& name);
+
+/// With its dot, in lower case.
+[[nodiscard]] std::string extensionOf(std::string_view path);
 
 /// Normalised text, or nothing if there is no such file. Throws Error.
 [[nodiscard]] std::optional<std::string> readText(const std::string& path);
@@ -31,11 +38,14 @@ public:
     /// A directive after which errors name that line of the original, if the request asks for such.
     [[nodiscard]] std::string lineDirective(const std::string& file, int line) const;
 
+    /// Notes that the result would change with this file, which need not exist.
+    void dependOn(const std::string& path) { result_.dependencies.insert(path); }
     /// Each warning is kept once.
     void warn(const Location& where, std::string message);
-    [[nodiscard]] const Diagnostics& warnings() const { return result_.diagnostics; }
 
-    [[nodiscard]] Imported finish(const JsonOut& compositor) &&;
+    [[nodiscard]] Imported finish(JsonOut compositor);
+    /// No files, and the warnings so far before the error's diagnostics.
+    [[nodiscard]] Imported abandon(const Error& error) const;
 
 private:
     ImportRequest request_;

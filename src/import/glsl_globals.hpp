@@ -1,5 +1,8 @@
 #pragma once
 
+// What a foreign shader declares, once its macros are expanded. The library tells that only of a finished compositor,
+// so glslang is asked directly. It is given no includer, and opens no file.
+
 #include "import/glsl_text.hpp"
 
 namespace lacquer::importing {

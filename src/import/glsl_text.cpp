@@ -25,26 +25,32 @@ constexpr std::array builtinDeclarations = std::to_array<std::string_view>({
 });
 
 // Reserved since GLSL 1.10 or ES 1.00, or reserved all along and let through by some drivers.
-constexpr std::string_view laterKeywords =
-    "active buffer centroid coherent common filter fixed flat half input invariant long noperspective output "
-    "partition patch precise readonly resource restrict sample shared short smooth subroutine superp this volatile "
-    "writeonly";
+const Words laterKeywords = {"active",        "buffer",   "centroid",  "coherent", "common",    "filter",
+                             "fixed",         "flat",     "half",      "input",    "invariant", "long",
+                             "noperspective", "output",   "partition", "patch",    "precise",   "readonly",
+                             "resource",      "restrict", "sample",    "shared",   "short",     "smooth",
+                             "subroutine",    "superp",   "this",      "volatile", "writeonly"};
 
 // The same, for words that later GLSL also uses where a name could stand. They count only after a type.
-constexpr std::string_view laterWords = "case default double layout mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 "
-                                        "mat4x3 mat4x4 noise1 noise2 noise3 noise4 switch uint";
-constexpr std::string_view oldTypes = "void bool int float vec2 vec3 vec4 ivec2 ivec3 ivec4 mat2 mat3 mat4 sampler2D";
+const Words laterWords = {"case",   "default", "double", "layout", "mat2x2", "mat2x3", "mat2x4",
+                          "mat3x2", "mat3x3",  "mat3x4", "mat4x2", "mat4x3", "mat4x4", "noise1",
+                          "noise2", "noise3",  "noise4", "switch", "uint"};
+const Words oldTypes = {"void",  "bool",  "int",   "float", "vec2", "vec3", "vec4",
+                        "ivec2", "ivec3", "ivec4", "mat2",  "mat3", "mat4", "sampler2D"};
 
 /// The end of the comment or line continuation at `at`, or `at` if there is none.
 std::size_t skipIgnored(std::string_view source, std::size_t at) {
-    const std::string_view two = source.substr(at, 2);
-    if (two == "\\\n") return at + 2;
-    if (two == "//") return std::min(source.find('\n', at), source.size());
-    if (two == "/*") return std::min(source.find("*/", at + 2), source.size() - 2) + 2;
-    return at;
+    return source.substr(at, 2) == "\\\n" ? at + 2 : endOfComment(source, at);
 }
 
 } // namespace
+
+const StageNames& stageNames(Stage stage) {
+    static constexpr std::array names{StageNames{"vertex", "vert", "OGRE_VERTEX_SHADER"},
+                                      StageNames{"shader", "frag", "OGRE_FRAGMENT_SHADER"},
+                                      StageNames{"compute", "comp", "OGRE_COMPUTE_SHADER"}};
+    return names.at(static_cast<std::size_t>(stage));
+}
 
 std::vector<Token> tokenize(std::string_view source) {
     std::vector<Token> tokens;
@@ -83,12 +89,16 @@ std::vector<Directive> directivesOf(std::string_view source) {
     for (const Token& token : tokenize(source)) {
         if (!token.inDirective) continue;
         if (token.text == "#" && token.offset >= lineEnd) {
-            directives.push_back({.begin = token.offset});
+            directives.push_back({.begin = token.offset, .end = token.offset + 1});
             lineEnd = source.find('\n', token.offset);
         } else if (token.offset < lineEnd) {
             Directive& last = directives.back();
-            if (last.name.empty()) last.name = token.text;
+            const std::size_t first = last.argument.empty() ? token.offset : last.end - last.argument.size();
             last.end = token.offset + token.text.size();
+            if (last.name.empty())
+                last.name = token.text;
+            else
+                last.argument = source.substr(first, last.end - first);
         }
     }
     return directives;
@@ -102,10 +112,11 @@ std::string withoutDeclarations(std::string_view source, const Names& names) {
     for (std::size_t index = 0; index + 1 < tokens.size(); ++index) {
         const Token& token = tokens[index];
         if (token.inDirective) continue;
-        if (isOneOf(token.text, "; { } =")) declaring = false;
-        if (isOneOf(token.text, "uniform attribute IN") || (token.text == "in" && token.parentheses == 0))
+        if (isOneOf(token.text, {";", "{", "}", "="})) declaring = false;
+        if (isOneOf(token.text, {"uniform", "attribute", "IN"}) || (token.text == "in" && token.parentheses == 0))
             declaring = true;
-        if (!declaring || !names.contains(token.text) || !isOneOf(tokens[index + 1].text, "; , = [")) continue;
+        if (!declaring || !names.contains(token.text) || !isOneOf(tokens[index + 1].text, {";", ",", "=", "["}))
+            continue;
         result.append(source.substr(copied, token.offset - copied)).append("unused_");
         copied = token.offset;
     }
@@ -119,7 +130,7 @@ Names builtinUniforms() {
     return names;
 }
 
-std::string buildPrelude(std::span<const Snippet> snippets, Names wanted, Names& builtins) {
+Prelude buildPrelude(std::span<const Snippet> snippets, Names wanted) {
     std::string code;
     Names used;
     for (std::size_t index = snippets.size(); index-- > 0;) {
@@ -130,14 +141,15 @@ std::string buildPrelude(std::span<const Snippet> snippets, Names wanted, Names&
         wanted.insert(words.begin(), words.end());
         used.insert(words.begin(), words.end());
     }
-    std::string declarations;
+    Prelude prelude;
     for (const std::string_view declaration : builtinDeclarations) {
         const std::string name = split(declaration).back();
         if (!used.contains(name)) continue;
-        declarations.append(declaration).append(";\n");
-        builtins.insert(name);
+        prelude.code.append(declaration).append(";\n");
+        prelude.builtins.insert(name);
     }
-    return declarations + code;
+    prelude.code += code;
+    return prelude;
 }
 
 std::vector<Snippet> fixedFunctionSnippets(Stage stage, const std::string& corner, const std::string& coordinates,
@@ -162,27 +174,45 @@ std::vector<Snippet> fixedFunctionSnippets(Stage stage, const std::string& corne
 }
 
 Renames::Renames(std::string_view source, const Names& declared, const Names& builtins) {
+    Names changing;
     for (const std::string& name : declared)
-        if (builtins.contains(name) || isOneOf(name, laterKeywords) || isOneOf(name, laterWords)) names_.insert(name);
+        if (builtins.contains(name) || isOneOf(name, laterKeywords) || isOneOf(name, laterWords)) changing.insert(name);
     const std::vector<Token> tokens = tokenize(source);
     Names macros;
     for (std::size_t index = 0; index + 1 < tokens.size(); ++index) {
         const Token& token = tokens[index];
         const std::string_view next = tokens[index + 1].text;
         if (token.inDirective && token.text == "define") macros.emplace(next);
-        if (!token.inDirective && isOneOf(next, laterWords) && isOneOf(token.text, oldTypes)) names_.emplace(next);
+        if (!token.inDirective && isOneOf(next, laterWords) && isOneOf(token.text, oldTypes)) changing.emplace(next);
         if (token.inDirective || isIdentifier(next)) continue; // A qualifier has a word after it.
         const bool global = token.braces == 0 && token.parentheses == 0;
-        if ((global && builtins.contains(token.text)) || isOneOf(token.text, laterKeywords)) names_.emplace(token.text);
+        if ((global && builtins.contains(token.text)) || isOneOf(token.text, laterKeywords))
+            changing.emplace(token.text);
     }
-    std::erase_if(names_, [&](const std::string& name) { return macros.contains(name) && !declared.contains(name); });
+    Names taken = wordsOf(source);
+    taken.insert(declared.begin(), declared.end());
+    for (const std::string& name : changing) {
+        if (macros.contains(name) && !declared.contains(name)) continue;
+        int number = 1;
+        while (taken.contains(numbered(name + "_", number))) ++number;
+        newNames_[name] = numbered(name + "_", number);
+    }
 }
 
-std::string Renames::operator()(const std::string& name) const { return names_.contains(name) ? name + "_" : name; }
+std::string Renames::operator()(const std::string& name) const {
+    const auto found = newNames_.find(name);
+    return found == newNames_.end() ? name : found->second;
+}
+
+std::string Renames::original(const std::string& name) const {
+    for (const auto& [before, after] : newNames_)
+        if (after == name) return before;
+    return name;
+}
 
 std::string Renames::macros() const {
     std::string code;
-    for (const std::string& name : names_) code += "#define " + name + " " + (*this)(name) + "\n";
+    for (const auto& [before, after] : newNames_) code += "#define " + before + " " + after + "\n";
     return code;
 }
 

@@ -6,11 +6,20 @@
 #include "import/words.hpp"
 
 #include <cstdint>
+#include <map>
 #include <span>
 
 namespace lacquer::importing {
 
 enum class Stage : std::uint8_t { Vertex, Fragment, Compute };
+
+struct StageNames {
+    const char* key; ///< In a step.
+    const char* extension;
+    const char* ogreMacro;
+};
+
+[[nodiscard]] const StageNames& stageNames(Stage stage);
 
 /// The newest rules for implicit conversions take the most of what drivers let through in older shaders.
 inline constexpr std::string_view versionLine = "#version 450\n";
@@ -24,12 +33,13 @@ struct Token {
     bool inDirective = false;
 };
 
+/// Tokens and directives view `source`.
 [[nodiscard]] std::vector<Token> tokenize(std::string_view source);
 [[nodiscard]] Names wordsOf(std::string_view source);
 
 struct Directive {
-    std::string name;
-
+    std::string_view name{};
+    std::string_view argument{}; ///< From its next token to its last on that line.
     std::size_t begin = 0;
     std::size_t end = 0;
 };
@@ -47,16 +57,20 @@ struct Snippet {
     std::string code;
 };
 
+struct Prelude {
+    std::string code{};
+    Names builtins{}; ///< Those that it declares.
+};
+
 /// The snippets that `wanted` names and those that they use, after declarations of the built-ins that they use.
-/// The names of those built-ins are added to `builtins`.
-[[nodiscard]] std::string buildPrelude(std::span<const Snippet> snippets, Names wanted, Names& builtins);
+[[nodiscard]] Prelude buildPrelude(std::span<const Snippet> snippets, Names wanted);
 
 /// What stood in for GLSL's fixed-function names, given the quad's corner and texture coordinates as `vec4`s.
 [[nodiscard]] std::vector<Snippet> fixedFunctionSnippets(Stage stage, const std::string& corner,
                                                          const std::string& coordinates, const std::string& projection);
 
 /// The names of a program that must change: those that have since become keywords, and globals that are named like
-/// a built-in that its prelude declares. Each gets an underscore after it, by a macro.
+/// a built-in that its prelude declares. Each gets an underscore after it, and a number if need be, by a macro.
 class Renames {
 public:
     Renames() = default;
@@ -64,10 +78,12 @@ public:
     Renames(std::string_view source, const Names& declared, const Names& builtins);
 
     [[nodiscard]] std::string operator()(const std::string& name) const;
+    /// The reverse.
+    [[nodiscard]] std::string original(const std::string& name) const;
     [[nodiscard]] std::string macros() const;
 
 private:
-    Names names_;
+    std::map<std::string, std::string> newNames_;
 };
 
 } // namespace lacquer::importing

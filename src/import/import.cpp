@@ -1,5 +1,5 @@
 #include "import/importers.hpp"
-#include "import/isf_shader.hpp"
+#include "import/ogre_script.hpp"
 
 #include <lacquer/types.hpp>
 
@@ -7,8 +7,6 @@ namespace lacquer {
 namespace {
 
 using namespace importing;
-
-std::string extensionOf(std::string_view path) { return lowerCase(pathToUtf8(pathFromUtf8(path).extension())); }
 
 ImportRequest inPlace(const std::string& path) { return {.file = path, .output = path, .pointAtSource = true}; }
 
@@ -29,11 +27,20 @@ public:
 
     std::uint64_t stamp(const std::string& path) override {
         const std::string source = ownerOf(path).value_or(path);
-        return DiskFileSystem::stamp(source) +
-               (isIsfPath(source) ? 31 * DiskFileSystem::stamp(vertexShaderOf(source)) : 0);
+        std::uint64_t sum = DiskFileSystem::stamp(source);
+        // Each counts from when it was first seen, so that learning of it is no change.
+        if (const auto known = imports_.find(source); known != imports_.end())
+            for (const auto& [file, first] : known->second.firstStamps) sum += DiskFileSystem::stamp(file) - first;
+        return sum;
     }
 
 private:
+    struct Import {
+        Imported result;
+        std::uint64_t stamp = 0;
+        std::map<std::string, std::uint64_t> firstStamps; ///< Of every file that it has ever depended on.
+    };
+
     /// The ISF file for which `path` is made up.
     std::optional<std::string> ownerOf(const std::string& path) {
         const std::size_t suffix = path.rfind("_files/");
@@ -44,15 +51,17 @@ private:
     }
 
     const Imported& importOf(const std::string& path) {
-        auto& [seen, imported] = imports_[path];
-        if (const std::uint64_t now = stamp(path); seen != now || imported.files.empty()) {
-            imported = importEffect(inPlace(path));
-            seen = now;
+        Import& last = imports_[path];
+        if (const std::uint64_t now = stamp(path); last.stamp != now || last.result.files.empty()) {
+            last.result = importEffect(inPlace(path));
+            last.stamp = now;
+            for (const std::string& file : last.result.dependencies)
+                last.firstStamps.try_emplace(file, DiskFileSystem::stamp(file));
         }
-        return imported;
+        return last.result;
     }
 
-    std::map<std::string, std::pair<std::uint64_t, Imported>> imports_;
+    std::map<std::string, Import> imports_;
 };
 
 } // namespace
@@ -62,17 +71,12 @@ Imported importEffect(const ImportRequest& request) {
     try {
         const std::optional<std::string> text = readText(request.file);
         if (!text) throw Error(Error::Cause::BadRequest, "there is no such file", {request.file});
-        const std::string extension = extensionOf(request.file);
-        const bool ogre = isOneOf(extension, ".compositor .material .program .os");
-        if (!ogre && !isIsfPath(request.file) && !findIsfHeader(*text))
-            fail({request.file}, "this is neither an ISF file (.fs) nor an OGRE script (.compositor)");
-        const JsonOut compositor = ogre ? importOgre(*text, bundle) : importIsf(*text, bundle);
-        return std::move(bundle).finish(compositor);
+        if (isOgreScriptPath(request.file)) return importOgre(*text, bundle);
+        if (isIsfPath(request.file) || findIsfHeader(*text)) return importIsf(*text, bundle);
+        fail({request.file}, "this is neither an ISF file (.fs) nor an OGRE script (.compositor)");
     } catch (const Error& error) {
         if (error.cause() != Error::Cause::InvalidFile) throw;
-        Diagnostics diagnostics = bundle.warnings();
-        append(diagnostics, error.diagnostics());
-        return {.diagnostics = std::move(diagnostics)};
+        return bundle.abandon(error);
     }
 }
 

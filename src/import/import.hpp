@@ -7,6 +7,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 namespace lacquer {
@@ -24,6 +25,8 @@ struct Imported {
     std::map<std::string, std::string> files{};
     std::string main{}; ///< The JSON's key in `files`.
     Diagnostics diagnostics{};
+    /// The files that an ISF file draws in, found or not: its vertex shader, includes and pictures.
+    std::set<std::string> dependencies{};
 };
 
 /// Faults in the files come back as diagnostics. Throws Error if the file or a search folder does not exist.
@@ -34,8 +37,8 @@ struct Imported {
 
 /// The disk, on which every ISF file reads as the compositor that it imports to. Given this as its
 /// `RendererDesc::files`, a renderer takes a `.fs` path wherever it takes a JSON one: in chains, layouts, `use` steps
-/// and `check`. Errors point into the ISF file, and `Renderer::reload` imports it again when it is saved.
-/// A `.fs` file with no ISF header reads as itself.
+/// and `check`. Errors point into the ISF file, and `Renderer::reload` imports it again when it or a file that it needs
+/// is saved. A `.fs` file with no ISF header reads as itself.
 [[nodiscard]] std::shared_ptr<FileSystem> diskWithIsfFiles();
 
 /// What importing the ISF file finds: its warnings, and its errors, of which a missing header is one.

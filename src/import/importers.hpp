@@ -4,9 +4,11 @@
 
 namespace lacquer::importing {
 
-/// Each gives the compositor for the bundle's request, whose file holds `text`, and adds what it needs to the
-/// bundle. Each throws Error.
-[[nodiscard]] JsonOut importIsf(const std::string& text, Bundle& bundle);
-[[nodiscard]] JsonOut importOgre(const std::string& text, Bundle& bundle);
+/// The offset of the comment that holds an ISF header.
+[[nodiscard]] std::optional<std::size_t> findIsfHeader(std::string_view text);
+
+/// Each imports the bundle's request, whose file holds `text`, and finishes the bundle. Each throws Error.
+[[nodiscard]] Imported importIsf(const std::string& text, Bundle& bundle);
+[[nodiscard]] Imported importOgre(const std::string& text, Bundle& bundle);
 
 } // namespace lacquer::importing

@@ -12,6 +12,6 @@ using IncludeFinder = std::function<std::optional<std::string>(const std::string
 /// The source of the shader at `path`, without its `#version` and with its `#include`s written out.
 /// Throws Error past the limits on includes.
 [[nodiscard]] std::string withIncludes(const std::string& source, const std::string& path, const IncludeFinder& find,
-                                       const Bundle& bundle);
+                                       Bundle& bundle);
 
 } // namespace lacquer::importing

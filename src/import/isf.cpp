@@ -46,7 +46,7 @@ public:
         addOwnUniforms();
         for (const IsfBuffer& buffer : file_.buffers) addBuffer(buffer);
         for (std::size_t pass = 0; pass < file_.passes.size(); ++pass) addPass(pass);
-        if (!file_.passes.back().empty()) steps_.push(copyStep(names_.at(file_.passes.back()), "output"));
+        if (!file_.passes.back().empty()) steps_.push_back(copyStep(names_.at(file_.passes.back()), "output"));
 
         JsonOut compositor;
         if (!file_.description.empty()) compositor["description"] = file_.description;
@@ -64,10 +64,10 @@ private:
 
     /// VDMX hands over a point that has no range in pixels, though its default is in fractions of the picture.
     [[nodiscard]] bool scalesToPixels(const IsfValue& value) const {
-        const std::vector<JsonOut>& point = value.param.find("default").items;
-        const auto isFraction = [](const JsonOut& each) { return each.number >= 0 && each.number <= 1; };
-        return value.glslType == "vec2" && value.param.find("max").isNull() && std::ranges::all_of(point, isFraction) &&
-               point[0].number + point[1].number > 0 && shaders_.dividesBySize(value.name);
+        if (value.glslType != "vec2" || !value.param.at("max").is_null()) return false;
+        const auto point = value.param.at("default").get<std::array<double, 2>>();
+        const auto isFraction = [](double each) { return each >= 0 && each <= 1; };
+        return std::ranges::all_of(point, isFraction) && point[0] + point[1] > 0 && shaders_.dividesBySize(value.name);
     }
 
     void addValues() {
@@ -126,7 +126,7 @@ private:
             step["shader"] = bundle_.addFile("cube_face", "frag", std::string(cubeFaceShader));
             step["inputs"]["source"] = image;
             step["target"] = cube + "[" + std::to_string(face) + "]";
-            steps_.push(std::move(step));
+            steps_.push_back(std::move(step));
         }
         constexpr int side = 512;
         targets_[cube]["size"] = std::vector{side, side};
@@ -161,7 +161,7 @@ private:
             if (!isIdentifier(token.text)) continue;
             const std::string word(token.text);
             const bool marked = token.offset > 0 && text[token.offset - 1] == '$';
-            std::optional<std::string> name = lookUp(word, "WIDTH=width HEIGHT=height");
+            std::optional<std::string> name = lookUp<std::string>(word, {{"WIDTH", "width"}, {"HEIGHT", "height"}});
             if (!name && std::ranges::count(file_.values, word, &IsfValue::name) > 0) name = names_.at(word);
             if (!name && marked)
                 fail(buffer.where,
@@ -176,9 +176,9 @@ private:
         if (std::ranges::count(file_.passes, buffer.name) == 0) return;
         const std::string& name = names_[buffer.name] = params_.addTarget(buffer.name);
         JsonOut& target = targets_[name];
-        const std::vector size{sizeExpression(buffer.width, "width", buffer),
-                               sizeExpression(buffer.height, "height", buffer)};
-        if (size[0].text != "width" || size[1].text != "height") target["size"] = size;
+        const JsonOut width = sizeExpression(buffer.width, "width", buffer);
+        const JsonOut height = sizeExpression(buffer.height, "height", buffer);
+        if (width != "width" || height != "height") target["size"] = JsonOut::array({width, height});
         target["format"] = buffer.floats ? "rgba32f" : "rgba8";
         if (buffer.persistent) target["history"] = true;
     }
@@ -202,16 +202,16 @@ private:
         step["uniforms"] = uniforms_;
         if (!own.empty()) step["target"] = names_.at(own);
         if (clears) step["clear"] = std::vector{0, 0, 0, 0};
-        steps_.push(std::move(step));
+        steps_.push_back(std::move(step));
     }
 
     /// A step that clears its target can read what that held only from a copy.
     std::string addCopyOf(const std::string& target) {
         std::string copy = params_.addTarget(target + "_before");
         JsonOut like = targets_[target];
-        like["history"] = {};
+        like.erase("history");
         targets_[copy] = std::move(like);
-        steps_.push(copyStep(target, copy));
+        steps_.push_back(copyStep(target, copy));
         return copy;
     }
 
@@ -228,6 +228,6 @@ private:
 
 } // namespace
 
-JsonOut importIsf(const std::string& text, Bundle& bundle) { return IsfImporter(text, bundle).run(); }
+Imported importIsf(const std::string& text, Bundle& bundle) { return bundle.finish(IsfImporter(text, bundle).run()); }
 
 } // namespace lacquer::importing

@@ -1,6 +1,7 @@
 #include "import/isf_header.hpp"
 
 #include "import/glsl_text.hpp"
+#include "import/importers.hpp"
 
 #include <lacquer/json.hpp>
 
@@ -14,7 +15,7 @@ namespace {
 std::string withoutSloppiness(std::string text) {
     std::size_t comma = std::string::npos;
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text.compare(at, 2, "//") == 0) at = std::min(text.find('\n', at), text.size() - 1);
+        at = std::min(endOfComment(text, at), text.size() - 1);
         const char character = text[at];
         if (character == ' ' || character == '\t' || character == '\n') continue;
         if ((character == ']' || character == '}') && comma != std::string::npos) text[comma] = ' ';
@@ -35,16 +36,10 @@ Json parseHeader(const std::string& file, std::size_t begin, std::size_t end, Bu
     std::string text = file.substr(0, begin);
     std::ranges::replace_if(text, [](char character) { return character != '\n'; }, ' ');
     text += withoutSloppiness(withPlainSpaces(file.substr(begin, end - begin)));
+    // Bytes that are not UTF-8 become U+FFFD. Only labels and credits can have them, and the picture needs neither.
+    text = JsonOut::parse(jsonString(text)).get<std::string>();
     Diagnostics repeats;
-    Json header;
-    try {
-        header = parseJson(text, bundle.request().file, repeats);
-    } catch (const Error& error) {
-        // Only labels and credits can have letters that are not UTF-8, and the picture needs neither.
-        if (error.diagnostics().front().message.find("UTF-8") == std::string::npos) throw;
-        std::ranges::replace_if(text, [](unsigned char byte) { return byte > 127; }, '?');
-        header = parseJson(text, bundle.request().file, repeats);
-    }
+    Json header = parseJson(std::move(text), bundle.request().file, repeats);
     for (const Diagnostic& each : repeats) bundle.warn(each.where, each.message + "; the first one counts");
     return header;
 }
@@ -61,8 +56,8 @@ std::optional<double> numberOf(const Json& value) {
     if (value.type == Json::Type::Number || value.type == Json::Type::Bool) return value.number;
     const std::vector<std::string> words = split(lowerCase(value.string));
     if (words.size() != 1) return std::nullopt;
-    if (isOneOf(words[0], "true yes")) return 1;
-    if (isOneOf(words[0], "false no")) return 0;
+    if (isOneOf(words[0], {"true", "yes"})) return 1;
+    if (isOneOf(words[0], {"false", "no"})) return 0;
     return toNumber(words[0]);
 }
 
@@ -107,8 +102,10 @@ JsonOut rangedParam(const std::string& type, std::vector<double> initial, std::v
         double& value = initial[index];
         if (!low.empty() && !high.empty() && low[index] > high[index]) std::swap(low[index], high[index]);
         if (!given && type == "float") value = low.empty() || high.empty() ? 0.5 : (low[index] + high[index]) / 2;
-        if (!low.empty()) (given ? low[index] = std::min(low[index], value) : value = std::max(value, low[index]));
-        if (!high.empty()) (given ? high[index] = std::max(high[index], value) : value = std::min(value, high[index]));
+        if (!given && !low.empty()) value = std::max(value, low[index]);
+        if (!given && !high.empty()) value = std::min(value, high[index]);
+        if (!low.empty()) low[index] = std::min(low[index], value);
+        if (!high.empty()) high[index] = std::max(high[index], value);
     }
     JsonOut param;
     param["type"] = type;
@@ -142,11 +139,10 @@ JsonOut menuParam(const Json& input, std::string& description) {
         param["default"] = labels[static_cast<std::size_t>(initial)];
         return param;
     }
-    for (std::size_t index = 0; index < std::min(values.size(), labels.size()); ++index)
-        description += (index > 0             ? ", "
-                        : description.empty() ? ""
-                                              : ": ") +
-                       numberText(values[index]) + " is " + labels[index];
+    std::vector<std::string> legend(std::min(values.size(), labels.size()));
+    for (std::size_t index = 0; index < legend.size(); ++index)
+        legend[index] = numberText(values[index]) + " is " + labels[index];
+    description += (description.empty() || legend.empty() ? "" : ": ") + join(legend);
     return rangedParam("int", {initial}, {std::ranges::min(values)}, {std::ranges::max(values)});
 }
 
@@ -160,6 +156,13 @@ JsonOut colorParam(const Json& input) {
     param["default"] = color;
     return param;
 }
+
+const Table<> glslTypes = {{"float", "float"}, {"long", "int"},     {"int", "int"},   {"bool", "bool"},
+                           {"event", "bool"},  {"point2d", "vec2"}, {"color", "vec4"}};
+const Table<IsfPicture::Kind> pictureKinds = {{"image", IsfPicture::Kind::Image},
+                                              {"cube", IsfPicture::Kind::Image},
+                                              {"audio", IsfPicture::Kind::Audio},
+                                              {"audiofft", IsfPicture::Kind::AudioFft}};
 
 class HeaderReader {
 public:
@@ -210,30 +213,27 @@ private:
 
     void readInput(const std::string& name, const Json& entry) {
         const std::string type = lowerCase(member(entry, "TYPE").string);
-        if (!isOneOf(type, "float long int bool event point2d color image cube audio audiofft")) {
+        const std::optional<std::string_view> glslType = lookUp(type, glslTypes);
+        const std::optional<IsfPicture::Kind> picture = lookUp(type, pictureKinds);
+        if (!glslType && !picture) {
             bundle_.warn(entry.where, "the input " + quote(name) + " has the unknown TYPE " +
                                           quote(member(entry, "TYPE").string) + ", and is left out");
             return;
         }
         if (!declare(name, entry)) return;
         std::string description = member(entry, "LABEL").string;
-        if (isOneOf(type, "image cube audio audiofft")) {
-            using enum IsfPicture::Kind;
-            file_.pictures.push_back({name,
-                                      type == "audio"      ? Audio
-                                      : type == "audiofft" ? AudioFft
-                                                           : Image,
-                                      type == "cube",
-                                      {},
-                                      description,
-                                      entry.where});
+        if (picture) {
+            file_.pictures.push_back({.name = name,
+                                      .kind = *picture,
+                                      .cube = type == "cube",
+                                      .description = description,
+                                      .where = entry.where});
             return;
         }
         if (const Json& initial = member(entry, "DEFAULT");
             initial.type != Json::Type::Null && numbersOf(initial).empty())
             bundle_.warn(entry.where, "the DEFAULT of " + quote(name) + " is not a number, and is left out");
-        IsfValue value{
-            name, *lookUp(type, "float=float long=int int=int bool=bool event=bool point2d=vec2 color=vec4"), {}};
+        IsfValue value{name, std::string(*glslType), {}};
         if (value.glslType == "bool") {
             value.param["type"] = "bool";
             value.param["default"] = type == "bool" && isSet(member(entry, "DEFAULT"));
@@ -281,9 +281,11 @@ bool isGlsl(std::string_view text) {
     std::vector<Token> tokens = tokenize(text);
     std::erase_if(tokens, [](const Token& token) { return token.inDirective; });
     const auto known = [](const Directive& each) {
-        return isOneOf(each.name, "version extension define undef if ifdef ifndef elif else endif pragma");
+        return isOneOf(each.name, {"version", "extension", "define", "undef", "if", "ifdef", "ifndef", "elif", "else",
+                                   "endif", "pragma"});
     };
-    return (tokens.empty() || isOneOf(tokens.back().text, "; }")) && std::ranges::all_of(directivesOf(text), known);
+    return (tokens.empty() || isOneOf(tokens.back().text, {";", "}"})) &&
+           std::ranges::all_of(directivesOf(text), known);
 }
 
 } // namespace

@@ -4,6 +4,8 @@
 
 #include "import/bundle.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace lacquer::importing {
 
 struct IsfValue {
@@ -39,9 +41,6 @@ struct IsfFile {
     std::vector<std::string> passes; ///< Each one's buffer; empty for the output.
     std::string code; ///< The file without its header, or with blank lines for it if errors point at the source.
 };
-
-/// The offset of the comment that holds the header.
-[[nodiscard]] std::optional<std::size_t> findIsfHeader(std::string_view text);
 
 /// Throws Error.
 [[nodiscard]] IsfFile readIsfFile(const std::string& text, Bundle& bundle);

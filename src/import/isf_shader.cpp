@@ -70,9 +70,10 @@ std::string withWholePowers(const std::string& source) {
     bool constant = false;
     for (std::size_t index = 1; index + 1 < tokens.size(); ++index) {
         const Token& token = tokens[index];
-        constant = token.text == "const" || (constant && !isOneOf(token.text, "; {"));
+        constant = token.text == "const" || (constant && !isOneOf(token.text, {";", "{"}));
         if (token.text != "pow") continue;
-        if (isOneOf(tokens[index - 1].text, "define float vec2 vec3 vec4")) return source; // It has its own.
+        if (isOneOf(tokens[index - 1].text, {"define", "float", "vec2", "vec3", "vec4"}))
+            return source; // It has its own.
         if (constant || token.inDirective || token.braces == 0 || tokens[index + 1].text != "(") continue;
         const double exponent = toNumber(lastArgument(tokens, index)).value_or(0);
         if (exponent < 2 || exponent != std::floor(exponent)) continue;
@@ -88,19 +89,18 @@ std::string passHeader(std::size_t pass) {
 
 } // namespace
 
-std::string vertexShaderOf(const std::string& isfPath) {
-    std::filesystem::path path = pathFromUtf8(isfPath).replace_extension(".vs");
-    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) path.replace_extension(".vert");
-    return pathToUtf8(path);
-}
-
 IsfShaders::IsfShaders(const IsfFile& file, Bundle& bundle) : bundle_(bundle), passes_(file.passes.size()) {
     const std::string& path = bundle.request().file;
     const auto find = [](const std::string& name, const Location& from) { return pathBeside(from.file, name); };
     units_.push_back({Stage::Fragment, withWholePowers(withIncludes(file.code, path, find, bundle))});
-    const std::string vertex = vertexShaderOf(path);
-    if (const std::optional<std::string> source = readText(vertex))
-        units_.push_back({Stage::Vertex, withIncludes(*source, vertex, find, bundle)});
+    for (const char* extension : {".vs", ".vert"}) {
+        const std::string vertex = pathToUtf8(pathFromUtf8(path).replace_extension(extension));
+        bundle.dependOn(vertex);
+        if (const std::optional<std::string> source = readText(vertex)) {
+            units_.push_back({Stage::Vertex, withIncludes(*source, vertex, find, bundle)});
+            break;
+        }
+    }
     std::string sources;
     for (const Unit& unit : units_) sources += unit.source + "\n";
     words_ = wordsOf(sources);
@@ -112,13 +112,15 @@ IsfShaders::IsfShaders(const IsfFile& file, Bundle& bundle) : bundle_(bundle), p
         Names wanted = wordsOf(unit.source);
         if (unit.stage == Stage::Vertex) wanted.insert("isf_FragNormCoord");
         for (const std::string& name : declared_) wanted.erase(name); // An input may be called TIME.
-        unit.text = buildPrelude(isfSnippets(unit.stage, units_.size() > 1), std::move(wanted), builtins_);
+        Prelude prelude = buildPrelude(isfSnippets(unit.stage, units_.size() > 1), std::move(wanted));
+        unit.text = std::move(prelude.code);
+        builtins_.merge(prelude.builtins);
     }
     renames_ = Renames(sources, declared_, builtins_);
-    for (Unit& unit : units_) unit.text += renames_.macros() + prelude(unit, file) + unit.source;
+    for (Unit& unit : units_) unit.text += renames_.macros() + declareInputs(unit, file) + unit.source;
 }
 
-std::string IsfShaders::prelude(const Unit& unit, const IsfFile& file) {
+std::string IsfShaders::declareInputs(const Unit& unit, const IsfFile& file) {
     const Names words = wordsOf(unit.source);
     std::string code;
     for (const IsfValue& value : file.values)
@@ -166,8 +168,8 @@ void IsfShaders::addTo(JsonOut& step, std::size_t pass) const {
     const std::string stem = pathToUtf8(pathFromUtf8(bundle_.request().file).stem());
     for (const Unit& unit : units_) {
         const bool vertex = unit.stage == Stage::Vertex;
-        const std::string_view extension = vertex ? "vert" : "frag";
-        JsonOut& key = step[vertex ? "vertex" : "shader"];
+        const std::string_view extension = stageNames(unit.stage).extension;
+        JsonOut& key = step[stageNames(unit.stage).key];
         if (!wordsOf(unit.source).contains("PASSINDEX")) {
             key = bundle_.addFile(stem, extension, std::string(versionLine) + unit.text);
         } else if (passes_ == 1) {

@@ -5,9 +5,6 @@
 
 namespace lacquer::importing {
 
-/// Where the file's vertex shader is, if it has one.
-[[nodiscard]] std::string vertexShaderOf(const std::string& isfPath);
-
 /// An ISF file's GLSL, and that of the vertex shader beside it, as Lacquer's shaders.
 class IsfShaders {
 public:
@@ -32,12 +29,11 @@ public:
 private:
     struct Unit {
         Stage stage;
-
         std::string source;
         std::string text{}; ///< All but the version and PASSINDEX.
     };
 
-    [[nodiscard]] std::string prelude(const Unit& unit, const IsfFile& file);
+    [[nodiscard]] std::string declareInputs(const Unit& unit, const IsfFile& file);
 
     Bundle& bundle_;
     std::size_t passes_;

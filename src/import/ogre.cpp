@@ -8,12 +8,8 @@ namespace {
 
 std::string chooseCompositor(const ScriptNode& script, const ImportRequest& request) {
     std::vector<std::string> names;
-    std::string list;
-    for (const ScriptNode* compositor : script.all("compositor")) {
-        if (compositor->abstract) continue;
-        names.push_back(compositor->word());
-        list += (list.empty() ? "" : ", ") + quote(names.back());
-    }
+    for (const ScriptNode* compositor : script.all("compositor"))
+        if (!compositor->abstract) names.push_back(compositor->word());
     if (const ScriptNode* node = script.last("compositor_node"); node != nullptr && names.empty())
         fail(node->where, "this is a script of OGRE-Next; only OGRE's 'compositor' blocks are imported");
     if (names.empty()) fail({request.file}, "the script defines no compositor");
@@ -21,36 +17,38 @@ std::string chooseCompositor(const ScriptNode& script, const ImportRequest& requ
     if (std::ranges::count(names, request.name) > 0) return request.name;
     const std::string problem = request.name.empty() ? "choose a compositor with --name"
                                                      : "the script has no compositor " + quote(request.name);
-    throw Error(Error::Cause::BadRequest, problem + "; it has " + list + suggestion(request.name, names),
+    std::vector<std::string> quoted(names.size());
+    std::ranges::transform(names, quoted.begin(), quote);
+    throw Error(Error::Cause::BadRequest, problem + "; it has " + join(quoted) + suggestion(request.name, names),
                 {request.file});
 }
 
 } // namespace
 
-JsonOut importOgre(const std::string& text, Bundle& bundle) {
+Imported importOgre(const std::string& text, Bundle& bundle) {
     const OgreResources resources(bundle.request(), text);
     const std::string name = chooseCompositor(resources.script(), bundle.request());
     const ScriptNode compositor = resources.get("compositor", name, resources.script().where);
-    for (const ScriptNode& line : compositor.children) warnUnlessHarmless(line, "technique", bundle);
+    for (const ScriptNode& line : compositor.children) warnUnlessHarmless(line, {"technique"}, bundle);
     const std::vector<const ScriptNode*> blocks = compositor.all("technique");
     if (blocks.empty()) fail(compositor.where, quote(name) + " has no technique");
 
     Params params;
-    for (const std::string& word : split("width height index")) params.reserve(word);
+    for (const char* word : {"width", "height", "index"}) params.reserve(word);
     for (const std::string& uniform : builtinUniforms()) params.reserve(uniform);
     JsonOut techniques;
     Diagnostics failures;
     for (const ScriptNode* block : blocks) {
         try {
-            JsonOut technique = importTechnique(name, *block, blocks.size() == 1, {resources, bundle, params});
+            JsonOut technique = importTechnique(compositor, *block, {resources, bundle, params});
             if (const ScriptNode* scheme = block->last("scheme"); scheme != nullptr && blocks.size() > 1)
                 technique["quality"] = scheme->word();
-            techniques.push(std::move(technique));
+            techniques.push_back(std::move(technique));
         } catch (const Error& error) {
             append(failures, error.diagnostics());
         }
     }
-    if (techniques.isNull()) throw Error(std::move(failures));
+    if (techniques.is_null()) throw Error(std::move(failures));
     for (const Diagnostic& failure : failures)
         bundle.warn(failure.where, "a technique of " + quote(name) + " is left out, as " + failure.message);
 
@@ -58,12 +56,12 @@ JsonOut importOgre(const std::string& text, Bundle& bundle) {
     result["description"] = "The OGRE compositor " + name;
     result["space"] = "srgb"; // OGRE hands a compositor the numbers that the screen would show.
     params.writeTo(result);
-    if (techniques.items.size() > 1) {
+    if (techniques.size() > 1) {
         result["techniques"] = techniques;
     } else {
-        for (const char* key : {"targets", "steps"}) result[key] = techniques.items[0].find(key);
+        for (const char* key : {"targets", "steps"}) result[key] = techniques.front()[key];
     }
-    return result;
+    return bundle.finish(std::move(result));
 }
 
 } // namespace lacquer::importing

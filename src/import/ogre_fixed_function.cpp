@@ -3,20 +3,40 @@
 namespace lacquer::importing {
 namespace {
 
-constexpr std::string_view operations =
-    "source1=A source2=B modulate=A*B modulate_x2=A*B*2.0 modulate_x4=A*B*4.0 add=A+B add_signed=A+B-0.5 "
-    "add_smooth=A+B-A*B subtract=A-B blend_diffuse_alpha=A blend_diffuse_colour=A blend_texture_alpha=mix(B,A,texel.a) "
-    "blend_current_alpha=mix(B,A,color.a) blend_manual=mix(B,A,F) dotproduct=vec4(4.0*dot(A.rgb-0.5,B.rgb-0.5))";
-constexpr std::string_view operandSources =
-    "src_current=color src_texture=texel src_diffuse=vec4(1.0) src_specular=vec4(0.0) src_manual=";
+/// `A` and `B` stand for the two sources, and `F` for the factor.
+const Table<> operations = {{"source1", "A"},
+                            {"source2", "B"},
+                            {"modulate", "A*B"},
+                            {"modulate_x2", "A*B*2.0"},
+                            {"modulate_x4", "A*B*4.0"},
+                            {"add", "A+B"},
+                            {"add_signed", "A+B-0.5"},
+                            {"add_smooth", "A+B-A*B"},
+                            {"subtract", "A-B"},
+                            {"blend_diffuse_alpha", "A"},
+                            {"blend_diffuse_colour", "A"},
+                            {"blend_texture_alpha", "mix(B,A,texel.a)"},
+                            {"blend_current_alpha", "mix(B,A,color.a)"},
+                            {"blend_manual", "mix(B,A,F)"},
+                            {"dotproduct", "vec4(4.0*dot(A.rgb-0.5,B.rgb-0.5))"}};
+/// The one with no GLSL takes numbers from the line.
+const Table<> operandSources = {{"src_current", "color"},
+                                {"src_texture", "texel"},
+                                {"src_diffuse", "vec4(1.0)"},
+                                {"src_specular", "vec4(0.0)"},
+                                {"src_manual", ""}};
+const Table<> simpleOperations = {{"replace", "texel"},
+                                  {"add", "color+texel"},
+                                  {"modulate", "color*texel"},
+                                  {"alpha_blend", "mix(color,texel,texel.a)"}};
 
 /// `operation source1 source2 [factor] [constant1] [constant2]`, as a `vec4`.
 std::string combination(const ScriptNode& line, std::size_t constantSize) {
     std::size_t next = 3;
-    std::string value = line.choice(0, operations);
+    std::string value(line.choice(0, operations));
     if (line.word(0) == "blend_manual") value = replaceAll(value, "F", numberText(line.number(next++)));
     for (const auto& [index, placeholder] : {std::pair{1U, "A"}, {2U, "B"}}) {
-        std::string source = line.choice(index, operandSources);
+        std::string source(line.choice(index, operandSources));
         if (source.empty()) {
             for (std::size_t part = 0; part < 4; ++part)
                 source += (part == 0 ? "vec4(" : ", ") + numberText(line.number(next + part % constantSize));
@@ -40,14 +60,11 @@ OgreShader fixedFunctionFragment(const MaterialPass& pass, Bundle& bundle) {
         std::string alpha = color;
         for (const ScriptNode& line : pass.units[index].operations) {
             if (line.keyword == "colour_op")
-                color = line.choice(
-                    0, "replace=texel add=color+texel modulate=color*texel alpha_blend=mix(color,texel,texel.a)");
+                color = line.choice(0, simpleOperations);
             else if (line.keyword == "colour_op_ex")
                 color = combination(line, 3);
-            else if (line.keyword == "alpha_op_ex")
-                alpha = combination(line, 1);
             else
-                warnUnlessHarmless(line, "", bundle);
+                alpha = combination(line, 1);
         }
         lit &= color != "texel";
         samplers += "layout(binding = " + number + ") uniform sampler2D unit" + number + ";\n";

@@ -8,56 +8,83 @@ namespace lacquer::importing {
 namespace {
 
 // What changes nothing on a screen quad.
-constexpr std::string_view harmlessInMaterial =
-    "technique set_texture_alias receive_shadows transparency_casts_shadows lod_values lod_distances lod_strategy";
-constexpr std::string_view harmlessInTechnique =
-    "pass scheme lod_index shadow_caster_material shadow_receiver_material";
-constexpr std::string_view harmlessInPass =
-    "ambient diffuse specular emissive shading cull_hardware cull_software polygon_mode_overrideable fog_override "
-    "max_lights start_light light_mask light_scissor light_clip_planes illumination_stage normalise_normals "
-    "transparent_sorting depth_bias iteration_depth_bias alpha_to_coverage point_size point_sprites point_size_min "
-    "point_size_max point_size_attenuation line_width shadow_caster_vertex_program_ref "
-    "shadow_caster_fragment_program_ref shadow_receiver_vertex_program_ref shadow_receiver_fragment_program_ref";
-constexpr std::string_view harmlessInUnit = "tex_coord_set max_anisotropy binding_type unordered_access_mip";
+const Words harmlessInMaterial = {"technique",  "set_texture_alias", "receive_shadows", "transparency_casts_shadows",
+                                  "lod_values", "lod_distances",     "lod_strategy"};
+const Words harmlessInTechnique = {"pass", "scheme", "lod_index", "shadow_caster_material", "shadow_receiver_material"};
+const Words harmlessInPass = {"ambient",
+                              "diffuse",
+                              "specular",
+                              "emissive",
+                              "shading",
+                              "cull_hardware",
+                              "cull_software",
+                              "polygon_mode_overrideable",
+                              "fog_override",
+                              "max_lights",
+                              "start_light",
+                              "light_mask",
+                              "light_scissor",
+                              "light_clip_planes",
+                              "illumination_stage",
+                              "normalise_normals",
+                              "transparent_sorting",
+                              "depth_bias",
+                              "iteration_depth_bias",
+                              "alpha_to_coverage",
+                              "point_size",
+                              "point_sprites",
+                              "point_size_min",
+                              "point_size_max",
+                              "point_size_attenuation",
+                              "line_width",
+                              "shadow_caster_vertex_program_ref",
+                              "shadow_caster_fragment_program_ref",
+                              "shadow_receiver_vertex_program_ref",
+                              "shadow_receiver_fragment_program_ref"};
+const Words harmlessInUnit = {"tex_coord_set", "max_anisotropy", "binding_type", "unordered_access_mip"};
 
-constexpr std::string_view blendFactors =
-    "one=one zero=zero src_colour=src_color dest_colour=dst_color src_alpha=src_alpha dest_alpha=dst_alpha "
-    "one_minus_src_colour=one_minus_src_color one_minus_dest_colour=one_minus_dst_color "
-    "one_minus_src_alpha=one_minus_src_alpha one_minus_dest_alpha=one_minus_dst_alpha";
-constexpr std::string_view blendKinds =
-    "replace=one,zero add=one,one modulate=dst_color,zero colour_blend=src_color,one_minus_src_color "
-    "alpha_blend=src_alpha,one_minus_src_alpha";
-constexpr std::string_view blendOperations =
-    "add=add subtract=subtract reverse_subtract=reverse_subtract min=min max=max";
+const Table<> blendFactors = {{"one", "one"},
+                              {"zero", "zero"},
+                              {"src_colour", "src_color"},
+                              {"dest_colour", "dst_color"},
+                              {"src_alpha", "src_alpha"},
+                              {"dest_alpha", "dst_alpha"},
+                              {"one_minus_src_colour", "one_minus_src_color"},
+                              {"one_minus_dest_colour", "one_minus_dst_color"},
+                              {"one_minus_src_alpha", "one_minus_src_alpha"},
+                              {"one_minus_dest_alpha", "one_minus_dst_alpha"}};
+using BlendFactors = std::array<std::string_view, 2>;
+const Table<BlendFactors> blendKinds = {{"replace", {"one", "zero"}},
+                                        {"add", {"one", "one"}},
+                                        {"modulate", {"dst_color", "zero"}},
+                                        {"colour_blend", {"src_color", "one_minus_src_color"}},
+                                        {"alpha_blend", {"src_alpha", "one_minus_src_alpha"}}};
+const Table<> blendOperations = {
+    {"add", "add"}, {"subtract", "subtract"}, {"reverse_subtract", "reverse_subtract"}, {"min", "min"}, {"max", "max"}};
+const Table<> addressModes = {{"wrap", "repeat"}, {"clamp", "clamp"}, {"mirror", "mirror"}, {"border", "border"}};
 
-JsonOut blendOf(const ScriptNode& pass) {
-    const std::vector<std::string> replace{"one", "zero", "add"};
-    std::array equations{replace, replace};
-    for (const ScriptNode& line : pass.children) {
-        const bool separate = line.keyword.starts_with("separate_");
-        for (std::size_t channel = 0; channel < 2; ++channel) {
-            const std::size_t index = separate ? channel : 0;
-            if (line.keyword.ends_with("scene_blend_op")) equations[channel][2] = line.choice(index, blendOperations);
-            if (!line.keyword.ends_with("scene_blend")) continue;
-            const std::vector<std::string> factors =
-                line.values.size() > (separate ? 2 : 1)
-                    ? std::vector{line.choice(2 * index, blendFactors), line.choice(2 * index + 1, blendFactors)}
-                    : split(line.choice(index, blendKinds), ",");
-            std::ranges::copy(factors, equations[channel].begin());
+/// `scene_blend` or `scene_blend_op`. With `separate_` before it, a line gives the colour's values, then alpha's.
+void readBlend(const ScriptNode& line, MaterialPass& pass) {
+    const bool separate = line.keyword.starts_with("separate_");
+    for (BlendEquation* equation : {&pass.colorBlend, &pass.alphaBlend}) {
+        const std::size_t index = separate && equation == &pass.alphaBlend ? 1 : 0;
+        if (line.keyword.ends_with("_op")) {
+            equation->back() = line.choice(index, blendOperations);
+            continue;
         }
+        const BlendFactors factors =
+            line.values.size() > (separate ? 2 : 1)
+                ? BlendFactors{line.choice(2 * index, blendFactors), line.choice(2 * index + 1, blendFactors)}
+                : line.choice(index, blendKinds);
+        std::ranges::copy(factors, equation->begin());
     }
-    JsonOut blend;
-    if (equations == std::array{replace, replace}) return blend;
-    blend["color"] = equations[0];
-    blend["alpha"] = equations[1];
-    return blend;
 }
 
-JsonOut channelsOf(const ScriptNode& line) {
+std::string channelsOf(const ScriptNode& line) {
     std::string channels;
     for (std::size_t index = 0; index < 4; ++index)
         if (line.flag(line.values.size() > 1 ? index : 0)) channels += "rgba"[index];
-    return channels == "rgba" ? JsonOut() : JsonOut(channels.empty() ? "none" : channels);
+    return channels.empty() ? "none" : channels;
 }
 
 class MaterialReader {
@@ -76,7 +103,6 @@ public:
 private:
     MaterialPass readPass(const ScriptNode& node) {
         MaterialPass pass{.where = node.where};
-        if (JsonOut blend = blendOf(node); !blend.isNull()) pass.state["blend"] = std::move(blend);
         bool depthCheck = true;
         for (const ScriptNode& line : node.children) {
             const std::string& keyword = line.keyword;
@@ -91,10 +117,13 @@ private:
                                      " cannot be imported");
             else if (keyword == "texture_unit")
                 pass.units.push_back(readUnit(line));
+            else if (isOneOf(keyword,
+                             {"scene_blend", "scene_blend_op", "separate_scene_blend", "separate_scene_blend_op"}))
+                readBlend(line, pass);
             else if (keyword == "colour_write")
-                pass.state["channels"] = channelsOf(line);
+                pass.channels = channelsOf(line);
             else if (keyword == "iteration" && line.values.size() == 1 && line.word() != "once_per_light")
-                pass.state["repeat"] = line.word() == "once" ? JsonOut() : JsonOut(line.count(0, limits::repeat));
+                pass.iterations = line.word() == "once" ? std::nullopt : std::optional(line.count(0, limits::repeat));
             else if (keyword == "depth_check")
                 depthCheck = line.flag();
             else if (keyword == "depth_write")
@@ -105,8 +134,7 @@ private:
                 pass.lighting = line.flag();
             else if (keyword == "alpha_rejection")
                 pass.alphaRejection = line;
-            else if (keyword.find("scene_blend") == std::string::npos &&
-                     (keyword != "polygon_mode" || line.word() != "solid"))
+            else if (keyword != "polygon_mode" || line.word() != "solid")
                 warnUnlessHarmless(line, harmlessInPass, bundle_);
         }
         if (!depthCheck) pass.depthTest = "always";
@@ -129,8 +157,7 @@ private:
             } else if (line.keyword == "sampler_ref") {
                 const ScriptNode sampler = resources_.get("sampler", line.word(), line.where);
                 for (const ScriptNode& each : sampler.children) readSampling(each, unit);
-            } else if (isOneOf(line.keyword, "colour_op colour_op_ex alpha_op_ex scroll scale rotate scroll_anim "
-                                             "rotate_anim wave_xform transform env_map")) {
+            } else if (isOneOf(line.keyword, {"colour_op", "colour_op_ex", "alpha_op_ex"})) {
                 unit.operations.push_back(line);
             } else {
                 readSampling(line, unit);
@@ -148,19 +175,23 @@ private:
 
     void readSampling(const ScriptNode& line, TextureUnit& unit) {
         if (line.keyword == "tex_address_mode") {
-            constexpr std::string_view modes = "wrap=repeat clamp=clamp mirror=mirror border=border";
-            unit.wrapX = line.choice(0, modes);
-            unit.wrapY = line.choice(line.values.size() > 1 ? 1 : 0, modes);
+            unit.wrapX = line.choice(0, addressModes);
+            unit.wrapY = line.choice(line.values.size() > 1 ? 1 : 0, addressModes);
         } else if (line.keyword == "filtering" && line.values.size() < 3) {
-            unit.nearest = line.choice(0, "none=1 point=1 bilinear=0 linear=0 trilinear=0 anisotropic=0") == "1";
+            const std::string& filter =
+                line.oneOf(0, {"none", "point", "bilinear", "linear", "trilinear", "anisotropic"});
+            unit.nearest = isOneOf(filter, {"none", "point"});
             unit.mipmaps = !unit.nearest;
-            unit.blendsLevels = isOneOf(line.word(), "trilinear anisotropic");
+            unit.blendsLevels = isOneOf(filter, {"trilinear", "anisotropic"});
         } else if (line.keyword == "filtering") {
-            constexpr std::string_view sharp = "none=1 point=1 linear=0 anisotropic=0";
-            unit.nearest = line.choice(1, sharp) == "1";
+            // For minifying, for magnifying, and between levels.
+            const auto isSharp = [&](std::size_t index) {
+                return isOneOf(line.oneOf(index, {"none", "point", "linear", "anisotropic"}), {"none", "point"});
+            };
+            unit.nearest = isSharp(1);
             unit.mipmaps = line.word(2) != "none";
-            unit.blendsLevels = line.choice(2, sharp) == "0";
-            if (line.choice(0, sharp) != line.choice(1, sharp))
+            unit.blendsLevels = !isSharp(2);
+            if (isSharp(0) != isSharp(1))
                 bundle_.warn(line.where,
                              "an input has one filter, so the one for magnifying is also used for minifying");
         } else if (line.keyword == "tex_border_colour") {
@@ -202,11 +233,12 @@ private:
                     if (line.keyword == "default_params")
                         readParams(line, *into);
                     else if (line.keyword == "preprocessor_defines")
-                        into->defines = joined(line.values);
+                        into->defines = join(line.values, " ");
                     else
-                        warnUnlessHarmless(
-                            line, "source syntax entry_point target profiles has_sampler_binding use_optimiser",
-                            bundle_);
+                        warnUnlessHarmless(line,
+                                           {"source", "syntax", "entry_point", "target", "profiles",
+                                            "has_sampler_binding", "use_optimiser"},
+                                           bundle_);
                 }
                 readParams(reference, *into);
                 return;
@@ -219,24 +251,18 @@ private:
         fail(reference.where,
              "the " + keyword + " " + quote(reference.word()) + " has no GLSL version" +
                  (languages.empty() ? ": no script defines its delegates"
-                                    : ", only " + joined(languages, " and ") + "; Cg and HLSL are not translated"));
+                                    : ", only " + join(languages, " and ") + "; Cg and HLSL are not translated"));
     }
 
     void readParams(const ScriptNode& block, OgreProgram& program) {
         for (const ScriptNode& line : block.children) {
-            if (isOneOf(line.keyword, "param_named param_named_auto shared_param_named"))
+            if (isOneOf(line.keyword, {"param_named", "param_named_auto", "shared_param_named"}))
                 program.params.push_back(line);
             else if (line.keyword == "shared_params_ref" && block.keyword != "shared_params")
                 readParams(resources_.get("shared_params", line.word(), line.where), program);
             else
-                warnUnlessHarmless(line, "", bundle_);
+                warnUnlessHarmless(line, {}, bundle_);
         }
-    }
-
-    static std::string joined(const std::vector<std::string>& words, const char* between = " ") {
-        std::string text;
-        for (const std::string& word : words) text += (text.empty() ? "" : between) + word;
-        return text;
     }
 
     const ScriptNode& material_;

@@ -4,11 +4,14 @@
 
 #include "import/ogre_resources.hpp"
 
+#include <array>
+
 namespace lacquer::importing {
 
-inline constexpr std::string_view comparisons =
-    "always_fail=never always_pass=always less=less less_equal=less_equal equal=equal not_equal=not_equal "
-    "greater_equal=greater_equal greater=greater";
+inline const Table<> comparisons = {
+    {"always_fail", "never"},           {"always_pass", "always"}, {"less", "less"},
+    {"less_equal", "less_equal"},       {"equal", "equal"},        {"not_equal", "not_equal"},
+    {"greater_equal", "greater_equal"}, {"greater", "greater"}};
 
 struct OgreProgram {
     std::string path{}; ///< Of its GLSL.
@@ -31,17 +34,26 @@ struct TextureUnit {
     Location where{};
 };
 
+/// A source factor, a destination factor and an operation, as a step's `blend` names them.
+using BlendEquation = std::array<std::string_view, 3>;
+inline constexpr BlendEquation noBlending{"one", "zero", "add"};
+
 struct MaterialPass {
     std::optional<OgreProgram> vertex{};
     std::optional<OgreProgram> fragment{};
     std::optional<OgreProgram> compute{};
     std::vector<TextureUnit> units{};
-    JsonOut state{}; ///< The step's `blend`, `channels` and `repeat`.
+    BlendEquation colorBlend = noBlending;
+    BlendEquation alphaBlend = noBlending;
+    std::string channels = "rgba"; ///< Those that it writes.
+    std::optional<std::size_t> iterations{};
     std::string depthTest = "less_equal";
     bool depthWrite = true;
     bool lighting = true;
     std::optional<ScriptNode> alphaRejection{};
     Location where{};
+
+    [[nodiscard]] bool blends() const { return colorBlend != noBlending || alphaBlend != noBlending; }
 };
 
 /// The passes of the first technique that has GLSL, or no programs. Throws Error, with why each was passed over.

@@ -9,42 +9,51 @@ const std::string corner = "vec4(position.xy, -1.0, 1.0)";
 const std::string coordinates = "vec4(texcoord.x, 1.0 - texcoord.y, 0.0, 1.0)";
 const std::string projection = "mat4(1, 0, 0, 0,  0, -1, 0, 0,  0, 0, 1, 0,  0, 0, 0, 1)";
 
+constexpr std::string_view unitSampler = "ogre_unit";
+
 struct AutoParam {
-    std::string_view names;
     int components;
     std::string_view value; ///< `$` is the line's extra number, and `#` the size of the texture unit of that number.
 };
 
-constexpr AutoParam autoParams[] = {
-    {"time", 1, "time * $"},
-    {"frame_time", 1, "deltaTime * $"},
-    {"fps", 1, "deltaTime > 0.0 ? 1.0 / deltaTime : 0.0"},
-    {"viewport_width", 1, "resolution.x"},
-    {"viewport_height", 1, "resolution.y"},
-    {"inverse_viewport_width", 1, "texelSize.x"},
-    {"inverse_viewport_height", 1, "texelSize.y"},
-    {"viewport_size", 4, "vec4(resolution, texelSize)"},
-    {"texture_size", 4, "vec4(#, 1.0, 1.0)"},
-    {"inverse_texture_size", 4, "vec4(1.0 / #, 1.0, 1.0)"},
-    {"packed_texture_size", 4, "vec4(#, 1.0 / #)"},
-    {"texel_offsets", 4, "vec4(0.0)"},
-    {"render_target_flipping", 1, "-1.0"},
-    {"vertex_winding", 1, "1.0"},
-    {"near_clip_distance", 1, "cameraNear"},
-    {"far_clip_distance", 1, "cameraFar"},
-    {"fov", 1, "2.0 * atan(1.0 / projectionMatrix[1][1])"},
-    {"camera_position camera_position_object_space lod_camera_position lod_camera_position_object_space", 4,
-     "vec4(cameraPosition, 1.0)"},
-    {"view_direction", 3, "-inverseViewMatrix[2].xyz"},
-    {"view_side_vector", 3, "inverseViewMatrix[0].xyz"},
-    {"view_up_vector", 3, "inverseViewMatrix[1].xyz"},
+const Table<AutoParam> autoParams = {
+    {"time", {1, "time * $"}},
+    {"frame_time", {1, "deltaTime * $"}},
+    {"fps", {1, "deltaTime > 0.0 ? 1.0 / deltaTime : 0.0"}},
+    {"viewport_width", {1, "resolution.x"}},
+    {"viewport_height", {1, "resolution.y"}},
+    {"inverse_viewport_width", {1, "texelSize.x"}},
+    {"inverse_viewport_height", {1, "texelSize.y"}},
+    {"viewport_size", {4, "vec4(resolution, texelSize)"}},
+    {"texture_size", {4, "vec4(#, 1.0, 1.0)"}},
+    {"inverse_texture_size", {4, "vec4(1.0 / #, 1.0, 1.0)"}},
+    {"packed_texture_size", {4, "vec4(#, 1.0 / #)"}},
+    {"texel_offsets", {4, "vec4(0.0)"}},
+    {"render_target_flipping", {1, "-1.0"}},
+    {"vertex_winding", {1, "1.0"}},
+    {"near_clip_distance", {1, "cameraNear"}},
+    {"far_clip_distance", {1, "cameraFar"}},
+    {"fov", {1, "2.0 * atan(1.0 / projectionMatrix[1][1])"}},
+    {"camera_position", {4, "vec4(cameraPosition, 1.0)"}},
+    {"camera_position_object_space", {4, "vec4(cameraPosition, 1.0)"}},
+    {"lod_camera_position", {4, "vec4(cameraPosition, 1.0)"}},
+    {"lod_camera_position_object_space", {4, "vec4(cameraPosition, 1.0)"}},
+    {"view_direction", {3, "-inverseViewMatrix[2].xyz"}},
+    {"view_side_vector", {3, "inverseViewMatrix[0].xyz"}},
+    {"view_up_vector", {3, "inverseViewMatrix[1].xyz"}},
+};
+
+struct Formula {
+    int components;
+    std::string text;
 };
 
 /// time_0_x, sintime_0_1, time_0_2pi_packed and the rest of their family.
-std::optional<std::pair<int, std::string>> cyclicTime(const std::string& name) {
+std::optional<Formula> cyclicTime(const std::string& name) {
     const std::vector<std::string> parts = split(name, "_");
-    if (parts.size() < 3 || parts[1] != "0" || !isOneOf(parts[0], "time sintime costime tantime")) return std::nullopt;
-    const std::optional<std::string> scale = lookUp(parts[2], "x= 1=/$ 2pi=/$*6.2831853");
+    if (parts.size() < 3 || parts[1] != "0" || !isOneOf(parts[0], {"time", "sintime", "costime", "tantime"}))
+        return std::nullopt;
+    const auto scale = lookUp<std::string>(parts[2], {{"x", ""}, {"1", "/$"}, {"2pi", "/$*6.2831853"}});
     if (!scale) return std::nullopt;
     const std::string phase = "mod(time, $)" + *scale;
     if (parts.size() > 3) return {{4, replaceAll("vec4(@, sin(@), cos(@), tan(@))", "@", phase)}};
@@ -56,21 +65,46 @@ std::string floatLiteral(double number) {
     return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
+constexpr int firstUvLocation = 8;
+const Table<> unifiedWords = {{"POSITION", "0"},
+                              {"BLENDWEIGHT", "1"},
+                              {"NORMAL", "2"},
+                              {"COLOR", "3"},
+                              {"COLOR0", "3"},
+                              {"COLOR1", "4"},
+                              {"FOG", "5"},
+                              {"BLENDINDICES", "7"},
+                              {"TANGENT", "14"},
+                              {"vec2_splat", "vec2"},
+                              {"vec3_splat", "vec3"},
+                              {"vec4_splat", "vec4"},
+                              {"float32_t", "float"},
+                              {"f32vec2", "vec2"},
+                              {"f32vec3", "vec3"},
+                              {"f32vec4", "vec4"},
+                              {"FragColor", "gl_FragColor"},
+                              {"STATIC", ""},
+                              {"MAIN_PARAMETERS", ""},
+                              {"OGRE_UNIFORMS_BEGIN", ""},
+                              {"OGRE_UNIFORMS_END", ""}};
+const Table<> unifiedSamplers = {{"SAMPLER1D", "sampler1D"},
+                                 {"SAMPLER2D", "sampler2D"},
+                                 {"SAMPLER3D", "sampler3D"},
+                                 {"SAMPLER2DARRAY", "sampler2DArray"},
+                                 {"SAMPLERCUBE", "samplerCube"},
+                                 {"SAMPLER2DSHADOW", "sampler2DShadow"},
+                                 {"SAMPLER2DARRAYSHADOW", "sampler2DArrayShadow"},
+                                 {"SAMPLERCUBESHADOW", "samplerCubeShadow"}};
+
 /// What OgreUnifiedShader.h offers a GLSL shader.
 void addUnifiedMacros(std::vector<Snippet>& snippets, Stage stage) {
     const auto define = [&](const std::string& head, const std::string& body) {
         snippets.push_back({head.substr(0, head.find('(')), "#define " + head + (body.empty() ? "" : " " + body)});
     };
-    for (const std::string& pair :
-         split("POSITION=0 BLENDWEIGHT=1 NORMAL=2 COLOR=3 COLOR0=3 COLOR1=4 FOG=5 BLENDINDICES=7 TANGENT=14 "
-               "vec2_splat=vec2 vec3_splat=vec3 vec4_splat=vec4 float32_t=float f32vec2=vec2 f32vec3=vec3 f32vec4=vec4 "
-               "FragColor=gl_FragColor STATIC= MAIN_PARAMETERS= OGRE_UNIFORMS_BEGIN= OGRE_UNIFORMS_END="))
-        define(pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
-    for (int set = 0; set < 8; ++set) define("TEXCOORD" + std::to_string(set), std::to_string(8 + set));
-    for (const std::string& pair : split("1D=1D 2D=2D 3D=3D 2DARRAY=2DArray CUBE=Cube 2DSHADOW=2DShadow "
-                                         "2DARRAYSHADOW=2DArrayShadow CUBESHADOW=CubeShadow"))
-        define("SAMPLER" + pair.substr(0, pair.find('=')) + "(name, unit)",
-               "layout(binding = unit) uniform sampler" + pair.substr(pair.find('=') + 1) + " name");
+    for (const auto& [name, body] : unifiedWords) define(std::string(name), std::string(body));
+    for (int set = 0; set < 8; ++set) define("TEXCOORD" + std::to_string(set), std::to_string(firstUvLocation + set));
+    for (const auto& [name, type] : unifiedSamplers)
+        define(std::string(name) + "(name, unit)", "layout(binding = unit) uniform " + std::string(type) + " name");
     const std::string located = "layout(location = slot) ";
     define("IN(declaration, slot)", (stage == Stage::Vertex ? located : "") + "in declaration;");
     define("OUT(declaration, slot)", (stage == Stage::Vertex ? "" : located) + "out declaration;");
@@ -85,22 +119,22 @@ void addUnifiedMacros(std::vector<Snippet>& snippets, Stage stage) {
 }
 
 struct SamplerKind {
-    std::string_view words; ///< Any of these in a source calls for it.
+    std::array<std::string_view, 4> words; ///< Any of these in a source calls for it.
     std::string_view type;
     std::string_view at;     ///< The type of a place in it.
     std::string_view turned; ///< The place `at`, turned over; `Y` stands for its new y.
-    std::string_view texel;  ///< The same for whole texels, with `T` for the type.
+    std::string_view texel;  ///< The same for whole texels.
 };
 
 constexpr SamplerKind samplerKinds[] = {
-    {"sampler1D SAMPLER1D", "sampler2D", "float", "vec2(at, 0.5)", "ivec2(at, 0)"},
-    {"sampler2D SAMPLER2D sampler1D SAMPLER1D", "sampler2D", "vec2", "vec2(at.x, Y)", "ivec2(at.x, Y)"},
-    {"usampler2D", "usampler2D", "vec2", "vec2(at.x, Y)", "ivec2(at.x, Y)"},
-    {"isampler2D", "isampler2D", "vec2", "vec2(at.x, Y)", "ivec2(at.x, Y)"},
-    {"sampler3D SAMPLER3D", "sampler3D", "vec3", "vec3(at.x, Y, at.z)", "ivec3(at.x, Y, at.z)"},
-    {"sampler2DArray SAMPLER2DARRAY", "sampler2DArray", "vec3", "vec3(at.x, Y, at.z)", "ivec3(at.x, Y, at.z)"},
-    {"sampler2DMS", "sampler2DMS", "vec2", "", "ivec2(at.x, Y)"},
-    {"samplerCube SAMPLERCUBE", "samplerCube", "vec3", "at", ""},
+    {{"sampler1D", "SAMPLER1D"}, "sampler2D", "float", "vec2(at, 0.5)", "ivec2(at, 0)"},
+    {{"sampler2D", "SAMPLER2D", "sampler1D", "SAMPLER1D"}, "sampler2D", "vec2", "vec2(at.x, Y)", "ivec2(at.x, Y)"},
+    {{"usampler2D"}, "usampler2D", "vec2", "vec2(at.x, Y)", "ivec2(at.x, Y)"},
+    {{"isampler2D"}, "isampler2D", "vec2", "vec2(at.x, Y)", "ivec2(at.x, Y)"},
+    {{"sampler3D", "SAMPLER3D"}, "sampler3D", "vec3", "vec3(at.x, Y, at.z)", "ivec3(at.x, Y, at.z)"},
+    {{"sampler2DArray", "SAMPLER2DARRAY"}, "sampler2DArray", "vec3", "vec3(at.x, Y, at.z)", "ivec3(at.x, Y, at.z)"},
+    {{"sampler2DMS"}, "sampler2DMS", "vec2", "", "ivec2(at.x, Y)"},
+    {{"samplerCube", "SAMPLERCUBE"}, "samplerCube", "vec3", "at", ""},
 };
 
 /// Lookups turn y back over, in overloads for each kind of sampler that the source has.
@@ -113,8 +147,7 @@ void addLookups(std::vector<Snippet>& snippets, const OgrePreludeOptions& option
     std::string texels;
     std::string lookups;
     for (const SamplerKind& kind : samplerKinds) {
-        if (std::ranges::none_of(split(kind.words), [&](const std::string& word) { return words.contains(word); }))
-            continue;
+        if (std::ranges::none_of(kind.words, [&](std::string_view word) { return words.contains(word); })) continue;
         const std::string type(kind.type);
         const auto function = [&](std::string_view name, std::string_view at, const std::string& value) {
             const std::string result = value == "at" ? std::string(at) : value.substr(0, value.find('('));
@@ -141,25 +174,25 @@ void addLookups(std::vector<Snippet>& snippets, const OgrePreludeOptions& option
         {"ogre_project",
          "vec2 ogre_project(vec3 at) { return at.xy / at.z; }\nvec2 ogre_project(vec4 at) { return at.xy / at.w; }"});
 
-    const auto define = [&](std::string_view names, const std::string& rest) {
-        for (const std::string& name : split(names))
+    const auto define = [&](std::initializer_list<std::string> names, const std::string& rest) {
+        for (const std::string& name : names)
             if (name != "texture" || !textureIsName) snippets.push_back({name, "#define " + name + rest});
     };
-    define("texture texture1D texture2D texture3D texture2DArray textureCube", " ogre_texture");
-    define("textureProj texture2DProj", "(map, at) ogre_texture(map, ogre_project(at))");
-    define("textureLod", "(map, at, level) textureLod(map, ogre_place(map, at), level)");
-    define("texture1DLod texture2DLod texture3DLod textureCubeLod", " textureLod");
-    define("textureGrad", "(map, at, dx, dy) textureGrad(map, ogre_place(map, at), dx, dy)");
-    define("textureOffset", "(map, at, by) textureOffset(map, ogre_place(map, at), (by) * ivec2(1, -1))");
-    define("textureLodOffset",
+    define({"texture", "texture1D", "texture2D", "texture3D", "texture2DArray", "textureCube"}, " ogre_texture");
+    define({"textureProj", "texture2DProj"}, "(map, at) ogre_texture(map, ogre_project(at))");
+    define({"textureLod"}, "(map, at, level) textureLod(map, ogre_place(map, at), level)");
+    define({"texture1DLod", "texture2DLod", "texture3DLod", "textureCubeLod"}, " textureLod");
+    define({"textureGrad"}, "(map, at, dx, dy) textureGrad(map, ogre_place(map, at), dx, dy)");
+    define({"textureOffset"}, "(map, at, by) textureOffset(map, ogre_place(map, at), (by) * ivec2(1, -1))");
+    define({"textureLodOffset"},
            "(map, at, level, by) textureLodOffset(map, ogre_place(map, at), level, (by) * ivec2(1, -1))");
-    define("textureGather", "(map, at) textureGather(map, ogre_place(map, at)).wzyx");
-    define("texelFetch", "(map, at, level) texelFetch(map, ogre_texel(map, at), level)");
-    define("texelFetchOffset", "(map, at, level, by) texelFetch(map, (at) + (by), level)");
-    define("imageLoad", "(map, at) imageLoad(map, (at) * ivec2(1, -1) + ivec2(0, imageSize(map).y - 1))");
-    define("imageStore",
+    define({"textureGather"}, "(map, at) textureGather(map, ogre_place(map, at)).wzyx");
+    define({"texelFetch"}, "(map, at, level) texelFetch(map, ogre_texel(map, at), level)");
+    define({"texelFetchOffset"}, "(map, at, level, by) texelFetch(map, (at) + (by), level)");
+    define({"imageLoad"}, "(map, at) imageLoad(map, (at) * ivec2(1, -1) + ivec2(0, imageSize(map).y - 1))");
+    define({"imageStore"},
            "(map, at, value) imageStore(map, (at) * ivec2(1, -1) + ivec2(0, imageSize(map).y - 1), value)");
-    define("dFdy", "(x) (-dFdy(x))");
+    define({"dFdy"}, "(x) (-dFdy(x))");
 }
 
 /// Before GLSL 1.30, `texture` was a favourite name for a sampler.
@@ -178,9 +211,25 @@ bool takesSignOnlyOfCorner(std::string_view source) {
         std::string call;
         for (std::size_t next = index + 1; next < tokens.size() && !call.ends_with(')'); ++next)
             call += tokens[next].text;
-        if (!isOneOf(call, "(vertex) (vertex.xy) (gl_Vertex) (gl_Vertex.xy)")) return false;
+        if (!isOneOf(call, {"(vertex)", "(vertex.xy)", "(gl_Vertex)", "(gl_Vertex.xy)"})) return false;
     }
     return true;
+}
+
+enum class Attribute : std::uint8_t { Corner, Normal, Color, Uv };
+
+std::optional<Attribute> attributeOf(const Global& input) {
+    using enum Attribute;
+    if (input.name.size() == 3 && input.name.starts_with("uv")) return Uv;
+    if (const auto named = lookUp<Attribute>(
+            input.name, {{"vertex", Corner}, {"position", Corner}, {"normal", Normal}, {"colour", Color}}))
+        return named;
+    switch (input.slot) {
+    case 0: return Corner;
+    case 2: return Normal;
+    case 3: return Color;
+    default: return input.slot >= firstUvLocation ? std::optional(Uv) : std::nullopt;
+    }
 }
 
 } // namespace
@@ -200,10 +249,8 @@ std::vector<Snippet> ogreSnippets(const OgrePreludeOptions& options, std::string
     addLookups(snippets, options, wordsOf(source), usesTextureAsName(source));
     if (options.stage == Stage::Vertex && takesSignOnlyOfCorner(source))
         snippets.push_back({"sign", "#define sign(corner) (corner)"});
-    const std::string stage = options.stage == Stage::Vertex     ? "VERTEX"
-                              : options.stage == Stage::Fragment ? "FRAGMENT"
-                                                                 : "COMPUTE";
-    snippets.push_back({"OGRE_" + stage + "_SHADER", "#define OGRE_" + stage + "_SHADER 1"});
+    const std::string stage = stageNames(options.stage).ogreMacro;
+    snippets.push_back({stage, "#define " + stage + " 1"});
     snippets.push_back({"OGRE_GLSL", "#define OGRE_GLSL 450"});
     snippets.push_back({"OGRE_NATIVE_GLSL_VERSION_DIRECTIVE", "#define OGRE_NATIVE_GLSL_VERSION_DIRECTIVE"});
     snippets.push_back({"sampler1D", "#define sampler1D sampler2D"});
@@ -211,17 +258,16 @@ std::vector<Snippet> ogreSnippets(const OgrePreludeOptions& options, std::string
     return snippets;
 }
 
-std::optional<std::string> attributeValue(const Global& input, const std::string& normals) {
-    std::string name = input.name;
-    if (name.size() == 3 && name.starts_with("uv")) name = "uv0";
-    if (!isOneOf(name, "vertex position normal colour uv0"))
-        name = input.slot >= 8 ? "uv0" : lookUp(std::to_string(input.slot), "0=vertex 2=normal 3=colour").value_or("");
-    if (name.empty() || input.length > 0 || input.columns > 1) return std::nullopt;
-    if (name != "normal") return fit(input, 4, name == "uv0" ? coordinates : name == "colour" ? "vec4(1.0)" : corner);
-    if (normals.empty()) return fit(input, 3, "vec3(0.0, 0.0, 1.0)");
+std::optional<std::string> attributeValue(const Global& input, QuadNormals normals) {
+    const std::optional<Attribute> attribute = attributeOf(input);
+    if (!attribute || input.length > 0 || input.columns > 1) return std::nullopt;
+    if (attribute == Attribute::Corner) return fit(input, 4, corner);
+    if (attribute == Attribute::Uv) return fit(input, 4, coordinates);
+    if (attribute == Attribute::Color) return fit(input, 4, "vec4(1.0)");
+    if (normals == QuadNormals::Facing) return fit(input, 3, "vec3(0.0, 0.0, 1.0)");
     const std::string ray = "(inverseProjectionMatrix * vec4(position.xy, 1.0, 1.0)).xyz";
     const std::string farCorner = "vec4(" + ray + " * (-cameraFar / " + ray + ".z), 1.0)";
-    return fit(input, 4, normals == "view" ? farCorner : "inverseViewMatrix * " + farCorner);
+    return fit(input, 4, normals == QuadNormals::CornersInView ? farCorner : "inverseViewMatrix * " + farCorner);
 }
 
 std::optional<std::string> autoParamValue(const Global& uniform, const ScriptNode& line) {
@@ -230,23 +276,30 @@ std::optional<std::string> autoParamValue(const Global& uniform, const ScriptNod
     if (uniform.columns > 1) {
         // A quad has no world or view matrix, and its projection is its own inverse and transpose.
         name = replaceAll(replaceAll(name, "inverse_", ""), "transpose_", "");
-        if (isOneOf(name, "world_matrix view_matrix worldview_matrix normal_matrix texture_matrix"))
+        if (isOneOf(name, {"world_matrix", "view_matrix", "worldview_matrix", "normal_matrix", "texture_matrix"}))
             return uniform.type + "(1.0)";
-        if (!isOneOf(name, "projection_matrix viewproj_matrix worldviewproj_matrix")) return std::nullopt;
+        if (!isOneOf(name, {"projection_matrix", "viewproj_matrix", "worldviewproj_matrix"})) return std::nullopt;
         return uniform.type == "mat4" ? projection : uniform.type + "(" + projection + ")";
     }
-    std::optional<std::pair<int, std::string>> found = cyclicTime(name);
-    for (const AutoParam& known : autoParams)
-        if (isOneOf(name, known.names)) found = {known.components, std::string(known.value)};
+    std::optional<Formula> found = cyclicTime(name);
+    if (const auto known = lookUp(name, autoParams)) found = Formula{known->components, std::string(known->value)};
     if (!found) return std::nullopt;
     auto [components, value] = *found;
     const bool extra = line.values.size() > 2;
-    constexpr std::size_t lastUnit = 31;
     if (value.find('#') != std::string::npos)
-        value = replaceAll(
-            value, "#", "vec2(textureSize(ogre_unit" + std::to_string(extra ? line.count(2, lastUnit) : 0) + ", 0))");
+        value = replaceAll(value, "#",
+                           "vec2(textureSize(" + std::string(unitSampler) +
+                               std::to_string(extra ? line.count(2, lastTextureUnit) : 0) + ", 0))");
     if (value.find('$') != std::string::npos) value = replaceAll(value, "$", floatLiteral(extra ? line.number(2) : 1));
     return fit(uniform, components, value);
+}
+
+std::map<std::string, std::size_t> unitSamplersOf(std::string_view value) {
+    std::map<std::string, std::size_t> units;
+    for (const std::string& word : wordsOf(value))
+        if (word.starts_with(unitSampler))
+            units[word] = parseInteger<std::size_t>(word.substr(unitSampler.size())).value();
+    return units;
 }
 
 } // namespace lacquer::importing

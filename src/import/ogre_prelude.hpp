@@ -14,17 +14,24 @@ struct OgrePreludeOptions {
     bool breakTies = false; ///< A lookup may land exactly between two rows of a texture that is not filtered.
 };
 
-/// For a source with these words.
+/// A pass's `quad_normals`: a quad's normals face the viewer, or lead to the camera's far corners.
+enum class QuadNormals : std::uint8_t { Facing, CornersInView, CornersInWorld };
+
+inline constexpr std::size_t lastTextureUnit = 31;
+
+/// Those that this source could use.
 [[nodiscard]] std::vector<Snippet> ogreSnippets(const OgrePreludeOptions& options, std::string_view source);
 
 /// `value` as the type of `global`: its first numbers, and zeros if it has too few.
 [[nodiscard]] std::string fit(const Global& global, int components, const std::string& value);
 
-/// The value of a vertex input, by its name or else its location. `normals` is a pass's `quad_normals`, or empty.
-[[nodiscard]] std::optional<std::string> attributeValue(const Global& input, const std::string& normals);
+/// The value of a vertex input, by its name or else its location.
+[[nodiscard]] std::optional<std::string> attributeValue(const Global& input, QuadNormals normals);
 
 /// The value of a uniform by its `param_named_auto` line, if that has one on a quad. The size of a texture unit's
 /// texture is taken from a sampler `ogre_unitN`.
 [[nodiscard]] std::optional<std::string> autoParamValue(const Global& uniform, const ScriptNode& line);
+/// The `ogre_unitN` samplers that such a value uses, with their units.
+[[nodiscard]] std::map<std::string, std::size_t> unitSamplersOf(std::string_view value);
 
 } // namespace lacquer::importing

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace lacquer::importing {
 namespace {
@@ -50,8 +51,7 @@ OgreResources::OgreResources(const ImportRequest& request, std::string_view text
     std::vector<std::string> pending;
     for (const std::string& path : paths) {
         files_.emplace(keyOf(path), path);
-        if (isOneOf(lowerCase(pathToUtf8(pathFromUtf8(path).extension())), ".material .program .compositor .os"))
-            pending.push_back(path);
+        if (isOgreScriptPath(path)) pending.push_back(path);
     }
     Names queued(pending.begin(), pending.end());
     // An import may name a file of any kind.

@@ -95,15 +95,10 @@ private:
     /// Past spaces and comments. Gives the next character.
     char skip(bool lines) {
         while (true) {
-            const std::string_view two = text_.substr(at_, 2);
-            std::size_t after = at_ + 1;
-            if (two == "//")
-                after = std::min(text_.find('\n', at_), text_.size());
-            else if (two == "/*")
-                after = std::min(text_.find("*/", at_ + 2), text_.size() - 2) + 2;
-            else if (peek() != ' ' && peek() != '\t' && (!lines || peek() != '\n'))
-                return peek();
-            while (at_ < after) step();
+            const std::size_t after = endOfComment(text_, at_);
+            if (after == at_ && peek() != ' ' && peek() != '\t' && (!lines || peek() != '\n')) return peek();
+            do step();
+            while (at_ < after);
         }
     }
 
@@ -127,7 +122,7 @@ bool matches(std::string_view name, std::string_view pattern) {
 
 /// The word after a compositor's `pass` is its kind, not a name to match by.
 std::string nameWithin(const ScriptNode& parent, const ScriptNode& child) {
-    return isOneOf(parent.keyword, "target target_output") ? "" : child.name();
+    return isOneOf(parent.keyword, {"target", "target_output"}) ? "" : child.name();
 }
 
 /// Each block whose name has a `*` becomes one block for each of the base's that it matches.
@@ -181,13 +176,18 @@ std::size_t ScriptNode::count(std::size_t index, std::size_t most) const {
     return static_cast<std::size_t>(value);
 }
 
-bool ScriptNode::flag(std::size_t index) const { return choice(index, "on=1 off=0 true=1 false=0 yes=1 no=0") == "1"; }
+bool ScriptNode::flag(std::size_t index) const {
+    return choice<bool>(index,
+                        {{"on", true}, {"off", false}, {"true", true}, {"false", false}, {"yes", true}, {"no", false}});
+}
 
-std::string ScriptNode::choice(std::size_t index, std::string_view pairs) const {
-    if (std::optional<std::string> value = lookUp(word(index), pairs)) return *value;
-    std::string known;
-    for (const std::string& pair : split(pairs)) known += (known.empty() ? "" : ", ") + pair.substr(0, pair.find('='));
-    fail(where, quote(keyword) + " cannot be " + quote(word(index)) + "; it takes " + known);
+const std::string& ScriptNode::oneOf(std::size_t index, Words words) const {
+    if (!isOneOf(word(index), words)) failChoice(index, std::vector<std::string>(words.begin(), words.end()));
+    return word(index);
+}
+
+void ScriptNode::failChoice(std::size_t index, const std::vector<std::string>& known) const {
+    fail(where, quote(keyword) + " cannot be " + quote(word(index)) + "; it takes " + join(known));
 }
 
 std::vector<double> ScriptNode::numbers(std::size_t first) const {
@@ -206,6 +206,10 @@ std::vector<const ScriptNode*> ScriptNode::all(std::string_view childKeyword) co
 const ScriptNode* ScriptNode::last(std::string_view childKeyword) const {
     const std::vector<const ScriptNode*> found = all(childKeyword);
     return found.empty() ? nullptr : found.back();
+}
+
+bool isOgreScriptPath(std::string_view path) {
+    return isOneOf(extensionOf(path), {".compositor", ".material", ".program", ".os"});
 }
 
 ScriptNode parseScript(std::string_view text, const std::string& path) {
@@ -254,7 +258,7 @@ void expandVariables(ScriptNode& node, Variables outer) {
     for (ScriptNode& child : node.children) expandVariables(child, outer);
 }
 
-void warnUnlessHarmless(const ScriptNode& line, std::string_view harmless, Bundle& bundle) {
+void warnUnlessHarmless(const ScriptNode& line, Words harmless, Bundle& bundle) {
     if (!isOneOf(line.keyword, harmless)) bundle.warn(line.where, quote(line.keyword) + " is not imported");
 }
 

@@ -26,14 +26,25 @@ struct ScriptNode {
     [[nodiscard]] double number(std::size_t index = 0) const;
     [[nodiscard]] std::size_t count(std::size_t index, std::size_t most) const;
     [[nodiscard]] bool flag(std::size_t index = 0) const;
-    /// What `pairs` (`ogre=lacquer …`) gives for the value.
-    [[nodiscard]] std::string choice(std::size_t index, std::string_view pairs) const;
+    [[nodiscard]] const std::string& oneOf(std::size_t index, Words words) const;
+    template <class Meaning = std::string_view>
+    [[nodiscard]] Meaning choice(std::size_t index, Table<Meaning> table) const {
+        if (const std::optional<Meaning> meaning = lookUp(word(index), table)) return *meaning;
+        std::vector<std::string> known;
+        for (const Entry<Meaning>& entry : table) known.emplace_back(entry.word);
+        failChoice(index, known);
+    }
     [[nodiscard]] std::vector<double> numbers(std::size_t first = 0) const;
 
     [[nodiscard]] std::vector<const ScriptNode*> all(std::string_view childKeyword) const;
     /// A later line overrides an earlier one. Null if there is none.
     [[nodiscard]] const ScriptNode* last(std::string_view childKeyword) const;
+
+    [[noreturn]] void failChoice(std::size_t index, const std::vector<std::string>& known) const;
 };
+
+/// By its extension.
+[[nodiscard]] bool isOgreScriptPath(std::string_view path);
 
 /// The whole file, as a block. Throws Error.
 [[nodiscard]] ScriptNode parseScript(std::string_view text, const std::string& path);
@@ -45,6 +56,6 @@ void inherit(ScriptNode& derived, const ScriptNode& base);
 void expandVariables(ScriptNode& node, Variables outer);
 
 /// Warns that the line is left out, unless its keyword is among those that change nothing.
-void warnUnlessHarmless(const ScriptNode& line, std::string_view harmless, Bundle& bundle);
+void warnUnlessHarmless(const ScriptNode& line, Words harmless, Bundle& bundle);
 
 } // namespace lacquer::importing

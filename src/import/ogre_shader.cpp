@@ -20,7 +20,7 @@ std::string macrosOf(const std::string& defines) {
 
 } // namespace
 
-OgreShader::OgreShader(Stage stage, const OgreProgram& program, const OgreResources& resources, const Bundle& bundle)
+OgreShader::OgreShader(Stage stage, const OgreProgram& program, const OgreResources& resources, Bundle& bundle)
     : options_{stage}, name_(pathToUtf8(pathFromUtf8(program.path).stem())), defines_(macrosOf(program.defines)),
       params_(program.params) {
     const auto find = [&](const std::string& name, const Location& from) {
@@ -41,15 +41,11 @@ OgreShader::OgreShader(Stage stage, std::string name, std::string source)
 }
 
 void OgreShader::reflect() {
-    Names builtins;
-    (void)prelude({}, builtins);
+    const Names builtins = prelude().builtins;
     const Renames renames(source_, {}, builtins);
-    const Names words = wordsOf(source_);
-    for (Global& global : globalsOf(std::string(versionLine) + prelude(renames, builtins) + source_, stage())) {
+    for (Global& global : globalsOf(std::string(versionLine) + prelude(renames).code + source_, stage())) {
         if (builtins.contains(global.name)) continue;
-        if (const std::string bare = global.name.substr(0, global.name.size() - 1);
-            words.contains(bare) && renames(bare) == global.name)
-            global.name = bare;
+        global.name = renames.original(global.name);
         globals_.push_back(std::move(global));
     }
 }
@@ -68,38 +64,32 @@ void OgreShader::append(const std::string& declaration, const std::string& state
     statements_ += "    " + statement + "\n";
 }
 
-std::string OgreShader::prelude(const Renames& renames, Names& builtins) const {
+Prelude OgreShader::prelude(const Renames& renames) const {
     Names wanted = wordsOf(defines_ + source_);
     std::vector<Snippet> snippets;
     for (const auto& [global, value] : supplied_) {
-        for (const std::string& word : wordsOf(value))
-            if (word.starts_with("ogre_unit") && wanted.insert(word).second)
-                snippets.push_back({word, "uniform sampler2D " + word + ";"});
+        for (const auto& [sampler, unit] : unitSamplersOf(value))
+            if (wanted.insert(sampler).second) snippets.push_back({sampler, "uniform sampler2D " + sampler + ";"});
         // Only the value is searched for built-ins, so the name comes in afterwards.
         snippets.push_back({"ogre_value", global.type + " ogre_name_" + global.name + " = " + value + ";"});
     }
     wanted.insert("ogre_value");
     for (Snippet& snippet : ogreSnippets(options_, defines_ + source_)) snippets.push_back(std::move(snippet));
-    std::string code = buildPrelude(snippets, std::move(wanted), builtins);
+    auto [code, builtins] = buildPrelude(snippets, std::move(wanted));
     for (const auto& [global, value] : supplied_)
         code = replaceAll(code, " ogre_name_" + global.name + " ", " " + renames(global.name) + " ");
-    return replaceAll(code, "\n\n", "\n") + renames.macros() + defines_;
+    return {replaceAll(code, "\n\n", "\n") + renames.macros() + defines_, std::move(builtins)};
 }
 
 std::string OgreShader::addTo(Bundle& bundle, const Renames& renames) const {
-    Names builtins;
     Names replaced;
     for (const auto& [global, value] : supplied_) replaced.insert(global.name);
-    std::string text = std::string(versionLine) + prelude(renames, builtins);
+    std::string text = std::string(versionLine) + prelude(renames).code;
     if (!statements_.empty()) text += "#define main ogre_main\n";
     text += "\n" + withoutDeclarations(source_, replaced);
     if (!statements_.empty())
         text += "#undef main\n" + declarations_ + "void main() {\n    ogre_main();\n" + statements_ + "}\n";
-    return bundle.addFile(name_,
-                          stage() == Stage::Vertex     ? "vert"
-                          : stage() == Stage::Fragment ? "frag"
-                                                       : "comp",
-                          std::move(text));
+    return bundle.addFile(name_, stageNames(stage()).extension, std::move(text));
 }
 
 } // namespace lacquer::importing

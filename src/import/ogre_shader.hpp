@@ -9,7 +9,7 @@ namespace lacquer::importing {
 class OgreShader {
 public:
     /// Reads the program's source and what that includes. Throws Error.
-    OgreShader(Stage stage, const OgreProgram& program, const OgreResources& resources, const Bundle& bundle);
+    OgreShader(Stage stage, const OgreProgram& program, const OgreResources& resources, Bundle& bundle);
     /// GLSL that stands in for a fixed-function stage.
     OgreShader(Stage stage, std::string name, std::string source);
 
@@ -29,8 +29,8 @@ public:
     void append(const std::string& declaration, const std::string& statement);
     void breakTies() { options_.breakTies = true; }
 
-    /// All that goes before the source. Adds the built-ins that it declares to `builtins`.
-    [[nodiscard]] std::string prelude(const Renames& renames, Names& builtins) const;
+    /// All that goes before the source.
+    [[nodiscard]] Prelude prelude(const Renames& renames = {}) const;
     /// Adds the finished shader to the bundle, and gives its path.
     std::string addTo(Bundle& bundle, const Renames& renames) const;
 

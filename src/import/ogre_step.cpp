@@ -11,6 +11,11 @@ namespace {
 
 using Role = Global::Role;
 
+/// `A` stands for alpha, and `B` for the limit.
+const Table<> alphaTests = {{"always_fail", "false"},  {"always_pass", "true"}, {"less", "A<B"},
+                            {"less_equal", "A<=B"},    {"equal", "A==B"},       {"not_equal", "A!=B"},
+                            {"greater_equal", "A>=B"}, {"greater", "A>B"}};
+
 /// `param_named name type numbers…`, or `shared_param_named name type [length] numbers…`. OGRE's matrices are
 /// written row by row.
 std::vector<double> constantOf(const ScriptNode& line, const Global& uniform) {
@@ -57,20 +62,20 @@ public:
         Names declared;
         std::string sources;
         for (const OgreShader& shader : shaders_) {
-            (void)shader.prelude({}, builtins);
+            builtins.merge(shader.prelude().builtins);
             for (const Global& global : shader.globals()) declared.insert(global.name);
             sources += shader.source();
         }
         const Renames renames(sources, declared, builtins);
         JsonOut& step = result_.step;
         for (const OgreShader& shader : shaders_)
-            step[shader.stage() == Stage::Vertex     ? "vertex"
-                 : shader.stage() == Stage::Fragment ? "shader"
-                                                     : "compute"] = shader.addTo(import_.bundle, renames);
+            step[stageNames(shader.stage()).key] = shader.addTo(import_.bundle, renames);
         for (const auto& [sampler, input] : inputs_) step["inputs"][renames(sampler)] = input;
         for (const auto& [uniform, value] : uniforms_)
-            if (value.text != renames(uniform)) step["uniforms"][renames(uniform)] = value;
-        step.merge(pass_.state);
+            if (value != renames(uniform)) step["uniforms"][renames(uniform)] = value;
+        if (pass_.blends()) step["blend"] = {{"color", pass_.colorBlend}, {"alpha", pass_.alphaBlend}};
+        if (pass_.channels != "rgba") step["channels"] = pass_.channels;
+        if (pass_.iterations) step["repeat"] = *pass_.iterations;
         for (const auto& [binding, unit] : images_) result_.imageUnits.push_back(unit);
         return std::move(result_);
     }
@@ -84,19 +89,19 @@ private:
                                          : fixedFunctionVertex(fragment);
         const Names words = wordsOf(fragment.source());
         // The quad lies on the near plane, where the usual tests pass.
-        if (words.contains("gl_FragDepth") || !isOneOf(pass_.depthTest, "always less less_equal")) {
+        if (words.contains("gl_FragDepth") || !isOneOf(pass_.depthTest, {"always", "less", "less_equal"})) {
             result_.depth["test"] = pass_.depthTest;
             result_.depth["write"] = pass_.depthWrite;
         }
         connect(vertex, fragment);
         if (pass_.vertex && pass_.fragment && vertex.version() != fragment.version())
             connectAsSeparable(vertex, fragment);
-        vertex.append("", result_.depth.isNull()
+        vertex.append("", result_.depth.is_null()
                               ? "gl_Position = vec4(gl_Position.x, -gl_Position.y, 0.0, gl_Position.w);"
                               : "gl_Position.y = -gl_Position.y;");
         if (pass_.alphaRejection) rejectAlpha(fragment, *pass_.alphaRejection, words);
-        result_.keepsPixels = words.contains("discard") || pass_.alphaRejection ||
-                              !pass_.state.find("blend").isNull() || !pass_.state.find("channels").isNull();
+        result_.keepsPixels =
+            words.contains("discard") || pass_.alphaRejection || pass_.blends() || pass_.channels != "rgba";
         shaders_.push_back(std::move(fragment));
         shaders_.push_back(std::move(vertex));
     }
@@ -146,8 +151,7 @@ private:
         const std::string color = !outputs.empty()                ? outputs[0].name
                                   : words.contains("gl_FragData") ? "gl_FragData[0]"
                                                                   : "gl_FragColor";
-        const std::string test = line.choice(0, "always_fail=false always_pass=true less=A<B less_equal=A<=B "
-                                                "equal=A==B not_equal=A!=B greater_equal=A>=B greater=A>B");
+        const std::string_view test = line.choice(0, alphaTests);
         const std::string limit = numberText(line.values.size() > 1 ? line.number(1) : 0) + " / 255.0";
         fragment.append("", "if (!(" + replaceAll(replaceAll(test, "B", limit), "A", color + ".a") + ")) discard;");
     }
@@ -155,9 +159,8 @@ private:
     void bind(OgreShader& shader, const Global& global) {
         const ScriptNode* line = shader.param(global.name);
         if (global.role == Role::Sampler || global.role == Role::Image) {
-            constexpr std::size_t lastUnit = 31;
             const std::size_t unit =
-                line != nullptr ? line->count(2, lastUnit) : static_cast<std::size_t>(std::max(global.slot, 0));
+                line != nullptr ? line->count(2, lastTextureUnit) : static_cast<std::size_t>(std::max(global.slot, 0));
             if (global.role == Role::Image)
                 images_.emplace(global.slot, unit);
             else
@@ -177,19 +180,16 @@ private:
         const bool automatic = line != nullptr && line->keyword == "param_named_auto";
         if (const std::optional<std::string> value = automatic ? autoParamValue(uniform, *line) : std::nullopt) {
             shader.supply(uniform, *value);
-            constexpr std::string_view prefix = "ogre_unit";
-            for (const std::string& word : wordsOf(*value))
-                if (word.starts_with(prefix))
-                    bindSampler(shader, {.name = word, .type = "sampler2D"}, std::stoul(word.substr(prefix.size())));
+            for (const auto& [sampler, unit] : unitSamplersOf(*value))
+                bindSampler(shader, {.name = sampler, .type = "sampler2D"}, unit);
             return;
         }
         if (uniforms_.contains(uniform.name)) return;
         JsonOut& value = uniforms_[uniform.name];
-        if (automatic && isOneOf(line->word(1), "pass_number pass_iteration_number")) {
-            const bool repeats = !pass_.state.find("repeat").isNull();
-            value = line->word(1) == "pass_number" ? JsonOut(setting_.passNumber)
-                    : repeats                      ? JsonOut("index")
-                                                   : JsonOut(0);
+        if (automatic && line->word(1) == "pass_number") {
+            value = setting_.passNumber;
+        } else if (automatic && line->word(1) == "pass_iteration_number") {
+            value = pass_.iterations ? JsonOut("index") : JsonOut(0);
         } else if (line != nullptr && !automatic) {
             value = import_.params.addUniform(uniform, constantOf(*line, uniform));
         } else if (line == nullptr && !uniform.initial.empty()) {
@@ -201,7 +201,8 @@ private:
                 uniform, {}, "In OGRE, " + (automatic ? "the auto param " + line->word(1) : "set from C++"));
             import_.bundle.warn(automatic ? line->where : pass_.where,
                                 "no script gives " + quote(uniform.name) + " a value (" + origin +
-                                    "); it becomes the param " + quote(value.text) + ", zero until it is set");
+                                    "); it becomes the param " + quote(value.get<std::string>()) +
+                                    ", zero until it is set");
         }
     }
 
@@ -218,7 +219,7 @@ private:
         if (unit.wrapX != "clamp" || unit.wrapY != "clamp")
             input["wrap"] =
                 unit.wrapX == unit.wrapY ? JsonOut(unit.wrapX) : JsonOut(std::vector{unit.wrapX, unit.wrapY});
-        inputs_[sampler.name] = input.items.size() == 1 ? input.items[0] : input;
+        inputs_[sampler.name] = input.size() == 1 ? input.front() : input;
     }
 
     void reportStrayParams(const OgreShader& shader) const {
@@ -252,7 +253,7 @@ MaterialStep importMaterialPass(const MaterialPass& pass, const QuadSetting& set
 std::string importUnitImage(const TextureUnit& unit, const Global& sampler, const OgreImport& import) {
     const std::filesystem::path name = pathFromUtf8(replaceAll(unit.texture, "\\", "/"));
     const std::string wanted = unit.texture.empty() ? sampler.name : unit.texture;
-    if (!isOneOf(sampler.type, "sampler2D sampler3D")) {
+    if (!isOneOf(sampler.type, {"sampler2D", "sampler3D"})) {
         JsonOut host;
         host["description"] = "A host texture for a " + sampler.type;
         std::string image = import.params.addImage(wanted, std::move(host));

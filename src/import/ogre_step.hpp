@@ -1,6 +1,7 @@
 #pragma once
 
 #include "import/ogre_material.hpp"
+#include "import/ogre_prelude.hpp"
 #include "import/params.hpp"
 
 #include <functional>
@@ -23,7 +24,7 @@ struct QuadSetting {
     /// The compositor's texture at a texture unit, if it has one there. Called only for those that are used.
     std::function<std::optional<Source>(std::size_t unit)> textureAt{};
     std::size_t passNumber = 0;
-    std::string normals{}; ///< "view" or "world" for the camera's far corners.
+    QuadNormals normals = QuadNormals::Facing;
 };
 
 struct MaterialStep {

@@ -4,9 +4,8 @@
 
 namespace lacquer::importing {
 
-/// A technique of the named compositor, as an object with `targets` and `steps`. If it is the compositor's `only`
-/// one, it may set the format of `input`. Throws Error.
-[[nodiscard]] JsonOut importTechnique(const std::string& compositor, const ScriptNode& technique, bool only,
+/// One of the compositor's techniques, as an object with `targets` and `steps`. Throws Error.
+[[nodiscard]] JsonOut importTechnique(const ScriptNode& compositor, const ScriptNode& technique,
                                       const OgreImport& import);
 
 } // namespace lacquer::importing

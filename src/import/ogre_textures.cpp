@@ -7,27 +7,71 @@
 namespace lacquer::importing {
 namespace {
 
-constexpr std::string_view exactFormats =
-    "BYTE_RGBA=rgba8 BYTE_BGRA=rgba8 A8R8G8B8=rgba8 A8B8G8R8=rgba8 B8G8R8A8=rgba8 R8G8B8A8=rgba8 "
-    "BYTE_RGB=rgb8 BYTE_BGR=rgb8 R8G8B8=rgb8 B8G8R8=rgb8 X8R8G8B8=rgb8 X8B8G8R8=rgb8 R8=r8 R8G8=rg8 RG8=rg8 "
-    "SHORT_GR=rg16 SHORT_RGBA=rgba16 A2R10G10B10=rgb10_a2 A2B10G10R10=rgb10_a2 R11G11B10_FLOAT=r11g11b10f "
-    "FLOAT16_R=r16f FLOAT16_GR=rg16f FLOAT16_RGB=rgb16f FLOAT16_RGBA=rgba16f R16F=r16f RG16F=rg16f RGBA16F=rgba16f "
-    "FLOAT32_R=r32f FLOAT32_GR=rg32f FLOAT32_RGB=rgb32f FLOAT32_RGBA=rgba32f R32F=r32f RG32F=rg32f RGBA32F=rgba32f "
-    "DEPTH=depth16 DEPTH16=depth16 DEPTH32=depth32f DEPTH32F=depth32f DEPTH24_STENCIL8=depth24_stencil8";
-constexpr std::string_view nearestFormats =
-    "L8=r8 BYTE_L=r8 L16=r16 SHORT_L=r16 A8=rgba8 BYTE_A=rgba8 BYTE_LA=rgba8 R5G6B5=rgb8 B5G6R5=rgb8 R3G3B2=rgb8 "
-    "A4R4G4B4=rgba8 A1R5G5B5=rgba8 SHORT_RGB=rgba16 R9G9B9E5_SHAREDEXP=rgb16f";
+const Table<> exactFormats = {{"BYTE_RGBA", "rgba8"},
+                              {"BYTE_BGRA", "rgba8"},
+                              {"A8R8G8B8", "rgba8"},
+                              {"A8B8G8R8", "rgba8"},
+                              {"B8G8R8A8", "rgba8"},
+                              {"R8G8B8A8", "rgba8"},
+                              {"BYTE_RGB", "rgb8"},
+                              {"BYTE_BGR", "rgb8"},
+                              {"R8G8B8", "rgb8"},
+                              {"B8G8R8", "rgb8"},
+                              {"X8R8G8B8", "rgb8"},
+                              {"X8B8G8R8", "rgb8"},
+                              {"R8", "r8"},
+                              {"R8G8", "rg8"},
+                              {"RG8", "rg8"},
+                              {"SHORT_GR", "rg16"},
+                              {"SHORT_RGBA", "rgba16"},
+                              {"A2R10G10B10", "rgb10_a2"},
+                              {"A2B10G10R10", "rgb10_a2"},
+                              {"R11G11B10_FLOAT", "r11g11b10f"},
+                              {"FLOAT16_R", "r16f"},
+                              {"FLOAT16_GR", "rg16f"},
+                              {"FLOAT16_RGB", "rgb16f"},
+                              {"FLOAT16_RGBA", "rgba16f"},
+                              {"R16F", "r16f"},
+                              {"RG16F", "rg16f"},
+                              {"RGBA16F", "rgba16f"},
+                              {"FLOAT32_R", "r32f"},
+                              {"FLOAT32_GR", "rg32f"},
+                              {"FLOAT32_RGB", "rgb32f"},
+                              {"FLOAT32_RGBA", "rgba32f"},
+                              {"R32F", "r32f"},
+                              {"RG32F", "rg32f"},
+                              {"RGBA32F", "rgba32f"},
+                              {"DEPTH", "depth16"},
+                              {"DEPTH16", "depth16"},
+                              {"DEPTH32", "depth32f"},
+                              {"DEPTH32F", "depth32f"},
+                              {"DEPTH24_STENCIL8", "depth24_stencil8"}};
+const Table<> nearestFormats = {{"L8", "r8"},
+                                {"BYTE_L", "r8"},
+                                {"L16", "r16"},
+                                {"SHORT_L", "r16"},
+                                {"A8", "rgba8"},
+                                {"BYTE_A", "rgba8"},
+                                {"BYTE_LA", "rgba8"},
+                                {"R5G6B5", "rgb8"},
+                                {"B5G6R5", "rgb8"},
+                                {"R3G3B2", "rgb8"},
+                                {"A4R4G4B4", "rgba8"},
+                                {"A1R5G5B5", "rgba8"},
+                                {"SHORT_RGB", "rgba16"},
+                                {"R9G9B9E5_SHAREDEXP", "rgb16f"}};
 
 std::string formatOf(const std::string& word, const Location& where, Bundle& bundle) {
     const std::string name = word.substr(3);
-    if (const std::optional<std::string> exact = lookUp(name, exactFormats)) return *exact;
-    std::optional<std::string> nearest = lookUp(name, nearestFormats);
+    if (const auto exact = lookUp(name, exactFormats)) return std::string(*exact);
+    std::optional<std::string> nearest(lookUp(name, nearestFormats));
     // R16G16_UINT and its like.
     const std::vector<std::string> parts = split(name, "_");
     const std::vector<std::string> bits = split(parts.empty() ? "" : parts[0], "RGBA");
-    if (parts.size() == 2 && !bits.empty() && isOneOf(bits[0], "8 16 32")) {
+    if (parts.size() == 2 && !bits.empty() && isOneOf(bits[0], {"8", "16", "32"})) {
         const std::string channels = bits.size() > 2 ? "rgba" : bits.size() == 2 ? "rg" : "r";
-        if (const auto kind = lookUp(parts[1], "UINT=ui SINT=i")) nearest = channels + bits[0] + *kind;
+        if (const auto kind = lookUp<std::string>(parts[1], {{"UINT", "ui"}, {"SINT", "i"}}))
+            nearest = channels + bits[0] + *kind;
         if (nearest && bits.size() != 3) return *nearest;
         if (parts[1] == "SNORM") nearest = channels + "16f";
     }
@@ -53,8 +97,8 @@ JsonOut shapeOf(const std::vector<Side>& sides) {
     }
     for (std::size_t axis = 0; axis < 2; ++axis) {
         const Side& side = sides[axis];
-        shape["size"].push(side.relative ? JsonOut((axis == 0 ? "width * " : "height * ") + numberText(side.value))
-                                         : JsonOut(side.value));
+        shape["size"].push_back(side.relative ? JsonOut((axis == 0 ? "width * " : "height * ") + numberText(side.value))
+                                              : JsonOut(side.value));
     }
     return shape;
 }
@@ -84,27 +128,27 @@ OgreTexture OgreTextures::read(const std::string& compositor, const ScriptNode& 
     bool gamma = false;
     for (std::size_t at = 1; at < line.values.size(); ++at) {
         const std::string& word = line.values[at];
-        if (isOneOf(word, "target_width target_height"))
+        if (isOneOf(word, {"target_width", "target_height"}))
             sides.push_back({1, true});
-        else if (isOneOf(word, "target_width_scaled target_height_scaled"))
+        else if (isOneOf(word, {"target_width_scaled", "target_height_scaled"}))
             sides.push_back({line.number(++at), true});
         else if (toNumber(word))
             sides.push_back(line.count(at, limits::side) == 0 ? Side{1, true} : Side{line.number(at)});
         else if (word.starts_with("PF_"))
             texture.attachments.push_back({.format = formatOf(word, line.where, import_.bundle)});
-        else if (isOneOf(word, "chain_scope global_scope"))
+        else if (isOneOf(word, {"chain_scope", "global_scope"}))
             texture.scope = word.substr(0, word.find('_'));
         else if (word == "depth_pool")
             texture.depthPool = line.count(++at, 65535);
         else if (word == "fsaa")
             texture.samples = std::max<std::size_t>(line.count(++at, 64), 1);
-        else if (word == "2d_ms" && texture.samples.isNull())
+        else if (word == "2d_ms" && texture.samples.is_null())
             texture.samples = 4;
         else if (word == "cubic")
             texture.layers = "cube";
         else if (word == "gamma")
             gamma = true;
-        else if (!isOneOf(word, "local_scope pooled no_fsaa 2d_array 2d_ms"))
+        else if (!isOneOf(word, {"local_scope", "pooled", "no_fsaa", "2d_array", "2d_ms"}))
             fail(line.where, "'texture' does not take " + quote(word));
     }
     if (sides.size() < 2 || texture.attachments.empty())
@@ -117,7 +161,7 @@ OgreTexture OgreTextures::read(const std::string& compositor, const ScriptNode& 
     for (std::size_t index = 0; OgreTexture::Attachment & attachment : texture.attachments) {
         attachment.name =
             import_.params.addTarget(texture.attachments.size() > 1 ? name + "_" + std::to_string(index++) : name);
-        if (gamma && isOneOf(attachment.format, "rgb8 rgba8")) attachment.format = "srgb8_alpha8";
+        if (gamma && isOneOf(attachment.format, {"rgb8", "rgba8"})) attachment.format = "srgb8_alpha8";
     }
     return texture;
 }
@@ -167,14 +211,14 @@ std::string OgreTextures::depthFor(OgreTexture& texture) {
         return own->name;
     }
     OgreTexture depth{.shape = texture.shape, .samples = texture.samples};
-    const auto [entry, fresh] =
-        depths_.emplace(std::to_string(texture.depthPool) + oneLineJson(depth.describe({})), depth);
+    const auto [entry, fresh] = depths_.emplace(std::to_string(texture.depthPool) + depth.describe({}).dump(), depth);
     if (fresh)
         entry->second.attachments.push_back({.name = import_.params.addTarget("depth"), .format = "depth24_stencil8"});
     return entry->second.attachments[0].name;
 }
 
-void OgreTextures::describe(JsonOut& targets) const {
+JsonOut OgreTextures::describe() const {
+    JsonOut targets;
     for (const auto& [key, texture] : textures_)
         for (const OgreTexture::Attachment& attachment : texture.attachments) {
             if (attachment.name == "scene.depth") continue;
@@ -186,6 +230,7 @@ void OgreTextures::describe(JsonOut& targets) const {
                                                        ", so it is drawn only if the host exposes it");
         }
     for (const auto& [key, depth] : depths_) targets[depth.attachments[0].name] = depth.describe(depth.attachments[0]);
+    return targets;
 }
 
 } // namespace lacquer::importing

@@ -44,8 +44,8 @@ public:
     /// A depth target that goes with the texture: its own, or the one that its pool has for its size.
     [[nodiscard]] std::string depthFor(OgreTexture& texture);
 
-    /// Adds every target that is in use to `targets`.
-    void describe(JsonOut& targets) const;
+    /// A technique's `targets`: every one that is in use.
+    [[nodiscard]] JsonOut describe() const;
 
 private:
     [[nodiscard]] OgreTexture read(const std::string& compositor, const ScriptNode& line) const;

@@ -6,8 +6,7 @@
 namespace lacquer::importing {
 
 std::string Params::candidate(const std::string& wanted, int attempt) const {
-    std::string name = toIdentifier(wanted);
-    if (attempt > 1) name += (name.ends_with('_') ? "" : "_") + std::to_string(attempt);
+    const std::string name = numbered(toIdentifier(wanted), attempt);
     return reserved_.contains(name) ? name + "_" : name;
 }
 
@@ -16,7 +15,7 @@ std::string Params::add(JsonOut& table, const std::string& wanted, JsonOut entry
         std::string name = candidate(wanted, attempt);
         if (taken_.insert(name).second)
             table[name] = std::move(entry);
-        else if (std::ranges::find(table.keys, name) == table.keys.end() || table[name] != entry)
+        else if (!table.contains(name) || table[name] != entry)
             continue;
         return name;
     }
@@ -40,7 +39,7 @@ std::string Params::addUniform(const Global& uniform, std::vector<double> number
         param["type"] = uniform.scalar == Global::Scalar::Float ? "float"
                         : uniform.scalar == Global::Scalar::Int ? "int"
                                                                 : "bool";
-    } else if (uniform.columns == 1 || isOneOf(uniform.type, "mat3 mat4")) {
+    } else if (uniform.columns == 1 || isOneOf(uniform.type, {"mat3", "mat4"})) {
         param["type"] = (uniform.columns == 1 ? "vec" : "mat") + std::to_string(uniform.rows);
     } else {
         param["type"] = "float";

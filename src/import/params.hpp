@@ -1,7 +1,9 @@
 #pragma once
 
+#include "import/bundle.hpp"
 #include "import/glsl_globals.hpp"
-#include "import/json_out.hpp"
+
+#include <nlohmann/json.hpp>
 
 namespace lacquer::importing {
 

@@ -6,20 +6,13 @@
 
 namespace lacquer::importing {
 
-bool isOneOf(std::string_view word, std::string_view list) {
-    for (std::size_t at = 0; at < list.size();) {
-        const std::size_t end = std::min(list.find(' ', at), list.size());
-        if (list.substr(at, end - at) == word) return true;
-        at = end + 1;
-    }
-    return false;
-}
+bool isOneOf(std::string_view word, Words words) { return std::ranges::find(words, word) != words.end(); }
 
-std::optional<std::string> lookUp(std::string_view key, std::string_view pairs) {
-    for (const std::string& pair : split(pairs))
-        if (const std::size_t equals = pair.find('='); pair.compare(0, equals, key) == 0)
-            return pair.substr(equals + 1);
-    return std::nullopt;
+std::size_t endOfComment(std::string_view text, std::size_t at) {
+    const std::string_view two = text.substr(at, 2);
+    if (two == "//") return std::min(text.find('\n', at), text.size());
+    if (two == "/*") return std::min(text.find("*/", at + 2), text.size() - 2) + 2;
+    return at;
 }
 
 std::string withPlainSpaces(std::string_view text) { return replaceAll(text, "\xC2\xA0", " "); }
@@ -44,11 +37,13 @@ std::string toIdentifier(std::string_view text) {
     return isIdentifier(name) ? name : "x" + name;
 }
 
+std::string numbered(const std::string& name, int number) {
+    return number == 1 ? name : name + (name.ends_with('_') ? "" : "_") + std::to_string(number);
+}
+
 std::string claimName(const std::string& wanted, Names& taken) {
-    std::string name = wanted;
-    for (std::size_t number = 2; !taken.insert(lowerCase(name)).second; ++number)
-        name = wanted + (wanted.ends_with('_') ? "" : "_") + std::to_string(number);
-    return name;
+    for (int number = 1;; ++number)
+        if (std::string name = numbered(wanted, number); taken.insert(lowerCase(name)).second) return name;
 }
 
 std::optional<double> toNumber(std::string_view text) {

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 
+#include <initializer_list>
 #include <optional>
 #include <set>
 #include <string>
@@ -14,10 +15,28 @@ namespace lacquer::importing {
 
 using Names = std::set<std::string, std::less<>>;
 
-/// Whether `word` is one of those in `list`, which has spaces between them.
-[[nodiscard]] bool isOneOf(std::string_view word, std::string_view list);
-/// In a list of `key=value` pairs with spaces between them.
-[[nodiscard]] std::optional<std::string> lookUp(std::string_view key, std::string_view pairs);
+using Words = std::initializer_list<std::string_view>;
+
+/// What a word of a foreign format stands for.
+template <class Meaning>
+struct Entry {
+    std::string_view word;
+    Meaning meaning;
+};
+template <class Meaning = std::string_view>
+using Table = std::initializer_list<Entry<Meaning>>;
+
+[[nodiscard]] bool isOneOf(std::string_view word, Words words);
+
+template <class Meaning = std::string_view>
+[[nodiscard]] std::optional<Meaning> lookUp(std::string_view word, Table<Meaning> table) {
+    for (const Entry<Meaning>& entry : table)
+        if (entry.word == word) return entry.meaning;
+    return std::nullopt;
+}
+
+/// The end of the `//` or `/*` comment that starts at `at`, or `at` if none does.
+[[nodiscard]] std::size_t endOfComment(std::string_view text, std::size_t at);
 /// Text that is pasted from a web page has no-break spaces.
 [[nodiscard]] std::string withPlainSpaces(std::string_view text);
 
@@ -25,6 +44,8 @@ using Names = std::set<std::string, std::less<>>;
 [[nodiscard]] bool isIdentifier(std::string_view text);
 /// ASCII letters and digits, with one underscore for each run of anything else.
 [[nodiscard]] std::string toIdentifier(std::string_view text);
+/// "glow" for 1, then "glow_2", "glow_3".
+[[nodiscard]] std::string numbered(const std::string& name, int number);
 /// `wanted`, or that with a number after it, which is added to `taken`. Names differ in more than case.
 [[nodiscard]] std::string claimName(const std::string& wanted, Names& taken);
 

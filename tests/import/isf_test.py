@@ -120,6 +120,25 @@ class Isf(ImportTest):
         self.assertIn("'time' becomes the param 'time_'", warnings)
         self.assertIn("'frame' is not among the INPUTS", warnings)
 
+    def test_a_new_name_avoids_those_in_use(self):
+        effect = self.isf("gl_FragColor = vec4(time, time_, TIME, 1);",
+                          [{"NAME": "time", "TYPE": "float", "DEFAULT": 0.2}, {"NAME": "time_", "TYPE": "float", "DEFAULT": 0.4}])
+        self.assertPixels(self.render(effect, "--time", 0.6), [51, 102, 153, 255])
+
+    def test_includes(self):
+        self.write("once.glsl", '#pragma once\n#include "once.glsl"\nfloat grey() {\u00a0return 0.2; }')
+        skipped = '#if 0\n#include "once.glsl"\n#endif\n'
+        effect = self.isf("gl_FragColor = vec4(grey());", before=skipped + '#include "once.glsl"\n' * 2)
+        self.assertPixels(self.render(effect), [51] * 4)
+        self.refused(["check", self.write("bad.fs", "/*{}*/\n" + skipped + "void main() { nope; }")], 1, "bad.fs:5:")
+
+        self.write("a.glsl", '#include "b.glsl"')
+        self.write("b.glsl", '#include "a.glsl"')
+        self.refused(["check", self.isf("", before='#include "a.glsl"')], 1, "b.glsl:1:", "a.glsl includes itself")
+        for level in range(20):
+            self.write(f"{level}.glsl", f'#include "{level + 1}.glsl"\n' * 2)
+        self.refused(["check", self.isf("", before='#include "0.glsl"')], 1, "too many")
+
     def test_sloppy_files(self):
         self.write("lib/negate.glsl", "vec3 negate(vec3 c) { return 1.0 - c; }")
         text = ('My filter, by Ren\xe9\n/* a note */\n/**\n{ "credit": "Ren\xe9\n\tand co", // who\n'
@@ -127,6 +146,8 @@ class Isf(ImportTest):
                 "void main() { gl_FragColor = vec4(negate(IMG_THIS_PIXEL(inputImage).rgb), 1); }")
         for content in (text.encode("latin-1"), b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()):
             self.assertPixels(self.render(self.write("fx.fs", content)), self.inverted())
+        self.lacquer("import", "fx.fs", "-o", "fx.json")
+        self.assertEqual(self.read("fx.json")["description"], "Credit: Ren\xe9  and co")
 
     def test_errors_point_into_the_file(self):
         self.write("bad.fs", '/*{\n"PASSES": [{"TARGET": "a"}, {}]\n}*/\nvoid main() {\n  gl_FragColor = vec4(PASSINDEX + nope);\n}\n')

@@ -169,6 +169,15 @@ class Ogre(ImportTest):
         effect = self.imported(SCENE + f"target_output {{ {quad('mix', 'scene', 'scene')} {quad('add')} }}")
         self.assertPixels(self.render(effect), self.picture * [0.5, 0.5, 0, 1] + [51, 0, 51, 0], 2)
 
+    def test_blending_alpha_apart(self):
+        self.material("a", "vec4(0.2)", state="separate_scene_blend one one one zero\nseparate_scene_blend_op reverse_subtract add")
+        frame = self.render(self.imported(f"target_output {{ input previous\n{quad('a')} }}"))
+        self.assertPixels(frame, np.maximum(self.picture - [51, 51, 51, 204], 0), 1)
+
+    def test_a_texture_matrix_is_not_lost_in_silence(self):
+        self.filter("a", INVERT, state="texture_unit { scroll 0.5 0 }")
+        self.assertIn("'scroll' is not imported", self.warnings)
+
     def test_textures_last_from_frame_to_frame(self):
         self.material("add", "vec4(0.2, 0.0, 0.0, 0.0)", state="scene_blend one one")
         self.material("show", "texture2D(scene, at)")
