@@ -139,6 +139,7 @@ Detour::Detour(const DrawContext& at) : at_(at) {
     glGetBooleanv(GL_COLOR_WRITEMASK, colorMask_.data());
     glGetBooleanv(GL_DEPTH_WRITEMASK, &depthMask_);
     glGetIntegerv(GL_DEPTH_FUNC, &depthFunction_);
+    for (std::size_t i = 0; i < blendSettings.size(); ++i) glGetIntegerv(blendSettings[i], &blend_[i]);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
@@ -147,6 +148,9 @@ Detour::~Detour() {
     glColorMask(colorMask_[0], colorMask_[1], colorMask_[2], colorMask_[3]);
     glDepthMask(depthMask_);
     glDepthFunc(static_cast<GLenum>(depthFunction_));
+    const auto blend = [&](std::size_t setting) { return static_cast<GLenum>(blend_[setting]); };
+    glBlendFuncSeparate(blend(0), blend(1), blend(2), blend(3));
+    glBlendEquationSeparate(blend(4), blend(5));
     glBindFramebuffer(GL_FRAMEBUFFER, at_.framebuffer);
     glViewport(at_.viewport.x, at_.viewport.y, at_.viewport.width, at_.viewport.height);
 }

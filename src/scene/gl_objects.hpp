@@ -74,12 +74,16 @@ public:
 
 private:
     static constexpr std::array<GLenum, 4> capabilities{GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_BLEND, GL_DEPTH_TEST};
+    static constexpr std::array<GLenum, 6> blendSettings{GL_BLEND_SRC_RGB,      GL_BLEND_DST_RGB,
+                                                         GL_BLEND_SRC_ALPHA,    GL_BLEND_DST_ALPHA,
+                                                         GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
 
     const DrawContext& at_;
     std::array<bool, capabilities.size()> enabled_{};
     std::array<GLboolean, 4> colorMask_{};
     GLboolean depthMask_ = GL_TRUE;
     GLint depthFunction_ = GL_LESS;
+    std::array<GLint, blendSettings.size()> blend_{};
 };
 
 } // namespace lacquer::scene

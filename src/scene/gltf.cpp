@@ -1,5 +1,6 @@
 // A glTF file as a world: its tree of nodes, and a camera that frames it.
 
+#include "base/text.hpp"
 #include "scene/gltf_file.hpp"
 #include "scene/rig.hpp"
 
@@ -32,9 +33,10 @@ Choice choose(const GltfFile& file, std::span<const std::string> names) {
     }
     for (const std::string& name : names) {
         if (std::ranges::count(known, name) > 0) continue;
-        std::string message = "the file has no animation or camera named '" + name + "'; the choices are";
-        for (const std::string& other : known) message += " #" + other;
-        throw Error(Error::Cause::BadRequest, message, {file.path()});
+        throw Error(Error::Cause::BadRequest,
+                    "the file has no animation or camera named " + quote(name) + "; the choices are #" +
+                        join(known, " #"),
+                    {file.path()});
     }
     return choice;
 }

@@ -1,9 +1,10 @@
 #include "scene/gltf_file.hpp"
 
+#include "base/text.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <sstream>
 
 namespace lacquer::scene {
 namespace {
@@ -107,10 +108,10 @@ bool keepBytes(tinygltf::Image* image, int, std::string*, std::string*, int, int
 std::string complaints(const std::string& log) {
     constexpr std::size_t longest = 200; // It quotes whole data URIs.
     std::string all;
-    std::istringstream lines(log);
-    for (std::string line; std::getline(lines, line) && all.size() < longest;) {
+    for (std::string line : split(log, "\n")) {
+        if (all.size() >= longest) break;
         const auto has = [&](const char* words) { return line.find(words) != std::string::npos; };
-        if (line.empty() || has("'inverseBindMatrices' property is missing") || has("'node' property is missing") ||
+        if (has("'inverseBindMatrices' property is missing") || has("'node' property is missing") ||
             has("`node` field is missing"))
             continue;
         if (line.starts_with("[json.")) line.erase(0, line.find("] ") + 2);

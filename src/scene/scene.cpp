@@ -122,11 +122,7 @@ std::optional<GltfName> gltfName(std::string_view text) {
 } // namespace
 
 const std::vector<std::string>& sceneNames() {
-    static const std::vector<std::string> names = [] {
-        std::vector<std::string> all(builtins.size());
-        std::ranges::transform(builtins, all.begin(), &Builtin::name);
-        return all;
-    }();
+    static const std::vector<std::string> names = namesOf(builtins);
     return names;
 }
 
@@ -143,10 +139,8 @@ std::shared_ptr<Scene> makeScene(const std::string& nameOrPath) {
         if (nameOrPath == builtin.name) return std::make_shared<WorldScene>(builtin.make());
     if (const std::optional<GltfName> name = gltfName(nameOrPath))
         return std::make_shared<WorldScene>(gltfWorld(name->path, name->choices));
-    std::string known;
-    for (const std::string& name : sceneNames()) known += name + ", ";
-    throw Error(Error::Cause::BadRequest, "'" + nameOrPath + "' is no scene (" + known + "or a .gltf or .glb file)" +
-                                              suggestion(nameOrPath, sceneNames()));
+    throw Error(Error::Cause::BadRequest, quote(nameOrPath) + " is no scene (" + join(sceneNames()) +
+                                              ", or a .gltf or .glb file)" + suggestion(nameOrPath, sceneNames()));
 }
 
 } // namespace lacquer::scene

@@ -263,6 +263,16 @@ TEST_F(Drawing, StepsChooseLayersQueuesAndSchemes) {
     EXPECT_TRUE(isNear(with(R"("scheme": "normals")").at(middle, middle), {0, 0, 1}));
 }
 
+TEST_F(Drawing, AStepsBlendingOutlastsTheScenesOwnPasses) {
+    show("showcase");
+    view.camera() = scene->camera();
+    const auto sky = [&](const std::string& clear) {
+        useSteps(R"({"callback": "scene", "blend": "add", "clear": )" + clear + "}");
+        return render().at(0, side - 1);
+    };
+    EXPECT_TRUE(isNear(sky("[0, 0, 1, 0]") - sky("[0, 0, 0, 0]"), {0, 0, 1}));
+}
+
 TEST_F(Drawing, BoxesOutlineObjects) {
     show("teapot");
     view.camera().position.z = 4;
