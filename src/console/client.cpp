@@ -68,7 +68,7 @@ struct Client::Impl {
                 answer.items.push_back(std::move(message->text));
             }
             if (!socket.send(out)) out.clear(); // Its last words may still be there to read.
-            socket.wait(1, !out.empty());
+            socket.wait(1, out);
             if (!socket.receive(in)) throw std::runtime_error("the program with the console '" + name + "' has ended");
         }
     }
@@ -103,7 +103,7 @@ void Client::follow(std::function<void(const std::string&)> onLine) {
 }
 
 bool Client::wait(double seconds) {
-    if (impl_->in.find('\n') == std::string::npos) impl_->socket.wait(seconds, false);
+    if (impl_->in.find('\n') == std::string::npos) impl_->socket.wait(seconds);
     const bool open = impl_->socket.receive(impl_->in);
     while (impl_->take()) {
     }

@@ -32,6 +32,10 @@ Server::~Server() {
 }
 
 std::size_t Server::poll() {
+    // A command that runs frames polls again, from inside the loop over the peers.
+    if (polling_) return 0;
+    polling_ = true;
+    const std::unique_ptr<bool, void (*)(bool*)> whenDone(&polling_, [](bool* polling) { *polling = false; });
     admit();
     std::size_t commands = 0;
     for (Peer& peer : peers_) commands += serve(peer);

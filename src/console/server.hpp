@@ -43,6 +43,7 @@ private:
     const Log& log_;
     std::vector<Peer> peers_;
     std::uint64_t dropped_ = 0;
+    bool polling_ = false;
 };
 
 } // namespace lacquer::console

@@ -2,7 +2,9 @@
 
 #include "console/socket.hpp"
 
+#include <algorithm>
 #include <array>
+#include <climits>
 #include <cstdlib>
 #include <stdexcept>
 #include <system_error>
@@ -155,9 +157,9 @@ bool Socket::send(std::string& bytes) const {
     return count >= 0 || wouldWait();
 }
 
-void Socket::wait(double seconds, bool toSend) const {
-    pollfd watched{static_cast<Native>(handle_), static_cast<short>(toSend ? POLLIN | POLLOUT : POLLIN), 0};
-    pollSockets(&watched, 1, static_cast<int>(seconds * 1000));
+void Socket::wait(double seconds, std::string_view unsent) const {
+    pollfd watched{static_cast<Native>(handle_), static_cast<short>(unsent.empty() ? POLLIN : POLLIN | POLLOUT), 0};
+    pollSockets(&watched, 1, static_cast<int>(std::clamp(seconds * 1000, 0.0, double{INT_MAX})));
 }
 
 } // namespace lacquer::console

@@ -29,8 +29,8 @@ public:
     bool receive(std::string& into) const;
     /// Removes from `bytes` what there was room to send. False if the other end has gone.
     bool send(std::string& bytes) const;
-    /// Until there is something to receive or, with `toSend`, room to send.
-    void wait(double seconds, bool toSend) const;
+    /// Until there is something to receive, or room for some of `unsent`.
+    void wait(double seconds, std::string_view unsent = {}) const;
 
 private:
     explicit Socket(std::intptr_t handle);

@@ -5,7 +5,7 @@ lacquer_generate_glad(${glad}
     "GL_KHR_debug;GL_ARB_clip_control;GL_ARB_texture_storage;GL_EXT_texture_filter_anisotropic;GL_EXT_color_buffer_float")
 set_source_files_properties(${glad}/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
 
-add_library(lacquer_context STATIC context.cpp window.cpp ${glad}/src/gl.c)
+add_library(lacquer_context STATIC context.cpp program.cpp window.cpp ${glad}/src/gl.c)
 lacquer_target(lacquer_context)
 target_include_directories(lacquer_context SYSTEM PUBLIC ${glad}/include)
 target_compile_definitions(lacquer_context PUBLIC GLFW_INCLUDE_NONE)

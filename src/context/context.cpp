@@ -46,22 +46,22 @@ std::string environment(const char* name) {
 
 std::vector<GlVersion> chooseVersions() {
     const std::string wanted = environment("LACQUER_GL");
-    if (wanted.empty()) return {{4, 6}, {4, 5}, {4, 3}, {4, 1, false, true}, {3, 3}};
+    if (wanted.empty()) return {{4, 6}, {4, 5}, {4, 3}, {4, 1, Profile::ForwardCompatible}, {3, 3}};
     if (wanted == "3.3") {
         tellMesa("MESA_GL_VERSION_OVERRIDE", "3.3");
         tellMesa("MESA_GLSL_VERSION_OVERRIDE", "330");
         tellMesa("MESA_EXTENSION_OVERRIDE", std::string(after41) + after33);
-        return {{3, 3}, {3, 3, false, true}};
+        return {{3, 3}, {3, 3, Profile::ForwardCompatible}};
     }
     if (wanted == "4.1") {
         tellMesa("MESA_GL_VERSION_OVERRIDE", "4.1FC");
         tellMesa("MESA_GLSL_VERSION_OVERRIDE", "410");
         tellMesa("MESA_EXTENSION_OVERRIDE", after41);
-        return {{4, 1, false, true}};
+        return {{4, 1, Profile::ForwardCompatible}};
     }
     if (wanted == "es") {
         tellMesa("MESA_GLES_VERSION_OVERRIDE", "3.0");
-        return {{3, 0, true}};
+        return {{3, 0, Profile::Es}};
     }
     throw Error(Error::Cause::BadRequest, "LACQUER_GL is '" + wanted + "'; it can be 3.3, 4.1 or es");
 }
@@ -81,7 +81,8 @@ Loader heldToVersion(const Loader& driver) {
 void loadGl(const Loader& loader, const GlVersion& version) {
     Loader copy = loader;
     const auto load = [](void* from, const char* name) { return static_cast<Loader*>(from)->load(name); };
-    if ((version.es ? gladLoadGLES2UserPtr(load, &copy) : gladLoadGLUserPtr(load, &copy)) == 0)
+    const bool es = version.profile == Profile::Es;
+    if ((es ? gladLoadGLES2UserPtr(load, &copy) : gladLoadGLUserPtr(load, &copy)) == 0)
         throw Error(Error::Cause::System, "cannot load the OpenGL functions");
 }
 

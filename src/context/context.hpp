@@ -6,11 +6,12 @@
 
 namespace lacquer::context {
 
+enum class Profile : std::uint8_t { Core, ForwardCompatible, Es };
+
 struct GlVersion {
     int majorNumber = 3;
     int minorNumber = 3;
-    bool es = false;
-    bool forwardCompatible = false;
+    Profile profile = Profile::Core;
 };
 
 /// The kinds of context to try, best first: desktop core, unless LACQUER_GL is `3.3`, `4.1` or `es`. For those it

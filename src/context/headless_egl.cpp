@@ -37,11 +37,13 @@ std::vector<EGLDisplay> displays() {
 }
 
 std::vector<EGLint> contextAttributes(const GlVersion& version, bool debug) {
-    const EGLint flags = (debug ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0) |
-                         (version.forwardCompatible ? EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR : 0);
+    const EGLint flags =
+        (debug ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0) |
+        (version.profile == Profile::ForwardCompatible ? EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR : 0);
     std::vector<EGLint> list{EGL_CONTEXT_MAJOR_VERSION, version.majorNumber,   EGL_CONTEXT_MINOR_VERSION,
                              version.minorNumber,       EGL_CONTEXT_FLAGS_KHR, flags};
-    if (!version.es) list.insert(list.end(), {EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT});
+    if (version.profile != Profile::Es)
+        list.insert(list.end(), {EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT});
     list.push_back(EGL_NONE);
     return list;
 }
@@ -69,10 +71,11 @@ struct Headless::Native {
     }
 
     bool open(const HeadlessDesc& desc, const GlVersion& version) {
-        api = version.es ? EGL_OPENGL_ES_API : EGL_OPENGL_API;
+        const bool es = version.profile == Profile::Es;
+        api = es ? EGL_OPENGL_ES_API : EGL_OPENGL_API;
         // clang-format off
         const EGLint wanted[] = {
-            EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, version.es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT,
+            EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT,
             EGL_RED_SIZE, 8, EGL_GREEN_SIZE, 8, EGL_BLUE_SIZE, 8, EGL_ALPHA_SIZE, 8,
             EGL_DEPTH_SIZE, 24, EGL_STENCIL_SIZE, 8, EGL_NONE};
         // clang-format on
@@ -108,8 +111,12 @@ Headless::Headless(const HeadlessDesc& desc) {
         others += (others.empty() ? "" : ", ") + number + " is " + name;
     }
     if (found > 0) throw Error(Error::Cause::System, "LACQUER_DEVICE is '" + wanted + "', but " + others);
-    throw Error(Error::Cause::System, "no OpenGL: EGL offers no device with OpenGL 3.3. Install your GPU's driver, or "
-                                      "Mesa (on Debian and Ubuntu, libegl-mesa0 and libgl1-mesa-dri)");
+    const GlVersion& oldest = versions.back();
+    throw Error(Error::Cause::System,
+                "no OpenGL: EGL offers no device with OpenGL " +
+                    std::string(oldest.profile == Profile::Es ? "ES " : "") + std::to_string(oldest.majorNumber) + "." +
+                    std::to_string(oldest.minorNumber) +
+                    ". Install your GPU's driver, or Mesa (on Debian and Ubuntu, libegl-mesa0 and libgl1-mesa-dri)");
 }
 
 Headless::~Headless() = default;

@@ -30,12 +30,13 @@ std::shared_ptr<Glfw> startGlfw() {
 }
 
 GLFWwindow* open(const WindowDesc& desc, const GlVersion& version) {
+    const bool es = version.profile == Profile::Es;
     glfwDefaultWindowHints();
-    glfwWindowHint(GLFW_CLIENT_API, version.es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
+    glfwWindowHint(GLFW_CLIENT_API, es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, version.majorNumber);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, version.minorNumber);
-    if (!version.es) glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, version.forwardCompatible);
+    if (!es) glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, version.profile == Profile::ForwardCompatible);
     glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, desc.debug);
     glfwWindowHint(GLFW_VISIBLE, desc.visible);
     if (desc.hints) desc.hints();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 
 namespace lacquer::viewer {
 
@@ -18,7 +19,7 @@ public:
     [[nodiscard]] double secondsToNextFrame() const { return (1 - fraction_) / fps_; }
 
     void setPaused(bool paused) { paused_ = paused; }
-    void step() { ++index_; }
+    void step() { advance(1); }
     /// That time becomes frame 0.
     void seek(double seconds) {
         start_ = seconds;
@@ -32,10 +33,14 @@ public:
         if (std::abs(frames - 1) < 0.05) frames = 1; // A display at nearly this rate would otherwise judder.
         double whole = 0;
         fraction_ = std::modf(fraction_ + frames, &whole);
-        index_ += static_cast<int>(whole);
+        advance(whole);
     }
 
 private:
+    void advance(double frames) {
+        index_ = static_cast<int>(std::fmin(index_ + frames, std::numeric_limits<int>::max() - 1));
+    }
+
     double start_;
     double fps_;
     double fraction_ = 0;

@@ -12,6 +12,8 @@ using console::UsageError;
 using console::Variable;
 using console::Words;
 
+constexpr std::size_t mostSteps = 1000;
+
 /// The uses that each name reaches: "bloom" is every use of that name, and "2/bloom" those in the second view.
 std::map<std::string, std::vector<Placed>> usesByName(Document& document) {
     std::map<std::string, std::vector<Placed>> uses;
@@ -111,7 +113,7 @@ void addChainCommands(Session& session) {
     console.addVariables([&] { return paramVariables(document); });
     console.add({"chain", "", "Lists each view's chain", [&](Arguments) { return chainText(document); }});
     console.add({"add", "NAME", "Adds a compositor, or opens a layout, picture or glTF file",
-                 [&](Arguments words) { return session.open(words[0]); }, firstOf(builtinNames)});
+                 quiet([&](Arguments words) { session.open(words[0]); }), firstOf(builtinNames)});
     console.add({"remove", "USE", "Takes a compositor out of its chain",
                  quiet([&](Arguments words) { document.remove(usesNamed(document, words[0])); }), uses});
     console.add({"move", "USE POSITION", "Moves it; 1 is first",
@@ -132,8 +134,7 @@ Extent parseSize(const std::string& text) {
     const std::size_t cross = text.find('x');
     if (cross == std::string::npos) throw UsageError("a size is WxH, or 'window'");
     const Extent size{console::parse<int>(text.substr(0, cross)), console::parse<int>(text.substr(cross + 1))};
-    if (size.empty() || std::max(size.width, size.height) > limits::side)
-        throw UsageError(fmt::format("a side is from 1 to {}", limits::side));
+    if (size.empty()) throw UsageError("a side is at least 1");
     return size;
 }
 
@@ -141,10 +142,6 @@ void addViewCommands(Session& session) {
     console::Console& console = session.console();
     Document& document = session.document();
     Playback& playback = session.playback();
-    const auto shown = [&] {
-        const LayoutDesc layout = document.describe();
-        return layout.views.empty() ? ViewDesc{.camera = Camera{}} : layout.views[document.viewIndex()];
-    };
     console.add({"split", "KIND", "Divides the picture into views", quiet([&](Arguments words) {
                      const int found = indexOf(splits(), words[0]);
                      if (found < 0) throw UsageError("the splits are " + join(namesOf(splits())));
@@ -153,14 +150,16 @@ void addViewCommands(Session& session) {
                  firstOf([] { return namesOf(splits()); })});
     console.add(Variable{"view", "The view being edited", [&] { return std::to_string(document.viewIndex() + 1); },
                          [&](const std::string& text) { document.select(ordinal(text)); }});
-    console.add(Variable{"scene", "What it shows", [shown] { return shown().scene.text; },
-                         [&](const std::string& name) { document.setScene(name); }, scene::sceneNames()});
     console.add(
-        Variable{"camera", "Where its camera stands", [shown] { return Value(shown().camera->position).toString(); }});
+        Variable{"scene", "What it shows",
+                 [&] { return document.view() ? document.describe().views[document.viewIndex()].scene.text : ""; },
+                 [&](const std::string& name) { document.setScene(name); }, scene::sceneNames()});
+    console.add(Variable{"camera", "Where its camera stands",
+                         [&] { return document.view() ? Value(document.view()->camera().position).toString() : ""; }});
     console.add(Variable{"size",
                          "Of the picture: WxH, or 'window'",
                          [&] { return sizeText(playback.size()); },
-                         [&](const std::string& text) { playback.fixedSize = parseSize(text); },
+                         [&](const std::string& text) { session.setSize(parseSize(text)); },
                          {"window", "1280x720", "1920x1080"}});
     console.add(console::variable("lighting", "Off: surfaces show their own colour", playback.lighting));
     console.add(console::variable("showbox", "Outlines each object's bounding box", playback.showBoxes));
@@ -179,7 +178,8 @@ void addTimeCommands(Session& session) {
         [&](double seconds) { clock.seek(seconds); }));
     console.add({"step", "[FRAMES]", "Pauses, and draws the next frames", quiet([&](Arguments words) {
                      const std::size_t count = words.empty() ? 1 : ordinal(words[0]) + 1;
-                     if (count > 1000) throw UsageError("step draws at most 1000 frames at once");
+                     if (count > mostSteps)
+                         throw UsageError(fmt::format("step draws at most {} frames at once", mostSteps));
                      for (std::size_t frame = 0; frame < count; ++frame) player.step();
                  })});
 }

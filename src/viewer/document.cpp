@@ -1,6 +1,7 @@
 #include "viewer/document.hpp"
 
 #include "base/text.hpp"
+#include "viewer/orbit.hpp"
 #include "viewer/reconcile.hpp"
 
 #include <algorithm>
@@ -9,7 +10,7 @@ namespace lacquer::viewer {
 namespace {
 
 constexpr std::size_t undoSteps = 200;
-constexpr const char* cameraGesture = "camera";
+constexpr const char* wheelGesture = "wheel";
 
 stage::Options withoutChain(stage::Options options) {
     options.compositors.clear();
@@ -27,7 +28,7 @@ std::string unusedName(const Chain& chain, const std::string& stem) {
 
 Document::Document(Renderer& renderer, WatchedFiles& files, const stage::Options& options, Log log)
     : files_(files), log_(std::move(log)), stage_(renderer, withoutChain(options)), target_(stage_.buildOffscreen()) {
-    attempt(opening_, [this, options] { open(options, false); });
+    openOrWait(options, Twins::Keep); // So that --set reaches all the uses of a name.
     undo_.clear();
 }
 
@@ -69,7 +70,7 @@ void Document::edit(const std::string& kind, const std::function<void()>& change
 }
 
 void Document::endGesture() {
-    if (gesture_ != cameraGesture) gesture_.clear(); // A wheel has no end to its gesture.
+    if (gesture_ != wheelGesture) gesture_.clear(); // A wheel has no end to its gesture.
 }
 
 void Document::restore(const Snapshot& snapshot) {
@@ -107,7 +108,7 @@ void Document::attempt(Failure& failure, std::function<void()> load) {
     }
 }
 
-void Document::open(const stage::Options& options, bool renameTwins) {
+void Document::open(const stage::Options& options, Twins twins) {
     const std::string first = options.compositors.empty() ? "" : options.compositors[0];
     const std::uint64_t stamp = files_.stamp(first);
     Diagnostics warnings;
@@ -121,7 +122,7 @@ void Document::open(const stage::Options& options, bool renameTwins) {
         } else {
             RenderView& into = requireView();
             for (UseDesc use : loaded.views[0].chain) {
-                if (renameTwins) use.name = unusedName(into.chain(), stage::nameOf(use));
+                if (twins == Twins::Rename) use.name = unusedName(into.chain(), stage::nameOf(use));
                 into.chain().add(use);
             }
         }
@@ -130,12 +131,21 @@ void Document::open(const stage::Options& options, bool renameTwins) {
     log_(warnings);
 }
 
+Diagnostics Document::openOrWait(const stage::Options& options, Twins twins) {
+    Failure failure;
+    attempt(failure, [this, options, twins] { open(options, twins); });
+    if (failure.retry)
+        openings_[options.compositors] = failure;
+    else
+        openings_.erase(options.compositors);
+    return failure.problems;
+}
+
 void Document::add(const std::string& nameOrPath) {
     reload(); // The renderer may remember an older version of the file.
     stage::Options options = stage_.options();
     options.compositors = {nameOrPath};
-    attempt(opening_, [this, options] { open(options, true); });
-    if (waiting()) throw Error(opening_.problems);
+    if (Diagnostics problems = openOrWait(options, Twins::Rename); !problems.empty()) throw Error(std::move(problems));
 }
 
 void Document::remove(const std::vector<Placed>& uses) {
@@ -184,7 +194,11 @@ void Document::setScene(const std::string& nameOrPath) {
 }
 
 void Document::setCamera(const Camera& camera) {
-    edit(cameraGesture, [&] { requireView().camera() = camera; });
+    edit("camera", [&] { requireView().camera() = camera; });
+}
+
+void Document::dolly(float notches) {
+    edit(wheelGesture, [&] { requireView().camera() = dollied(requireView().camera(), notches); });
 }
 
 void Document::resetCamera() {
@@ -210,8 +224,24 @@ void Document::reloadLayout() {
     if (Diagnostics found = stage_.renderer().check(path); hasErrors(found)) throw Error(std::move(found));
     const std::optional<LayoutDesc> contents = stage_.renderer().loadLayout(path);
     if (!contents) throw Error(Error::Cause::InvalidFile, "the file is no longer a layout", {path});
-    edit({}, [&] { reconcile(stage_, target_, merged(layoutFile_.contents, *contents, stage_.describe())); });
+    LayoutDesc layout = merged(layoutFile_.contents, *contents, stage_.describe());
+    if (const std::string& quality = stage_.options().quality; !quality.empty())
+        for (ViewDesc* each : stage::viewsOf(layout)) each->quality = quality;
+    edit({}, [&] { reconcile(stage_, target_, layout); });
     layoutFile_.contents = *contents;
+}
+
+void Document::retryFailures() {
+    const auto retry = [this](Failure& failure) {
+        try {
+            if (failure.retry) attempt(failure, failure.retry);
+        } catch (const Error& error) {
+            failure.problems = error.diagnostics(); // Such as a file that an editor has moved away for a moment.
+        }
+    };
+    for (auto& opening : openings_) retry(opening.second);
+    std::erase_if(openings_, [](const auto& opening) { return !opening.second.retry; });
+    retry(layoutReload_);
 }
 
 bool Document::reload() {
@@ -224,23 +254,21 @@ bool Document::reload() {
     const std::uint64_t stamp = layoutFile_.path.empty() ? 0 : files_.stamp(layoutFile_.path);
     const bool layoutSaved = std::exchange(layoutFile_.stamp, stamp) != stamp && !layoutFile_.path.empty();
     if (layoutSaved) layoutReload_.retry = [this] { reloadLayout(); };
-    const bool retry = (opening_.retry || layoutReload_.retry) && (files_.changed() || layoutSaved);
-    for (Failure* failure : {&opening_, &layoutReload_}) {
-        try {
-            if (retry && failure->retry) attempt(*failure, failure->retry);
-        } catch (const Error& error) {
-            failure->problems = error.diagnostics(); // Such as a file that an editor has moved away for a moment.
-        }
-    }
+    const bool retry = (waiting() || layoutReload_.retry) && (files_.changed() || layoutSaved);
+    if (retry) retryFailures();
     if (result.changed) ++revision_;
     return result.changed || retry;
 }
 
 Diagnostics Document::problems() const {
     Diagnostics all;
-    for (const Diagnostics* part : {&reloadProblems_, &layoutReload_.problems, &opening_.problems})
-        for (const Diagnostic& problem : *part)
+    const auto gather = [&all](const Diagnostics& part) {
+        for (const Diagnostic& problem : part)
             if (problem.severity == Severity::Error && std::ranges::count(all, problem) == 0) all.push_back(problem);
+    };
+    gather(reloadProblems_);
+    gather(layoutReload_.problems);
+    for (const auto& opening : openings_) gather(opening.second.problems);
     return all;
 }
 

@@ -47,6 +47,8 @@ public:
     /// These act on the selected view. A new scene brings its own camera.
     void setScene(const std::string& nameOrPath);
     void setCamera(const Camera& camera);
+    /// Brings the camera closer by notches of a wheel. A run of these is undone together.
+    void dolly(float notches);
     void resetCamera();
     void setActive(bool active);
 
@@ -59,17 +61,20 @@ public:
 
     /// The layout that was opened or saved last, which is followed. Empty if there is none.
     [[nodiscard]] const std::string& layoutPath() const { return layoutFile_.path; }
+    /// Throws Error, as `saveLayout` does.
     void save(const std::string& path);
 
     /// Takes up every file that has been saved. True if there was one.
     bool reload();
     /// The errors that stand between the files and the picture.
     [[nodiscard]] Diagnostics problems() const;
-    /// Whether some of those are of a file that has not yet been opened, which `giveUp` forgets.
-    [[nodiscard]] bool waiting() const { return static_cast<bool>(opening_.retry); }
-    void giveUp() { opening_ = {}; }
+    /// Whether some of those are of files that have not yet been opened, which `giveUp` forgets.
+    [[nodiscard]] bool waiting() const { return !openings_.empty(); }
+    void giveUp() { openings_.clear(); }
 
 private:
+    /// What becomes of a new use whose name its chain already has.
+    enum class Twins : std::uint8_t { Keep, Rename };
     /// A load that failed on an invalid file.
     struct Failure {
         Diagnostics problems{};
@@ -89,7 +94,11 @@ private:
     void travel(std::deque<Snapshot>& from, std::deque<Snapshot>& to);
     void restore(const Snapshot& snapshot);
     void attempt(Failure& failure, std::function<void()> load);
-    void open(const stage::Options& options, bool renameTwins);
+    void open(const stage::Options& options, Twins twins);
+    /// Gives the errors of invalid files, which then wait to be mended.
+    Diagnostics openOrWait(const stage::Options& options, Twins twins);
+    /// Tries every load that failed again.
+    void retryFailures();
     void reloadLayout();
     [[nodiscard]] RenderView& requireView() const;
 
@@ -103,7 +112,7 @@ private:
     std::deque<Snapshot> redo_;
     std::string gesture_;
     LayoutFile layoutFile_;
-    Failure opening_;
+    std::map<std::vector<std::string>, Failure> openings_; ///< By the files that were asked for.
     Failure layoutReload_;
     Diagnostics reloadProblems_;
 };

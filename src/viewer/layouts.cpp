@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "stage/options.hpp"
+#include "viewer/paths.hpp"
 
 #include <algorithm>
 
@@ -14,11 +15,6 @@ constexpr std::size_t sealDigits = 10;
 std::string checksum(const std::string& text) {
     constexpr std::uint64_t smallest = 1'000'000'000;
     return std::to_string(smallest + hashBytes(text.data(), text.size()) % (9 * smallest));
-}
-
-bool exists(const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::exists(std::filesystem::symlink_status(pathFromUtf8(path), ignored));
 }
 
 std::vector<std::string> useNames(const std::vector<UseDesc>& chain) {
@@ -54,10 +50,11 @@ UseDesc mergedUse(const UseDesc& before, const UseDesc& after, UseDesc current) 
 }
 
 ViewDesc mergedView(const ViewDesc& before, ViewDesc after, const ViewDesc& current) {
-    if (after.camera == before.camera) after.camera = current.camera;
+    const bool sameScene = after.scene.text == before.scene.text; // A new scene brings its own camera.
+    if (sameScene && after.camera == before.camera) after.camera = current.camera;
+    if (sameScene) after.scene = current.scene;
     if (after.viewport == before.viewport) after.viewport = current.viewport;
     if (after.active == before.active) after.active = current.active;
-    if (after.scene.text == before.scene.text) after.scene = current.scene;
 
     std::vector<UseDesc> chain = useNames(after.chain) == useNames(before.chain) ? current.chain : after.chain;
     const std::vector<std::string> names = useNames(chain);
@@ -115,7 +112,7 @@ LayoutDesc merged(const LayoutDesc& before, const LayoutDesc& after, const Layou
 }
 
 bool maySaveOver(const std::string& path) {
-    if (!exists(path)) return true;
+    if (!isTaken(path)) return true;
     try {
         std::string text = normalizeText(DiskFileSystem().read(path, limits::textFileBytes).value_or(""), path);
         const std::size_t seal = text.find(sealStart);
@@ -128,6 +125,7 @@ bool maySaveOver(const std::string& path) {
 }
 
 void saveLayout(LayoutDesc layout, const std::string& path) {
+    if (!hasExtension(path, {".json"})) throw Error(Error::Cause::BadRequest, "a layout's name ends in .json", {path});
     if (!maySaveOver(path))
         throw Error(Error::Cause::BadRequest, "this file was written or edited by hand; save under another name",
                     {path});
@@ -137,12 +135,6 @@ void saveLayout(LayoutDesc layout, const std::string& path) {
     std::string text = layoutToJson(layout, path);
     text.insert(text.find(sealStart) + sealStart.size(), checksum(text));
     writeFile(path, text);
-}
-
-std::string freePath(const std::string& stem, const std::string& extension) {
-    std::string path = stem + extension;
-    for (int number = 2; exists(path); ++number) path = stem + "-" + std::to_string(number) + extension;
-    return path;
 }
 
 } // namespace lacquer::viewer

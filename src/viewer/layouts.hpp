@@ -21,10 +21,8 @@ struct Split {
 
 /// Whether nothing is at `path`, or only a layout from `saveLayout` that nobody has edited since.
 [[nodiscard]] bool maySaveOver(const std::string& path);
-/// Throws Error unless `maySaveOver`. The file's description ends in a checksum, by which it is known again.
+/// Throws Error unless the name ends in .json and `maySaveOver`. The file's description ends in a checksum, by which
+/// it is known again.
 void saveLayout(LayoutDesc layout, const std::string& path);
-
-/// "stem.extension", or the first of "stem-2.extension" and so on that does not exist.
-[[nodiscard]] std::string freePath(const std::string& stem, const std::string& extension);
 
 } // namespace lacquer::viewer

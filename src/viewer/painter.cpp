@@ -1,6 +1,6 @@
 #include "viewer/painter.hpp"
 
-#include "context/context.hpp"
+#include "context/program.hpp"
 
 #include <glad/gl.h>
 
@@ -54,22 +54,8 @@ void main() {
 )";
 
 GLuint link(const std::string& fragmentShader) {
-    const std::string version =
-        context::isEs() ? "#version 300 es\nprecision highp float;\nprecision highp int;\n" : "#version 330 core\n";
     const GLuint program = glCreateProgram();
-    for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
-        const std::string source = version + (stage == GL_VERTEX_SHADER ? vertexShader : fragmentShader);
-        const char* text = source.c_str();
-        const GLuint shader = glCreateShader(stage);
-        glShaderSource(shader, 1, &text, nullptr);
-        glCompileShader(shader);
-        glAttachShader(program, shader);
-        glDeleteShader(shader);
-    }
-    glLinkProgram(program);
-    GLint linked = GL_FALSE;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked == GL_FALSE) throw Error(Error::Cause::System, "the driver refuses the inspector's shader");
+    context::linkProgram(program, vertexShader, fragmentShader);
     return program;
 }
 
@@ -97,10 +83,6 @@ void Surface::bind(Extent size) {
     glBindTexture(GL_TEXTURE_2D, texture_);
     glTexImage2D(GL_TEXTURE_2D, 0, format_ == Format::Rgba8 ? GL_RGBA8 : GL_RGBA32F, size.width, size.height, 0,
                  GL_RGBA, numberType(format_), nullptr);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_, 0);
 }
 

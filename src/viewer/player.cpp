@@ -9,11 +9,26 @@ constexpr double thumbnailInterval = 0.25;
 
 } // namespace
 
+bool Player::State::follows(const State& last) const {
+    return index == last.index + 1 && start == last.start && revision == last.revision &&
+           playback.size() == last.playback.size() && playback.lighting == last.playback.lighting &&
+           playback.showBoxes == last.playback.showBoxes;
+}
+
 Player::State Player::state() const {
     State now{playback,       document_.revision(), playback.inspection.wanted() ? document_.viewIndex() : 0,
               clock_.start(), clock_.index(),       playback.inspection.thumbnails && clock_.paused()};
     now.playback.room = playback.size();
     return now;
+}
+
+void Player::pass(double seconds) {
+    if (clock_.start() == drawn_.start && clock_.index() == drawn_.index) clock_.pass(seconds);
+}
+
+void Player::stepBack() {
+    clock_.setPaused(true);
+    clock_.seek(clock_.seconds() - 1 / clock_.fps());
 }
 
 void Player::step() {
@@ -26,9 +41,13 @@ void Player::step() {
 bool Player::draw() {
     if (!stale()) return false;
     const State now = state();
-    repeats_ = now == drawn_ ? repeats_ - 1 : playback.timing && clock_.paused() ? timingLag : 0;
+    if (now == drawn_)
+        --repeats_;
+    else
+        repeats_ = playback.timing && clock_.paused() ? timingLag : 0;
+    unbroken_ = now.index == 0 || (unbroken_ && now.follows(drawn_));
     // Frame 0 is always what `render` would give for it.
-    if (now.index == 0 || now.start != drawn_.start)
+    if (now.index == 0)
         for (RenderView* view : document_.stage().views()) view->resetHistory();
     const bool thumbnails = clock_.paused() || std::abs(clock_.seconds() - thumbnailSeconds_) > thumbnailInterval;
     if (thumbnails) thumbnailSeconds_ = clock_.seconds();

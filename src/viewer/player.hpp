@@ -29,14 +29,19 @@ public:
 
     [[nodiscard]] Clock& clock() { return clock_; }
     [[nodiscard]] Inspector& inspector() { return inspector_; }
+    /// Lets wall time pass, unless the clock's frame is still to be drawn: so a seek always starts on frame 0.
+    void pass(double seconds);
     /// Pauses, and draws the next frame.
     void step();
+    void stepBack();
 
     /// True if it drew. An Error becomes `problems`.
     bool draw();
     [[nodiscard]] bool stale() const { return state() != drawn_ || repeats_ > 0; }
     [[nodiscard]] const Diagnostics& problems() const { return problems_; }
     [[nodiscard]] std::uint64_t framesDrawn() const { return framesDrawn_; }
+    /// Whether every frame from 0 to this one was drawn once, with no edit between, as `render` would draw them.
+    [[nodiscard]] bool unbroken() const { return unbroken_; }
 
 private:
     struct State {
@@ -47,6 +52,8 @@ private:
         int index = -1;
         bool thumbnailsCurrent = false;
         bool operator==(const State&) const = default;
+        /// Whether this is the next frame of the same picture.
+        [[nodiscard]] bool follows(const State& last) const;
     };
 
     [[nodiscard]] State state() const;
@@ -56,7 +63,8 @@ private:
     Document& document_;
     Inspector inspector_;
     State drawn_;
-    int repeats_ = 0;
+    int repeats_ = 0; ///< Draws still owed to a paused frame, for its timings to arrive.
+    bool unbroken_ = false;
     double thumbnailSeconds_ = 0;
     std::uint64_t framesDrawn_ = 0;
     Diagnostics problems_;

@@ -1,6 +1,7 @@
 #include "viewer/session.hpp"
 
 #include "base/text.hpp"
+#include "regress/escape.hpp"
 #include "regress/suite/suite.hpp"
 
 #include <fmt/core.h>
@@ -13,10 +14,11 @@ namespace {
 
 /// Past this many frames, a test starts afresh at the present time instead of drawing them all.
 constexpr int framesInATest = 61;
+/// What `render` and a suite take when they are not told.
+constexpr double usualFps = 60;
 
-std::string withExtension(const std::string& path, const char* usual) {
-    return pathFromUtf8(path).has_extension() ? path : path + usual;
-}
+constexpr const char* historyCaveat =
+    "\nAny effect with history will differ there. To match it, scrub, then step to the frame with no edit between.";
 
 Diagnostics checkQuietly(Renderer& renderer, const std::string& file) try {
     return renderer.check(file);
@@ -31,13 +33,6 @@ RendererDesc withFiles(RendererDesc desc, std::shared_ptr<FileSystem> files) {
 
 } // namespace
 
-std::vector<std::string> sceneExtensions() { return {".png", ".jpg", ".jpeg", ".exr", ".hdr", ".gltf", ".glb"}; }
-
-bool hasExtension(const std::string& path, const std::vector<std::string>& extensions) {
-    std::string extension = lowerCase(pathToUtf8(pathFromUtf8(path).extension()));
-    return std::ranges::count(extensions, extension) > 0;
-}
-
 std::string mebibytes(std::size_t bytes) { return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20)); }
 
 Session::Session(const Loader& loader, const ViewerDesc& desc)
@@ -46,7 +41,7 @@ Session::Session(const Loader& loader, const ViewerDesc& desc)
       document_(renderer_, *files_, desc.stage, [this](const Diagnostics& warnings) { log(warnings); }),
       player_(document_, Clock(desc.timeSeconds, desc.fps)) {
     const bool hasPicture = !desc.stage.input.empty();
-    playback().fixedSize = desc.size.empty() && hasPicture ? document_.stage().naturalSize() : desc.size;
+    setSize(desc.size.empty() && hasPicture ? document_.stage().naturalSize() : desc.size);
     playback().optimize = desc.stage.optimize;
     player_.clock().setPaused(desc.paused);
     console_.log("Lacquer " + std::string(version()) + " on " + renderer_.deviceName());
@@ -67,7 +62,7 @@ bool Session::update() {
     const bool drew = player_.draw();
 
     Diagnostics problems = document_.problems();
-    problems.insert(problems.end(), player_.problems().begin(), player_.problems().end());
+    append(problems, player_.problems());
     const bool changed = problems != problems_;
     problems_ = std::move(problems);
     if (changed) log(problems_);
@@ -100,12 +95,19 @@ bool Session::updateWarnings() {
     return true;
 }
 
-std::string Session::open(const std::string& nameOrPath) {
+void Session::open(const std::string& nameOrPath) {
     if (hasExtension(nameOrPath, sceneExtensions()))
         document_.setScene(nameOrPath);
     else
         document_.add(nameOrPath);
-    return {};
+}
+
+void Session::setSize(Extent size) {
+    if (std::max(size.width, size.height) > limits::side ||
+        static_cast<std::size_t>(size.width) * size.height > limits::picturePixels)
+        throw Error(Error::Cause::BadRequest, fmt::format("{} is past the limit of {} a side and {} pixels",
+                                                          sizeText(size), limits::side, limits::picturePixels));
+    playback().fixedSize = size;
 }
 
 std::string Session::title() const {
@@ -127,20 +129,26 @@ std::string Session::unsavedSwitches() const {
     return now.lighting && !now.showBoxes ? "" : "\nA layout does not hold 'lighting' and 'showbox'.";
 }
 
-std::string Session::save(const std::string& path) {
-    const std::string file = path.empty() ? defaultLayoutPath() : withExtension(path, ".json");
-    document_.save(file);
+std::string Session::renderCommand(const std::string& layoutPath) {
     const Clock& clock = player_.clock();
-    std::string command = "lacquer render " + console::quote(file) + " --size " + sizeText(playback().size());
+    std::string command = "lacquer render " + regress::shellWord(layoutPath) + " --size " + sizeText(playback().size());
     if (clock.start() != 0) command += " --time " + console::print(clock.start());
     if (clock.index() != 0) command += " --frames " + std::to_string(clock.index() + 1);
-    if (clock.fps() != 60) command += " --fps " + console::print(clock.fps());
+    if (clock.fps() != usualFps) command += " --fps " + console::print(clock.fps());
     if (!playback().optimize || playback().inspection.wanted()) command += " --no-optimize";
-    return "Saved " + file + ". This frame is:\n" + command + " -o frame.png" + unsavedSwitches();
+    return command + " -o frame.png";
+}
+
+std::string Session::save(const std::string& path) {
+    const std::string file = path.empty() ? defaultLayoutPath() : jsonPath(path);
+    update();
+    document_.save(file);
+    return "Saved " + file + ". This frame is:\n" + renderCommand(file) + unsavedSwitches() +
+           (player_.unbroken() ? "" : historyCaveat);
 }
 
 std::string Session::screenshot(const std::string& path) {
-    const std::string file = path.empty() ? freePath(title(), ".png") : withExtension(path, ".png");
+    const std::string file = path.empty() ? freePath(title(), ".png") : picturePath(path);
     update();
     if (!player_.problems().empty()) throw Error(player_.problems());
     saveImage(renderer_.read(document_.target().texture()), file);
@@ -152,8 +160,9 @@ std::string Session::addTest(const std::string& suitePath, const std::string& na
         throw Error(Error::Cause::BadRequest, "a test needs a name, without / \\ or :");
     const std::string layout =
         freePath(pathToUtf8(pathFromUtf8(suitePath).parent_path() / pathFromUtf8(name + "_layout")), ".json");
+    update();
     const Clock& clock = player_.clock();
-    const bool replay = clock.index() < framesInATest && clock.fps() == 60;
+    const bool replay = clock.index() < framesInATest && clock.fps() == usualFps;
     saveLayout(document_.describe(), layout);
     try {
         regress::addToSuite(suitePath,
@@ -168,8 +177,8 @@ std::string Session::addTest(const std::string& suitePath, const std::string& na
         std::filesystem::remove(pathFromUtf8(layout), ignored);
         throw;
     }
-    return "Added and approved " + quote(name) + ". Run it with:\nlacquer test " + console::quote(suitePath) +
-           unsavedSwitches();
+    return "Added and approved " + quote(name) + ". Run it with:\nlacquer test " + regress::shellWord(suitePath) +
+           unsavedSwitches() + (player_.unbroken() && (replay || clock.index() == 0) ? "" : historyCaveat);
 }
 
 } // namespace lacquer::viewer

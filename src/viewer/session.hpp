@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/text.hpp"
+#include "viewer/paths.hpp"
 #include "viewer/player.hpp"
 #include "viewer/viewer.hpp"
 
@@ -31,10 +32,13 @@ public:
     /// What `check` says of the author's own compositors in the chains.
     [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
 
+    /// A compositor, a layout, a picture or a glTF file, told apart by its extension. Throws Error.
+    void open(const std::string& nameOrPath);
+    /// Of the picture. If it is empty, the picture follows the window. Throws Error past the limits.
+    void setSize(Extent size);
+
     // These return what to tell the author, and throw Error.
 
-    /// A compositor, a layout, a picture or a glTF file, told apart by its extension.
-    std::string open(const std::string& nameOrPath);
     /// With no path, `defaultLayoutPath`.
     std::string save(const std::string& path);
     /// With no path, under a new name in the current folder.
@@ -44,7 +48,7 @@ public:
 
     /// The layout that is open if the viewer may replace it, else a new name.
     [[nodiscard]] std::string defaultLayoutPath() const;
-    /// The chain's names, as a file name.
+    /// The stem of the layout's file, or else of the selected view's last compositor.
     [[nodiscard]] std::string title() const;
 
     bool panels = true;
@@ -53,6 +57,7 @@ public:
 private:
     void log(const Diagnostics& diagnostics);
     bool updateWarnings();
+    [[nodiscard]] std::string renderCommand(const std::string& layoutPath);
     [[nodiscard]] std::string unsavedSwitches() const;
 
     Loader loader_;
@@ -69,12 +74,7 @@ private:
 /// Gives the session's console the viewer's commands and variables.
 void addCommands(Session& session);
 
-/// Of the files that a view can show.
-[[nodiscard]] std::vector<std::string> sceneExtensions();
-/// In any case. `extensions` are in lower case, with their dots.
-[[nodiscard]] bool hasExtension(const std::string& path, const std::vector<std::string>& extensions);
 /// As "12.5 MiB".
 [[nodiscard]] std::string mebibytes(std::size_t bytes);
-/// As "1280x720".
 
 } // namespace lacquer::viewer

@@ -1,6 +1,7 @@
 #include "viewer/viewer.hpp"
 
 #include "context/window.hpp"
+#include "regress/escape.hpp"
 #include "viewer/ui/screen.hpp"
 
 #include <GLFW/glfw3.h>
@@ -28,7 +29,7 @@ void listen(Session& session, const std::string& name) {
     try {
         const std::string chosen =
             name.empty() ? session.console().listen("view", console::IfTaken::Number) : session.console().listen(name);
-        session.log("Attach with: lacquer console " + console::quote(chosen));
+        session.log("Attach with: lacquer console " + regress::shellWord(chosen));
     } catch (const std::runtime_error& error) {
         throw Error(Error::Cause::System, error.what());
     }
@@ -54,7 +55,7 @@ public:
             hidden_ = glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_TRUE;
             const double elapsed = glfwGetTime() - last;
             last += elapsed;
-            if (!hidden_ && session_.player().framesDrawn() > 0) session_.player().clock().pass(elapsed);
+            if (!hidden_) session_.player().pass(elapsed);
             turn();
         }
     }
@@ -91,10 +92,11 @@ private:
         const bool changed = session_.update();
         if (changed && session_.player().clock().paused()) gui_.input().wake();
         if (changed || commanded || screen_.stale()) screen_.draw();
-        if (std::string title = session_.title() + " - Lacquer"; (changed || commanded) && title != title_) {
-            title_ = std::move(title);
-            glfwSetWindowTitle(window_.handle(), title_.c_str());
-        }
+        if (changed || commanded) setTitle(session_.title() + " - Lacquer");
+    }
+
+    void setTitle(const std::string& title) {
+        if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_.handle(), title.c_str());
     }
 
     context::Window window_{windowDesc()};
@@ -109,6 +111,9 @@ private:
 
 void run(const ViewerDesc& desc) {
     for (const std::string& compositor : desc.stage.compositors) stage::requireCompositor(compositor);
+    // A kind of file that cannot be written is refused now, and not when the work is done.
+    if (!desc.output.empty())
+        (void)encodeImage(Image::blank({1, 1}, Format::Rgba8, Space::Srgb), picturePath(desc.output));
     Viewer viewer(desc);
     // So that Ctrl+C leaves no socket behind. A second one ends the process at once.
     for (const int number : {SIGINT, SIGTERM})

@@ -155,6 +155,15 @@ TEST_F(Listening, CommandsRunInTheNextPollAndNotBefore) {
     EXPECT_EQ(replies, "done 0 \ndone 0 \n");
 }
 
+TEST_F(Listening, ACommandMayRunFramesThatPoll) {
+    console.add(Command{"frame", "", "", [&](Arguments) { return std::to_string(console.poll()); }});
+    const Socket socket = send("run frame\nrun count\n");
+    EXPECT_EQ(console.poll(), 2U);
+    std::string replies;
+    socket.receive(replies);
+    EXPECT_EQ(replies, "done 0 0\ndone 0 3\n");
+}
+
 TEST_F(Listening, AFollowerGetsThePastAndThenWhatComesFromAnyThread) {
     console.log("before");
     Words seen;

@@ -1,11 +1,12 @@
 import json
 import math
-import shlex
+import subprocess
 import unittest
 
 import numpy as np
 
 from harness import ViewerTest, shader, until
+from tool import LACQUER
 
 
 class Editing(ViewerTest):
@@ -76,13 +77,36 @@ class Editing(ViewerTest):
 
         viewer.key("ctrl+s")
         viewer.box("path")
-        viewer.enter("saved/my layout.json")
+        viewer.enter("saved/my $HOME (1).json")
         until(lambda: "lacquer render" in viewer.log(), "the save")
         command = next(line for line in viewer.log().splitlines() if line.startswith("lacquer render"))
-        self.lacquer(*shlex.split(command)[1:])
+        subprocess.run(["sh", "-c", command.replace("lacquer", '"$0"', 1), LACQUER], cwd=self.folder, check=True)
         shot = viewer.screenshot()
         self.assertGreater(len(np.unique(shot)), 100)
         np.testing.assert_array_equal(self.pixels("frame.png"), shot)
+        self.assertNotIn("history", viewer.log())
+
+        viewer.run("set gain.amount 0.5")
+        self.assertIn("history will differ", viewer.run("save edited"))
+        viewer.run("time 1")
+        viewer.run("step 2")
+        self.assertNotIn("history", viewer.run("save stepped"))
+
+    def test_each_drag_of_the_camera_is_undone_by_itself(self):
+        viewer = self.view("--scene", "teapot", "--size", "200x200")
+        places = [viewer.run("camera")]
+        for panel, widget in ("2", "active"), ("1", "add"):
+            viewer.drag(viewer.point("picture"), viewer.point("picture", 0.8))
+            viewer.key(panel)  # Once it shows, the drag is over.
+            viewer.box(widget)
+            places.append(viewer.run("camera"))
+        viewer.click("picture", button=4)
+        viewer.xdotool("click", 4, "key", "2")
+        viewer.box("active")
+        self.assertEqual(len({*places, viewer.run("camera")}), 4)
+        for place in reversed(places):
+            viewer.run("undo")
+            self.assertEqual(viewer.run("camera"), place)
 
     def test_saving_spares_what_was_written_by_hand(self):
         self.write_effects()
@@ -93,6 +117,8 @@ class Editing(ViewerTest):
             before = (self.folder / name).read_bytes()
             self.assertEqual(viewer.attempt(f"save {name}")[0], 1)
             self.assertEqual((self.folder / name).read_bytes(), before)
+        self.assertIn("ends in .json", viewer.attempt("save new.frag")[1])
+        self.assertFalse((self.folder / "new.frag").exists())
 
         saved = self.folder / "mine-2.json"
         viewer.run("save")

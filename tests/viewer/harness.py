@@ -85,6 +85,14 @@ class Viewer:
         with Image.open(self.folder / "shot.png") as picture:
             return np.asarray(picture.convert("RGBA"))
 
+    def widgets(self, start):
+        """The rest of the name of each widget on show whose name starts so."""
+        self.socket.sendall(f'complete locate "{start}\n'.encode())
+        names = []
+        while (reply := self.replies.readline()).startswith("item "):
+            names.append(reply[len("item " + start):-1])
+        return names
+
     def shows(self, widget):
         return self.attempt("locate " + shlex.quote(widget))[0] == 0
 
@@ -121,9 +129,9 @@ class Viewer:
         """What is on the screen."""
         return np.asarray(ImageGrab.grab(box, xdisplay=self.display.name)).astype(int)
 
-    def expect_colour(self, colour, x=0.5, y=0.9):
-        """Waits until the screen has this colour at that place in the picture."""
-        left, top = self.point("picture", x, y)
+    def expect_colour(self, colour, x=0.5, y=0.9, widget="picture"):
+        """Waits until the screen has this colour at that place in the widget."""
+        left, top = self.point(widget, x, y)
         until(lambda: np.abs(self.window((left, top, left + 1, top + 1))[0, 0] - colour).max() <= 1, f"the colour {colour}")
 
 

@@ -58,6 +58,35 @@ class Reload(ViewerTest):
         viewer.expect_colour((0, 0, 255))
         self.assertEqual(viewer.attempt("reload"), (0, ""))
 
+    def test_broken_files_go_on_waiting_while_others_are_added(self):
+        self.write_effects()
+        self.effect("red", "oops")
+        self.effect("green", "oops")
+        viewer = self.view("red.json", "--input", "grey.png")
+        self.assertEqual(viewer.attempt("add green.json")[0], 1)
+        viewer.run("add lift.json")
+        self.assertRegex(viewer.attempt("reload")[1], r"(?s)green\.frag.*red\.frag")
+        self.effect("red", "vec4(1, 0, 0, 1)")
+        viewer.expect("chain", "1: lift, red")
+        self.effect("green", "vec4(0, 1, 0, 1)")
+        viewer.expect("chain", "1: lift, red, green")
+
+    def test_a_layouts_new_scene_brings_its_camera_and_the_quality_stays(self):
+        self.effect("fine", "vec4(0, 1, 0, 1)")
+        self.effect("plain", "vec4(1, 0, 0, 1)")
+        self.write("both.json", {"techniques": [{"quality": "high", "steps": [{"shader": "fine.frag"}]},
+                                                {"steps": [{"shader": "plain.frag"}]}]})
+        self.write("mine.json", {"views": [{"chain": ["both.json"]}]})
+        viewer = self.view("mine.json", "--input", "grey.png", "--size", "64x64", "--quality", "high")
+        viewer.run("scene teapot")
+        teapots = viewer.run("camera")
+        viewer.run("undo")
+        self.assertNotEqual(viewer.run("camera"), teapots)
+        self.write("mine.json", {"views": [{"scene": "teapot", "chain": ["both.json"]}]})
+        viewer.expect("scene", "teapot")
+        self.assertEqual(viewer.run("camera"), teapots)
+        self.assertPixels(viewer.screenshot(), (0, 255, 0, 255))
+
     def test_a_param_that_does_nothing_is_pointed_out(self):
         self.write_effects()
         viewer = self.view("gain.json", "--input", "grey.png")

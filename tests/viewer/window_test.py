@@ -1,3 +1,4 @@
+import subprocess
 import unittest
 
 import numpy as np
@@ -13,13 +14,31 @@ class Window(ViewerTest):
         self.lacquer("render", *options, "-o", "rendered.png")
         np.testing.assert_array_equal(self.pixels("viewed.png"), self.pixels("rendered.png"))
 
+    def test_the_oldest_contexts_show_the_same_window(self):
+        self.write_effects()
+        windows = []
+        for gl, device in ("3.3", "3.3 (Core"), ("4.1", "4.1 (Core"), ("es", "OpenGL ES 3.0"):
+            self.environment["LACQUER_GL"] = gl
+            viewer = self.view("lift.json", "--input", "grey.png")
+            self.assertIn(device, viewer.stat("device"))
+            viewer.key("3")
+            viewer.expect_colour((151, 151, 151), widget="thumbnail lift.lift:output")
+            viewer.expect_colour((151, 151, 151))
+            windows.append(viewer.window(viewer.box("Inspect")))
+            viewer.close()  # Which fails if there was a GL error.
+        self.assertGreater(windows[0].max(), 200)
+        for window in windows[1:]:
+            self.assertPixels(window, windows[0], tolerance=1)
+
     def test_failures_have_their_statuses(self):
         self.write("bad.json", '{"stpes": []}')
         result = self.lacquer("view", "bad.json", "--frames", "1", status=1)
         self.assertEqual(result.stderr.count("bad.json:1:2: error"), 1)
         self.lacquer("view", "absent.json", status=2)
         self.lacquer("view", "simple_bloom", "--set", "simple_bloom.absent=1", status=2)
+        self.assertIn("limit", self.lacquer("view", "--size", "16384x8192", status=2).stderr)
         self.environment["DISPLAY"] = ""
+        self.assertIn("last.bmp", self.lacquer("view", "-o", "last.bmp", status=2).stderr)
         self.assertIn("cannot open a window", self.lacquer("view", status=2).stderr)
 
     def test_the_picture_follows_the_window_and_tab_hides_the_panels(self):
@@ -61,6 +80,29 @@ class Window(ViewerTest):
         until((self.folder / "clock.png").exists, "the screenshot")
         viewer.key("Home")
         viewer.expect_colour((0, 0, 0))
+
+    def test_going_home_while_playing_clears_history(self):
+        self.effect("first", "historyValid ? texture(source, uv) : vec4(vec3(level), 1.0)",
+                    "uniform float level;\nuniform bool historyValid;", step={"inputs": {"source": "output"}},
+                    targets={"output": {"history": True}}, params={"level": {"type": "float", "default": 0}})
+        # At this rate, the clock has moved on before any frame can be drawn.
+        viewer = self.view("first.json", "--input", "grey.png", "--fps", "1000000")
+        viewer.run("step")
+        viewer.run("first.level 1")
+        viewer.run("paused off")
+        viewer.expect_colour((0, 0, 0))
+        viewer.key("Home")
+        viewer.expect_colour((255, 255, 255))
+
+    def test_shortcuts_follow_the_keyboards_layout(self):
+        self.write_effects()
+        self.addCleanup(subprocess.run, ["setxkbmap", "us"], env=self.environment, check=True)
+        subprocess.run(["setxkbmap", "fr"], env=self.environment, check=True)
+        viewer = self.view("gain.json", "--input", "grey.png")
+        viewer.run("set gain.amount 2")
+        # By their key codes, these are Ctrl+Q and Ctrl+W on a US keyboard, and Ctrl+A and Ctrl+Z on this one.
+        viewer.key("37+24", "37+25")
+        viewer.expect("gain.amount", "1")
 
     def test_chinese_is_shown_and_typed(self):
         for name in "一", "漆":
@@ -118,6 +160,37 @@ class Inspection(ViewerTest):
         viewer.click("optimize")
         until(lambda: int(viewer.stat("passes")) > 1, "the plain plan")
         viewer.expect_colour((255, 0, 0))
+
+    def test_thumbnails_show_each_step_and_the_pointer_reads_a_pixel(self):
+        self.effect("grid", "vec4(floor(gl_FragCoord.xy) / 4.0, 0.0, 1.0)")
+        self.effect("spot", "vec4(0.0, 0.0, gl_FragCoord.x + gl_FragCoord.y < 1.5 ? uintBitsToFloat(bits) : 1.0, 1.0)",
+                    "uniform uint bits = 0x7f800000u;", targets={"output": {"format": "rgba16f"}})
+        viewer = self.view("grid.json", "spot.json", "--input", "grey.png", "--size", "4x4")
+        viewer.click("Inspect")
+        # A square picture takes the middle five eighths of a thumbnail's frame.
+        viewer.expect_colour((0, 191, 0), 0.25, 0.1, widget="thumbnail grid.grid:output")
+        viewer.expect_colour((191, 0, 0), 0.75, 0.9, widget="thumbnail grid.grid:output")
+        viewer.expect_colour((0, 255, 255), 0.25, 0.9, widget="thumbnail spot.spot:output")
+        viewer.expect_colour((0, 0, 255), 0.75, 0.9, widget="thumbnail spot.spot:output")
+
+        viewer.run("inspect grid.grid:output")
+        viewer.expect_colour((191, 0, 0), 0.9, 0.9)
+        for place, readout in ((0.3, 0.1), "1,3 R 0.25 G 0.75 B 0 A 1"), ((0.6, 0.9), "2,0 R 0.5 G 0 B 0 A 1"):
+            viewer.xdotool("mousemove", *viewer.point("picture", *place))
+            until(lambda: viewer.widgets("readout ") == [readout], readout)
+
+    def test_the_graph_joins_each_pass_to_those_that_it_reads(self):
+        self.write_effects()
+        self.effect("shift", "texture(source, uv + 0.01)")
+        viewer = self.view("gain.json", "lift.json", "shift.json", "--input", "grey.png")
+        viewer.click("Plan")
+        left, _, _, bottom = viewer.box("pass gain.gain+lift.lift")
+        (rest,) = viewer.widgets("pass shift.shift")
+        top = viewer.box("pass shift.shift" + rest)[1]
+        self.assertLess(bottom, top)
+        until(lambda: (viewer.window((left - 15, bottom, left, top)).max(axis=(1, 2)) > 100).all(), "the line")
+        viewer.click("optimize")
+        until(lambda: {"gain.gain", "lift.lift"} <= set(viewer.widgets("pass ")), "the plain passes")
 
     def test_depth_and_whole_numbers_can_be_read(self):
         self.write("id.frag", "#version 330 core\nout uvec4 id;\nvoid main() { id = uvec4(70000u); }\n")

@@ -85,7 +85,7 @@ private:
         ImGui::EndChild();
         if (ui.gui.input().pressed(GLFW_KEY_ESCAPE)) ImGui::CloseCurrentPopup();
         if (chosen.empty()) return;
-        ui.later([&session = ui.session, chosen] { return session.open(chosen); });
+        ui.later([&session = ui.session, chosen] { session.open(chosen); });
         ImGui::CloseCurrentPopup();
     }
 
@@ -140,8 +140,7 @@ private:
         if (ImGui::InvisibleButton("title", {std::max(width - 4 * side - ImGui::GetStyle().ItemSpacing.x, 1.0F), side}))
             ImGui::GetStateStorage()->SetBool(foldedId, !folded);
         ui.gui.mark("use " + name);
-        drawClipped(folded ? name + " ..." : name, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()},
-                    enabled ? colour::text : colour::dim);
+        drawClipped(folded ? name + " ..." : name, lastItem(), enabled ? colour::text : colour::dim);
         tooltip((compositor.description.empty() ? "" : compositor.description + "\n\n") + compositor.where.file +
                 "\nClick to fold, drag to reorder, right-click to reset.");
         if (ImGui::BeginDragDropSource()) {

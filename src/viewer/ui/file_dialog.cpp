@@ -15,7 +15,7 @@ constexpr std::size_t entriesListed = 5000;
 std::string folderOf(const std::string& path) { return path.substr(0, path.find_last_of("/\\") + 1); }
 
 /// Folders, with a slash after them, and then the files of these kinds.
-std::vector<std::string> list(const std::string& folder, const std::vector<std::string>& extensions) {
+std::vector<std::string> list(const std::string& folder, const Extensions& extensions) {
     std::vector<std::string> names{"../"};
     std::error_code error;
     for (fs::directory_iterator entry(pathFromUtf8(folder.empty() ? "." : folder), error), end;
@@ -128,12 +128,12 @@ private:
 
 std::unique_ptr<Panel> makeFileDialog() { return std::make_unique<FileDialog>(); }
 
-std::string openOrWait(Session& session, const std::string& path) {
+void openOrWait(Session& session, const std::string& path) {
     try {
-        return session.open(path);
+        session.open(path);
     } catch (const Error& error) {
-        if (session.document().waiting() && error.cause() == Error::Cause::InvalidFile) return {};
-        throw;
+        const Diagnostics shown = session.document().problems();
+        if (std::ranges::find_first_of(shown, error.diagnostics()) == shown.end()) throw;
     }
 }
 
@@ -142,7 +142,8 @@ void askToOpen(Ui& ui) {
                       .verb = "Open",
                       .extensions = {".json", ".frag", ".fs"},
                       .accept = [&session = ui.session](const std::string& path, const std::string&) {
-                          return openOrWait(session, path);
+                          openOrWait(session, path);
+                          return std::string();
                       }};
 }
 

@@ -1,12 +1,7 @@
 #include "viewer/ui/gui.hpp"
 
-#include "context/context.hpp"
-
-#include <glad/gl.h>
-
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
-#include <imgui_impl_opengl3.h>
 
 #include <cmath>
 
@@ -47,19 +42,13 @@ ImGuiStyle theme(float scale) {
 } // namespace
 
 Gui::Gui(GLFWwindow* window) : window_(window), input_(window) {
-    ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
     io.ConfigInputTextCursorBlink = false; // An idle window is not redrawn.
     ImGui_ImplGlfw_InitForOpenGL(window, false);
-    ImGui_ImplOpenGL3_Init(context::isEs() ? "#version 300 es" : "#version 330 core");
 }
 
-Gui::~Gui() {
-    ImGui_ImplOpenGL3_Shutdown();
-    ImGui_ImplGlfw_Shutdown();
-    ImGui::DestroyContext();
-}
+Gui::~Gui() { ImGui_ImplGlfw_Shutdown(); }
 
 Metrics Gui::metrics() const {
     float monitorScale = 1;
@@ -78,14 +67,9 @@ void Gui::beginFrame() {
     if (fonts_.prepare(std::round(textPixels * window.scale * window.density))) {
         ImGui::GetIO().FontGlobalScale = 1 / window.density;
         ImGui::GetStyle() = theme(window.scale);
-        if (drawn_) {
-            ImGui_ImplOpenGL3_DestroyFontsTexture();
-            ImGui_ImplOpenGL3_CreateFontsTexture();
-        }
+        backend_.uploadFonts(*ImGui::GetIO().Fonts);
     }
-    drawn_ = true;
     marks_.clear();
-    ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     input_.deliver();
     ImGui::NewFrame();
@@ -94,11 +78,7 @@ void Gui::beginFrame() {
 void Gui::endFrame() {
     ImGui::Render();
     if (fonts_.collect(*ImGui::GetDrawData())) input_.wake();
-    const ImVec4 backdrop = ImGui::ColorConvertU32ToFloat4(colour::backdrop);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    backend_.draw(*ImGui::GetDrawData(), colour::backdrop);
     glfwSwapBuffers(window_);
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "viewer/ui/backend.hpp"
 #include "viewer/ui/fonts.hpp"
 #include "viewer/ui/input.hpp"
 
 #include <lacquer/types.hpp>
 
-#include <optional>
+#include <memory>
 
 namespace lacquer::viewer {
 
@@ -35,6 +36,9 @@ struct Box {
     }
 };
 
+/// Where the last widget stands.
+[[nodiscard]] inline Box lastItem() { return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}; }
+
 struct Metrics {
     ImVec2 size{};     ///< In the window's coordinates.
     float density = 1; ///< Framebuffer pixels to one of those: above 1 on macOS and Wayland.
@@ -58,17 +62,18 @@ public:
     [[nodiscard]] ImFont* codeFont() const { return fonts_.code(); }
 
     /// Names a place, by default the last widget's, so that a script can click it.
-    void mark(const std::string& name) { mark(name, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}); }
+    void mark(const std::string& name) { mark(name, lastItem()); }
     void mark(const std::string& name, const Box& box) { marks_[name] = box; }
     /// Those of the last frame.
     [[nodiscard]] const std::map<std::string, Box>& marks() const { return marks_; }
 
 private:
     GLFWwindow* window_;
+    std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> context_{ImGui::CreateContext(), ImGui::DestroyContext};
+    Backend backend_;
     Input input_;
     Fonts fonts_;
     std::map<std::string, Box> marks_;
-    bool drawn_ = false;
 };
 
 } // namespace lacquer::viewer

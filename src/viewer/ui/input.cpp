@@ -11,11 +11,20 @@
 namespace lacquer::viewer {
 namespace {
 
-bool hasControl(int modifiers) { return (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0; }
+Held heldWith(int modifiers) {
+    return (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0 ? Held::Control : Held::Nothing;
+}
+
+/// GLFW names a key by its place on a US keyboard. One that types no Latin letter, as on a Russian one, keeps that
+/// name.
+int keyAsLabelled(int key) {
+    const char* name = key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key, 0);
+    return name != nullptr && name[0] >= 'a' && name[0] <= 'z' ? GLFW_KEY_A + (name[0] - 'a') : key;
+}
 
 } // namespace
 
-bool Input::pressed(int key, bool control) const { return std::ranges::count(keys_, std::pair(key, control)) > 0; }
+bool Input::pressed(int key, Held held) const { return std::ranges::count(keys_, std::pair(key, held)) > 0; }
 
 Input& Input::of(GLFWwindow* window) { return *static_cast<Input*>(glfwGetWindowUserPointer(window)); }
 
@@ -57,7 +66,7 @@ void Input::apply(const Event& event) {
     case Kind::Text: ImGui_ImplGlfw_CharCallback(window_, static_cast<unsigned>(event.code)); break;
     case Kind::Key:
         ImGui_ImplGlfw_KeyCallback(window_, event.code, event.scancode, event.action, event.modifiers);
-        if (event.action != GLFW_RELEASE) keys_.emplace_back(event.code, hasControl(event.modifiers));
+        if (event.action != GLFW_RELEASE) keys_.emplace_back(keyAsLabelled(event.code), heldWith(event.modifiers));
         break;
     }
 }
@@ -69,10 +78,13 @@ void Input::deliver() {
     std::optional<Kind> run;
     for (; !events_.empty(); events_.pop_front()) {
         const Event& event = events_.front();
-        const bool types = event.kind == Kind::Key && event.code < GLFW_KEY_ESCAPE && !hasControl(event.modifiers);
+        const bool types =
+            event.kind == Kind::Key && event.code < GLFW_KEY_ESCAPE && heldWith(event.modifiers) == Held::Nothing;
         const Kind kind = types ? Kind::Text : event.kind;
         if (run && (kind != run || kind == Kind::Button || kind == Kind::Key)) break;
-        if (types && event.action != GLFW_RELEASE && pressed(event.code) && !ImGui::GetIO().WantTextInput) break;
+        if (types && event.action != GLFW_RELEASE && pressed(keyAsLabelled(event.code)) &&
+            !ImGui::GetIO().WantTextInput)
+            break;
         run = kind;
         apply(event);
         wake();

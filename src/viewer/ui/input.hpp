@@ -10,6 +10,9 @@ struct GLFWwindow;
 
 namespace lacquer::viewer {
 
+/// What is held down with a key. Command counts as Control.
+enum class Held : unsigned char { Nothing, Control };
+
 /// The window's events, handed to Dear ImGui no faster than it can tell them apart. However slow a frame is, a click
 /// lands where it was made, and no key is lost.
 class Input {
@@ -25,8 +28,9 @@ public:
     /// Call once a frame, between the backend's NewFrame and ImGui's.
     void deliver();
 
-    /// Whether GLFW's `key` went down or repeated in this frame. Command counts as Control.
-    [[nodiscard]] bool pressed(int key, bool control = false) const;
+    /// Whether GLFW's `key` went down or repeated in this frame. A letter is the one that the key types,
+    /// wherever the keyboard's layout has put it.
+    [[nodiscard]] bool pressed(int key, Held held = Held::Nothing) const;
     [[nodiscard]] std::vector<std::string> takeDroppedFiles() { return std::exchange(dropped_, {}); }
 
 private:
@@ -46,7 +50,7 @@ private:
 
     GLFWwindow* window_;
     std::deque<Event> events_;
-    std::vector<std::pair<int, bool>> keys_; ///< As `pressed` takes them.
+    std::vector<std::pair<int, Held>> keys_; ///< As `pressed` takes them.
     std::vector<std::string> dropped_;
     Event pointer_;
     std::array<bool, 3> buttons_{};

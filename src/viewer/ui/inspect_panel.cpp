@@ -12,7 +12,7 @@ void drawLook(Ui& ui) {
     Look look = inspector.look();
     const std::array names{"RGB", "R", "G", "B", "A", "RGBA"};
     const float gap = em(0.2F);
-    const float width = (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(names.size()) - gap;
+    const float width = shareOf(ImGui::GetContentRegionAvail().x, names.size(), gap);
     for (std::size_t at = 0; at < names.size(); ++at) {
         if (at > 0) ImGui::SameLine(0, gap);
         if (toggleButton(names[at], look.channels == static_cast<Channels>(at), width))
@@ -52,6 +52,7 @@ void drawCapture(Ui& ui, const Capture& capture, float height) {
     const Box frame{row.min, {row.min.x + row.height() * 1.6F, row.max.y}};
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(frame.min, frame.max, colour::backdrop);
+    ui.gui.mark("thumbnail " + capture.name, frame);
     if (capture.thumbnail) drawTexture(capture.thumbnail->picture.texture().id, fitted(capture.original.size, frame));
     if (selected) list.AddRect(frame.min, frame.max, colour::accent, 0, 0, 2);
 

@@ -10,10 +10,10 @@ using Action = std::function<std::string()>;
 
 struct FileRequest {
     std::string title{};
-    std::string verb{};                    ///< On the button.
-    std::vector<std::string> extensions{}; ///< Of the files listed.
-    std::string path{};                    ///< The suggestion.
-    std::optional<std::string> name{};     ///< If set, a name is asked for too.
+    std::string verb{};                ///< On the button.
+    Extensions extensions{};           ///< Of the files listed.
+    std::string path{};                ///< The suggestion.
+    std::optional<std::string> name{}; ///< If set, a name is asked for too.
     /// If it throws, the dialog stays open with the message.
     std::function<std::string(const std::string& path, const std::string& name)> accept{};
 };
@@ -26,7 +26,7 @@ struct Ui {
     std::optional<FileRequest> fileRequest{};
 
     /// Whether GLFW's `key` was pressed, and not for a text field or a popup.
-    [[nodiscard]] bool shortcut(int key, bool control = false) const;
+    [[nodiscard]] bool shortcut(int key, Held held = Held::Nothing) const;
 
     /// Runs the action once the frame's widgets are drawn, so that nothing changes under them.
     template <class Function>
@@ -63,7 +63,7 @@ public:
 void drawParams(Ui& ui, const Placed& placed, float width);
 
 /// As `Session::open`, but an invalid file is no failure: its errors show over the picture until it is mended.
-std::string openOrWait(Session& session, const std::string& path);
+void openOrWait(Session& session, const std::string& path);
 void askToOpen(Ui& ui);
 void askToSave(Ui& ui);
 

@@ -81,7 +81,7 @@ bool elementWidget(const ParamDesc& param, std::span<double> numbers, float widt
     for (std::size_t at = 0; at < numbers.size(); ++at) {
         if (at % perRow != 0) ImGui::SameLine(0, gap);
         ImGui::PushID(static_cast<int>(at));
-        ImGui::SetNextItemWidth((width + gap) / static_cast<float>(perRow) - gap);
+        ImGui::SetNextItemWidth(shareOf(width, perRow, gap));
         changed = numberWidget(param, at, numbers[at]) || changed;
         ImGui::PopID();
     }
@@ -120,7 +120,7 @@ void imageWidget(Ui& ui, const Placed& placed, const std::string& name, float wi
     ui.fileRequest = {
         .title = "Choose a picture for " + name,
         .verb = "Use",
-        .extensions = {".png", ".jpg", ".jpeg", ".exr", ".hdr", ".cube"},
+        .extensions = imageExtensions(),
         .accept = [&document, useName = placed.use->name(), name](const std::string& path, const std::string&) {
             RenderView* view = document.view();
             if (Use* use = view != nullptr ? view->chain().find(useName) : nullptr)

@@ -10,6 +10,7 @@ namespace lacquer::viewer {
 namespace {
 
 constexpr std::size_t passesShown = 300;
+constexpr double refreshSeconds = 0.4;
 
 double totalMilliseconds(const PlanReport& plan) {
     double total = 0;
@@ -51,7 +52,7 @@ void drawPass(const PassReport& pass, double planMilliseconds) {
 }
 
 /// The passes run down the panel. In the margin, a line joins each to the passes whose textures it reads.
-void drawGraph(const ViewReport& view, double planMilliseconds) {
+void drawGraph(Gui& gui, const ViewReport& view, double planMilliseconds) {
     const float margin = em(2.2F);
     std::vector<ImVec2> nodes;
     std::optional<std::size_t> hovered;
@@ -60,6 +61,7 @@ void drawGraph(const ViewReport& view, double planMilliseconds) {
         if (nodes.size() == passesShown) break;
         nodes.push_back(ImGui::GetCursorScreenPos() + ImVec2(-em(0.55F), em(1)));
         drawPass(pass, planMilliseconds);
+        gui.mark("pass " + join(pass.steps, "+"));
         if (ImGui::IsItemHovered()) hovered = nodes.size() - 1;
     }
     if (nodes.size() < view.passes.size()) text(fmt::format("and {} more", view.passes.size() - nodes.size()));
@@ -94,7 +96,8 @@ public:
         for (const ViewReport& view : plan_.views) passes += view.passes.size();
         const double milliseconds = totalMilliseconds(plan_);
         ImGui::SameLine();
-        text(fmt::format("  {} {}, {:.2f} ms on the GPU", passes, passes == 1 ? "pass" : "passes", milliseconds));
+        const std::string time = milliseconds > 0 ? fmt::format(", {:.2f} ms on the GPU", milliseconds) : "";
+        text(fmt::format("  {} {}{}", passes, passes == 1 ? "pass" : "passes", time));
         const Stats stats = ui.session.renderer().stats();
         wrapped(fmt::format("The plan needs {} of the {} declared. The pool holds {} in {}.", mebibytes(plan_.bytes),
                             mebibytes(plan_.declaredBytes), mebibytes(stats.textureBytes),
@@ -109,7 +112,7 @@ public:
                                      : view.name.empty()  ? "View"
                                                           : view.name;
             if (plan_.views.size() > 1) text(name + ", " + sizeText(view.viewport.size()), colour::accent);
-            drawGraph(view, milliseconds);
+            drawGraph(ui.gui, view, milliseconds);
         }
         ImGui::EndChild();
     }
@@ -120,7 +123,7 @@ private:
         Player& player = session.player();
         if (player.framesDrawn() == frame_ || (!player.clock().paused() && ImGui::GetTime() < nextSeconds_)) return;
         frame_ = player.framesDrawn();
-        nextSeconds_ = ImGui::GetTime() + 0.4;
+        nextSeconds_ = ImGui::GetTime() + refreshSeconds;
         try {
             plan_ = session.renderer().plan(player.clock().seconds());
             failure_.clear();

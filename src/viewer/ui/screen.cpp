@@ -20,7 +20,7 @@ void addLocateCommand(console::Console& console, const Gui& gui) {
     };
     const auto locate = [&gui](console::Arguments words) {
         const auto found = gui.marks().find(words[0]);
-        if (found == gui.marks().end()) throw std::runtime_error("'" + words[0] + "' is not on show");
+        if (found == gui.marks().end()) throw std::runtime_error(quote(words[0]) + " is not on show");
         const Box& box = found->second;
         return fmt::format("{:.0f} {:.0f} {:.0f} {:.0f}", box.min.x, box.min.y, box.max.x, box.max.y);
     };
@@ -30,9 +30,9 @@ void addLocateCommand(console::Console& console, const Gui& gui) {
 
 } // namespace
 
-bool Ui::shortcut(int key, bool control) const {
+bool Ui::shortcut(int key, Held held) const {
     const bool elsewhere = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-    return !elsewhere && gui.input().pressed(key, control);
+    return !elsewhere && gui.input().pressed(key, held);
 }
 
 Screen::Screen(Session& session, Gui& gui) : ui_{session, gui} {
@@ -85,6 +85,9 @@ void Screen::draw() {
         ImGui::End();
     }
     handleKeys();
+    handleControlKeys();
+    for (const std::string& path : ui_.gui.input().takeDroppedFiles())
+        ui_.later([this, path] { openOrWait(ui_.session, path); });
     fileDialog_->draw(ui_);
     const bool inGesture = ImGui::IsAnyItemActive();
     ui_.gui.endFrame();
@@ -100,7 +103,7 @@ void Screen::drawSidebar(const Box& box) {
         if (at > 0) ImGui::SameLine(0, 0);
         if (ImGui::InvisibleButton(tabs_[at].name, {width, em(1.8F)})) tab_ = at;
         ui_.gui.mark(tabs_[at].name);
-        const Box tab{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+        const Box tab = lastItem();
         const float inset = std::max(std::floor((width - ImGui::CalcTextSize(tabs_[at].name).x) / 2), 0.0F);
         drawClipped(tabs_[at].name, {tab.min + ImVec2(inset, -em(0.3F)), tab.max},
                     at == tab_ || ImGui::IsItemHovered() ? colour::text : colour::dim);
@@ -123,45 +126,46 @@ void Screen::drawSidebar(const Box& box) {
 void Screen::drawNotice(const Box& canvas) {
     if (glfwGetTime() > notice_.untilSeconds) notice_.text.clear();
     if (notice_.text.empty()) return;
-    const ImVec2 padding(em(0.7F), em(0.5F));
-    const float wrap = canvas.width() - em(4);
-    const ImVec2 size = ImGui::CalcTextSize(notice_.text.c_str(), nullptr, false, wrap) + padding * 2;
-    const ImVec2 corner(em(1), canvas.max.y - em(1) - size.y);
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled(corner, corner + size, colour::veil, em(0.4F));
-    list.AddText(nullptr, 0, corner + padding, notice_.failure ? colour::error : colour::text, notice_.text.c_str(),
-                 nullptr, wrap);
-    ui_.gui.mark("notice", {corner, corner + size});
+    ui_.gui.mark("notice",
+                 drawPlate(notice_.text,
+                           {.at = {em(1), canvas.max.y - em(1)}, .pivot = {0, 1}, .wrapWidth = canvas.width() - em(4)},
+                           notice_.failure ? colour::error : colour::text));
 }
 
 void Screen::handleKeys() {
     Session& session = ui_.session;
-    Document& document = session.document();
-    Clock& clock = session.player().clock();
+    Player& player = session.player();
     Inspection& inspection = session.playback().inspection;
-    const bool shift = ImGui::GetIO().KeyShift;
-    for (std::size_t at = 0; at < tabs_.size(); ++at)
-        if (ui_.shortcut(GLFW_KEY_1 + static_cast<int>(at))) tab_ = at, session.panels = true;
-    if (ui_.shortcut(GLFW_KEY_TAB)) session.panels = !session.panels;
-    if (ui_.shortcut(GLFW_KEY_SPACE)) clock.setPaused(!clock.paused());
-    if (ui_.shortcut(GLFW_KEY_HOME)) clock.seek(0);
-    if (ui_.shortcut(GLFW_KEY_RIGHT)) ui_.later([&] { session.player().step(); });
-    if (ui_.shortcut(GLFW_KEY_LEFT)) clock.setPaused(true), clock.seek(clock.seconds() - 1 / clock.fps());
-    if (ui_.shortcut(GLFW_KEY_W)) inspection.wipe = !inspection.wipe;
-    if (ui_.shortcut(GLFW_KEY_ESCAPE)) inspection.selected.clear(), inspection.before.clear(), inspection.wipe = false;
-    if (ui_.shortcut(GLFW_KEY_F12)) ui_.later([&] { return session.screenshot({}); });
-    if (ui_.shortcut(GLFW_KEY_Z, true)) ui_.later([&document, shift] { shift ? document.redo() : document.undo(); });
-    if (ui_.shortcut(GLFW_KEY_Y, true)) ui_.later([&] { document.redo(); });
-    if (ui_.shortcut(GLFW_KEY_O, true)) askToOpen(ui_);
-    if (ui_.shortcut(GLFW_KEY_Q, true)) session.quit = true;
-    if (ui_.shortcut(GLFW_KEY_S, true)) {
-        if (!shift && session.defaultLayoutPath() == document.layoutPath())
-            ui_.later([&] { return session.save({}); });
-        else
-            askToSave(ui_);
+    for (std::size_t at = 0; at < tabs_.size(); ++at) {
+        if (!ui_.shortcut(GLFW_KEY_1 + static_cast<int>(at))) continue;
+        tab_ = at;
+        session.panels = true;
     }
-    for (const std::string& path : ui_.gui.input().takeDroppedFiles())
-        ui_.later([&session, path] { return openOrWait(session, path); });
+    if (ui_.shortcut(GLFW_KEY_TAB)) session.panels = !session.panels;
+    if (ui_.shortcut(GLFW_KEY_SPACE)) player.clock().setPaused(!player.clock().paused());
+    if (ui_.shortcut(GLFW_KEY_HOME)) player.clock().seek(0);
+    if (ui_.shortcut(GLFW_KEY_RIGHT)) ui_.later([&] { player.step(); });
+    if (ui_.shortcut(GLFW_KEY_LEFT)) player.stepBack();
+    if (ui_.shortcut(GLFW_KEY_W)) inspection.wipe = !inspection.wipe;
+    if (ui_.shortcut(GLFW_KEY_ESCAPE))
+        inspection = {.thumbnails = inspection.thumbnails, .firstThumbnail = inspection.firstThumbnail};
+    if (ui_.shortcut(GLFW_KEY_F12)) ui_.later([&] { return session.screenshot({}); });
+}
+
+void Screen::handleControlKeys() {
+    Session& session = ui_.session;
+    Document& document = session.document();
+    const bool shift = ImGui::GetIO().KeyShift;
+    const auto pressed = [this](int key) { return ui_.shortcut(key, Held::Control); };
+    if (pressed(GLFW_KEY_Z) && !shift) ui_.later([&] { document.undo(); });
+    if (pressed(GLFW_KEY_Y) || (pressed(GLFW_KEY_Z) && shift)) ui_.later([&] { document.redo(); });
+    if (pressed(GLFW_KEY_O)) askToOpen(ui_);
+    if (pressed(GLFW_KEY_Q)) session.quit = true;
+    if (!pressed(GLFW_KEY_S)) return;
+    if (!shift && session.defaultLayoutPath() == document.layoutPath())
+        ui_.later([&] { return session.save({}); });
+    else
+        askToSave(ui_);
 }
 
 void Screen::runActions() {

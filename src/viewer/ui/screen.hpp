@@ -31,6 +31,7 @@ private:
     void drawSidebar(const Box& box);
     void drawNotice(const Box& canvas);
     void handleKeys();
+    void handleControlKeys();
     void runActions();
 
     Ui ui_;

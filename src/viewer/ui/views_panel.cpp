@@ -7,7 +7,7 @@ namespace {
 
 void drawSplits(Ui& ui, const LayoutDesc& layout) {
     const float gap = ImGui::GetStyle().ItemSpacing.x;
-    const float width = (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(splits().size()) - gap;
+    const float width = shareOf(ImGui::GetContentRegionAvail().x, splits().size(), gap);
     for (const Split& split : splits()) {
         if (&split != splits().data()) ImGui::SameLine();
         if (ImGui::Button(("##" + split.name).c_str(), {width, width * 0.7F}))
@@ -100,7 +100,7 @@ public:
             ImGui::Checkbox("Bounding boxes", &ui.session.playback().showBoxes);
             ui.gui.mark("showbox");
             heading("Camera");
-            drawCamera(ui, *view.camera);
+            drawCamera(ui, document.view()->camera());
             wrapped("In the picture: drag to orbit, right-drag to pan, and turn the wheel to come closer.",
                     colour::dim);
         }

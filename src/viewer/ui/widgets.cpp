@@ -1,9 +1,7 @@
 #include "viewer/ui/widgets.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <cstdint>
 
 namespace lacquer::viewer {
 namespace {
@@ -43,8 +41,6 @@ void drawIcon(Icon icon, ImVec2 middle, ImU32 ink) {
     }
 }
 
-Box lastItem() { return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}; }
-
 } // namespace
 
 void text(std::string_view text, ImU32 colour) {
@@ -69,6 +65,18 @@ void label(std::string_view text, float width, ImU32 colour) {
     ImGui::Dummy({width, ImGui::GetFrameHeight()});
     drawClipped(text, lastItem(), colour);
 }
+
+Box drawPlate(const std::string& text, const Plate& plate, ImU32 colour) {
+    const ImVec2 padding(em(0.6F), em(0.35F));
+    const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, plate.wrapWidth) + padding * 2;
+    const ImVec2 corner = plate.at - ImVec2(size.x * plate.pivot.x, size.y * plate.pivot.y);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(corner, corner + size, colour::veil, em(0.35F));
+    list.AddText(nullptr, 0, corner + padding, colour, text.c_str(), nullptr, plate.wrapWidth);
+    return {corner, corner + size};
+}
+
+float shareOf(float width, std::size_t count, float gap) { return (width + gap) / static_cast<float>(count) - gap; }
 
 void heading(const char* words) {
     ImGui::Spacing();
@@ -144,9 +152,7 @@ bool iconButton(const char* id, Icon icon, std::string_view tip, bool enabled) {
 }
 
 void drawTexture(unsigned texture, const Box& box) {
-    // ImTextureID is a pointer or a 64-bit number, by ImGui's version.
-    const auto id = std::bit_cast<ImTextureID>(std::uintptr_t{texture});
-    ImGui::GetWindowDrawList()->AddImage(id, box.min, box.max, {0, 1}, {1, 0});
+    ImGui::GetWindowDrawList()->AddImage(textureId(texture), box.min, box.max, {0, 1}, {1, 0});
 }
 
 Box fitted(Extent size, const Box& room) {

@@ -21,9 +21,19 @@ void wrapped(std::string_view text, ImU32 colour = colour::text);
 void drawClipped(std::string_view text, const Box& box, ImU32 colour);
 /// A line of text that takes up exactly `width`, and the height of a button.
 void label(std::string_view text, float width, ImU32 colour = colour::text);
+struct Plate {
+    ImVec2 at{};
+    ImVec2 pivot{};      ///< The point of the plate that lies at `at`, from (0, 0) at its top left to (1, 1).
+    float wrapWidth = 0; ///< 0: lines are not broken.
+};
+/// Text on a dark plate, over whatever is there. Returns where it lies.
+Box drawPlate(const std::string& text, const Plate& plate, ImU32 colour = colour::text);
 void heading(const char* text);
 /// For the last widget, while the pointer is over it.
 void tooltip(std::string_view text);
+
+/// The width of each of `count` widgets that share a line.
+[[nodiscard]] float shareOf(float width, std::size_t count, float gap);
 
 /// A line of a list. True when it is clicked.
 bool listRow(std::string_view text, bool selected, float height = 0);
@@ -47,6 +57,7 @@ void drawTexture(unsigned texture, const Box& box);
 /// The largest box of that shape in the middle of `room`.
 [[nodiscard]] Box fitted(Extent size, const Box& room);
 
+/// Where a view lies in the picture.
 [[nodiscard]] Box partOf(const Box& whole, const Viewport& viewport);
 
 /// Pins a window with no decoration to the box. Call ImGui::End after it.

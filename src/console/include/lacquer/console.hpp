@@ -135,7 +135,7 @@ public:
     /// changed to "name-2" and so on. Throws std::runtime_error.
     std::string listen(const std::string& name, IfTaken ifTaken = IfTaken::Fail);
     /// Call between frames. Runs the commands that have come, and sends what clients have room for. Never waits.
-    /// Returns how many commands ran.
+    /// Returns how many commands ran. From inside one of them, it does nothing.
     std::size_t poll();
     [[nodiscard]] std::size_t clientCount() const;
     /// Lines that left the log before a client that follows it had room for them, over all clients.
