@@ -138,8 +138,7 @@ constexpr SamplerKind samplerKinds[] = {
 };
 
 /// Lookups turn y back over, in overloads for each kind of sampler that the source has.
-void addLookups(std::vector<Snippet>& snippets, const OgrePreludeOptions& options, const Names& words,
-                bool textureIsName) {
+void addLookupFunctions(std::vector<Snippet>& snippets, const OgrePreludeOptions& options, const Names& words) {
     // At the border of two rows, turning y over would pick the other one, so it is nudged towards the row it was in.
     const std::string y =
         options.breakTies ? "1.0 - at.y + (fract(at.y * textureSize(map, 0).y) < 0.5 ? -1e-6 : 1e-6)" : "1.0 - at.y";
@@ -173,26 +172,6 @@ void addLookups(std::vector<Snippet>& snippets, const OgrePreludeOptions& option
     snippets.push_back(
         {"ogre_project",
          "vec2 ogre_project(vec3 at) { return at.xy / at.z; }\nvec2 ogre_project(vec4 at) { return at.xy / at.w; }"});
-
-    const auto define = [&](std::initializer_list<std::string> names, const std::string& rest) {
-        for (const std::string& name : names)
-            if (name != "texture" || !textureIsName) snippets.push_back({name, "#define " + name + rest});
-    };
-    define({"texture", "texture1D", "texture2D", "texture3D", "texture2DArray", "textureCube"}, " ogre_texture");
-    define({"textureProj", "texture2DProj"}, "(map, at) ogre_texture(map, ogre_project(at))");
-    define({"textureLod"}, "(map, at, level) textureLod(map, ogre_place(map, at), level)");
-    define({"texture1DLod", "texture2DLod", "texture3DLod", "textureCubeLod"}, " textureLod");
-    define({"textureGrad"}, "(map, at, dx, dy) textureGrad(map, ogre_place(map, at), dx, dy)");
-    define({"textureOffset"}, "(map, at, by) textureOffset(map, ogre_place(map, at), (by) * ivec2(1, -1))");
-    define({"textureLodOffset"},
-           "(map, at, level, by) textureLodOffset(map, ogre_place(map, at), level, (by) * ivec2(1, -1))");
-    define({"textureGather"}, "(map, at) textureGather(map, ogre_place(map, at)).wzyx");
-    define({"texelFetch"}, "(map, at, level) texelFetch(map, ogre_texel(map, at), level)");
-    define({"texelFetchOffset"}, "(map, at, level, by) texelFetch(map, (at) + (by), level)");
-    define({"imageLoad"}, "(map, at) imageLoad(map, (at) * ivec2(1, -1) + ivec2(0, imageSize(map).y - 1))");
-    define({"imageStore"},
-           "(map, at, value) imageStore(map, (at) * ivec2(1, -1) + ivec2(0, imageSize(map).y - 1), value)");
-    define({"dFdy"}, "(x) (-dFdy(x))");
 }
 
 /// Before GLSL 1.30, `texture` was a favourite name for a sampler.
@@ -201,6 +180,49 @@ bool usesTextureAsName(std::string_view source) {
     return std::ranges::adjacent_find(tokens, [](const Token& token, const Token& next) {
                return !token.inDirective && token.text == "texture" && next.text != "(";
            }) != tokens.end();
+}
+
+/// Every built-in function whose result depends on which way y runs. A macro may use those above it.
+void addLookupMacros(std::vector<Snippet>& snippets, std::string_view source) {
+    const bool textureIsName = usesTextureAsName(source);
+    // `@` stands for the name.
+    const auto define = [&](std::initializer_list<std::string> names, const std::string& rest) {
+        for (const std::string& name : names)
+            if (name != "texture" || !textureIsName)
+                snippets.push_back({name, "#define " + name + replaceAll(rest, "@", name)});
+    };
+    const std::string place = "@(map, ogre_place(map, at)";
+    const std::string offset = "(by) * ivec2(1, -1))";
+    define({"texture", "texture1D", "texture2D", "texture3D", "texture2DArray", "textureCube"}, " ogre_texture");
+    define({"textureLod"}, "(map, at, level) " + place + ", level)");
+    define({"texture1DLod", "texture2DLod", "texture2DLodEXT", "texture3DLod", "textureCubeLod"}, " textureLod");
+    define({"textureGrad"}, "(map, at, dx, dy) " + place + ", dx, dy)");
+    define({"texture2DGradARB", "texture2DGradEXT"}, " textureGrad");
+    define({"textureOffset"}, "(map, at, by) " + place + ", " + offset);
+    define({"textureLodOffset"}, "(map, at, level, by) " + place + ", level, " + offset);
+    define({"textureGradOffset"}, "(map, at, dx, dy, by) " + place + ", dx, dy, " + offset);
+    define({"textureGather"}, "(map, at) " + place + ").wzyx");
+    define({"textureGatherOffset"}, "(map, at, by) " + place + ", " + offset + ".wzyx");
+
+    define({"textureProj", "texture2DProj"}, "(map, at) ogre_texture(map, ogre_project(at))");
+    define({"textureProjLod", "texture2DProjLod"}, "(map, at, level) textureLod(map, ogre_project(at), level)");
+    define({"textureProjGrad"}, "(map, at, dx, dy) textureGrad(map, ogre_project(at), dx, dy)");
+    define({"textureProjOffset"}, "(map, at, by) textureOffset(map, ogre_project(at), by)");
+    define({"textureProjLodOffset"}, "(map, at, level, by) textureLodOffset(map, ogre_project(at), level, by)");
+    define({"textureProjGradOffset"}, "(map, at, dx, dy, by) textureGradOffset(map, ogre_project(at), dx, dy, by)");
+
+    define({"texelFetch"}, "(map, at, level) texelFetch(map, ogre_texel(map, at), level)");
+    define({"texelFetchOffset"}, "(map, at, level, by) texelFetch(map, (at) + (by), level)");
+    const std::string texel = "@(map, (at) * ivec2(1, -1) + ivec2(0, imageSize(map).y - 1)";
+    define({"imageLoad"}, "(map, at) " + texel + ")");
+    define({"imageStore", "imageAtomicAdd", "imageAtomicMin", "imageAtomicMax", "imageAtomicAnd", "imageAtomicOr",
+            "imageAtomicXor", "imageAtomicExchange"},
+           "(map, at, value) " + texel + ", value)");
+    define({"imageAtomicCompSwap"}, "(map, at, old, value) " + texel + ", old, value)");
+    define({"dFdy", "dFdyFine", "dFdyCoarse"}, "(x) (-@(x))");
+
+    // An error at the call is better than a picture that is upside down.
+    define({"textureGatherOffsets", "texture3DProj", "texture3DProjLod"}, " @_cannot_be_imported");
 }
 
 /// Many of OGRE's quad shaders take the sign of the corner, which is that corner. Knowing so lets them fuse.
@@ -246,7 +268,8 @@ std::vector<Snippet> ogreSnippets(const OgrePreludeOptions& options, std::string
     snippets.push_back({"gl_FragCoord",
                         "vec4 ogre_FragCoord = vec4(gl_FragCoord.x, resolution.y - gl_FragCoord.y, 0.0, 1.0);\n"
                         "#define gl_FragCoord ogre_FragCoord"});
-    addLookups(snippets, options, wordsOf(source), usesTextureAsName(source));
+    addLookupFunctions(snippets, options, wordsOf(source));
+    addLookupMacros(snippets, source);
     if (options.stage == Stage::Vertex && takesSignOnlyOfCorner(source))
         snippets.push_back({"sign", "#define sign(corner) (corner)"});
     const std::string stage = stageNames(options.stage).ogreMacro;

@@ -50,10 +50,9 @@ void OgreShader::reflect() {
     }
 }
 
-const ScriptNode* OgreShader::param(const std::string& uniform) const {
-    const auto line = std::find_if(params_.rbegin(), params_.rend(), [&](const ScriptNode& each) {
-        return each.name() == uniform || each.name() == uniform + "[0]";
-    });
+const ScriptNode* OgreShader::param(const Global& uniform) const {
+    const auto line = std::find_if(params_.rbegin(), params_.rend(),
+                                   [&](const ScriptNode& each) { return firstElementSet(each, uniform).has_value(); });
     return line == params_.rend() ? nullptr : &*line;
 }
 
@@ -90,6 +89,15 @@ std::string OgreShader::addTo(Bundle& bundle, const Renames& renames) const {
     if (!statements_.empty())
         text += "#undef main\n" + declarations_ + "void main() {\n    ogre_main();\n" + statements_ + "}\n";
     return bundle.addFile(name_, stageNames(stage()).extension, std::move(text));
+}
+
+std::optional<std::size_t> firstElementSet(const ScriptNode& line, const Global& uniform) {
+    const std::string name = line.name();
+    if (name == uniform.name) return 0;
+    if (!name.starts_with(uniform.name + "[") || !name.ends_with(']')) return std::nullopt;
+    const std::size_t digits = uniform.name.size() + 1;
+    const auto element = parseInteger<std::size_t>(name.substr(digits, name.size() - 1 - digits));
+    return element && *element < static_cast<std::size_t>(std::max(uniform.length, 1)) ? element : std::nullopt;
 }
 
 } // namespace lacquer::importing

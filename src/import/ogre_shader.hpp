@@ -20,8 +20,8 @@ public:
     /// Empty if the source does not compile.
     [[nodiscard]] const std::vector<Global>& globals() const { return globals_; }
     [[nodiscard]] const std::vector<ScriptNode>& params() const { return params_; }
-    /// The last line that sets this uniform, or null.
-    [[nodiscard]] const ScriptNode* param(const std::string& uniform) const;
+    /// The last line that sets this uniform or an element of it, or null.
+    [[nodiscard]] const ScriptNode* param(const Global& uniform) const;
 
     /// Turns a uniform or input into a variable with this value, which may use Lacquer's built-ins.
     void supply(const Global& global, const std::string& value);
@@ -48,6 +48,9 @@ private:
     std::string declarations_;
     std::string statements_;
 };
+
+/// The element of the uniform at which a `param_named` line starts: 2 for `weights[2]`, and 0 for the bare name.
+[[nodiscard]] std::optional<std::size_t> firstElementSet(const ScriptNode& line, const Global& uniform);
 
 /// A fragment shader that combines the pass's textures as OGRE does without a program.
 [[nodiscard]] OgreShader fixedFunctionFragment(const MaterialPass& pass, Bundle& bundle);

@@ -18,7 +18,7 @@ const Table<> alphaTests = {{"always_fail", "false"},  {"always_pass", "true"}, 
 
 /// `param_named name type numbers…`, or `shared_param_named name type [length] numbers…`. OGRE's matrices are
 /// written row by row.
-std::vector<double> constantOf(const ScriptNode& line, const Global& uniform) {
+std::vector<double> numbersOfLine(const ScriptNode& line, const Global& uniform) {
     std::vector<double> numbers;
     for (std::size_t index = 2; index < line.values.size(); ++index)
         if (!line.values[index].starts_with('['))
@@ -34,6 +34,21 @@ std::vector<double> constantOf(const ScriptNode& line, const Global& uniform) {
         for (std::size_t index = 0; index < rows * columns; ++index)
             turned.push_back(numbers[first + index % rows * stride + index / rows]);
     return turned;
+}
+
+/// What all the lines for a uniform leave in it.
+std::vector<double> constantOf(const OgreShader& shader, const Global& uniform) {
+    std::vector<double> numbers;
+    for (const ScriptNode& line : shader.params()) {
+        const std::optional<std::size_t> element = firstElementSet(line, uniform);
+        if (!element || *element >= longestParam || line.keyword == "param_named_auto") continue;
+        const std::vector<double> given = numbersOfLine(line, uniform);
+        const std::size_t first =
+            *element * static_cast<std::size_t>(uniform.rows) * static_cast<std::size_t>(uniform.columns);
+        numbers.resize(std::max(numbers.size(), first + given.size()));
+        std::ranges::copy(given, numbers.begin() + static_cast<std::ptrdiff_t>(first));
+    }
+    return numbers;
 }
 
 std::vector<Global> withRole(const OgreShader& shader, Role role) {
@@ -157,7 +172,7 @@ private:
     }
 
     void bind(OgreShader& shader, const Global& global) {
-        const ScriptNode* line = shader.param(global.name);
+        const ScriptNode* line = shader.param(global);
         if (global.role == Role::Sampler || global.role == Role::Image) {
             const std::size_t unit =
                 line != nullptr ? line->count(2, lastTextureUnit) : static_cast<std::size_t>(std::max(global.slot, 0));
@@ -191,7 +206,7 @@ private:
         } else if (automatic && line->word(1) == "pass_iteration_number") {
             value = pass_.iterations ? JsonOut("index") : JsonOut(0);
         } else if (line != nullptr && !automatic) {
-            value = import_.params.addUniform(uniform, constantOf(*line, uniform));
+            value = import_.params.addUniform(uniform, constantOf(shader, uniform));
         } else if (line == nullptr && !uniform.initial.empty()) {
             value = import_.params.addUniform(uniform, uniform.initial);
         } else {
@@ -224,9 +239,7 @@ private:
 
     void reportStrayParams(const OgreShader& shader) const {
         for (const ScriptNode& line : shader.params()) {
-            const auto named = [&](const Global& global) {
-                return line.name() == global.name || line.name() == global.name + "[0]";
-            };
+            const auto named = [&](const Global& global) { return firstElementSet(line, global).has_value(); };
             if (line.keyword != "shared_param_named" && !shader.globals().empty() &&
                 std::ranges::none_of(shader.globals(), named))
                 import_.bundle.warn(line.where, "the shader declares no uniform " + quote(line.name()) +

@@ -27,9 +27,8 @@ std::string Params::addTarget(const std::string& wanted) {
 }
 
 std::string Params::addUniform(const Global& uniform, std::vector<double> numbers, const std::string& description) {
-    constexpr int longest = 1024;
     const int size = uniform.rows * uniform.columns;
-    int length = std::clamp(uniform.length, 1, longest);
+    int length = std::clamp(uniform.length, 1, longestParam);
     numbers.resize(static_cast<std::size_t>(size) * static_cast<std::size_t>(length));
     if (uniform.scalar == Global::Scalar::Int)
         for (double& number : numbers) number = std::trunc(number);

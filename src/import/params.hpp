@@ -7,6 +7,8 @@
 
 namespace lacquer::importing {
 
+inline constexpr int longestParam = 1024; ///< In elements.
+
 /// A compositor's `params` and `images`, which share their names.
 class Params {
 public:

@@ -64,9 +64,25 @@ class Ogre(ImportTest):
     def test_every_lookup_goes_down_and_wraps(self):
         for color in ("texture2D(scene, at + vec2(0.0, 0.125))", "textureOffset(scene, at, ivec2(0, 1))",
                       "texture2DProj(scene, vec3(at + vec2(0.0, 0.125), 1.0) * 2.0)",
+                      "texture2DProjLod(scene, vec3(at + vec2(0.0, 0.125), 1.0) * 2.0, 0.0)",
+                      "textureProjOffset(scene, vec3(at, 1.0) * 2.0, ivec2(0, 1))",
+                      "textureProjLodOffset(scene, vec3(at, 1.0) * 2.0, 0.0, ivec2(0, 1))",
+                      "textureProjGrad(scene, vec3(at + vec2(0.0, 0.125), 1.0), vec2(0), vec2(0))",
+                      "textureProjGradOffset(scene, vec3(at, 1.0), vec2(0), vec2(0), ivec2(0, 1))",
                       "texelFetch(scene, (ivec2(gl_FragCoord.xy) + ivec2(0, 1)) % textureSize(scene, 0), 0)"):
             with self.subTest(color):
                 self.assertPixels(self.render(self.filter("a", color)), np.roll(self.picture, -1, 0), 1)
+
+    def test_a_gather_keeps_its_order(self):
+        effect = self.filter("a", "textureGatherOffset(scene, at + 0.5 / vec2(textureSize(scene, 0)), ivec2(0, 1))")
+        corners = [np.roll(self.picture[..., 0], (-1 - y, -x), (0, 1)) for x, y in ((0, 1), (1, 1), (1, 0), (0, 0))]
+        self.assertPixels(self.render(effect), np.dstack(corners))
+        self.material("a", "texture3DProj(deep, vec4(1))", "uniform sampler3D deep;")
+        self.refused(self.command(f"target_output {{ {quad('a')} }}"), 1, "a.frag:3:", "texture3DProj_cannot_be_imported")
+
+    def test_elements_of_an_array_are_set_one_by_one(self):
+        effect = self.filter("a", "vec4(w[0], w[1])", "uniform vec2 w[2];", "param_named w float4 0.2 0.4 1 1\nparam_named w[1] float2 0.6 0.8")
+        self.assertPixels(self.render(effect), [51, 102, 153, 204])
 
     def test_a_tie_between_rows_goes_to_the_lower(self):
         self.material("a", "texture2D(scene, at)", state="texture_unit { filtering none }")
