@@ -1,6 +1,6 @@
 #include "scene/program.hpp"
 
-#include "context/context.hpp"
+#include "context/program.hpp"
 
 namespace lacquer::scene {
 namespace {
@@ -14,9 +14,7 @@ constexpr std::array<const char*, UnitCount> samplers{
     "colorMap", "emissiveMap", "metalRoughMap", "normalMap", "occlusionMap", "shadowMap", "probe", "mirror", "monitor"};
 
 std::string sourceOf(Features features, std::initializer_list<const char*> files) {
-    std::string source = context::isEs() ? "#version 300 es\nprecision highp float; precision highp int;\n"
-                                           "precision highp sampler2D; precision highp samplerCube;\n"
-                                         : "#version 330 core\n";
+    std::string source;
     for (std::size_t feature = 0; feature < FeatureCount; ++feature)
         source += std::string("#define ") + macros[feature] + (features[feature] ? " 1\n" : " 0\n");
     for (const char* file : files) {
@@ -29,33 +27,12 @@ std::string sourceOf(Features features, std::initializer_list<const char*> files
 } // namespace
 
 Program::Program(Features features) {
-    std::string log;
-    std::array<char, 4096> text{};
-    const auto addStage = [&](GLenum stage, std::initializer_list<const char*> files) {
-        const std::string source = sourceOf(features, files);
-        const char* start = source.c_str();
-        const GLuint shader = glCreateShader(stage);
-        glShaderSource(shader, 1, &start, nullptr);
-        glCompileShader(shader);
-        glGetShaderInfoLog(shader, text.size(), nullptr, text.data());
-        log += text.data();
-        glAttachShader(program_.id(), shader);
-        glDeleteShader(shader);
-    };
-    if (features[IsBackdrop]) {
-        addStage(GL_VERTEX_SHADER, {"common", "backdrop_vertex"});
-        addStage(GL_FRAGMENT_SHADER, {"common", "environment", "backdrop"});
-    } else {
-        addStage(GL_VERTEX_SHADER, {"common", "surface_vertex"});
-        addStage(GL_FRAGMENT_SHADER, {"common", "environment", "lighting", "water", "surface"});
-    }
-    glLinkProgram(program_.id());
-    GLint linked = GL_FALSE;
-    glGetProgramiv(program_.id(), GL_LINK_STATUS, &linked);
-    if (linked == GL_FALSE) {
-        glGetProgramInfoLog(program_.id(), text.size(), nullptr, text.data());
-        throw Error(Error::Cause::System, "the driver refused a shader of the scene: " + log + text.data());
-    }
+    if (features[IsBackdrop])
+        context::linkProgram(program_.id(), sourceOf(features, {"common", "backdrop_vertex"}),
+                             sourceOf(features, {"common", "environment", "backdrop"}));
+    else
+        context::linkProgram(program_.id(), sourceOf(features, {"common", "surface_vertex"}),
+                             sourceOf(features, {"common", "environment", "lighting", "water", "surface"}));
     use();
     for (GLint unit = 0; const char* sampler : samplers) glUniform1i(location(sampler), unit++);
 }
