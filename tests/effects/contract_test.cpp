@@ -1,5 +1,6 @@
 // What every effect promises.
 
+#include "base/text.hpp"
 #include "effects/studio.hpp"
 
 #include <algorithm>
@@ -12,6 +13,7 @@ enum Trait : unsigned {
     PixelScale = 1, ///< Its job is to change single pixels.
     Depth = 2,      ///< It reads the scene's buffers.
     Animated = 4,   ///< It changes while the scene stands still.
+    Adapts = 8,     ///< What it has measured outlasts a resize.
 };
 
 struct Effect {
@@ -25,7 +27,7 @@ void PrintTo(const Effect& effect, std::ostream* out) { *out << effect.name; }
 std::vector<Effect> effects() {
     return {
         {"bloom"},
-        {"auto_exposure"},
+        {"auto_exposure", Adapts},
         {"tonemap"},
         {"lens_flare"},
         {"god_rays"},
@@ -36,7 +38,7 @@ std::vector<Effect> effects() {
         {"taa", PixelScale | Depth | Animated},
         {"sharpen", PixelScale},
         {"ssao", Depth, {{"radius", 1.5}}},
-        {"depth_of_field", Depth, {{"aperture", 0.04}}},
+        {"depth_of_field", Depth | Adapts, {{"aperture", 0.04}}},
         {"motion_blur", Depth, {{"shutter", 4}, {"maxLength", 0.2}}},
         {"fog", Depth},
         {"outline", Depth, {{"thickness", 0.011}}},
@@ -112,6 +114,18 @@ protected:
         shoot({use}, {64, 36});
         const Picture first = displayed(frames());
         EXPECT_LT(difference(first, displayed(frames(12))).mean, (effect.traits & Animated) != 0 ? 0.02 : 1e-4);
+    }
+
+    void isRightOnTheFirstFrameAfterAResize() {
+        set = {};
+        const auto after = [&](Extent earlier) {
+            shoot({use}, earlier);
+            frames(12);
+            resize({64, 36});
+            return displayed(frames());
+        };
+        // Nothing is drawn at an empty size, so that run starts afresh at the same moment.
+        EXPECT_LT(difference(after({96, 54}), after({})).max, 1e-3);
     }
 
     void looksTheSameAtAnyResolution() {
@@ -203,6 +217,7 @@ TEST_P(EveryEffect, KeepsItsPromises) {
     for (const Extent size : {Extent{1, 1}, {17, 9}, {3840, 3}, {3, 2160}}) keepsAlpha(size, 0.5F);
     for (const float alpha : {0.0F, 1.0F}) keepsAlpha({80, 45}, alpha);
     isRightOnItsFirstFrame();
+    if ((effect.traits & Adapts) == 0) isRightOnTheFirstFrameAfterAResize();
     if ((effect.traits & PixelScale) == 0) looksTheSameAtAnyResolution();
     makesNoNanAtTheEndsOfItsRanges();
     looksTheSameUnoptimised();
@@ -210,6 +225,14 @@ TEST_P(EveryEffect, KeepsItsPromises) {
     if ((effect.traits & Depth) != 0) return takesReversedDepth();
     showsNoHiddenColor();
     for (const float poison : {NAN, INFINITY}) containsNan(poison);
+}
+
+TEST(EffectList, HasEveryBuiltInButTheDemos) {
+    Renderer renderer{Loader{}};
+    for (const std::string& name : builtinNames()) {
+        if (renderer.loadLayout(name) || renderer.loadCompositor(name)->description.starts_with("A demo")) continue;
+        EXPECT_GE(indexOf(effects(), name), 0) << name;
+    }
 }
 
 // Too slow for every run on a software rasteriser: pass --gtest_also_run_disabled_tests.

@@ -153,6 +153,7 @@ void Studio::show(const Picture& picture) {
 Picture Studio::frames(int count) {
     for (const int end = frame_ + count; frame_ < end; ++frame_)
         renderer.renderFrame({.timeSeconds = frame_ / 60.0, .deltaSeconds = 1 / 60.0, .index = frame_});
+    if (target_->size().empty()) return {};
     const Image image = renderer.read(target_->texture());
     Picture picture = Picture::flat(image.size, {});
     std::memcpy(&picture.pixels[0].x, image.bytes.data(), image.bytes.size());

@@ -50,6 +50,7 @@ protected:
     RenderView& filter(const std::vector<UseDesc>& chain, const Picture& picture, Space space = Space::Linear);
     /// Replaces the picture, and keeps the history.
     void show(const Picture& picture);
+    void resize(Extent size) { target_->resize(size); }
     /// Draws frames a sixtieth of a second apart, and gives the last.
     Picture frames(int count = 1);
 

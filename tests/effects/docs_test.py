@@ -15,6 +15,11 @@ class DocsTest(ToolTest):
     def test_the_gallery_is_current(self):
         self.assertEqual(subprocess.run([sys.executable, ROOT / "docs/make_gallery.py", "--check"]).returncode, 0)
 
+    def test_the_gallery_has_every_built_in_but_the_demos(self):
+        gallery = (ROOT / "docs/effects.md").read_text(encoding="utf-8")
+        effects = [path.stem for path in ROOT.glob("compositors/*.json") if '"A demo:' not in path.read_text(encoding="utf-8")]
+        self.assertCountEqual(re.findall(r"(?m)^### (\w+)", gallery), effects)
+
     def test_the_example_mixes_by_alpha(self):
         picture = np.full((1, 5, 4), [0, 255, 0, 0], np.uint8)
         picture[0, 0] = [255, 0, 0, 255]
