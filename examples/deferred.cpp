@@ -10,7 +10,7 @@
 
 namespace {
 
-constexpr const char* surfaceShader = R"(#version 330 core
+constexpr const char* surfaceShader = R"(
 in vec3 position, normal;
 uniform vec4 color;
 layout(location = 0) out vec4 albedo;

@@ -23,7 +23,7 @@ public:
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
         glViewport(0, 0, size.width, size.height);
         attach(textures_.color, size, GL_COLOR_ATTACHMENT0, GL_RGBA16F, GL_RGBA);
-        attach(textures_.depth, size, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT);
+        attach(textures_.depth, size, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT);
     }
 
     [[nodiscard]] const lacquer::SceneTextures& textures() const { return textures_; }
@@ -39,7 +39,7 @@ private:
 
     GLuint framebuffer_ = 0;
     lacquer::SceneTextures textures_{.color = {.format = lacquer::Format::Rgba16F},
-                                     .depth = {.format = lacquer::Format::Depth24}};
+                                     .depth = {.format = lacquer::Format::Depth32F}};
 };
 
 void drawHealthBar(lacquer::Extent screen) {

@@ -14,7 +14,7 @@ namespace {
 constexpr float mirrorZ = -3;
 
 // The reflection was drawn with the player's projection, so it is read at the glass's own place on the screen.
-constexpr const char* glassShader = R"(#version 330 core
+constexpr const char* glassShader = R"(
 in vec3 position, normal;
 uniform mat4 viewProjection;
 uniform vec4 color;

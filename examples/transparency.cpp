@@ -8,7 +8,7 @@
 namespace {
 
 // One blend state serves both targets, as OpenGL 3.3 requires: colours add up, and alpha multiplies by 1 - alpha.
-constexpr const char* glassShader = R"(#version 330 core
+constexpr const char* glassShader = R"(
 in vec3 position, normal;
 uniform vec4 color;
 layout(location = 0) out vec4 sum;

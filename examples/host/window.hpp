@@ -10,8 +10,8 @@
 
 namespace example {
 
-/// A window with an OpenGL 3.3 context. Given `FILE.png [SECONDS]` on the command line, it draws that one moment,
-/// saves it and closes.
+/// A window with OpenGL 3.3, or with OpenGL ES 3.0 if LACQUER_GL is `es`. Given `FILE.png [SECONDS]` on the command
+/// line, it draws that one moment, saves it and closes. If it cannot, it says why and ends the program.
 class Window {
 public:
     Window(int argc, char** argv);

@@ -9,7 +9,7 @@
 namespace example {
 namespace {
 
-constexpr const char* boxShader = R"(#version 330 core
+constexpr const char* boxShader = R"(
 uniform mat4 model, viewProjection;
 out vec3 position, normal;
 const vec2 corners[6] = vec2[](vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(-1, 1));
@@ -23,7 +23,7 @@ void main() {
     gl_Position = viewProjection * vec4(position, 1);
 })";
 
-constexpr const char* sunlitShader = R"(#version 330 core
+constexpr const char* sunlitShader = R"(
 in vec3 position, normal;
 uniform vec4 color;
 out vec4 light;
@@ -31,7 +31,9 @@ void main() { light = vec4(color.rgb * (0.25 + 0.75 * max(dot(normal, normalize(
 
 void attach(GLuint program, GLenum stage, const char* source) {
     const GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, &source, nullptr);
+    const std::array parts{GLAD_GL_ES_VERSION_3_0 ? "#version 300 es\nprecision highp float;" : "#version 330 core",
+                           source};
+    glShaderSource(shader, parts.size(), parts.data(), nullptr);
     glCompileShader(shader);
     std::array<char, 1024> log{};
     glGetShaderInfoLog(shader, log.size(), nullptr, log.data());

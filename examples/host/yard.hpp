@@ -24,7 +24,8 @@ class Material {
 public:
     /// Lit by the sun.
     Material();
-    /// With a fragment shader of its own, which is given `position` and `normal` (world space), and `color`.
+    /// With a fragment shader of its own, less its `#version`. It is given `position` and `normal` (world space), and
+    /// `color`.
     explicit Material(const char* fragmentShader);
 
     void draw(const glm::mat4& viewProjection, const std::vector<Box>& boxes) const;

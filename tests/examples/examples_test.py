@@ -1,4 +1,5 @@
 """Runs the programs of examples/, in the folder given, under Xvfb. Their pixels are worked out from their scenes."""
+import os
 import subprocess
 import sys
 import unittest
@@ -9,6 +10,9 @@ from tool import ToolTest
 
 SKY = np.array([0.05, 0.08, 0.14])
 FLOOR = np.full(3, 0.2 * (0.25 + 0.75 * 4 / np.sqrt(29)))
+# Mesa answers a request for an old version with its newest, unless it is held to the old one.
+HELD = {"3.3": {"MESA_GL_VERSION_OVERRIDE": "3.3FC"}, "4.1": {"MESA_GL_VERSION_OVERRIDE": "4.1FC"},
+        "es": {"MESA_GLES_VERSION_OVERRIDE": "3.0"}}.get(os.environ.get("LACQUER_GL"), {})
 EYE, AIM = (0, 2.5, 7), (0, 1, 0)
 
 
@@ -34,10 +38,22 @@ def displayed(light):
 
 
 class Examples(ToolTest):
+    def example(self, name, *arguments, status=0, display=("xvfb-run", "--auto-servernum")):
+        """Checks the exit status, and gives what the program said."""
+        done = subprocess.run([*display, Path(sys.argv[1]).resolve() / name, *arguments], cwd=self.folder, text=True,
+                              env={**os.environ, **HELD}, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=300)
+        self.assertEqual(done.returncode, status, done.stdout)
+        return done.stdout
+
     def frame(self, name):
-        subprocess.run(["xvfb-run", "--auto-servernum", Path(sys.argv[1]).resolve() / name, "frame.png"],
-                       cwd=self.folder, check=True, timeout=300)
+        self.example(name, "frame.png")
         return self.pixels("frame.png")[..., :3].astype(float)
+
+    def test_what_cannot_be_done_gets_a_message(self):
+        for arguments in (["--help"], ["frame.png", "soon"]):
+            self.assertIn("usage: ", self.example("minimal", *arguments, status=1, display=()))
+        self.assertIn("no display", self.example("minimal", status=1, display=("env", "-uDISPLAY", "-uWAYLAND_DISPLAY")))
+        self.assertIn("frame.gif", self.example("minimal", "frame.gif", status=1))
 
     def test_minimal(self):
         picture = self.frame("minimal")
