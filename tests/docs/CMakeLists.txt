@@ -1,7 +1,7 @@
 lacquer_python_test(schema schema_test.py)
 lacquer_python_test(docs docs_test.py)
 
-# The manual's C++ is compiled, and not linked.
+# The manual's C++ is compiled and run. Listings declare names that the fixture has too, so warnings are left off.
 set(pages api.md ogre.md tutorial.md)
 list(TRANSFORM pages PREPEND ${lacquer_SOURCE_DIR}/docs/)
 add_custom_command(
@@ -9,7 +9,8 @@ add_custom_command(
     COMMAND ${LACQUER_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/pages.py snippets.cpp ${pages}
     DEPENDS pages.py ${pages}
     VERBATIM)
-add_library(docs_snippets OBJECT snippets.cpp)
-target_include_directories(docs_snippets PRIVATE .)
-target_link_libraries(docs_snippets PRIVATE lacquer_context)
-target_compile_options(docs_snippets PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+add_executable(listings_tests snippets.cpp)
+target_include_directories(listings_tests PRIVATE . .. ${lacquer_SOURCE_DIR}/src)
+target_link_libraries(listings_tests PRIVATE lacquer_context GTest::gtest_main)
+target_compile_options(listings_tests PRIVATE $<IF:$<BOOL:${MSVC}>,/utf-8,-O0>)
+add_test(NAME listings COMMAND listings_tests)

@@ -4,16 +4,11 @@ import re
 import shlex
 import unittest
 
-from pages import blocks
+from pages import blocks, parsed
 from schema_test import VALIDATOR
 from tool import ROOT, ToolTest
 
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
-
-
-def parsed(text):
-    """JSON with comments."""
-    return json.loads(re.sub(r'("(?:\\.|[^"\\])*")|//.*', lambda found: found[1] or "", text))
 
 
 class Docs(ToolTest):
@@ -47,12 +42,12 @@ class Docs(ToolTest):
 
     def test_every_link_leads_somewhere(self):
         for page in PAGES:
-            for path, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+            for path, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", page.read_text(encoding="utf-8")):
                 with self.subTest(page.name, link=f"{path}#{anchor}"):
                     target = page.parent / path if path else page
                     self.assertTrue(target.exists())
                     if anchor:
-                        headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                        headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
                         self.assertIn(anchor, [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings])
 
     def test_the_tutorial_runs(self):
@@ -80,7 +75,7 @@ class Docs(ToolTest):
         self.assertLessEqual({"warm", "tonemap", "vignette"}, {step.split(".")[0] for step in passes[-1]["steps"]})
 
     def test_the_ogre_table_has_no_empty_row(self):
-        rows = re.findall(r"^\|(.*)\|(.*)\|$", (ROOT / "docs/ogre.md").read_text(), re.MULTILINE)
+        rows = re.findall(r"^\|(.*)\|(.*)\|$", (ROOT / "docs/ogre.md").read_text(encoding="utf-8"), re.MULTILINE)
         self.assertGreater(len(rows), 60)
         self.assertEqual([row for row in rows if not all(cell.strip() for cell in row)], [])
 

@@ -1,4 +1,5 @@
-"""Finds the code in Markdown pages. As a script: writes OUTPUT, with each C++ block of the PAGES as a function."""
+"""Finds the code in Markdown pages. As a script: writes OUTPUT, with each C++ block of the PAGES as a test."""
+import json
 import re
 import sys
 from pathlib import Path
@@ -24,9 +25,19 @@ def blocks(page):
     return [Block(found[2], text.count("\n", 0, found.start()) + 2, found[3]) for found in FENCE.finditer(text)]
 
 
+def parsed(text):
+    """JSON with comments."""
+    return json.loads(re.sub(r'("(?:\\.|[^"\\])*")|//.*', lambda found: found[1] or "", text))
+
+
+def as_tests(page):
+    """Each of its C++ blocks, run among the files that the page lists."""
+    files = "".join(f'    writeFile("{block.file}", R"file({block.text})file");\n' for block in blocks(page) if block.file)
+    return "".join(f'TEST_F(Listing, {page.stem}Line{block.line}) {{\n{files}#line {block.line} "{page.as_posix()}"\n{block.text}}}\n'
+                   for block in blocks(page) if block.language == "cpp")
+
+
 if __name__ == "__main__":
-    output, *pages = sys.argv[1:]
-    code = [(Path(page).as_posix(), block) for page in pages for block in blocks(page) if block.language == "cpp"]
-    Path(output).write_text('#include "snippet_names.hpp"\n' + "".join(
-        f'void snippet{number}() {{\n#line {block.line} "{page}"\n{block.text}}}\n'
-        for number, (page, block) in enumerate(code)), encoding="utf-8")
+    output, *pages = map(Path, sys.argv[1:])
+    tests = "".join(map(as_tests, pages))
+    output.write_text(f'#include "listing.hpp"\nnamespace lacquer::testing {{\n{tests}}}\n', encoding="utf-8")

@@ -4,9 +4,10 @@ import re
 import unittest
 
 import jsonschema
+from pages import parsed
 from tool import ROOT, ToolTest
 
-SCHEMA = json.loads((ROOT / "assets/lacquer.schema.json").read_text())
+SCHEMA = json.loads((ROOT / "assets/lacquer.schema.json").read_text(encoding="utf-8"))
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
 STRANGE = "zzqqzzqq"
 # The least that each required key needs.
@@ -99,7 +100,7 @@ class Schema(ToolTest):
         self.assertGreater(len(files), 5)
         for path in files:
             with self.subTest(path.name):
-                VALIDATOR.validate(json.loads(re.sub(r"^\s*//.*", "", path.read_text(), flags=re.MULTILINE)))
+                VALIDATOR.validate(parsed(path.read_text(encoding="utf-8")))
 
 
 if __name__ == "__main__":
