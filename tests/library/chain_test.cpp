@@ -44,7 +44,7 @@ TEST_P(Chains, OrderIsExplicit) {
     chain.assign({{.use = "fx1.json", .params = {{"gain", 3}}}, {.use = "fx2.json", .enabled = false}});
     EXPECT_PICTURE(frame(), rampTimes(3));
     EXPECT_EQ(view->describe().chain.size(), 2U);
-    EXPECT_REFUSED(chain.at(2), "2");
+    EXPECT_REFUSED(chain.at(2), "only 2");
 }
 
 TEST_P(Chains, AParamBelongsToOneUseInOneView) {
@@ -206,6 +206,29 @@ TEST_P(Chains, ListenersRunInOrder) {
     EXPECT_EQ(log, "(frame (view scene (0)(1)))");
 }
 
+TEST_P(Chains, AListenerMayRemoveItselfWhileItRuns) {
+    int runs = 0;
+    const auto once = [&](const std::function<void()>& remove) {
+        return [&runs, remove, captured = std::make_shared<int>()](auto&...) {
+            int& count = runs;
+            const std::weak_ptr<int> watched = captured;
+            const std::function<void()> copy = remove;
+            copy();
+            EXPECT_FALSE(watched.expired());
+            ++count;
+        };
+    };
+    Use& use = add(times);
+    renderer->beforeFrame(once([&] { renderer->beforeFrame({}); }));
+    renderer->afterFrame(once([&] { renderer->afterFrame({}); }));
+    view->beforeView(once([&] { view->beforeView({}); }));
+    view->afterView(once([&] { view->afterView({}); }));
+    use.beforeStep("gain", once([&] { use.beforeStep("gain", {}); }));
+    use.afterStep("gain", once([&] { use.afterStep("gain", {}); }));
+    for (int i = 0; i < 2; ++i) EXPECT_PICTURE(frame(), rampTimes(2));
+    EXPECT_EQ(runs, 6);
+}
+
 TEST_P(Chains, AStepListenerSetsUniformsForOneRun) {
     Use& use =
         add(R"({"steps": [{"shader": "gain.frag", "uniforms": {"gain": 1}, "inputs": {"source": "output"}, "repeat": 2},
@@ -261,7 +284,10 @@ TEST_P(Chains, TimingFillsThePlan) {
     EXPECT_EQ(passes().back().milliseconds, -1);
     renderer->settings().timing = true;
     for (int i = 0; i < 12; ++i) EXPECT_PICTURE(frame(), rampTimes(2));
-    EXPECT_GE(passes().back().milliseconds, 0);
+    if (context::isEs())
+        EXPECT_EQ(passes().back().milliseconds, -1) << "OpenGL ES has no timer queries";
+    else
+        EXPECT_GE(passes().back().milliseconds, 0);
 }
 
 TEST_P(Chains, ReloadKeepsParamsAndHistory) {
@@ -333,7 +359,7 @@ TEST_P(Chains, ReloadSeesPicturesOnDisk) {
 
 TEST_P(Chains, ACacheFolderSavesTheNextRunFromCompiling) {
     GLint formats = 0;
-    if (GLAD_GL_VERSION_4_1) glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &formats);
+    if (GLAD_GL_VERSION_4_1 || context::isEs()) glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &formats);
     const Scratch folder;
     const auto start = [&] {
         restart({.cacheFolder = folder.path()});

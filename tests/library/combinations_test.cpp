@@ -36,14 +36,12 @@ TEST_P(Combinations, AnEffectThatDrawsTheSceneItselfLeavesItsDepthToLaterOnes) {
 }
 
 TEST_P(Combinations, AQuadBlendsOntoEverySample) {
-    view->onDraw("edge", painting({.area = {-1, -1, -0.125, 1}}));
+    view->onDraw("edge", painting(edgeQuad));
     EXPECT_PICTURE(run(R"({"targets": {"t": {"samples": 4}}, "steps": [
         {"copy": "input", "target": "t"}, {"callback": "edge", "target": "t", "blend": "add"},
         {"shader": "fill.frag", "uniforms": {"value": [2, 2, 2, 2]}, "target": "t", "blend": "multiply"},
         {"shader": "gain.frag", "uniforms": {"gain": 0.5}, "target": "t", "rect": [0, 0, 1, 1]}, {"copy": "t"}]})"),
-                   [](Pixel p) {
-                       return ramp(p) + (p.x < 3 ? 1.0F : p.x == 3 ? 0.5F : 0.0F);
-                   });
+                   [](Pixel p) { return ramp(p) + edgeCoverage(p); });
 }
 
 TEST_P(Combinations, AnSrgbTargetClearsAndBlendsInLinearLight) {

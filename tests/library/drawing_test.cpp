@@ -264,7 +264,6 @@ TEST_P(Drawing, MovesTheQuadWithItsVertexShader) {
 }
 
 TEST_P(Drawing, DispatchesComputeWithBarriersBetweenSteps) {
-    if (!GLAD_GL_VERSION_4_3) GTEST_SKIP() << "compute shaders need OpenGL 4.3";
     resize({10, 7});
     renderer->addFile("mirror.comp", R"(#version 430
         layout(local_size_x = 4, local_size_y = 4) in;
@@ -282,10 +281,42 @@ TEST_P(Drawing, DispatchesComputeWithBarriersBetweenSteps) {
         {"compute": "mirror.comp", "inputs": {"source": "input"}, "uniforms": {"gain": "index + 1"}, "repeat": 2,
          "target": ["total", "column"] $1},
         {"shader": "sum.frag", "inputs": {"a": "total", "b": "column"}}]})";
+    if (!GLAD_GL_VERSION_4_3) {
+        EXPECT_REFUSED(add(with(dispatch, {""})), "cannot run on this device", "mirror", "OpenGL 4.3");
+        EXPECT_PICTURE(run(R"({"targets": {"total": {}, "column": {"format": "r32f"}}, "techniques": [
+            {"steps": [{"compute": "mirror.comp", "uniforms": {"gain": 1}, "target": ["total", "column"]}, {"copy": "total"}]},
+            {"steps": [{"clear": [0, 1, 0, 1]}]}]})"),
+                       green);
+        return;
+    }
     const auto whole = [](Pixel p) { return vec4(3 * (1 - p.u) + p.x, 3 * p.v, 1.75, 4); };
     EXPECT_PICTURE(run(with(dispatch, {""})), whole);
     EXPECT_PICTURE(run(with(dispatch, {R"(, "groups": [1, "height", 1])"})),
                    [&](Pixel p) { return p.x < 4 ? whole(p) : blue; });
+}
+
+TEST_P(Drawing, RefusesTooManyWorkGroupsInTheFrameThatAsksForThem) {
+    renderer->addFile("paint.comp", R"(#version 430
+        layout(local_size_x = 8, local_size_y = 8) in;
+        layout(binding = 0, rgba16f) uniform writeonly image2D to;
+        void main() { imageStore(to, ivec2(gl_GlobalInvocationID.xy), vec4(0, 0, 1, 1)); })");
+    addView(renderer->screen(), {.viewport = {0.5, 0, 0.5, 1}}, {green});
+    Use& use = add(R"({"params": {"across": {"type": "int", "default": 1}}, "techniques": [
+        {"steps": [{"compute": "paint.comp", "groups": ["across", "1 + time", 1]}]},
+        {"steps": [{"clear": [0, 0, 1, 1]}]}]})");
+    const auto right = [](Pixel p) { return p.x < 4 ? blue : green; };
+    for (const auto& [across, time] : {std::pair{65536, 0}, {1, 65535}, {5000, 5000}}) {
+        use.set("across", 1);
+        EXPECT_PICTURE(frame(), right);
+        use.set("across", across);
+        if (GLAD_GL_VERSION_4_3)
+            EXPECT_REFUSED(frame(time), "paint", "the limit is");
+        else
+            EXPECT_PICTURE(frame(time), right);
+        EXPECT_EQ(host.read().at(7, 0), green);
+    }
+    use.set("across", 1);
+    EXPECT_PICTURE(frame(), right);
 }
 
 TEST_P(Drawing, DispatchesQuadsOnlyWhereThePolicyAllows) {

@@ -97,6 +97,26 @@ TEST_P(Embedding, StateComesBackWhenACallbackThrows) {
     EXPECT_PICTURE(frame(), busy);
 }
 
+TEST_P(Embedding, ACallbackMayDeleteWhatTheHostHadBound) {
+    GLuint sampler = 0;
+    GLuint buffer = 0;
+    glGenSamplers(1, &sampler);
+    glGenBuffers(1, &buffer);
+    glBindSampler(0, sampler);
+    for (const GLenum kind : {GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER}) glBindBuffer(kind, buffer);
+    view->onDraw("scene", [&](const DrawContext&) {
+        host.paint(rampQuad);
+        glDeleteSamplers(1, &sampler);
+        glDeleteBuffers(1, &buffer);
+    });
+    addBusyChain();
+    EXPECT_PICTURE(frame(), busy);
+    const GlState state = readGlState();
+    for (const char* binding :
+         {"GL_SAMPLER_BINDING#0", "GL_PIXEL_PACK_BUFFER_BINDING", "GL_PIXEL_UNPACK_BUFFER_BINDING"})
+        EXPECT_EQ(state.at(binding)[0], 0) << binding;
+}
+
 TEST_P(Embedding, RestoringCanBeSkipped) {
     renderer->settings().restoreState = false;
     addBusyChain();
@@ -159,11 +179,14 @@ TEST_P(Embedding, ASteadyFrameCreatesAndAllocatesNothing) {
     EXPECT_PICTURE(host.read(), busy);
 }
 
-TEST_P(Embedding, PassesAndObjectsCarryDebugLabels) {
-    if (!GLAD_GL_KHR_debug) GTEST_SKIP() << "labels need KHR_debug";
+TEST_P(Embedding, PassesAndObjectsCarryDebugLabelsWhereTheDeviceHasThem) {
     view->settings().name = "player";
     addBusyChain();
-    frame();
+    EXPECT_PICTURE(frame(), busy);
+    if (context::isEs() ? !GLAD_GL_ES_VERSION_3_2 : !GLAD_GL_KHR_debug) {
+        EXPECT_TRUE(glCalls().debugGroups.empty()) << "labels need KHR_debug, or OpenGL ES 3.2";
+        return;
+    }
     std::string groups;
     for (const std::string& group : glCalls().debugGroups) groups += group + "\n";
     EXPECT_TRUE(mentions(groups, {"player", "fx1.split", "fx1.shift"}));

@@ -9,7 +9,7 @@
 namespace lacquer::testing {
 
 /// Every piece of context state that drawing, uploading or reading could touch, by name.
-using GlState = std::map<std::string, std::array<double, 4>>;
+using GlState = std::map<std::string, std::array<GLfloat, 4>>;
 
 [[nodiscard]] GlState readGlState();
 /// The names of the pieces that differ.

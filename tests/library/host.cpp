@@ -79,6 +79,7 @@ Host::~Host() {
 }
 
 void Host::allocate(Extent size, GLenum format, int samples) {
+    format_ = format;
     size_ = {std::max(size.width, 1), std::max(size.height, 1)};
     for (const std::size_t which : {0U, 1U}) {
         glBindRenderbuffer(GL_RENDERBUFFER, renderbuffers_[which]);
@@ -99,8 +100,10 @@ Image Host::read() const {
     glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size_.width, size_.height, GL_COLOR_BUFFER_BIT,
                       GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffers_[1]);
-    Image picture = Image::blank(size_, Format::Rgba32F, Space::Linear);
-    glReadPixels(0, 0, size_.width, size_.height, GL_RGBA, GL_FLOAT, picture.bytes.data());
+    // OpenGL ES reads floats only from a float buffer, and bytes from any other.
+    const bool bytes = context::isEs() && format_ != GL_RGBA32F && format_ != GL_RGBA16F;
+    Image picture = Image::blank(size_, bytes ? Format::Rgba8 : Format::Rgba32F, Space::Linear);
+    glReadPixels(0, 0, size_.width, size_.height, GL_RGBA, bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, picture.bytes.data());
     return picture;
 }
 

@@ -62,6 +62,7 @@ public:
 
 private:
     Extent size_;
+    GLenum format_ = GL_NONE;
     std::array<GLuint, 2> framebuffers_{}; // The second is where the first is resolved.
     std::array<GLuint, 2> renderbuffers_{};
     GLuint program_ = 0;

@@ -1,5 +1,7 @@
 #include "rig.hpp"
 
+#include "base/text.hpp"
+
 #include <cmath>
 
 namespace lacquer::testing {
@@ -11,6 +13,10 @@ using ::testing::AssertionSuccess;
 } // namespace
 
 vec4 ramp(Pixel at) { return {at.u, at.v, 0.25, 1}; }
+
+bool multisamples() { return !context::isEs() || GLAD_GL_ES_VERSION_3_1; }
+
+float edgeCoverage(Pixel at) { return at.x < 3 ? 1.0F : at.x == 3 && multisamples() ? 0.5F : 0.0F; }
 
 vec4 encoded(vec4 linear) {
     const auto curve = [](float c) { return c <= 0.0031308F ? c * 12.92F : 1.055F * std::pow(c, 1 / 2.4F) - 0.055F; };
@@ -24,11 +30,7 @@ vec4 decoded(vec4 srgb) {
 
 std::string with(std::string pattern, Words values) {
     int number = 0;
-    for (const std::string_view value : values) {
-        const std::string mark = "$" + std::to_string(++number);
-        for (auto at = pattern.find(mark); at != std::string::npos; at = pattern.find(mark, at + value.size()))
-            pattern.replace(at, mark.size(), value);
-    }
+    for (const std::string_view value : values) pattern = replaceAll(pattern, "$" + std::to_string(++number), value);
     return pattern;
 }
 

@@ -24,6 +24,13 @@ inline constexpr vec4 leftHalf{-1, -1, 0, 1};
 [[nodiscard]] vec4 ramp(Pixel at);
 inline const Quad rampQuad{.color = {0.5, 0.5, 0.25, 1}, .alongX = {0.5, 0, 0, 0}, .alongY = {0, 0.5, 0, 0}};
 
+/// Whether `samples` has any effect. On OpenGL ES 3.0 it is lowered to 1.
+[[nodiscard]] bool multisamples();
+/// In a target 8 pixels wide, its right edge runs just left of the centres of column 3.
+inline const Quad edgeQuad{.area = {-1, -1, -0.1375, 1}, .z = -0.5};
+/// How much of a pixel that covers, in a target that asked for four samples.
+[[nodiscard]] float edgeCoverage(Pixel at);
+
 /// The sRGB curve on the first three channels, written out from IEC 61966-2-1.
 [[nodiscard]] vec4 encoded(vec4 linear);
 [[nodiscard]] vec4 decoded(vec4 srgb);

@@ -1,7 +1,13 @@
-// A long, seeded session of everything that a host does to a renderer.
+// Long runs, after which the renderer holds exactly what it held before.
+//
+// A renderer grows at first, as it keeps up to 256 programs that no plan uses. So a test compares two moments at which
+// that cache stands alike, and can then allow no growth at all.
 
 #include "rig.hpp"
 
+#include "base/text.hpp"
+
+#include <algorithm>
 #include <random>
 
 namespace lacquer::testing {
@@ -20,49 +26,122 @@ constexpr const char* effects[] = {
         {"shader": "sum.frag", "inputs": {"a": "t", "b": "scene.depth"}, "blend": "add", "if": "n > 0"}]})",
 };
 
+constexpr std::pair<GLenum, const char*> objectKinds[] = {
+    {GL_TEXTURE, "textures"}, {GL_FRAMEBUFFER, "framebuffers"}, {GL_RENDERBUFFER, "renderbuffers"},
+    {GL_BUFFER, "buffers"},   {GL_SAMPLER, "samplers"},         {GL_VERTEX_ARRAY, "vertex arrays"},
+    {GL_QUERY, "queries"},    {GL_PROGRAM, "programs"},         {GL_SHADER, "shaders"},
+};
+
+/// Taking these allocates nothing.
+struct Holdings {
+    Heap heap;
+    std::size_t textureBytes = 0;
+    std::array<std::ptrdiff_t, std::size(objectKinds)> objects{};
+};
+
+void expectNoGrowth(const Holdings& before, const Holdings& after) {
+    for (std::size_t at = 0; at < before.objects.size(); ++at)
+        EXPECT_EQ(after.objects[at], before.objects[at]) << objectKinds[at].second;
+    EXPECT_EQ(after.textureBytes, before.textureBytes);
+    EXPECT_LE(after.heap.blocks, before.heap.blocks);
+    EXPECT_LE(after.heap.bytes, before.heap.bytes);
+}
+
 class Soak : public Rig {
 protected:
-    int below(std::size_t bound) { return static_cast<int>(random_() % bound); }
     static std::string effect(int which) { return "effect" + std::to_string(which) + ".json"; }
+
+    [[nodiscard]] Holdings holdings() const {
+        Holdings held{liveHeap(), renderer->stats().textureBytes};
+        for (std::size_t at = 0; at < held.objects.size(); ++at)
+            held.objects[at] = std::ranges::count(glCalls().liveObjects, objectKinds[at].first,
+                                                  [](const auto& object) { return object.first; });
+        return held;
+    }
 
     void saveGoodFiles(int edition) {
         shader("edited.frag", with("color = texture(source, uv) * 0.$1;", {std::to_string(5 + edition)}));
         for (int i = 0; const char* json : effects) renderer->addFile(effect(i++), json);
+        broken_ = false;
+        EXPECT_FALSE(hasErrors(renderer->reload().diagnostics));
     }
+
+    /// Gives the pool time to trim itself, and ends two frames after a camera cut.
+    Image settle() {
+        resize({12, 8});
+        RenderTarget& screen = renderer->screen();
+        for (std::size_t i = 0; i < screen.viewCount(); ++i) screen.view(i).setActive(true);
+        for (int i = 0; i < 300; ++i) frame();
+        for (std::size_t i = 0; i < screen.viewCount(); ++i) screen.view(i).resetHistory();
+        frame();
+        return frame();
+    }
+
+    /// Everything that a host does to a renderer, in an order that the seed alone decides. It ends with good files.
+    /// The rig's view and the `lasting` use stay throughout, so that what piles up in a view or a use shows too.
+    void play(unsigned seed, int frames) {
+        random_.seed(seed);
+        for (int i = 0; i < frames && !HasFailure(); ++i) {
+            if (below(8) == 0) changeSomething();
+            renderer->renderFrame({.size = size, .timeSeconds = i / 60.0});
+        }
+        saveGoodFiles(0);
+    }
+
+    /// Undoes all that `play` did.
+    void rewind() {
+        while (renderer->screen().viewCount() > 1) renderer->screen().removeView(renderer->screen().view(1));
+        view->chain().move(*lasting, 0);
+        while (view->chain().size() > 1) view->chain().remove(view->chain().at(1));
+        view->settings().samples = 1;
+        lasting->setEnabled(true).reset("n");
+        settle();
+    }
+
+    Use* lasting = nullptr;
+
+private:
+    // At most one call to a statement, as compilers evaluate arguments in different orders. The standard fixes the
+    // engine's numbers, but not those of its distributions.
+    int below(std::size_t bound) { return static_cast<int>(random_() % bound); }
+    std::string anyEffect() { return effect(below(std::size(effects))); }
 
     void changeChain(Chain& chain) {
         if (chain.size() == 0 || (chain.size() < 3 && below(5) == 0)) {
-            if (!broken_) chain.insert(below(chain.size() + 1), {.use = effect(below(std::size(effects)))});
+            const int position = below(chain.size() + 1);
+            if (!broken_) chain.insert(position, {.use = anyEffect()});
             return;
         }
         Use& use = chain.at(below(chain.size()));
-        switch (below(7)) {
-        case 0: chain.remove(use); break;
-        case 1:
-        case 2: chain.move(use, below(chain.size())); break;
-        case 3: use.setEnabled(!use.enabled()); break;
-        default: use.set("n", below(3));
-        }
+        const int choice = below(7);
+        if (choice < 1 && &use != lasting)
+            chain.remove(use);
+        else if (choice < 3)
+            chain.move(use, below(chain.size()));
+        else if (choice < 4)
+            use.setEnabled(!use.enabled());
+        else
+            use.set("n", below(3));
     }
 
     void changeFiles() {
-        broken_ = !broken_ && below(2) == 0;
-        if (!broken_)
-            saveGoodFiles(below(2));
-        else if (below(2) == 0)
+        if (broken_ || below(2) == 0) return saveGoodFiles(below(2));
+        if (below(2) == 0)
             shader("edited.frag", "color = ;");
         else
-            renderer->addFile(effect(below(std::size(effects))), R"({"steps": [)");
-        const ReloadResult result = renderer->reload();
-        EXPECT_TRUE(broken_ || !hasErrors(result.diagnostics));
+            renderer->addFile(anyEffect(), R"({"steps": [)");
+        broken_ = true;
+        renderer->reload();
     }
 
     void changeSomething() {
         RenderTarget& screen = renderer->screen();
         RenderView& chosen = screen.view(below(screen.viewCount()));
         const int choice = below(32);
+        const int x = below(13);
+        const int y = below(9);
         if (choice < 8)
-            resize({below(13), below(9)});
+            resize({x, y});
         else if (choice < 22)
             changeChain(chosen.chain());
         else if (choice < 24)
@@ -71,71 +150,84 @@ protected:
             chosen.settings().samples = below(2) == 0 ? 1 : 4;
         else if (choice < 27)
             changeFiles();
-        else if (choice < 29 && screen.viewCount() > 1)
+        else if (choice < 29 && &chosen != view)
             screen.removeView(chosen);
         else if (screen.viewCount() < 3)
-            addView(screen, {.viewport = {below(3) / 4.0, below(3) / 4.0, 0.5, 0.75}});
+            addView(screen, {.viewport = {x % 3 / 4.0, y % 3 / 4.0, 0.5, 0.75}});
     }
 
-    /// Ends in a known state, with time for the pool to trim itself.
-    Image settle() {
-        saveGoodFiles(0);
-        renderer->reload();
-        resize({12, 8});
-        for (std::size_t i = 0; i < renderer->screen().viewCount(); ++i) renderer->screen().view(i).setActive(true);
-        for (int i = 0; i < 300; ++i) frame();
-        for (std::size_t i = 0; i < renderer->screen().viewCount(); ++i) renderer->screen().view(i).resetHistory();
-        frame();
-        return frame();
-    }
-
-private:
-    std::mt19937 random_{2024};
+    std::mt19937 random_;
     bool broken_ = false;
 };
 
 INSTANTIATE_TEST_SUITE_P(, Soak, ::testing::Values(Mode::Optimised), modeName);
 
-TEST_P(Soak, TwentyThousandFramesEndAsAFreshStartDoes) {
+// LACQUER_FIRST_SEED plays another sequence.
+TEST_P(Soak, TwentyThousandFramesLeaveNothingBehindAndEndAsAFreshStartDoes) {
     constexpr int frames = 20'000;
+    const unsigned seed = parseInteger<unsigned>(context::environment("LACQUER_FIRST_SEED")).value_or(1);
+    renderer->settings().timing = true;
     saveGoodFiles(0);
-    struct Total {
-        std::size_t objects = 0;
-        std::size_t textureBytes = 0;
-        std::size_t heapBlocks = 0;
+    lasting = &view->chain().add(effect(1));
+    const auto round = [&] {
+        play(seed, frames);
+        rewind();
+        return holdings();
     };
-    std::array<Total, 2> halves{};
-    for (int i = 0; i < frames && !HasFailure(); ++i) {
-        if (below(8) == 0) changeSomething();
-        renderer->renderFrame({.size = size, .timeSeconds = i / 60.0});
-        Total& total = halves.at(i / (frames / 2));
-        total.objects += glCalls().liveObjects.size();
-        total.textureBytes += renderer->stats().textureBytes;
-        total.heapBlocks += liveBlocks();
-    }
-    // A steady leak would make the second half's sum three times the first's.
-    EXPECT_LE(halves[1].objects, halves[0].objects * 3 / 2);
-    EXPECT_LE(halves[1].textureBytes, halves[0].textureBytes * 3 / 2);
-    EXPECT_LE(halves[1].heapBlocks, halves[0].heapBlocks * 3 / 2);
+    const Holdings first = round();
+    expectNoGrowth(first, round());
 
-    saveGoodFiles(0);
-    renderer->reload();
+    play(seed + 1, frames / 20);
     addView(renderer->screen(), {.viewport = {0, 0, 0.25, 1}, .chain = {{.use = effect(0)}, {.use = effect(1)}}});
     const Image worn = settle();
     const Stats wornStats = renderer->stats();
-    LayoutDesc layout;
-    for (std::size_t i = 0; i < renderer->screen().viewCount(); ++i)
-        layout.views.push_back(renderer->screen().view(i).describe());
+    std::vector<ViewDesc> views(renderer->screen().viewCount());
+    for (std::size_t i = 0; i < views.size(); ++i) views[i] = renderer->screen().view(i).describe();
 
     restart();
     renderer->screen().removeView(*view);
     saveGoodFiles(0);
-    for (const ViewDesc& desc : layout.views) addView(renderer->screen(), desc);
+    for (const ViewDesc& desc : views) addView(renderer->screen(), desc);
     const Image fresh = settle();
     EXPECT_GT(fresh.at(1, 4).r, 0.1);
     EXPECT_PICTURE(worn, [&](Pixel p) { return fresh.at(p.x, p.y); }, 0);
     EXPECT_EQ(wornStats.textureBytes, renderer->stats().textureBytes);
     EXPECT_EQ(wornStats.textures, renderer->stats().textures);
+}
+
+// Playing one sequence twice cannot show what is kept for each size or text ever seen. These two tests repeat none.
+TEST_P(Soak, EverNewSizesLeaveNothingBehind) {
+    saveGoodFiles(0);
+    for (int i = 0; i < std::ssize(effects); ++i) view->chain().add(effect(i));
+    const auto dragWindow = [&](int height) {
+        for (int width = 16; width < 216; ++width) {
+            resize({width, height});
+            frame();
+        }
+        settle();
+        return holdings();
+    };
+    // llvmpipe compiles a variant for sides that are powers of two, so no level's height is one in either drag.
+    const Holdings first = dragWindow(24);
+    expectNoGrowth(first, dragWindow(25));
+}
+
+TEST_P(Soak, EverNewShadersLeaveNothingBehind) {
+    constexpr int firstEdition = 1000;
+    saveGoodFiles(firstEdition);
+    view->chain().add("edited.frag");
+    int edition = firstEdition;
+    const auto editUntilProgramsAreDropped = [&] {
+        for (std::size_t before = 0; renderer->stats().programs >= before && edition < 2 * firstEdition;) {
+            before = renderer->stats().programs;
+            saveGoodFiles(++edition);
+            view->prepare();
+        }
+        return holdings();
+    };
+    const Holdings first = editUntilProgramsAreDropped();
+    expectNoGrowth(first, editUntilProgramsAreDropped());
+    EXPECT_LT(edition, 2 * firstEdition) << "no program was ever dropped";
 }
 
 } // namespace

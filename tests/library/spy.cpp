@@ -11,7 +11,30 @@ namespace lacquer::testing {
 namespace {
 
 thread_local std::size_t allocationCount = 0;
-std::atomic<std::size_t> liveBlockCount = 0;
+std::atomic<std::size_t> liveBlocks = 0;
+std::atomic<std::size_t> liveBytes = 0;
+
+/// It stands before each block, as not every operator delete is told the size.
+struct alignas(__STDCPP_DEFAULT_NEW_ALIGNMENT__) BlockHeader {
+    std::size_t size;
+};
+
+void* allocateBlock(std::size_t size) {
+    auto* header = static_cast<BlockHeader*>(std::malloc(sizeof(BlockHeader) + size));
+    if (header == nullptr) return nullptr;
+    ++allocationCount;
+    ++liveBlocks;
+    liveBytes += header->size = size;
+    return header + 1;
+}
+
+void freeBlock(void* memory) {
+    if (memory == nullptr) return;
+    BlockHeader* header = static_cast<BlockHeader*>(memory) - 1;
+    --liveBlocks;
+    liveBytes -= header->size;
+    std::free(header);
+}
 
 void created(GLenum kind, GLuint name) {
     ++glCalls().objectsCreated;
@@ -105,14 +128,12 @@ Loader spyOn(const Loader& loader) {
 }
 
 std::size_t allocations() { return allocationCount; }
-std::size_t liveBlocks() { return liveBlockCount; }
+Heap liveHeap() { return {liveBlocks, liveBytes}; }
 
 } // namespace lacquer::testing
 
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-    ++lacquer::testing::allocationCount;
-    ++lacquer::testing::liveBlockCount;
-    return std::malloc(size > 0 ? size : 1);
+    return lacquer::testing::allocateBlock(size);
 }
 
 void* operator new(std::size_t size) {
@@ -120,10 +141,7 @@ void* operator new(std::size_t size) {
     throw std::bad_alloc();
 }
 
-void operator delete(void* memory) noexcept {
-    if (memory != nullptr) --lacquer::testing::liveBlockCount;
-    std::free(memory);
-}
+void operator delete(void* memory) noexcept { lacquer::testing::freeBlock(memory); }
 
 void operator delete(void* memory, std::size_t /*size*/) noexcept { operator delete(memory); }
 void operator delete(void* memory, const std::nothrow_t& /*tag*/) noexcept { operator delete(memory); }

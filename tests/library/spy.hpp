@@ -23,7 +23,13 @@ struct GlCalls {
 
 /// How often this thread has called operator new. GL drivers draw without it.
 [[nodiscard]] std::size_t allocations();
-/// How many blocks from operator new have not been deleted, on all threads.
-[[nodiscard]] std::size_t liveBlocks();
+
+/// What operator new has given and is not yet deleted, on all threads. A driver's shader compiler may use it too.
+struct Heap {
+    std::size_t blocks = 0;
+    std::size_t bytes = 0;
+};
+
+[[nodiscard]] Heap liveHeap();
 
 } // namespace lacquer::testing

@@ -74,12 +74,17 @@ TEST_P(Targets, ClampRoundAndDropChannelsByFormat) {
         {"rgba32f", {0.31, 2.5, -0.5, 0.61}},
         {"r11g11b10f", {0.31, 2.5, 0, 1}, 4e-3F},
     };
+    const std::set<std::string> notOnEs{"r16", "rg16", "rgba16", "rgb16f", "rgb32f"};
     for (const auto& [format, right, tolerance] : cases) {
-        only(with(R"({"targets": {"t": {"format": "$1"}, "output": {"format": "rgba32f"}}, "steps": [
+        const std::string json =
+            with(R"({"targets": {"t": {"format": "$1"}, "output": {"format": "rgba32f"}}, "steps": [
             {"shader": "fill.frag", "uniforms": {"value": [0.31, 2.5, -0.5, 0.61]}, "target": "t"},
             {"shader": "copy.frag"}]})",
-                  {format}));
-        EXPECT_PICTURE(frame(), right, tolerance) << format;
+                 {format});
+        if (context::isEs() && notOnEs.contains(format))
+            EXPECT_REFUSED(add(json), "cannot run on this device", with("needs the format $1", {format}));
+        else
+            EXPECT_PICTURE(run(json), right, tolerance) << format;
     }
 }
 
@@ -185,49 +190,52 @@ TEST_P(Targets, AreWrittenSeveralAtOnceInTheOrderOfLocations) {
     }
 }
 
-// Its right edge runs through the middle of column 3, of 8: that covers two samples of four.
-const Quad edge{.area = {-1, -1, -0.125, 1}, .z = -0.5};
-float coverage(Pixel p) { return p.x < 3 ? 1.0F : p.x == 3 ? 0.5F : 0.0F; }
-
 TEST_P(Targets, ResolveSamplesOnlyWhereTheyAreRead) {
-    view->onDraw("edge", painting(edge));
+    view->onDraw("edge", painting(edgeQuad));
     EXPECT_PICTURE(run(R"({"targets": {"t": {"samples": 4}, "z": {"samples": 4, "format": "depth24"}}, "steps": [
         {"callback": "edge", "target": "t", "depth": "z"}, {"callback": "edge", "target": "t", "depth": "z"},
         {"shader": "copy.frag", "inputs": {"source": "t"}}]})"),
-                   [](Pixel p) { return vec4(coverage(p)); });
+                   [](Pixel p) { return vec4(edgeCoverage(p)); });
     int resolves = 0;
     for (const PassReport& pass : passes())
         if (!pass.inputs.empty() && pass.inputs[0].samples > 1 &&
             (pass.outputs.empty() || pass.outputs[0].samples == 1))
             ++resolves;
-    EXPECT_EQ(resolves, 1);
+    EXPECT_EQ(resolves, multisamples() ? 1 : 0);
+    EXPECT_EQ(passes().front().outputs.at(0).samples, multisamples() ? 4 : 1);
 }
 
 TEST_P(Targets, GiveEachSampleToASampler2DMS) {
-    view->onDraw("edge", painting(edge));
+    view->onDraw("edge", painting(edgeQuad));
     shader("count.frag",
            "color = vec4(0); for (int i = 0; i < 4; ++i) "
            "color += vec4(texelFetch(each, ivec2(gl_FragCoord.xy), i).r == 1.0);",
            "uniform sampler2DMS each;");
-    EXPECT_PICTURE(run(R"({"targets": {"t": {"samples": 4}},
-        "steps": [{"callback": "edge", "target": "t"}, {"shader": "count.frag", "inputs": {"each": "t"}}]})"),
-                   [](Pixel p) { return vec4(4 * coverage(p)); });
+    const char* counting = R"({"targets": {"t": {"samples": 4}},
+        "steps": [{"callback": "edge", "target": "t"}, {"shader": "count.frag", "inputs": {"each": "t"}}]})";
+    if (multisamples())
+        EXPECT_PICTURE(run(counting), [](Pixel p) { return vec4(4 * edgeCoverage(p)); });
+    else
+        EXPECT_REFUSED(add(counting), "cannot run on this device", "count.frag", "sampler2DMS");
 }
 
 TEST_P(Targets, ResolveDepthToSampleZero) {
-    view->onDraw("edge", painting(edge));
+    view->onDraw("edge", painting(edgeQuad));
     shader("compare.frag",
            "float z = texture(source, uv).r;"
            "color = vec4(z == texelFetch(each, ivec2(gl_FragCoord.xy), 0).r, z == 0.25 || z == 1.0,"
            "texture(source, vec2(0.1)).r, texture(source, vec2(0.9)).r);",
            "uniform sampler2DMS each;");
-    EXPECT_PICTURE(run(R"({"targets": {"z": {"samples": 4, "format": "depth32f"}}, "steps": [
-        {"callback": "edge", "target": [], "depth": "z"},
-        {"shader": "compare.frag", "inputs": {"source": {"from": "z", "filter": "nearest"}, "each": "z"}}]})"),
-                   {1, 1, 0.25, 1});
+    // The second technique is for a device with no sampler2DMS.
+    add(R"({"targets": {"z": {"samples": 4, "format": "depth32f"}}, "techniques": [
+        {"steps": [{"callback": "edge", "target": [], "depth": "z"},
+            {"shader": "compare.frag", "inputs": {"source": {"from": "z", "filter": "nearest"}, "each": "z"}}]},
+        {"steps": [{"callback": "edge", "target": [], "depth": "z"}, {"shader": "copy.frag", "inputs": {"source": "z"}}]}]})");
+    EXPECT_PICTURE(frame(),
+                   [](Pixel p) { return multisamples() ? vec4(1, 1, 0.25, 1) : vec4(p.x < 3 ? 0.25 : 1, 0, 0, 1); });
 }
 
-TEST_P(Targets, TakeFewerSamplesThanTheDeviceLacks) {
+TEST_P(Targets, TakeFewerSamplesIfTheDeviceLacksThem) {
     EXPECT_PICTURE(run(R"({"targets": {"t": {"samples": 64}},
         "steps": [{"callback": "scene", "target": "t"}, {"copy": "t"}]})"),
                    ramp);
@@ -235,8 +243,8 @@ TEST_P(Targets, TakeFewerSamplesThanTheDeviceLacks) {
 
 TEST_P(Targets, OfAMultisampledSceneHaveSmoothEdgesAndWholeDepths) {
     view->settings().samples = 4;
-    view->onDraw("scene", painting(edge));
-    EXPECT_PICTURE(frame(), [](Pixel p) { return vec4(coverage(p)); });
+    view->onDraw("scene", painting(edgeQuad));
+    EXPECT_PICTURE(frame(), [](Pixel p) { return vec4(edgeCoverage(p)); });
     const Image depth = run(R"({"steps": [{"shader": "copy.frag", "inputs": {"source": "scene.depth"}}]})");
     const int covered = depth.at(3, 0).r < 0.5 ? 4 : 3;
     EXPECT_PICTURE(depth, [&](Pixel p) { return vec4(p.x < covered ? 0.25 : 1, 0, 0, 1); });

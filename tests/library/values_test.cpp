@@ -75,8 +75,8 @@ TEST_P(Values, AParamRefusesWhatDoesNotFitAndKeepsItsValue) {
     EXPECT_REFUSED(use.set("value", {0, 0, std::nan(""), 0}), "value");
     EXPECT_REFUSED(use.set("curve", "flimic"), "flimic", "filmic");
     EXPECT_REFUSED(use.set("curve", 2), "curve");
-    EXPECT_REFUSED(use.set("n", 1.5), "n");
-    EXPECT_REFUSED(use.set("n", "1x"), "n");
+    EXPECT_REFUSED(use.set("n", 1.5), "'n'");
+    EXPECT_REFUSED(use.set("n", "1x"), "'n'");
     EXPECT_REFUSED(use.set("tint", "#ff00"), "tint");
     EXPECT_REFUSED(use.get("absent"), "absent");
     EXPECT_PICTURE(frame(), red);
@@ -240,6 +240,16 @@ TEST_P(Values, AHostTextureSuppliesTheImageOfItsName) {
     EXPECT_PICTURE(frame(), blue);
     renderer->setTexture("mask", host.texture({1, 1}, [](Pixel) { return green; }));
     EXPECT_PICTURE(run(needed), green);
+}
+
+TEST_P(Values, ASixteenBitHostTextureKeepsItsPrecisionWhenConverted) {
+    const Formula fine = [](Pixel p) { return vec4(glm::vec3(static_cast<float>(60'000 + p.x) / 65535), 1); };
+    const OwnedTexture scan = renderer->upload(pictureOf(size, fine).converted(Format::Rgba16, Space::Linear));
+    Texture asSrgb = *scan;
+    asSrgb.space = Space::Srgb;
+    renderer->setTexture("scan", asSrgb);
+    add(R"({"images": {"scan": {}}, "targets": {"output": {"format": "rgba32f"}}, "steps": [{"copy": "scan"}]})");
+    EXPECT_PICTURE(frame(), [&](Pixel p) { return decoded(fine(p)); }, 1e-5F);
 }
 
 TEST_P(Values, VolumesAreReadWithSampler3DAndNeverConverted) {
