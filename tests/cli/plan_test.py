@@ -71,7 +71,7 @@ class Plans(ToolTest):
         for key, flags in (("optimized", []), ("unoptimized", ["--no-optimize"])):
             planned = self.json("plan", *self.chain, "--device", *flags)["passes"]
             self.assertEqual([each["steps"] for each in result[key]["passes"]], [each["steps"] for each in planned])
-            self.assertIn("milliseconds", result[key]["passes"][-1])
+            self.assertEqual("milliseconds" in result[key]["passes"][-1], "OpenGL ES" not in result["device"])
         self.assertAlmostEqual(result["speedup"], result["unoptimized"]["milliseconds"] / result["optimized"]["milliseconds"])
         table = self.lacquer("bench", *self.chain, "--frames", 1).stdout.decode()
         self.assertRegex(table, r"(?s)Optimised: [\d.]+ ms a frame, 3 passes.*shift\.shift.*Not optimised")
