@@ -103,6 +103,7 @@ LayoutDesc Stage::describe() const {
             std::ranges::find(targets_, targetOf(renderer_, *view), [](auto& each) { return each.first; });
         ViewDesc desc = view->describe();
         desc.scene = source->name;
+        if (source->scene && desc.camera == followed && followed != source->scene->camera()) desc.camera.reset();
         // Leaves out what the scene itself samples.
         std::erase_if(desc.inputs, [&](const Text& input) {
             return std::ranges::none_of(targets_, [&](const auto& each) { return each.first->name() == input.text; });

@@ -41,7 +41,8 @@ public:
     RenderTarget& buildOffscreen(Extent size = {}, Space space = Space::Srgb, std::optional<Format> format = {});
     /// Puts this layout in place of all the stage's views. On an error, they are put back as they stood.
     void replace(const LayoutDesc& layout, RenderTarget& into);
-    /// The views and texture targets as they now stand, for `layoutToJson`. Every view names its scene.
+    /// The views and texture targets as they now stand, for `layoutToJson`. Every view names its scene; one
+    /// that is following an animated camera has none of its own.
     [[nodiscard]] LayoutDesc describe() const;
 
     RenderView& addView(RenderTarget& into, const ViewDesc& desc);

@@ -1,5 +1,6 @@
 #include "stage/stage.hpp"
 
+#include "../scene/gltf_writer.hpp"
 #include "support/gl.hpp"
 #include "support/scratch.hpp"
 
@@ -56,6 +57,24 @@ TEST_F(Staging, AViewGoesFromPictureToSceneAndBack) {
     EXPECT_NE(stage.sceneOf(view), nullptr);
     stage.show(view, {});
     EXPECT_EQ(draw(stage, target).at(0, 0), red);
+}
+
+TEST_F(Staging, ADescribedViewGoesOnFollowingAnAnimatedCamera) {
+    testing::GltfWriter file;
+    file.parts["cameras"] = R"([{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}])";
+    file.parts["nodes"] = R"([{"mesh": 0}, {"camera": 0}])";
+    file.animate("translation", {0, 4}, "VEC3", {0, 0, 5, 4, 0, 5}, "LINEAR", 1);
+    stage::Stage stage(renderer, {.scene = file.write(scratch)});
+    RenderTarget& target = stage.buildOffscreen({8, 8});
+    const auto rebuiltAt = [&](double seconds) {
+        stage.replace(stage.describe(), target);
+        stage.renderFrame({.timeSeconds = seconds});
+        return stage.views().front()->camera().position.x;
+    };
+    EXPECT_FLOAT_EQ(rebuiltAt(1), 1);
+    EXPECT_FLOAT_EQ(rebuiltAt(2), 2);
+    stage.views().front()->camera().position.x = -1;
+    EXPECT_FLOAT_EQ(rebuiltAt(3), -1);
 }
 
 TEST_F(Staging, ReloadingTakesUpASavedPictureAndOutlivesABrokenOne) {
