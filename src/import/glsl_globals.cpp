@@ -1,107 +1,142 @@
 #include "import/glsl_globals.hpp"
 
-#include <glslang/MachineIndependent/localintermediate.h>
-#include <glslang/Public/ResourceLimits.h>
-#include <glslang/Public/ShaderLang.h>
+#include "import/glsl_compile.hpp"
+
+#include <spirv_cross/spirv_glsl.hpp>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
 
 namespace lacquer::importing {
 namespace {
 
-using namespace glslang;
+using spirv_cross::SPIRConstant;
+using spirv_cross::SPIRType;
+using spirv_cross::SPIRVariable;
 
-std::string typeName(const TType& type) {
-    const TBasicType basic = type.getBasicType();
-    if (type.isMatrix()) {
-        const std::string square = "mat" + std::to_string(type.getMatrixCols());
-        return type.getMatrixCols() == type.getMatrixRows() ? square
-                                                            : square + "x" + std::to_string(type.getMatrixRows());
-    }
-    std::string scalar = TType::getBasicString(basic);
-    if (!type.isVector()) return scalar;
-    return (basic == EbtFloat ? "" : scalar.substr(0, 1)) + "vec" + std::to_string(type.getVectorSize());
+/// The number as its author would have written it: 0.2, not 0.20000000298.
+double shortestDecimal(float number) {
+    std::array<char, 32> digits{};
+    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
+    return parseNumber({digits.data(), end}).value_or(std::copysign(std::numeric_limits<float>::max(), number));
 }
 
-/// A struct gives one global for each member.
-void flatten(Global global, const TType& type, std::vector<Global>& globals) {
-    constexpr std::size_t mostGlobals = 4096;
-    if (type.isStruct()) {
-        for (int index = 0; index < (type.isArray() ? type.getOuterArraySize() : 1) && globals.size() < mostGlobals;
-             ++index)
-            for (const TTypeLoc& member : *type.getStruct()) {
-                Global part = global;
-                if (type.isArray()) part.name += "[" + std::to_string(index) + "]";
-                part.name.append(".").append(member.type->getFieldName());
-                flatten(part, *member.type, globals);
-            }
-        return;
-    }
-    const TBasicType basic = type.getBasicType();
-    if (basic == EbtSampler) global.role = type.getSampler().isImage() ? Global::Role::Image : Global::Role::Sampler;
-    global.type = basic == EbtSampler ? type.getSampler().getString().c_str() : typeName(type);
-    if (basic == EbtBool) global.scalar = Global::Scalar::Bool;
-    if (basic == EbtInt || basic == EbtUint) global.scalar = Global::Scalar::Int;
-    global.rows = type.isMatrix() ? type.getMatrixRows() : type.getVectorSize();
-    global.columns = type.isMatrix() ? type.getMatrixCols() : 1;
-    global.length = type.isArray() ? std::max(type.getOuterArraySize(), type.getImplicitArraySize()) : 0;
-    globals.push_back(std::move(global));
+/// For each word outside all brackets, where it first stands.
+std::map<std::string, std::size_t> firstMentions(std::string_view source) {
+    std::map<std::string, std::size_t> offsets;
+    for (const Token& token : tokenize(source))
+        if (!token.inDirective && token.braces == 0 && token.parentheses == 0)
+            offsets.emplace(token.text, token.offset);
+    return offsets;
 }
 
-double numberOf(const TConstUnion& constant) {
-    if (constant.getType() == EbtBool) return constant.getBConst() ? 1 : 0;
-    if (constant.getType() == EbtInt) return constant.getIConst();
-    return constant.getType() == EbtUint ? constant.getUConst() : constant.getDConst();
-}
-
-class Collector : public TIntermTraverser {
+class GlobalsReader : spirv_cross::CompilerGLSL {
 public:
-    std::vector<Global> globals;
+    explicit GlobalsReader(const CompiledGlsl& compiled) : CompilerGLSL(compiled.spirv), compiled_(compiled) {}
 
-    // The list of declarations comes after all the code.
-    bool visitAggregate(TVisit /*when*/, TIntermAggregate* node) override {
-        if (node->getOp() != EOpLinkerObjects) return true;
-        for (TIntermNode* child : node->getSequence())
-            if (const TIntermSymbol* symbol = child->getAsSymbolNode()) declare(*symbol);
-        return false;
+    std::vector<Global> read() && {
+        ir.for_each_typed_id<spirv_cross::SPIRBlock>([&](std::uint32_t, const spirv_cross::SPIRBlock& block) {
+            for (const spirv_cross::Instruction& instruction : block.ops) noteUses(instruction);
+        });
+        // SPIR-V has variables in the order of their first use.
+        std::vector<const SPIRVariable*> variables;
+        ir.for_each_typed_id<SPIRVariable>(
+            [&](std::uint32_t, const SPIRVariable& each) { variables.push_back(&each); });
+        std::map<std::string, std::size_t> offsets = firstMentions(compiled_.preprocessed);
+        std::ranges::stable_sort(variables, {},
+                                 [&](const SPIRVariable* each) { return offsets[get_name(each->self)]; });
+        for (const SPIRVariable* variable : variables) declare(*variable);
+        return std::move(globals_);
     }
-
-    void visitSymbol(TIntermSymbol* symbol) override { used_.insert(symbol->getId()); }
 
 private:
-    void declare(const TIntermSymbol& symbol) {
-        const TQualifier& qualifier = symbol.getQualifier();
-        Global global{.name = symbol.getName().c_str(), .used = used_.contains(symbol.getId())};
-        if (global.name.starts_with("gl_") || symbol.getBasicType() == EbtBlock) return;
-        if (qualifier.storage == EvqVaryingIn)
-            global.role = Global::Role::Input;
-        else if (qualifier.storage == EvqVaryingOut)
-            global.role = Global::Role::Output;
-        else if (qualifier.storage != EvqUniform)
-            return;
-        if (qualifier.hasLocation()) global.slot = static_cast<int>(qualifier.layoutLocation);
-        if (qualifier.hasBinding()) global.slot = static_cast<int>(qualifier.layoutBinding);
-        const TConstUnionArray& constants = symbol.getConstArray();
-        if (symbol.getType().isStruct() && !constants.empty()) return; // It keeps its initialiser.
-        for (int index = 0; index < constants.size(); ++index)
-            global.initial.push_back(numberOf(constants[static_cast<std::size_t>(index)]));
-        flatten(std::move(global), symbol.getType(), globals);
+    /// Notes the operands that may be variables. Those before them are a result and its type, or a literal.
+    void noteUses(const spirv_cross::Instruction& instruction) {
+        const std::span operands(stream(instruction), instruction.length);
+        switch (instruction.op) {
+        case spv::OpLoad:
+        case spv::OpAccessChain:
+        case spv::OpImageTexelPointer: used_.insert(operands[2]); break;
+        case spv::OpFunctionCall: used_.insert(operands.begin() + 3, operands.end()); break;
+        case spv::OpExtInst: used_.insert(operands.begin() + 4, operands.end()); break;
+        default: break;
+        }
     }
 
-    std::set<long long> used_;
+    void declare(const SPIRVariable& variable) {
+        const SPIRType& type = get_variable_data_type(variable);
+        Global global{.name = get_name(variable.self), .used = used_.contains(variable.self)};
+        if (global.name.starts_with("gl_") || has_decoration(type.self, spv::DecorationBlock)) return;
+        if (variable.storage == spv::StorageClassInput)
+            global.role = Global::Role::Input;
+        else if (variable.storage == spv::StorageClassOutput)
+            global.role = Global::Role::Output;
+        else if (variable.storage != spv::StorageClassUniformConstant)
+            return;
+        for (const spv::Decoration key : {spv::DecorationLocation, spv::DecorationBinding})
+            if (has_decoration(variable.self, key)) global.slot = static_cast<int>(get_decoration(variable.self, key));
+        if (const SPIRConstant* initial =
+                variable.initializer != 0 ? maybe_get<SPIRConstant>(variable.initializer) : nullptr) {
+            if (type.basetype == SPIRType::Struct) return; // It keeps its initialiser.
+            addNumbers(*initial, type, global.initial);
+        }
+        add(std::move(global), type);
+    }
+
+    /// A struct gives one global for each member.
+    void add(Global global, const SPIRType& type) {
+        constexpr std::size_t mostGlobals = 4096;
+        const bool array = !type.array.empty();
+        if (type.basetype == SPIRType::Struct) {
+            const std::size_t parts = array ? type.array.back() : type.member_types.size();
+            for (std::uint32_t index = 0; index < parts && globals_.size() < mostGlobals; ++index) {
+                Global part = global;
+                part.name += array ? "[" + std::to_string(index) + "]" : "." + get_member_name(type.self, index);
+                add(std::move(part), get_type(array ? type.parent_type : type.member_types[index]));
+            }
+            return;
+        }
+        if (type.basetype == SPIRType::SampledImage) global.role = Global::Role::Sampler;
+        if (type.basetype == SPIRType::Image) global.role = Global::Role::Image;
+        if (type.basetype == SPIRType::Boolean) global.scalar = Global::Scalar::Bool;
+        if (type.basetype == SPIRType::Int || type.basetype == SPIRType::UInt) global.scalar = Global::Scalar::Int;
+        global.type = type_to_glsl(type);
+        global.rows = static_cast<int>(type.vecsize);
+        global.columns = static_cast<int>(type.columns);
+        global.length = array ? static_cast<int>(type.array.back()) : 0;
+        globals_.push_back(std::move(global));
+    }
+
+    void addNumbers(const SPIRConstant& constant, const SPIRType& type, std::vector<double>& numbers) {
+        for (const auto part : constant.subconstants) addNumbers(get_constant(part), type, numbers);
+        if (!constant.subconstants.empty()) return;
+        for (std::uint32_t column = 0; column < constant.columns(); ++column)
+            for (std::uint32_t row = 0; row < constant.vector_size(); ++row) {
+                if (type.basetype == SPIRType::Float)
+                    numbers.push_back(shortestDecimal(constant.scalar_f32(column, row)));
+                else if (type.basetype == SPIRType::Int)
+                    numbers.push_back(constant.scalar_i32(column, row));
+                else
+                    numbers.push_back(constant.scalar(column, row));
+            }
+    }
+
+    const CompiledGlsl& compiled_;
+    std::set<std::uint32_t> used_;
+    std::vector<Global> globals_;
 };
 
 } // namespace
 
 std::vector<Global> globalsOf(const std::string& shader, Stage stage) {
-    [[maybe_unused]] static const bool started = InitializeProcess();
-    TShader unit(stage == Stage::Vertex ? EShLangVertex : stage == Stage::Fragment ? EShLangFragment : EShLangCompute);
-    const char* text = shader.c_str();
-    unit.setStrings(&text, 1);
-    unit.setPreamble("#extension GL_GOOGLE_cpp_style_line_directive : enable\n");
-    constexpr int version = 450;
-    if (!unit.parse(GetDefaultResources(), version, ECompatibilityProfile, true, false, EShMsgDefault)) return {};
-    Collector collector;
-    if (TIntermNode* root = unit.getIntermediate()->getTreeRoot()) root->traverse(&collector);
-    return std::move(collector.globals);
+    const std::optional<CompiledGlsl> compiled = compileGlsl(shader, stage);
+    try {
+        return compiled ? GlobalsReader(*compiled).read() : std::vector<Global>{};
+    } catch (const spirv_cross::CompilerError&) {
+        return {};
+    }
 }
 
 } // namespace lacquer::importing

@@ -1,7 +1,7 @@
 #pragma once
 
 // What a foreign shader declares, once its macros are expanded. The library tells that only of a finished compositor,
-// so glslang is asked directly. It is given no includer, and opens no file.
+// so the importers compile the shader for themselves.
 
 #include "import/glsl_text.hpp"
 
@@ -18,9 +18,9 @@ struct Global {
     Scalar scalar = Scalar::Float;
     int rows = 1; ///< A vector's size.
     int columns = 1;
-    int length = 0; ///< Of an array; otherwise 0.
-    int slot = -1;  ///< Its `binding` or `location`, if it states one.
-    bool used = false;
+    int length = 0;    ///< Of an array; otherwise 0.
+    int slot = -1;     ///< Its `binding` or `location`, if it states one.
+    bool used = false; ///< Read by `main`, or by what that calls.
     std::vector<double> initial{};
 };
 

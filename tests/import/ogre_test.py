@@ -120,7 +120,20 @@ class Ogre(ImportTest):
                param_named_auto size texture_size 0""")
         self.assertIn("no script gives 'unset' a value", self.warnings)
         self.assertEqual(sorted(self.read(effect)["params"]), ["gain", "kept", "turn", "unset", "weights"])
+        self.assertEqual(self.read(effect)["params"]["kept"]["default"], 0.2)
         self.assertPixels(self.render(effect, "--time", 12, "--set", "a.unset=0.2"), [92, 153, 204, 255], 1)
+
+    def test_uniforms_of_every_shape(self):
+        effect = self.filter("a", "vec4(lights[1].level, float(count.y) / 255.0, turn[1][0], float(on[1]))",
+                             "struct Light { float level; }; uniform Light lights[2]; uniform ivec2 count = ivec2(-1, 7);"
+                             "uniform mat2 turn = mat2(0, 0, 0.6, 0); uniform bool on[2] = bool[2](false, true);",
+                             "param_named lights[1].level float 0.2")
+        self.assertPixels(self.render(effect), [51, 7, 153, 255])
+
+    def test_inputs_without_a_namesake_pair_in_the_order_of_their_declarations(self):
+        self.write("media/programs/quad.vert", "#define PAIR(x, y) varying vec2 x, y;\nPAIR(z, b)\n"
+                   "void main() { gl_Position = ftransform(); b = vec2(0.6); z = vec2(0.2); }")
+        self.assertPixels(self.render(self.filter("a", "vec4(next, at)", "varying vec2 next;")), [153, 153, 51, 51])
 
     def test_inheritance_variables_and_imports(self):
         self.material("a", "tint * SCALE + extra", "uniform vec4 tint, extra;")
