@@ -35,16 +35,12 @@ lacquer_target(lacquer)
 target_include_directories(lacquer PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE ${generated})
 target_include_directories(lacquer SYSTEM PRIVATE ${generated}/glad/include ${LACQUER_STB_INCLUDE_DIR})
 target_compile_definitions(lacquer PRIVATE ${gladNames} LACQUER_VERSION="${PROJECT_VERSION}")
-# OpenEXR's folders of headers are for the one file that uses them.
-list(TRANSFORM LacquerOpenEXR_INCLUDE_DIRS PREPEND $<IF:$<BOOL:${MSVC}>,/I,-isystem> OUTPUT_VARIABLE exrFolders)
-set_source_files_properties(image/exr.cpp PROPERTIES COMPILE_OPTIONS "${exrFolders}")
 target_link_libraries(lacquer
-    INTERFACE $<LINK_ONLY:PkgConfig::LacquerOpenEXR>
     PUBLIC glm::glm
     PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:FastFloat::fast_float>
             muparser::muparser spirv-cross-glsl spirv-cross-core
             glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
-            JPEG::JPEG PNG::PNG)
+            JPEG::JPEG PNG::PNG PkgConfig::LacquerOpenEXR)
 
 add_subdirectory(console)
 add_subdirectory(regress)

@@ -1,9 +1,7 @@
 #include "base/text.hpp"
 #include "shader/module.hpp"
-#include "shader/nesting.hpp"
+#include "shader/scanning.hpp"
 
-#include <glslang/Include/intermediate.h>
-#include <glslang/MachineIndependent/localintermediate.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -102,18 +100,6 @@ private:
     std::vector<std::string> open_;
 };
 
-std::vector<std::string> wordsOf(const std::string& text) {
-    std::set<std::string> words;
-    std::string word;
-    for (const char c : text) {
-        if (c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0)
-            word += c;
-        else if (!word.empty())
-            words.insert(std::exchange(word, {}));
-    }
-    return {words.begin(), words.end()};
-}
-
 // glslang writes "'token' : what is wrong".
 std::string reword(const std::string& message, const std::string& source) {
 
@@ -157,55 +143,65 @@ void readLog(const char* log, const Includer& includer, Compiled& compiled) {
     if (found.empty()) found.push_back({{includer.path("0")}, "the shader does not compile: " + std::string(log)});
 }
 
-std::vector<std::string> declaredNames(const glslang::TIntermediate& tree) {
-    std::vector<std::string> names;
-    for (TIntermNode* node : tree.getTreeRoot()->getAsAggregate()->getSequence())
-        if (const glslang::TIntermAggregate* group = node->getAsAggregate();
-            group && group->getOp() == glslang::EOpLinkerObjects)
-            for (const TIntermNode* object : group->getSequence())
-                names.emplace_back(object->getAsSymbolNode()->getName().c_str());
-    return names;
-}
+// One reading of a file and its includes by glslang.
+class Reading {
+public:
+    Reading(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources,
+            Compiled& compiled)
+        : includer(sources, compiled), shader(language(stage)), version(stage == Stage::Compute ? 430 : defaultVersion),
+          text_(includer.add(file).bytes.c_str()),
+          // Drivers take a backslash at the end of a line in 330, which glslang grants only with the second of these.
+          preamble_(
+              "#extension GL_GOOGLE_include_directive : enable\n#extension GL_ARB_shading_language_420pack : enable\n" +
+              defines) {
+        const std::string declared = directive(text_, "version").value_or("");
+        std::from_chars(declared.data(), declared.data() + declared.size(), version);
+        // glslang crashes on texture2D in the core profile, and the compatibility profile takes all that core does.
+        const bool es = version == 100 || declared.find(" es") == 3;
+        profile_ = es ? EEsProfile : version >= 150 ? ECompatibilityProfile : ENoProfile;
+        shader.setStringsWithLengthsAndNames(&text_, nullptr, &name_, 1);
+        shader.setPreamble(preamble_.c_str());
+    }
+
+    // With no SPIR-V target glslang takes plain OpenGL GLSL, old versions too, and still converts it.
+    bool parse() {
+        return shader.parse(GetDefaultResources(), version, profile_, true, false, EShMsgCascadingErrors, includer);
+    }
+
+    std::string preprocess() {
+        std::string expanded;
+        shader.preprocess(GetDefaultResources(), version, profile_, true, false, EShMsgDefault, &expanded, includer);
+        return expanded;
+    }
+
+    Includer includer;
+    glslang::TShader shader;
+    int version;
+
+private:
+    const char* text_;
+    const char* name_ = "0";
+    std::string preamble_;
+    EProfile profile_ = ENoProfile;
+};
 
 void translate(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources,
                Compiled& compiled) {
-    Includer includer(sources, compiled);
-    const std::string& source = includer.add(file).bytes;
-    auto module = std::make_shared<Module>();
-    module->file = file.path;
-    module->stage = stage;
-    module->version = stage == Stage::Compute ? 430 : defaultVersion;
-    const std::string declared = directive(source, "version").value_or("");
-    std::from_chars(declared.data(), declared.data() + declared.size(), module->version);
-    // glslang crashes on texture2D in the core profile, and the compatibility profile takes all that core does.
-    const bool es = module->version == 100 || declared.find(" es") == 3;
-    const EProfile profile = es ? EEsProfile : module->version >= 150 ? ECompatibilityProfile : ENoProfile;
-
-    glslang::TShader shader(language(stage));
-    const char* text = source.c_str();
-    const char* name = "0";
-    // Drivers take a backslash at the end of a line in 330, which glslang grants only with the second of these.
-    const std::string preamble =
-        "#extension GL_GOOGLE_include_directive : enable\n#extension GL_ARB_shading_language_420pack : enable\n" +
-        defines;
-    shader.setStringsWithLengthsAndNames(&text, nullptr, &name, 1);
-    shader.setPreamble(preamble.c_str());
-    // With no SPIR-V target glslang takes plain OpenGL GLSL, old versions too, and still converts it.
-    if (!shader.parse(GetDefaultResources(), module->version, profile, true, false, EShMsgCascadingErrors, includer))
-        return readLog(shader.getInfoLog(), includer, compiled);
+    Reading reading(file, stage, defines, sources, compiled);
+    if (!reading.parse()) return readLog(reading.shader.getInfoLog(), reading.includer, compiled);
     glslang::TProgram program;
-    program.addShader(&shader);
-    if (!program.link(EShMsgDefault)) return readLog(program.getInfoLog(), includer, compiled);
+    program.addShader(&reading.shader);
+    if (!program.link(EShMsgDefault)) return readLog(program.getInfoLog(), reading.includer, compiled);
 
-    const glslang::TIntermediate& tree = *program.getIntermediate(language(stage));
-    if (tree.getOriginUpperLeft() || tree.getPixelCenterInteger())
-        throw Error(Error::Cause::InvalidFile,
-                    "gl_FragCoord cannot take a layout: it is always from the bottom left, with centres at halves",
-                    {file.path});
+    auto module = std::make_shared<Module>(Module{.file = file.path, .stage = stage, .version = reading.version});
     spv::SpvBuildLogger logger;
-    glslang::GlslangToSpv(tree, module->spirv, &logger);
+    glslang::GlslangToSpv(*program.getIntermediate(language(stage)), module->spirv, &logger);
     module->spirv[1] = 0x00010000; // The version, which is left 0 without a target.
-    describe(*module, declaredNames(tree), compiled.diagnostics);
+    const auto declared = [&] {
+        Compiled again;
+        return outerNames(Reading(file, stage, defines, sources, again).preprocess());
+    };
+    describe(*module, declared, compiled.diagnostics);
     if (compiled.diagnostics.empty()) compiled.module = std::move(module);
 }
 

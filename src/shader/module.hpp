@@ -3,6 +3,7 @@
 #include "format/sources.hpp"
 
 #include <array>
+#include <functional>
 
 namespace lacquer::shader {
 
@@ -119,8 +120,8 @@ struct Compiled {
 [[nodiscard]] std::string firstError(const std::string& glsl, Stage stage);
 
 /// Fills in the module from its SPIR-V as glslang gave it, and normalises that. `declared` names its variables in
-/// the order of their declarations.
-void describe(Module& module, const std::vector<std::string>& declared, Diagnostics& diagnostics);
+/// the order of their declarations, and is called only if that matters.
+void describe(Module& module, const std::function<std::vector<std::string>()>& declared, Diagnostics& diagnostics);
 
 /// For `Module::alphaFrom`.
 [[nodiscard]] int findAlphaSource(const Module& module);

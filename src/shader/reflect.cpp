@@ -36,7 +36,12 @@ public:
     Reflector(const Spirv& declared, Module& module, Diagnostics& diagnostics)
         : CompilerGLSL(declared), module_(module), diagnostics_(diagnostics) {}
 
-    void run(const std::vector<std::string>& order) {
+    void run(const std::function<std::vector<std::string>()>& declared) {
+        const spirv_cross::Bitset& modes = get_execution_mode_bitset();
+        if (modes.get(spv::ExecutionModeOriginUpperLeft) || modes.get(spv::ExecutionModePixelCenterInteger))
+            diagnostics_.push_back(
+                {{module_.file},
+                 "gl_FragCoord cannot take a layout: it is always from the bottom left, with centres at halves"});
         spirv_cross::Compiler normalised(module_.spirv);
         used_ = normalised.get_active_interface_variables();
         normalised.update_active_builtins();
@@ -50,25 +55,36 @@ public:
         for (std::uint32_t axis = 0; axis < 3 && module_.stage == Stage::Compute; ++axis)
             module_.groupSize[axis] = static_cast<int>(get_execution_mode_argument(spv::ExecutionModeLocalSize, axis));
 
-        // SPIR-V has variables in the order of their first use.
-        std::map<std::string, std::size_t> ranks;
-        for (const std::string& name : order) ranks.emplace(name, ranks.size());
-        std::vector<const SPIRVariable*> variables;
-        ir.for_each_typed_id<SPIRVariable>(
-            [&](std::uint32_t, const SPIRVariable& each) { variables.push_back(&each); });
-        std::ranges::stable_sort(variables, {}, [&](const SPIRVariable* each) {
-            const spv::Decoration key =
-                each->storage == spv::StorageClassOutput ? spv::DecorationLocation : spv::DecorationBinding;
-            const bool ordered =
-                each->storage == spv::StorageClassOutput || get_variable_data_type(*each).basetype == SPIRType::Image;
-            return std::pair(ordered && has_decoration(each->self, key) ? get_decoration(each->self, key) : ~0U,
-                             ranks[get_name(each->self)]);
-        });
-        for (const SPIRVariable* each : variables)
-            if (!is_builtin_variable(*each)) variable(*each);
+        for (const SPIRVariable* each : variablesInOrder(declared)) variable(*each);
     }
 
 private:
+    // Outputs go by their locations and images by their bindings, and else by their declarations. SPIR-V has them in
+    // the order of their first use.
+    std::vector<const SPIRVariable*> variablesInOrder(const std::function<std::vector<std::string>()>& declared) {
+        std::vector<const SPIRVariable*> variables;
+        ir.for_each_typed_id<SPIRVariable>([&](std::uint32_t, const SPIRVariable& each) {
+            if (!is_builtin_variable(each)) variables.push_back(&each);
+        });
+        const auto ordered = std::ranges::stable_partition(variables, [&](const SPIRVariable* each) {
+            return each->storage != spv::StorageClassOutput &&
+                   get_variable_data_type(*each).basetype != SPIRType::Image;
+        });
+        constexpr std::uint32_t unstated = ~0U;
+        const auto stated = [&](const SPIRVariable* each) {
+            const spv::Decoration key =
+                each->storage == spv::StorageClassOutput ? spv::DecorationLocation : spv::DecorationBinding;
+            return has_decoration(each->self, key) ? get_decoration(each->self, key) : unstated;
+        };
+        std::map<std::string, std::size_t> ranks;
+        if (module_.stage != Stage::Vertex && ordered.size() > 1)
+            for (const std::string& name : declared()) ranks.emplace(name, ranks.size());
+        std::ranges::stable_sort(ordered, {}, [&](const SPIRVariable* each) {
+            return std::pair(stated(each), ranks[get_name(each->self)]);
+        });
+        return variables;
+    }
+
     void refuse(const SPIRVariable& variable, const std::string& why) {
         if (!used_.contains(variable.self)) return;
         const std::string name = get_name(variable.self);
@@ -213,7 +229,7 @@ std::string SamplerType::name() const {
            (shadow ? "Shadow" : "");
 }
 
-void describe(Module& module, const std::vector<std::string>& declared, Diagnostics& diagnostics) {
+void describe(Module& module, const std::function<std::vector<std::string>()>& declared, Diagnostics& diagnostics) {
     const Spirv original = module.spirv;
     if (std::string why = whyTooLarge(original); !why.empty())
         return diagnostics.push_back({{module.file}, std::move(why)});

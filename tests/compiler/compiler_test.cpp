@@ -1,5 +1,6 @@
 // Expressions, the proofs about GLSL, and the planner. None needs a GL context.
 
+#include "base/text.hpp"
 #include "format/expression.hpp"
 #include "shader/analysis.hpp"
 
@@ -117,6 +118,18 @@ TEST(FrontEnd, NamesWhatItRefuses) {
         renderer.addFile("a.frag", text);
         EXPECT_NE(std::string(Error(renderer.check("a.frag")).what()).find(expected), std::string::npos) << text;
     }
+}
+
+TEST(FrontEnd, OrdersOutputsByLocationAndThenByDeclaration) {
+    const auto module = compile("#define OUT(name) out vec4 name;\n#if 0\nout vec4 c;\n#endif\n"
+                                "float f(float b) { float c = b; return c; } // c b\n"
+                                "OUT(a) out vec4 b, c; void main() { c = b = a = vec4(f(1.0)); }",
+                                shader::Stage::Fragment);
+    EXPECT_EQ(namesOf(module->ports), (std::vector<std::string>{"a", "b", "c"}));
+    const auto located =
+        compile("layout(location = 1) out vec4 a; layout(location = 0) out vec4 b; void main() { b = a = vec4(1); }",
+                shader::Stage::Fragment);
+    EXPECT_EQ(namesOf(located->ports), (std::vector<std::string>{"b", "a"}));
 }
 
 std::string repeated(std::string_view text, int count) {

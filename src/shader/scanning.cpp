@@ -1,9 +1,11 @@
-#include "shader/nesting.hpp"
+#include "shader/scanning.hpp"
 
 #include <lacquer/diagnostic.hpp>
 
 #include <algorithm>
 #include <cctype>
+#include <set>
+#include <utility>
 
 namespace lacquer::shader {
 namespace {
@@ -22,6 +24,8 @@ struct Bracket {
 
 bool isOneOf(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
 
+bool isInWord(char letter) { return letter == '_' || std::isalnum(static_cast<unsigned char>(letter)) != 0; }
+
 std::size_t pastComment(std::string_view glsl, std::size_t at) {
     const bool block = glsl.compare(at, 2, "/*") == 0;
     if (!block && glsl.compare(at, 2, "//") != 0) return at;
@@ -33,7 +37,7 @@ std::size_t pastComment(std::string_view glsl, std::size_t at) {
 
 void checkNesting(std::string_view glsl, const std::string& path) {
     std::vector<Bracket> open(1);
-    unsigned char previous = ' ';
+    char previous = ' ';
     for (std::size_t at = 0; at < glsl.size();) {
         if (const std::size_t end = pastComment(glsl, at); end != at) {
             at = end;
@@ -46,7 +50,7 @@ void checkNesting(std::string_view glsl, const std::string& path) {
             open.assign(1, {.isCall = true});
         } else if (letter == '(' || letter == '[') {
             open.back().operators += letter == '[' ? 1 : 0;
-            open.push_back({.isCall = std::isalnum(previous) != 0 || previous == '_' || previous == ']'});
+            open.push_back({.isCall = isInWord(previous) || previous == ']'});
         } else if (isOneOf(letter, ")]") && open.size() > 1) {
             const int depth = open.back().depth() + 1;
             open.pop_back();
@@ -56,13 +60,41 @@ void checkNesting(std::string_view glsl, const std::string& path) {
         } else if (member || isOneOf(letter, ",+-*/%<>=!~&|^?")) {
             ++open.back().operators;
         }
-        if (!isOneOf(letter, " \t\n")) previous = static_cast<unsigned char>(letter);
+        if (!isOneOf(letter, " \t\n")) previous = letter;
         if (std::ssize(open) + open.back().depth() > deepestExpression)
             throw Error(Error::Cause::InvalidFile,
                         "an expression has more than " + std::to_string(deepestExpression) +
                             " operators or brackets in one chain; split it",
                         {path, 1 + static_cast<int>(std::ranges::count(glsl.substr(0, at), '\n'))});
     }
+}
+
+std::vector<std::string> wordsOf(std::string_view glsl) {
+    std::set<std::string> words;
+    std::string word;
+    for (const char letter : glsl) {
+        if (isInWord(letter))
+            word += letter;
+        else if (!word.empty())
+            words.insert(std::exchange(word, {}));
+    }
+    return {words.begin(), words.end()};
+}
+
+std::vector<std::string> outerNames(std::string_view preprocessed) {
+    std::vector<std::string> names;
+    std::string word;
+    int depth = 0;
+    bool inDirective = false;
+    for (const char letter : preprocessed) {
+        inDirective = letter == '#' || (inDirective && letter != '\n');
+        if (isInWord(letter) && depth == 0 && !inDirective)
+            word += letter;
+        else if (!word.empty())
+            names.push_back(std::exchange(word, {}));
+        if (!inDirective) depth += isOneOf(letter, "({[") ? 1 : isOneOf(letter, ")}]") ? -1 : 0;
+    }
+    return names;
 }
 
 } // namespace lacquer::shader
