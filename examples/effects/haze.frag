@@ -1,5 +1,5 @@
 #version 330 core
-#include "view_position.glsl"
+#include "lacquer/camera.glsl"
 in vec2 uv;
 out vec4 color;
 uniform sampler2D source;
@@ -8,7 +8,7 @@ uniform vec3 tint;
 uniform float density;
 
 void main() {
-    float thickness = density * length(viewPosition(uv, texture(depth, uv).r));
+    float thickness = density * length(viewPosition(uv, viewDistance(texture(depth, uv).r)));
     color = texture(source, uv);
     color.rgb = mix(tint, color.rgb, exp(-thickness * thickness));
 }

@@ -1,5 +1,5 @@
 #version 330 core
-#include "view_position.glsl"
+#include "lacquer/camera.glsl"
 in vec2 uv;
 out vec4 color;
 uniform sampler2D albedo;
@@ -9,7 +9,7 @@ uniform vec3 positions[12];
 uniform mat4 inverseViewMatrix;
 
 void main() {
-    vec3 position = (inverseViewMatrix * vec4(viewPosition(uv, texture(depth, uv).r), 1.0)).xyz;
+    vec3 position = (inverseViewMatrix * vec4(viewPosition(uv, viewDistance(texture(depth, uv).r)), 1.0)).xyz;
     vec3 normal = normalize(texture(normals, uv).xyz * 2.0 - 1.0);
     vec3 light = vec3(0.06);
     for (int i = 0; i < positions.length(); ++i) {

@@ -180,13 +180,13 @@ protected:
         }
     }
 
-    void containsAnInfiniteLamp() {
-        set = {.lamp = INFINITY, .speed = 3};
+    void containsABrokenLamp(float poison) {
+        set = {.lamp = poison, .speed = 3};
         const int lampPixels = shot({}, {64, 36}).brokenPixels();
-        EXPECT_GT(lampPixels, 0);
-        EXPECT_LE(shot({use}, {64, 36}, 2).brokenPixels(), lampPixels);
+        EXPECT_GT(lampPixels, 0) << poison;
+        EXPECT_LE(shot({use}, {64, 36}, 2).brokenPixels(), lampPixels) << poison;
         set.lamp = 1;
-        EXPECT_EQ(frames().brokenPixels(), 0);
+        EXPECT_EQ(frames().brokenPixels(), 0) << poison;
     }
 
     /// Left of a transparent half, it must not matter what colour that half hides.
@@ -221,7 +221,7 @@ TEST_P(EveryEffect, KeepsItsPromises) {
     if ((effect.traits & PixelScale) == 0) looksTheSameAtAnyResolution();
     makesNoNanAtTheEndsOfItsRanges();
     looksTheSameUnoptimised();
-    containsAnInfiniteLamp();
+    for (const float poison : {NAN, INFINITY}) containsABrokenLamp(poison);
     if ((effect.traits & Depth) != 0) return takesReversedDepth();
     showsNoHiddenColor();
     for (const float poison : {NAN, INFINITY}) containsNan(poison);

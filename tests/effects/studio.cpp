@@ -1,5 +1,7 @@
 #include "effects/studio.hpp"
 
+#include "context/program.hpp"
+
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
@@ -20,8 +22,9 @@ constexpr const char* fragmentShader = R"(
 in vec2 ndc;
 out vec4 color;
 uniform mat4 view, projection, unjittered, previous;
-uniform vec4 ball; // x, how far it has moved since the last frame, whether it is there, the lamp's brightness.
-uniform vec4 mode; // The buffer, alpha, plain, the far plane's depth.
+uniform int shown; // Colour, normals or velocity.
+uniform bool hasBall, hasLamp, plain;
+uniform float ballX, ballMoved, lamp, alpha, farDepth;
 
 float sphere(vec3 from, vec3 ray, vec3 center, float radius) {
     float along = dot(center - from, ray);
@@ -37,40 +40,25 @@ void main() {
     vec3 from = (toWorld * vec4(flatLens ? lens : vec2(0.0), 0.0, 1.0)).xyz;
     vec3 ray = normalize(mat3(toWorld) * vec3(flatLens ? vec2(0.0) : lens, -1.0));
 
-    vec3 center = vec3(ball.x, 1.0, 0.0);
-    vec3 hits = vec3(ray.y < 0.0 ? -from.y / ray.y : 1e9, ball.z > 0.0 ? sphere(from, ray, center, 1.0) : 1e9,
-                     ball.w > 0.0 ? sphere(from, ray, vec3(-1.4, 2.2, 0.0), 0.25) : 1e9);
+    vec3 center = vec3(ballX, 1.0, 0.0);
+    vec3 hits = vec3(ray.y < 0.0 ? -from.y / ray.y : 1e9, hasBall ? sphere(from, ray, center, 1.0) : 1e9,
+                     hasLamp ? sphere(from, ray, vec3(-1.4, 2.2, 0.0), 0.25) : 1e9);
     float way = min(min(hits.x, hits.y), min(hits.z, 60.0));
     vec3 point = from + way * ray;
     vec3 normal = way == hits.y ? point - center : vec3(0.0, 1.0, 0.0);
-    float pattern = mode.z > 0.0 ? 0.0 : sin(4.0 * point.x) * sin(4.0 * point.z) * exp(-0.1 * way);
-    vec3 light = way == hits.x ? vec3(0.3, 0.35, 0.2) * (1.0 + 1.5 * pattern)
-               : way == hits.y ? vec3(0.9, 0.2, 0.1) * (mode.z > 0.0 ? 1.0 : 0.6 + 0.4 * normal.y)
-               : way == hits.z ? vec3(1.0, 0.8, 0.6) * ball.w : vec3(0.02, 0.04, 0.1);
+    float pattern = plain ? 0.0 : sin(4.0 * point.x) * sin(4.0 * point.z) * exp(-0.1 * way);
+    vec3 light = way == hits.x ? vec3(0.3, 0.35, 0.2) * max(1.0 + 1.5 * pattern, 0.0)
+               : way == hits.y ? vec3(0.9, 0.2, 0.1) * (plain ? 1.0 : 0.6 + 0.4 * normal.y)
+               : way == hits.z ? vec3(1.0, 0.8, 0.6) * lamp : vec3(0.02, 0.04, 0.1);
 
     vec4 clip = projection * view * vec4(point, 1.0);
-    gl_FragDepth = way == 60.0 ? mode.w : 0.5 + 0.5 * clip.z / clip.w;
+    gl_FragDepth = way == 60.0 ? farDepth : 0.5 + 0.5 * clip.z / clip.w;
     vec4 now = unjittered * view * vec4(point, 1.0);
-    vec4 before = previous * vec4(point - vec3(way == hits.y ? ball.y : 0.0, 0.0, 0.0), 1.0);
-    color = mode.x == 0.0 ? vec4(max(light, 0.0), mode.y)
-          : mode.x == 1.0 ? vec4(way == 60.0 ? vec3(0.0) : mat3(view) * normal, 1.0)
+    vec4 before = previous * vec4(point - vec3(way == hits.y ? ballMoved : 0.0, 0.0, 0.0), 1.0);
+    color = shown == 0 ? vec4(light, alpha)
+          : shown == 1 ? vec4(way == 60.0 ? vec3(0.0) : mat3(view) * normal, 1.0)
           : vec4(0.5 * (now.xy / now.w - before.xy / before.w), 0.0, 1.0);
 })";
-
-GLuint makeProgram() {
-    const GLuint program = glCreateProgram();
-    for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
-        const char* sources[] = {context::isEs() ? "#version 300 es\nprecision highp float;" : "#version 330 core",
-                                 stage == GL_VERTEX_SHADER ? vertexShader : fragmentShader};
-        const GLuint shader = glCreateShader(stage);
-        glShaderSource(shader, 2, sources, nullptr);
-        glCompileShader(shader);
-        glAttachShader(program, shader);
-        glDeleteShader(shader);
-    }
-    glLinkProgram(program);
-    return program;
-}
 
 } // namespace
 
@@ -112,6 +100,11 @@ Difference difference(const Picture& a, const Picture& b) {
             result.max = std::max(result.max, apart);
         }
     return result;
+}
+
+Studio::Studio() : program_(glCreateProgram()) {
+    context::linkProgram(program_, vertexShader, fragmentShader);
+    glGenVertexArrays(1, &vertexArray_);
 }
 
 Studio::~Studio() {
@@ -171,10 +164,6 @@ Picture Studio::filtered(const UseDesc& use, const Picture& picture, Space space
 }
 
 void Studio::draw(const DrawContext& at, int buffer) {
-    if (program_ == 0) {
-        program_ = makeProgram();
-        glGenVertexArrays(1, &vertexArray_);
-    }
     glUseProgram(program_);
     const auto setMatrix = [&](const char* name, const glm::mat4& matrix) {
         glUniformMatrix4fv(glGetUniformLocation(program_, name), 1, GL_FALSE, glm::value_ptr(matrix));
@@ -183,10 +172,15 @@ void Studio::draw(const DrawContext& at, int buffer) {
     setMatrix("projection", at.camera.projection);
     setMatrix("unjittered", at.camera.unjitteredProjection);
     setMatrix("previous", at.camera.previousProjection * at.camera.previousView);
-    glUniform4f(glGetUniformLocation(program_, "ball"), set.speed * static_cast<float>(at.timeSeconds), set.speed / 60,
-                set.ball ? 1 : 0, set.lamp);
-    glUniform4f(glGetUniformLocation(program_, "mode"), static_cast<float>(buffer), set.alpha, set.plain ? 1 : 0,
-                at.camera.reversedDepth ? 0 : 1);
+    const std::pair<const char*, int> integers[] = {
+        {"shown", buffer}, {"hasBall", set.ball}, {"hasLamp", set.lamp != 0}, {"plain", set.plain}};
+    const std::pair<const char*, float> floats[] = {{"ballX", set.speed * static_cast<float>(at.timeSeconds)},
+                                                    {"ballMoved", set.speed / 60},
+                                                    {"lamp", set.lamp},
+                                                    {"alpha", set.alpha},
+                                                    {"farDepth", at.camera.reversedDepth ? 0.0F : 1.0F}};
+    for (const auto& [name, value] : integers) glUniform1i(glGetUniformLocation(program_, name), value);
+    for (const auto& [name, value] : floats) glUniform1f(glGetUniformLocation(program_, name), value);
     glDepthFunc(GL_ALWAYS);
     glBindVertexArray(vertexArray_);
     glDrawArrays(GL_TRIANGLES, 0, 3);

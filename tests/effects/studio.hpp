@@ -42,6 +42,7 @@ struct Set {
 /// Runs chains on pictures or on the test scene, in 32-bit floats.
 class Studio : public GlTest {
 protected:
+    Studio();
     ~Studio() override;
 
     /// Starts afresh at time 0, with a chain on the test scene.

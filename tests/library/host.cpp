@@ -1,6 +1,7 @@
 #include "host.hpp"
 
 #include "context/context.hpp"
+#include "context/program.hpp"
 
 #include <algorithm>
 
@@ -31,17 +32,6 @@ void main() {
     second = first.bgra;
 })";
 
-void attach(GLuint program, GLenum stage, const char* source) {
-    const GLuint shader = glCreateShader(stage);
-    const std::array parts{context::isEs() ? "#version 300 es\nprecision highp float; precision highp sampler2D;"
-                                           : "#version 330 core",
-                           source};
-    glShaderSource(shader, parts.size(), parts.data(), nullptr);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-}
-
 } // namespace
 
 Pixel pixelAt(int x, int y, Extent size) {
@@ -57,9 +47,7 @@ Image pictureOf(Extent size, const Formula& formula) {
 }
 
 Host::Host() : program_(glCreateProgram()) {
-    attach(program_, GL_VERTEX_SHADER, vertexShader);
-    attach(program_, GL_FRAGMENT_SHADER, fragmentShader);
-    glLinkProgram(program_);
+    context::linkProgram(program_, vertexShader, fragmentShader);
     glGenVertexArrays(1, &vertices_);
     glGenFramebuffers(2, framebuffers_.data());
     glGenRenderbuffers(2, renderbuffers_.data());
