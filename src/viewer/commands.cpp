@@ -244,6 +244,8 @@ void addCommands(Session& session) {
                      session.update();
                      if (!session.problems().empty()) throw Error(session.problems());
                  })});
+    console.add({"giveup", "", "Stops waiting for files that were too broken to open",
+                 quiet([&](Arguments) { session.document().giveUp(); })});
     console.add({"save", "[FILE]", "Saves the layout", [&](Arguments words) { return session.save(word(words, 0)); }});
     console.add({"screenshot", "[FILE]", "Saves the picture",
                  [&](Arguments words) { return session.screenshot(word(words, 0)); }});

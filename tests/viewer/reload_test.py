@@ -70,6 +70,10 @@ class Reload(ViewerTest):
         viewer.expect("chain", "1: lift, red")
         self.effect("green", "vec4(0, 1, 0, 1)")
         viewer.expect("chain", "1: lift, red, green")
+        self.effect("blue", "oops")
+        self.assertEqual(viewer.attempt("add blue.json")[0], 1)
+        viewer.run("giveup")
+        viewer.run("reload")
 
     def test_a_layouts_new_scene_brings_its_camera_and_the_quality_stays(self):
         self.effect("fine", "vec4(0, 1, 0, 1)")
