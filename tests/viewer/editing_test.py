@@ -108,6 +108,27 @@ class Editing(ViewerTest):
             viewer.run("undo")
             self.assertEqual(viewer.run("camera"), place)
 
+    def test_an_animated_camera_moves_on_after_an_undo(self):
+        # Two keys, at 0 and 4 seconds, whose values are also the corners of a triangle.
+        self.write("moving.bin", np.array([0, 4, 0, 0, 5, 8, 0, 5, 0, 1, 0], np.float32).tobytes())
+        self.write("moving.gltf", {
+            "asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}], "nodes": [{"camera": 0}, {"mesh": 0}],
+            "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 2}}]}],
+            "buffers": [{"uri": "moving.bin", "byteLength": 44}], "bufferViews": [{"buffer": 0, "byteLength": 44}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "byteOffset": offset, "count": count, "type": kind}
+                          for offset, count, kind in ((0, 2, "SCALAR"), (8, 2, "VEC3"), (8, 3, "VEC3"))],
+            "animations": [{"samplers": [{"input": 0, "output": 1}],
+                            "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]})
+        viewer = self.view("vignette", "--scene", "moving.gltf", "--size", "32x32", "--time", "1")
+        viewer.expect("camera", "2,0,5")
+        viewer.run("disable vignette")
+        viewer.run("time 2")
+        viewer.expect("camera", "4,0,5")
+        viewer.run("undo")
+        viewer.run("time 3")
+        viewer.expect("camera", "6,0,5")
+
     def test_saving_spares_what_was_written_by_hand(self):
         self.write_effects()
         mine = '// Mine.\n{"views": [{"chain": ["gain.json"]}]}'
