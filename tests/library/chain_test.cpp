@@ -210,12 +210,10 @@ TEST_P(Chains, AListenerMayRemoveItselfWhileItRuns) {
     int runs = 0;
     const auto once = [&](const std::function<void()>& remove) {
         return [&runs, remove, captured = std::make_shared<int>()](auto&...) {
-            int& count = runs;
+            ++runs;
             const std::weak_ptr<int> watched = captured;
-            const std::function<void()> copy = remove;
-            copy();
-            EXPECT_FALSE(watched.expired());
-            ++count;
+            remove();
+            EXPECT_FALSE(watched.expired()) << "the listener was destroyed while it ran";
         };
     };
     Use& use = add(times);

@@ -106,8 +106,8 @@ TEST_F(Diagnosis, AllErrorsComeInOneRunWithTheirPlaces) {
 }
 
 TEST_F(Diagnosis, BadJson) {
-    EXPECT_ERROR(R"({"steps": [{"copy": "input"}@,]@})", "");
-    EXPECT_ERROR(R"({"steps": [{"copy": "input"} @{@}]})", "");
+    EXPECT_ERROR(R"({"steps": [{"copy": "input"}@,]@})", "not valid JSON", "remove the comma");
+    EXPECT_ERROR(R"({"steps": [{"copy": "input"} @{@}]})", "not valid JSON", "unexpected '{'");
     EXPECT_ERROR(R"(@[1]@)", "object");
     EXPECT_ERROR(R"({"space": "srgb", @"space"@: "srgb", "steps": [{"copy": "input"}]})", "space");
     EXPECT_ERROR(R"({@"version": 2@, "steps": [{"copy": "input"}]})", "version");
