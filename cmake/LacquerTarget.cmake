@@ -14,6 +14,8 @@ function(lacquer_target name)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         # GCC 12 raises these inside std::string and std::optional (its bugs 105329 and 80635).
         target_compile_options(${name} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
+        # GCC 13 and later raise this for any function that takes a temporary and returns a reference (its bug 109642).
+        target_compile_options(${name} PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,13>>:-Wno-dangling-reference>)
     elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
         # Clang 19 raises this inside the std::stable_sort of libstdc++ 12.
         target_compile_options(${name} PRIVATE -Wno-error=deprecated-declarations)

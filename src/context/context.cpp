@@ -15,10 +15,11 @@ void tellMesa([[maybe_unused]] const char* name, [[maybe_unused]] const std::str
 #endif
 }
 
-// KHR_debug stays, so that tests still hear of errors.
+// KHR_debug stays, so that tests still hear of errors. Mesa must be able to switch each of these off: naming one that
+// it always has, as it does ARB_clear_texture from version 25, switches off all that it always has.
 const char* const after41 = "-GL_ARB_compute_shader -GL_ARB_shader_image_load_store -GL_ARB_clip_control "
                             "-GL_ARB_shading_language_420pack -GL_ARB_copy_image -GL_ARB_explicit_uniform_location "
-                            "-GL_ARB_clear_texture -GL_ARB_shader_storage_buffer_object -GL_ARB_buffer_storage "
+                            "-GL_ARB_shader_storage_buffer_object -GL_ARB_buffer_storage "
                             "-GL_ARB_texture_view -GL_ARB_texture_query_levels -GL_ARB_shading_language_packing";
 const char* const after33 = " -GL_ARB_gpu_shader5 -GL_ARB_texture_gather -GL_ARB_texture_query_lod";
 

@@ -167,7 +167,10 @@ bool Flattener::bindShader(Run& run, const Step& step, Node& node, const GraphVa
                                                                                     : shader::Meaning::Unknown);
         const shader::Analysis& analysis = library_.analysis(*binding, assumptions);
         node.ownVertices = !analysis.plainQuad || (binding->vertex && step.depth.valid());
-        for (std::size_t at = 0; at < node.reads.size(); ++at) node.reads[at].access = analysis.access[at];
+        for (std::size_t at = 0; at < node.reads.size(); ++at) {
+            node.reads[at].access = analysis.access[at];
+            node.reads[at].linearTaps = analysis.linearTaps[at];
+        }
     }
     node.covers &= node.op == Op::Shader && !binding->module->discards && !node.ownVertices &&
                    !(binding->module->rasterState && target.desc.samples > 1);

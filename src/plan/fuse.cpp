@@ -116,7 +116,7 @@ private:
         if (node.op != Op::Shader && node.op != Op::Copy)
             return who + " is no quad, and needs " + what + " in a texture";
         if (node.alone) return "the repeat count of " + who + " follows the time";
-        if (usesDerivatives(graph_, node)) return who + " takes derivatives";
+        if (derivesFromInputs(graph_, node)) return who + " takes derivatives";
         if (reader.read.access == shader::Access::OwnPixel) return {};
         const GraphValue& target = graph_[node.firstWrite().value];
         if (target.sizeClass != graph_[reader.read.value].sizeClass)

@@ -90,6 +90,11 @@ Access accessBy(const Interpreter& interpreter, const Instruction& instruction) 
     }
 }
 
+bool hasLinearCoordinates(const Interpreter& interpreter, const Instruction& instruction) {
+    const bool takesNone = instruction.op == spv::OpLoad || instruction.operands.size() < 2;
+    return takesNone || interpreter.degree(instruction.operands[1]) != Fact::Degree::Curved;
+}
+
 // Any other first operand may be a literal.
 bool mayTakeSampler(spv::Op op) {
     return op == spv::OpLoad || op == spv::OpCopyObject ||
@@ -101,6 +106,7 @@ bool mayTakeSampler(spv::Op op) {
 
 Analysis analyse(const Module& fragment, const Module* vertex, const Assumptions& assumptions) {
     Analysis result{std::vector(assumptions.sameSize.size(), Access::Anywhere)};
+    result.linearTaps.resize(result.access.size());
     const std::optional<Varyings> varyings = vertex ? runVertex(fragment, *vertex, assumptions) : Varyings{};
     result.plainQuad = varyings.has_value();
     if (!varyings || !fragment.inlined || fragment.rasterState) return result;
@@ -114,15 +120,19 @@ Analysis analyse(const Module& fragment, const Module* vertex, const Assumptions
     if (!interpreter.run()) return result;
 
     std::map<Id, Access> found;
+    std::set<Id> curved;
     for (const Instruction& instruction : interpreter.code()) {
         const Id sampler = mayTakeSampler(instruction.op) ? interpreter.samplerOf(instruction.operands[0]) : 0;
+        if (sampler != 0 && !hasLinearCoordinates(interpreter, instruction)) curved.insert(sampler);
         if (sampler != 0) found[sampler] = std::max(found[sampler], accessBy(interpreter, instruction));
         // A sampler that went through anything else could be any of them.
         else if (instruction.op >= spv::OpImageSampleImplicitLod && instruction.op <= spv::OpImageQuerySamples)
             return result;
     }
-    for (std::size_t at = 0; at < fragment.samplers.size(); ++at)
+    for (std::size_t at = 0; at < fragment.samplers.size(); ++at) {
         if (assumptions.sameSize[at]) result.access[at] = found[fragment.samplers[at].id];
+        result.linearTaps[at] = !interpreter.branchesOnPosition() && !curved.contains(fragment.samplers[at].id);
+    }
     return result;
 }
 

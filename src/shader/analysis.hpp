@@ -23,6 +23,8 @@ struct Analysis {
     std::vector<Access> access; ///< For each sampler.
     /// There is no vertex shader, or it leaves the quad in place and gives the same when run for each pixel.
     bool plainQuad = true;
+    /// For each sampler: its coordinates are linear across the quad, so no texel decides which mip level it reads.
+    std::vector<bool> linearTaps{};
 };
 
 /// Whatever cannot be proved is `Anywhere`. `vertex` may be null.

@@ -110,6 +110,12 @@ Fact Interpreter::fact(Id id, std::size_t scalar) const {
     return scalar < facts_[id].size() ? facts_[id][scalar] : anything(typeOf_[id], Degree::Curved);
 }
 
+Degree Interpreter::degree(Id id) const {
+    Degree highest = Degree::Uniform;
+    for (std::size_t scalar = 0; scalar < scalars(id); ++scalar) highest = std::max(highest, fact(id, scalar).degree());
+    return highest;
+}
+
 Facts Interpreter::position() const {
     Facts result(4);
     for (std::size_t axis = 0; axis < 4 && position_.variable != 0; ++axis)

@@ -24,6 +24,8 @@ public:
     [[nodiscard]] const std::vector<Instruction>& code() const { return code_; }
     /// Of a value, or of all that a variable is ever given.
     [[nodiscard]] Fact fact(Id id, std::size_t scalar) const;
+    /// The highest among its scalars.
+    [[nodiscard]] Fact::Degree degree(Id id) const;
     /// The sampler variable that a value was loaded from, or 0.
     [[nodiscard]] Id samplerOf(Id id) const { return id < samplers_.size() ? samplers_[id] : 0; }
     [[nodiscard]] Facts position() const;

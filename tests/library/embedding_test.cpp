@@ -98,6 +98,8 @@ TEST_P(Embedding, StateComesBackWhenACallbackThrows) {
 }
 
 TEST_P(Embedding, ACallbackMayDeleteWhatTheHostHadBound) {
+    addBusyChain();
+    frame(); // A driver may give the deleted names to any objects that a later frame makes.
     GLuint sampler = 0;
     GLuint buffer = 0;
     glGenSamplers(1, &sampler);
@@ -109,7 +111,6 @@ TEST_P(Embedding, ACallbackMayDeleteWhatTheHostHadBound) {
         glDeleteSamplers(1, &sampler);
         glDeleteBuffers(1, &buffer);
     });
-    addBusyChain();
     EXPECT_PICTURE(frame(), busy);
     const GlState state = readGlState();
     for (const char* binding :

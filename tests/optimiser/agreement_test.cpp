@@ -180,6 +180,36 @@ TEST_F(Agreement, APassThatChangesNothingKeepsThePictureThatItDrawsOver) {
     EXPECT_NEAR(frames[1].at(0, 0).g, 12.0 / 13, 0.003);
 }
 
+TEST_F(Agreement, AStepWithAMipmappedImageFusesUnlessItsInputChoosesTheLevel) {
+    constexpr Extent size{15, 9}; // Odd, so that the rasteriser's last groups have spare pixels.
+    Renderer renderer{loader()};
+    renderer.addFile("noise.png", encodeImage(picture({64, 64}, Format::Rgba8), "noise.png"));
+    renderer.addFile("first.frag", "in vec2 uv; out vec4 c; void main() { c = fract(3.7 * uv.xyxy); }");
+    renderer.addFile(
+        "fx.json",
+        R"({"images": {"noise": {"file": "noise.png", "mipmaps": true}}, "targets": {"t": {"format": "rgba32f"}},
+        "steps": [{"shader": "first.frag", "target": "t"},
+                  {"shader": "second.frag", "inputs": {"source": {"filter": "nearest"}, "noise": "noise"}}]})");
+    const std::vector<std::pair<std::string, std::size_t>> cases{
+        {"0.7 * uv + 0.1", 1}, {"own.xy", 2}, {"own.x < 0.5 ? uv : 0.5 * uv", 2}};
+    for (const auto& [place, passes] : cases) {
+        renderer.addFile("second.frag", "in vec2 uv; out vec4 c; uniform sampler2D source, noise;"
+                                        "void main() { vec4 own = texture(source, uv); c = own * texture(noise, " +
+                                            place + "); }");
+        std::vector<Image> frames;
+        for (const bool optimize : {false, true}) {
+            renderer.settings().optimize = optimize;
+            RenderTarget& target = renderer.addTarget({.size = size, .format = Format::Rgba32F});
+            target.addView({.chain = {{"fx.json"}}});
+            renderer.renderFrame({});
+            frames.push_back(renderer.read(target.texture()));
+            renderer.removeTarget(target);
+        }
+        EXPECT_EQ(renderer.stats().passesRun, passes) << place;
+        EXPECT_LT(worstDifference(frames[0], frames[1]), 0.002F) << place;
+    }
+}
+
 TEST_F(Agreement, ARemovedNormalisedTargetTurnsNaNToZero) {
     Renderer renderer{loader()};
     renderer.addFile(

@@ -2,6 +2,7 @@
 
 #include <lacquer/lacquer.hpp>
 
+#include <algorithm>
 #include <random>
 
 namespace lacquer::testing {
