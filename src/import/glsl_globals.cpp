@@ -1,7 +1,5 @@
 #include "import/glsl_globals.hpp"
 
-#include "import/glsl_compile.hpp"
-
 #include <spirv_cross/spirv_glsl.hpp>
 
 #include <array>
@@ -23,18 +21,11 @@ double shortestDecimal(float number) {
     return parseNumber({digits.data(), end}).value_or(std::copysign(std::numeric_limits<float>::max(), number));
 }
 
-/// For each word outside all brackets, where it first stands.
-std::map<std::string, std::size_t> firstMentions(std::string_view source) {
-    std::map<std::string, std::size_t> offsets;
-    for (const Token& token : tokenize(source))
-        if (!token.inDirective && token.braces == 0 && token.parentheses == 0)
-            offsets.emplace(token.text, token.offset);
-    return offsets;
-}
-
 class GlobalsReader : spirv_cross::CompilerGLSL {
 public:
-    explicit GlobalsReader(const CompiledGlsl& compiled) : CompilerGLSL(compiled.spirv), compiled_(compiled) {}
+    explicit GlobalsReader(const shader::Parsed& parsed) : CompilerGLSL(parsed.spirv) {
+        for (const std::string& name : parsed.outerNames) ranks_.emplace(name, ranks_.size());
+    }
 
     std::vector<Global> read() && {
         ir.for_each_typed_id<spirv_cross::SPIRBlock>([&](std::uint32_t, const spirv_cross::SPIRBlock& block) {
@@ -44,9 +35,7 @@ public:
         std::vector<const SPIRVariable*> variables;
         ir.for_each_typed_id<SPIRVariable>(
             [&](std::uint32_t, const SPIRVariable& each) { variables.push_back(&each); });
-        std::map<std::string, std::size_t> offsets = firstMentions(compiled_.preprocessed);
-        std::ranges::stable_sort(variables, {},
-                                 [&](const SPIRVariable* each) { return offsets[get_name(each->self)]; });
+        std::ranges::stable_sort(variables, {}, [&](const SPIRVariable* each) { return ranks_[get_name(each->self)]; });
         for (const SPIRVariable* variable : variables) declare(*variable);
         return std::move(globals_);
     }
@@ -123,17 +112,17 @@ private:
             }
     }
 
-    const CompiledGlsl& compiled_;
+    std::map<std::string, std::size_t> ranks_; ///< By the order of declarations.
     std::set<std::uint32_t> used_;
     std::vector<Global> globals_;
 };
 
 } // namespace
 
-std::vector<Global> globalsOf(const std::string& shader, Stage stage) {
-    const std::optional<CompiledGlsl> compiled = compileGlsl(shader, stage);
+std::vector<Global> globalsOf(const std::string& glsl, Stage stage) {
+    const std::optional<shader::Parsed> parsed = shader::parse(glsl, stage);
     try {
-        return compiled ? GlobalsReader(*compiled).read() : std::vector<Global>{};
+        return parsed ? GlobalsReader(*parsed).read() : std::vector<Global>{};
     } catch (const spirv_cross::CompilerError&) {
         return {};
     }

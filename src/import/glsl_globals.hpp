@@ -1,7 +1,7 @@
 #pragma once
 
-// What a foreign shader declares, once its macros are expanded. The library tells that only of a finished compositor,
-// so the importers compile the shader for themselves.
+// What a foreign shader declares, once its macros are expanded. This is the one place where the
+// tool reaches past the public API, which describes only finished compositors, to the library's GLSL front end.
 
 #include "import/glsl_text.hpp"
 
@@ -25,6 +25,6 @@ struct Global {
 };
 
 /// In the order of their declarations. Empty if the shader does not compile: checking the result says why.
-[[nodiscard]] std::vector<Global> globalsOf(const std::string& shader, Stage stage);
+[[nodiscard]] std::vector<Global> globalsOf(const std::string& glsl, Stage stage);
 
 } // namespace lacquer::importing

@@ -4,6 +4,7 @@
 // which of those a source needs, from its tokens alone.
 
 #include "import/words.hpp"
+#include "shader/module.hpp"
 
 #include <cstdint>
 #include <map>
@@ -11,7 +12,7 @@
 
 namespace lacquer::importing {
 
-enum class Stage : std::uint8_t { Vertex, Fragment, Compute };
+using shader::Stage;
 
 struct StageNames {
     const char* key; ///< In a step.

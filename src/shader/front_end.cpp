@@ -185,22 +185,45 @@ private:
     EProfile profile_ = ENoProfile;
 };
 
+/// Nothing if there are errors, which go to `compiled`.
+std::optional<Spirv> spirvOf(Reading& reading, Stage stage, Compiled& compiled) {
+    if (!reading.parse()) {
+        readLog(reading.shader.getInfoLog(), reading.includer, compiled);
+        return std::nullopt;
+    }
+    glslang::TProgram program;
+    program.addShader(&reading.shader);
+    if (!program.link(EShMsgDefault)) {
+        readLog(program.getInfoLog(), reading.includer, compiled);
+        return std::nullopt;
+    }
+    Spirv spirv;
+    spv::SpvBuildLogger logger;
+    glslang::GlslangToSpv(*program.getIntermediate(language(stage)), spirv, &logger);
+    spirv[1] = 0x00010000; // The version, which is left 0 without a target.
+    return spirv;
+}
+
+std::vector<std::string> declarationOrder(const format::SourceFile& file, Stage stage, const std::string& defines,
+                                          format::Sources& sources) {
+    Compiled again;
+    return outerNames(Reading(file, stage, defines, sources, again).preprocess());
+}
+
+struct NoFiles : FileSystem {
+    std::optional<std::string> read(const std::string& /*path*/, std::size_t /*limit*/) override {
+        return std::nullopt;
+    }
+};
+
 void translate(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources,
                Compiled& compiled) {
     Reading reading(file, stage, defines, sources, compiled);
-    if (!reading.parse()) return readLog(reading.shader.getInfoLog(), reading.includer, compiled);
-    glslang::TProgram program;
-    program.addShader(&reading.shader);
-    if (!program.link(EShMsgDefault)) return readLog(program.getInfoLog(), reading.includer, compiled);
-
-    auto module = std::make_shared<Module>(Module{.file = file.path, .stage = stage, .version = reading.version});
-    spv::SpvBuildLogger logger;
-    glslang::GlslangToSpv(*program.getIntermediate(language(stage)), module->spirv, &logger);
-    module->spirv[1] = 0x00010000; // The version, which is left 0 without a target.
-    const auto declared = [&] {
-        Compiled again;
-        return outerNames(Reading(file, stage, defines, sources, again).preprocess());
-    };
+    std::optional<Spirv> spirv = spirvOf(reading, stage, compiled);
+    if (!spirv) return;
+    auto module = std::make_shared<Module>(
+        Module{.file = file.path, .stage = stage, .version = reading.version, .spirv = std::move(*spirv)});
+    const auto declared = [&] { return declarationOrder(file, stage, defines, sources); };
     describe(*module, declared, compiled.diagnostics);
     if (compiled.diagnostics.empty()) compiled.module = std::move(module);
 }
@@ -215,6 +238,20 @@ Compiled compile(const format::SourceFile& file, Stage stage, const std::string&
         compiled.diagnostics = error.diagnostics();
     }
     return compiled;
+}
+
+std::optional<Parsed> parse(const std::string& glsl, Stage stage) {
+    const format::SourceFile file{"shader", glsl};
+    format::Sources sources(std::make_shared<NoFiles>());
+    Compiled compiled;
+    try {
+        Reading reading(file, stage, "", sources, compiled);
+        std::optional<Spirv> spirv = spirvOf(reading, stage, compiled);
+        if (!spirv) return std::nullopt;
+        return Parsed{std::move(*spirv), declarationOrder(file, stage, "", sources)};
+    } catch (const Error&) {
+        return std::nullopt;
+    }
 }
 
 std::string firstError(const std::string& glsl, Stage stage) {

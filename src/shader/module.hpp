@@ -116,6 +116,15 @@ struct Compiled {
 [[nodiscard]] Compiled compile(const format::SourceFile& file, Stage stage, const std::string& defines,
                                format::Sources& sources);
 
+/// A shader as glslang gives it, whether or not a step could use it.
+struct Parsed {
+    Spirv spirv;
+    std::vector<std::string> outerNames; ///< Among them are its globals, in the order of their declarations.
+};
+
+/// For the importers. Nothing after any error. It includes no file but built-in ones.
+[[nodiscard]] std::optional<Parsed> parse(const std::string& glsl, Stage stage);
+
 /// The first error in generated GLSL, at the version that it declares. Empty if there is none.
 [[nodiscard]] std::string firstError(const std::string& glsl, Stage stage);
 

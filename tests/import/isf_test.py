@@ -139,6 +139,9 @@ class Isf(ImportTest):
             self.write(f"{level}.glsl", f'#include "{level + 1}.glsl"\n' * 2)
         self.refused(["check", self.isf("", before='#include "0.glsl"')], 1, "too many")
 
+    def test_an_endless_sum_is_refused(self):
+        self.refused(["check", self.isf(f"gl_FragColor = vec4({'u + ' * 100_000}u);", before="uniform float u;")], 1, "split it")
+
     def test_sloppy_files(self):
         self.write("lib/negate.glsl", "vec3 negate(vec3 c) { return 1.0 - c; }")
         text = ('My filter, by Ren\xe9\n/* a note */\n/**\n{ "credit": "Ren\xe9\n\tand co", // who\n'

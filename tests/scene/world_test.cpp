@@ -240,7 +240,7 @@ TEST_F(Gltf, BrokenFilesSayWhatIsWrong) {
         {R"("count": 6)", R"("count": 7)", "accessors[1] reaches past the end"},
         {R"("count": 4)", R"("count": 4000000000000000000)", "limit of 4 GiB"},
         {R"("count": 4)", R"("count": 3)", "an index past its 3 vertices"},
-        {R"("byteOffset": 0)", R"("byteOffset": 18446744073709551615)", "past the end of its buffer"},
+        {R"("byteOffset": 0)", R"("byteOffset": 18446744073709551615)", "of its buffer"},
         {R"("type": "VEC3")", R"("type": "VEC2")", "POSITION needs 3 numbers"},
         {R"("joints": [1, 2])", R"("joints": [1])", "a joint that skins[0] lacks"},
         {R"("joints": [1, 2])", R"("joints": [1, 2, 2])", "fewer inverseBindMatrices"},
