@@ -14,6 +14,11 @@ std::string nameOf(const Run& run, const Ref& ref) {
     return ref.image >= 0 ? run.definition.desc.images[ref.image].name.text : run.technique->targets[ref.target].name;
 }
 
+shader::Meaning meaningOf(Builtin builtin) {
+    if (builtin == Builtin::Resolution) return shader::Meaning::Resolution;
+    return builtin == Builtin::TexelSize ? shader::Meaning::TexelSize : shader::Meaning::Unknown;
+}
+
 // The step's own name for a target: "use.glow[2]" is "glow[2]".
 std::string ownName(const GraphValue& value) {
     return value.name.starts_with("scene.") ? value.name : value.name.substr(value.name.rfind('.') + 1);
@@ -130,12 +135,33 @@ void Flattener::checkOutputs(const Step& step, const Node& node) {
     }
 }
 
+// Finds where the node's shader reads each input, and whether its vertex shader can run for each pixel.
+void Flattener::prove(Node& node, const GraphValue& target) {
+    const Binding& binding = *node.binding;
+    shader::Assumptions assumptions;
+    for (const Read& read : node.reads)
+        assumptions.sameSize.push_back(node.rect.empty() && graph[read.value].desc.plain() &&
+                                       graph[read.value].sizeClass == target.sizeClass);
+    for (const UniformSource& uniform : binding.uniforms)
+        assumptions.uniforms.push_back(node.rect.empty() ? meaningOf(uniform.builtin) : shader::Meaning::Unknown);
+    const shader::Analysis& analysis = library_.analysis(binding, assumptions);
+    node.ownVertices = !analysis.plainQuad || (binding.vertex && node.step->depth.valid());
+
+    // A derivative also reads at the neighbouring pixel, which at an odd edge lies outside the target.
+    bool seesNeighbours = binding.module->derivatives;
+    for (std::size_t at = 0; at < node.reads.size(); ++at)
+        seesNeighbours |= graph[node.reads[at].value].desc.levels > 1 && !analysis.linearTaps[at];
+    for (std::size_t at = 0; at < node.reads.size(); ++at)
+        node.reads[at].access =
+            std::max(analysis.access[at], seesNeighbours ? shader::Access::TexelCentres : shader::Access::OwnPixel);
+}
+
 bool Flattener::bindShader(Run& run, const Step& step, Node& node, const GraphValue& target) {
     const Binding* binding = node.binding = bindStep(run.definition, step, run.macros, library_, diagnostics_);
     if (!binding) return false;
     node.op = step.kind == Kind::Compute ? Op::Compute : Op::Shader;
     node.uniforms = binding->uniforms;
-    shader::Assumptions assumptions;
+
     for (std::size_t at = 0; at < binding->inputs.size(); ++at) {
         const Input& input = binding->inputs[at];
         const shader::SamplerType& type = binding->types[at];
@@ -152,26 +178,12 @@ bool Flattener::bindShader(Run& run, const Step& step, Node& node, const GraphVa
                                             fitting.name());
         }
         node.reads.push_back({value, input.name, input.sampling, type});
-        assumptions.sameSize.push_back(step.rect.empty() && graph[value].desc.plain() &&
-                                       graph[value].sizeClass == target.sizeClass);
     }
     if (std::ssize(node.reads) > device_.samplers)
         error(step.desc->where, step.title() + " uses " + counted(node.reads.size(), "sampler") + "; this device has " +
                                     std::to_string(device_.samplers));
     node.ownVertices = binding->vertex != nullptr;
-    if (node.op == Op::Shader && view_.shape.optimize && mode_ == Mode::Run) {
-        for (const UniformSource& uniform : binding->uniforms)
-            assumptions.uniforms.push_back(!step.rect.empty()                       ? shader::Meaning::Unknown
-                                           : uniform.builtin == Builtin::Resolution ? shader::Meaning::Resolution
-                                           : uniform.builtin == Builtin::TexelSize  ? shader::Meaning::TexelSize
-                                                                                    : shader::Meaning::Unknown);
-        const shader::Analysis& analysis = library_.analysis(*binding, assumptions);
-        node.ownVertices = !analysis.plainQuad || (binding->vertex && step.depth.valid());
-        for (std::size_t at = 0; at < node.reads.size(); ++at) {
-            node.reads[at].access = analysis.access[at];
-            node.reads[at].linearTaps = analysis.linearTaps[at];
-        }
-    }
+    if (node.op == Op::Shader && view_.shape.optimize && mode_ == Mode::Run) prove(node, target);
     node.covers &= node.op == Op::Shader && !binding->module->discards && !node.ownVertices &&
                    !(binding->module->rasterState && target.desc.samples > 1);
     node.depthState.write = step.desc->depth.write.value_or(binding->module->writesDepth);

@@ -140,6 +140,7 @@ private:
     // flatten_draws.cpp
     void clearPlaces(Run& run, const Step& step, std::span<const Place> places, int index, int latch);
     void draw(Run& run, const Step& step, Node node, std::vector<Place> places);
+    void prove(Node& node, const GraphValue& target);
     bool bindShader(Run& run, const Step& step, Node& node, const GraphValue& target);
     bool bindCallback(Run& run, const Step& step, Node& node);
     bool checkTargets(const Step& step, const Node& node, std::span<const Place> places);

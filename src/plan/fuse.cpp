@@ -116,12 +116,13 @@ private:
         if (node.op != Op::Shader && node.op != Op::Copy)
             return who + " is no quad, and needs " + what + " in a texture";
         if (node.alone) return "the repeat count of " + who + " follows the time";
-        if (derivesFromInputs(graph_, node)) return who + " takes derivatives";
+
         if (reader.read.access == shader::Access::OwnPixel) return {};
         const GraphValue& target = graph_[node.firstWrite().value];
         if (target.sizeClass != graph_[reader.read.value].sizeClass)
             return who + " draws at another size" +
                    (target.desc.size == graph_[reader.read.value].desc.size ? ", as the view's changes" : "");
+        if (usesDerivatives(graph_, node)) return who + " takes derivatives";
         if (!node.rect.empty() || node.ownVertices) return who + " does not cover its target pixel for pixel";
         if (node.binding && !node.binding->module->inlined) return who + " is too long to analyse";
         return who + (reader.read.access == shader::Access::TexelCentres

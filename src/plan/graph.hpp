@@ -114,7 +114,6 @@ struct Read {
     Sampling sampling{};
     shader::SamplerType type{};
     shader::Access access = shader::Access::Anywhere;
-    bool linearTaps = false; ///< See shader::Analysis.
 };
 
 struct Write {

@@ -26,12 +26,6 @@ bool usesDerivatives(const Graph& graph, const Node& node) {
     return std::ranges::any_of(node.reads, [&](const Read& read) { return graph[read.value].desc.levels > 1; });
 }
 
-bool derivesFromInputs(const Graph& graph, const Node& node) {
-    if (node.op == Node::Op::Shader && node.binding->module->derivatives) return true;
-    return std::ranges::any_of(node.reads,
-                               [&](const Read& read) { return graph[read.value].desc.levels > 1 && !read.linearTaps; });
-}
-
 const char* whyFixedFunction(const Graph& graph, const Node& node) {
     if (node.depth.value != ValueId::None) return "it uses a depth target";
     if (!node.rect.empty()) return "it draws only a rectangle";

@@ -121,9 +121,6 @@ private:
         if (!reachable || format.channels != 4 ||
             (format.kind != FormatKind::Normalized && format.kind != FormatKind::Float))
             return ValueId::None;
-        // Past an odd edge, the rasteriser's spare pixels would read rubbish.
-        if (std::ranges::any_of(pass.nodes, [&](int node) { return derivesFromInputs(graph_, graph_.nodes[node]); }))
-            return ValueId::None;
         std::map<ValueId, bool> ownPixel;
         for (const int node : pass.nodes)
             for (const Read& read : readsOf(graph_, graph_.nodes[node]))

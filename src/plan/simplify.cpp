@@ -146,11 +146,9 @@ std::vector<std::string> removeUnread(Graph& graph, bool steps) {
     std::vector<std::string> removed;
     for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
         const std::vector<Write> writes = node->allWrites();
+        // What outlives the frame may be read by another plan: a `once` step must not wait for its first reader.
         const auto matters = [&](const Write& write) {
-            const Home home = graph[write.value].home;
-            const bool onlyKept =
-                home.kind == Home::Kind::Front && node->keepLatch >= 0 && !graph.stores[home.index].global;
-            return read[at(write.value)] || (home.kind != Home::Kind::Pool && !onlyKept);
+            return read[at(write.value)] || graph[write.value].home.kind != Home::Kind::Pool;
         };
         node->dead = node->op != Op::Probe && (steps || !node->step) && std::ranges::none_of(writes, matters);
         if (node->dead && node->step && node->op != Op::Copy && node->op != Op::Fill) removed.push_back(node->name);

@@ -30,9 +30,6 @@ void assignSlots(Plan& plan);
 [[nodiscard]] TextureRead textureFor(const Read& read);
 /// It uses derivatives, which depend on how the rasteriser groups pixels.
 [[nodiscard]] bool usesDerivatives(const Graph& graph, const Node& node);
-/// They may be of what it reads. Past an odd edge, a fused step gives the spare pixels other values than a texture
-/// does.
-[[nodiscard]] bool derivesFromInputs(const Graph& graph, const Node& node);
 /// Why only a real draw can do what the node does. Null if its program does it all.
 [[nodiscard]] const char* whyFixedFunction(const Graph& graph, const Node& node);
 

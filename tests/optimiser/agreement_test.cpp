@@ -45,6 +45,16 @@ unsigned fromEnvironment(const char* name, unsigned otherwise) {
     return text ? static_cast<unsigned>(std::stoul(text)) : otherwise;
 }
 
+// What a host may do between two frames.
+void disturb(RenderTarget& target, RenderView& view, int change) {
+    Use& first = view.chain().at(0);
+    if (change == 0) first.set("gain", first.get("gain").number() > 0.65 ? 0.5 : 0.8);
+    if (change == 1) first.setEnabled(false);
+    if (change == 2) target.resize({target.size().width + 3, target.size().height - 2});
+    if (change == 3) view.resetHistory();
+    if (change == 4) view.chain().move(first, 1);
+}
+
 // LACQUER_SEEDS and LACQUER_FIRST_SEED make a longer search of it.
 TEST_F(Agreement, RandomChainsGiveOnePictureOptimisedOrNot) {
     const unsigned first = fromEnvironment("LACQUER_FIRST_SEED", 1);
@@ -62,19 +72,24 @@ TEST_F(Agreement, RandomChainsGiveOnePictureOptimisedOrNot) {
         const Format format =
             std::array{Format::Rgba32F, Format::Rgba16F, Format::Rgba16F, Format::Rgba8}[random.below(4)];
         const bool hostDraws = random.chance(50);
+        if (random.chance(15)) view.blend = Blend::over();
+        if (random.chance(15)) view.scale = 0.5;
+        if (random.chance(15)) view.samples = 4;
+        const int change = random.below(5);
         SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + random.listing);
 
         const auto render = [&](const RenderSettings& settings, std::size_t& passes) {
             renderer.settings() = settings;
             RenderTarget& target = renderer.addTarget({.size = size, .format = format});
-            target.addView(view, [&](RenderView& added) {
+            RenderView& shown = target.addView(view, [&](RenderView& added) {
                 if (hostDraws)
                     added.onDraw("scene", paintStripes);
                 else
                     added.setScene({*scene});
             });
             std::vector<Image> frames;
-            for (const double time : {0.0, 1.0, 2.0, 0.25}) {
+            for (const double time : {0.0, 1.0, 2.0, 0.25, 1.5}) {
+                if (time == 0.25) disturb(target, shown, change);
                 renderer.renderFrame({.timeSeconds = time});
                 frames.push_back(renderer.read(target.texture()));
             }
@@ -91,7 +106,8 @@ TEST_F(Agreement, RandomChainsGiveOnePictureOptimisedOrNot) {
                     << "frame " << frame << ", policy " << static_cast<int>(policy);
         }
     }
-    EXPECT_LT(optimisedPasses / 2, plainPasses / 2) << "the optimiser should have removed more than half of the passes";
+    // Each chain ran optimised twice.
+    EXPECT_LT(optimisedPasses / 2, plainPasses * 2 / 3) << "the optimiser should have removed a third of the passes";
 }
 
 // The plain plan shares the front end, so here the driver compiles the author's own text.
@@ -208,6 +224,36 @@ TEST_F(Agreement, AStepWithAMipmappedImageFusesUnlessItsInputChoosesTheLevel) {
         EXPECT_EQ(renderer.stats().passesRun, passes) << place;
         EXPECT_LT(worstDifference(frames[0], frames[1]), 0.002F) << place;
     }
+}
+
+TEST_F(Agreement, ADerivativeAtAnOddEdgeFollowsTheInputsWrap) {
+    Renderer renderer{loader()};
+    renderer.addFile("ramp.frag", "out vec4 c; void main() { c = vec4(floor(gl_FragCoord.x)); }");
+    renderer.addFile(
+        "slope.frag",
+        "in vec2 uv; out vec4 c; uniform sampler2D source; void main() { c = dFdx(texture(source, uv)); }");
+    renderer.addFile(
+        "fx.json",
+        R"({"steps": [{"shader": "ramp.frag"}, {"shader": "slope.frag", "inputs": {"source": {"wrap": "repeat"}}}]})");
+    RenderTarget& target = renderer.addTarget({.size = {5, 2}});
+    target.addView({.chain = {{"fx.json"}}});
+    renderer.renderFrame({});
+    const Image slopes = renderer.read(target.texture());
+    EXPECT_EQ(slopes.at(0, 0).r, 1);
+    EXPECT_EQ(slopes.at(4, 0).r, -4);
+}
+
+TEST_F(Agreement, AOnceStepDoesNotWaitForItsFirstReader) {
+    Renderer renderer{loader()};
+    renderer.addFile("clock.frag", "out vec4 c; uniform float time; void main() { c = vec4(time); }");
+    renderer.addFile("fx.json", R"({"params": {"show": {"type": "bool"}}, "targets": {"t": {}},
+        "steps": [{"shader": "clock.frag", "target": "t", "once": true}, {"clear": [0, 0, 0, 0]}, {"copy": "t", "if": "show"}]})");
+    RenderTarget& target = renderer.addTarget({.size = {2, 2}});
+    Use& use = target.addView().chain().add("fx.json");
+    renderer.renderFrame({.timeSeconds = 0.25});
+    use.set("show", true);
+    renderer.renderFrame({.timeSeconds = 0.75});
+    EXPECT_EQ(renderer.read(target.texture()).at(0, 0).r, 0.25F);
 }
 
 TEST_F(Agreement, ARemovedNormalisedTargetTurnsNaNToZero) {

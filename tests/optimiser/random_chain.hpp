@@ -21,22 +21,31 @@ public:
                               "\"" + (chance(10) ? R"(, "history": true})" : "}");
         std::vector<std::string> readable = names;
         std::vector<std::string> fullSize = names;
+        std::vector<std::string> mipmapped;
         for (int count = below(4); count-- > 0;) {
             const std::string name = "t" + std::to_string(count);
-            const std::string shape = pick({"", "", "", "", R"("scale": 0.5, )", R"("scale": [1, 0.5], )",
-                                            R"("size": [7, 5], )", R"("levels": 2, )"});
+            const std::string shape =
+                pick({"", "", "", "", R"("scale": 0.5, )", R"("scale": [1, 0.5], )", R"("size": [7, 5], )",
+                      R"("levels": 2, )", R"("samples": 4, )", R"("scale": "gain", )"});
             const bool history = chance(20);
             targets += ", \"" + name + "\": {" + shape + R"("format": ")" + format() +
                        (history ? R"(", "history": true})" : "\"}");
             names.push_back(name);
             if (history) readable.push_back(name);
             if (shape.empty()) fullSize.push_back(name);
+            if (shape.find("levels") != std::string::npos) mipmapped.push_back(name);
         }
         std::string steps;
+        if (chance(20)) {
+            targets += R"(, "table": {"format": ")" + format() + "\"}";
+            steps = R"({"target": "table", "once": true, "shader": ")" + shader(false, false) + "\"}";
+            readable.emplace_back("table");
+        }
         for (int count = 1 + below(5); count-- > 0;) {
             const std::string target = count == 0 ? "output" : pick(names);
             steps += (steps.empty() ? "{" : ",\n{") + step(target, readable, fullSize, nested) + "}";
             readable.push_back(target);
+            if (std::ranges::count(mipmapped, target) > 0 && chance(60)) steps += R"(, {"mipmaps": ")" + target + "\"}";
         }
         return file(".json", R"({"space": ")" + pick({"linear", "linear", "srgb"}) +
                                  R"(", "params": {"gain": {"type": "float", "default": 0.)" +
@@ -96,11 +105,12 @@ private:
                 pick({"c", "c.gbra", "vec4(0.9 * c.rgb, c.a)", "1.0 - 0.8 * c", "gain * c + amount",
                       "0.5 * c + 0.3 * uv.xyyx", "0.9 * c + 0.4", "0.9 * c - 0.1", "0.5 + 0.4 * sin(c + time)"}) +
                 "; }\nvoid main() {\n";
-        if (chance(15)) text += "  if ((int(gl_FragCoord.x) + int(gl_FragCoord.y) / 2) % 3 == 0) discard;\n";
+        const bool discards = chance(15);
+        if (discards) text += "  if ((int(gl_FragCoord.x) + int(gl_FragCoord.y) / 2) % 3 == 0) discard;\n";
         text += "  vec4 c = " + (chance(8) ? "vec4(uv, 0.3, 0.8)" : tap("source")) + ";\n";
         if (second) text += "  c = mix(c, " + tap("second") + ", 0.4);\n";
         if (twoOutputs) text += "  other = 0.7 * c.bgra;\n";
-        if (chance(5)) text += "  c.r += 0.2 * dFdx(uv.x);\n";
+        if (!discards && chance(15)) text += "  c.r += 0.2 * " + pick({"dFdx(uv.x)", "dFdx(c.g)", "dFdy(c.b)"}) + ";\n";
         if (chance(15)) text += "  if (gl_FragCoord.y < 4.0) { color = 0.5 * c; return; }\n";
         return file(".frag", text + (chance(50) ? "  color = shade(c) + total;\n}\n" : "  color = shade(c);\n}\n"));
     }
