@@ -40,7 +40,7 @@ target_link_libraries(lacquer
     PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:FastFloat::fast_float>
             muparser::muparser spirv-cross-glsl spirv-cross-core
             glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
-            JPEG::JPEG PNG::PNG PkgConfig::LacquerOpenEXR)
+            PkgConfig::LacquerOpenEXR JPEG::JPEG PNG::PNG)
 
 add_subdirectory(console)
 add_subdirectory(regress)

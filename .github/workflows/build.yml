@@ -14,20 +14,27 @@ concurrency:
 
 jobs:
   linux:
+    strategy:
+      fail-fast: false
+      matrix:
+        debian: [12, 13]
     runs-on: ubuntu-latest
-    container: debian:12
+    container: debian:${{ matrix.debian }}
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run
+      - if: matrix.debian == 12
+        run: .ci/run
+      - if: matrix.debian != 12
+        run: LACQUER_PRESET=strict ./dev test
       - name: Package
         run: |
           apt-get install -y --no-install-recommends dpkg-dev file
           cpack --config build/CPackConfig.cmake -B build/packages
       - uses: actions/upload-artifact@v4
         with:
-          name: linux
+          name: debian-${{ matrix.debian }}
           path: build/packages/lacquer*
 
   wine:
@@ -77,5 +84,5 @@ jobs:
       - run: pip install glad2 numpy pillow
       - run: cmake -B build -DCMAKE_BUILD_TYPE=Release --toolchain "$GITHUB_WORKSPACE/vcpkg/scripts/buildsystems/vcpkg.cmake"
       - run: cmake --build build --config Release --parallel 3
-      - run: ctest --test-dir build --build-config Release --output-on-failure --tests-regex '^(base|format|shader|plan|image)$'
+      - run: ctest --test-dir build --build-config Release --output-on-failure --tests-regex '^(base|compiler|image|fuzz_replay)$'
       - run: ${{ matrix.tool }} check --strict compositors/*.json

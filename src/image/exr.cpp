@@ -108,6 +108,7 @@ std::string encodeExr(const Image& image, const std::string& /*path*/) {
     const ChannelNames names{"R", "G", "B", "A"};
     Imf::Header header(image.size.width, image.size.height);
     for (const std::string& name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+    header.zipCompressionLevel() = 1;
     Imf::StdOSStream stream;
     { // The file is whole once it is closed.
         Imf::OutputFile file(stream, header, 0);

@@ -75,6 +75,7 @@ void Builder::makeCopy(Node& node, ValueId from, const GraphValue& like, Space s
     const bool sameSize = graph[from].sizeClass == like.sizeClass && node.rect.empty();
     node.op = Node::Op::Copy;
     node.depthState.write |= info(like.desc.format).isDepth();
+    node.covers &= !info(like.desc.format).hasStencil();
     if (differ(space, like.space))
         node.conversion = like.space == Space::Linear ? shader::Conversion::ToLinear : shader::Conversion::ToSrgb;
     if (!sameSize) from = resolved(from);
@@ -82,20 +83,21 @@ void Builder::makeCopy(Node& node, ValueId from, const GraphValue& like, Space s
                    sameSize ? shader::Access::OwnPixel : shader::Access::Anywhere}};
 }
 
-ValueId Builder::copy(ValueId from, GraphValue like, Space space) {
+ValueId Builder::copy(ValueId from, GraphValue like, Space space, Sampling sampling) {
     const char* verb = like.desc.samples < graph[from].desc.samples ? "resolve to " : "copy to ";
     if (differ(space, like.space)) verb = like.space == Space::Linear ? "to linear for " : "to sRGB for ";
     Node node{.name = verb + like.name};
-    makeCopy(node, from, like, space);
-    return addWriting(std::move(node), {add(std::move(like))});
+    makeCopy(node, from, like, space, sampling);
+    const ValueId base = node.covers ? ValueId::None : blank(like);
+    return addWriting(std::move(node), {add(std::move(like)), base});
 }
 
-ValueId Builder::fit(ValueId from, const GraphValue& like, Space space) {
+ValueId Builder::fit(ValueId from, const GraphValue& like, Space space, Sampling sampling) {
     const GraphValue& given = graph[from];
     if (!differ(space, like.space) && given.desc == like.desc && given.sizeClass == like.sizeClass) return from;
     const Node* fill = graph.plainFill(from);
     if (fill && !fill->step && info(given.desc.format).channels == 4) return blank(like);
-    return copy(from, like, space);
+    return copy(from, like, space, sampling);
 }
 
 ValueId Builder::resolved(ValueId id) {
@@ -117,9 +119,37 @@ ValueId Builder::gather(const std::vector<ValueId>& parts, GraphValue like) {
 ValueId Builder::copyOf(ValueId id) {
     if (graph[id].desc.samples == 1 && !info(graph[id].desc.format).isDepth())
         return copy(id, graph[id], graph[id].space);
-    // Only a blit keeps every sample and the stencil: this is a fill that clears nothing, over its base.
-    Node node{.op = Node::Op::Fill, .name = "copy to " + graph[id].name, .channels = 0, .covers = false};
-    return addWriting(std::move(node), {add(graph[id]), id});
+    return blit(id, graph[id]);
+}
+
+// A fill that clears nothing, over its base.
+ValueId Builder::blit(ValueId from, GraphValue like) {
+    Node node{.op = Node::Op::Fill, .name = "copy to " + like.name, .channels = 0, .covers = false};
+    return addWriting(std::move(node), {add(std::move(like)), from});
+}
+
+ValueId Builder::converted(ValueId id, Space from, Space to, const std::string& name) {
+    GraphValue like = graph[id];
+    like.name = name;
+    like.space = to;
+    like.desc.format = carrierFor(like.desc.format);
+    like.desc.samples = 1;
+    if (like.desc.plain()) return fit(id, like, from);
+
+    std::vector<ValueId> parts;
+    if (graph[id].producer >= 0) {
+        for (const Read& part : std::vector(graph.nodes[graph[id].producer].reads))
+            parts.push_back(converted(part.value, from, to, name));
+        return gather(parts, like);
+    }
+    // The levels of a host's texture cannot be read one by one, so they are made anew.
+    for (int level = 0; level < like.desc.levels; ++level) {
+        Size size = scaled(sizeOf(id), std::ldexp(1, -level), std::ldexp(1, -level));
+        size.extent = levelSize(like.desc.size, level);
+        parts.push_back(
+            copy(level == 0 ? id : parts.back(), describe(name, size, like.desc.format, to), level == 0 ? from : to));
+    }
+    return gather(parts, like);
 }
 
 ValueId Builder::place(ValueId id, Home home) {

@@ -32,9 +32,13 @@ public:
     /// Makes the node one that copies `from` to something like `like`, converting it from `space` to that one's.
     void makeCopy(Node& node, ValueId from, const GraphValue& like, Space space, Sampling sampling = {});
     /// The same as a node of its own. Gives the new value.
-    ValueId copy(ValueId from, GraphValue like, Space space);
+    ValueId copy(ValueId from, GraphValue like, Space space, Sampling sampling = {});
     /// `from` as a value like `like`, which is `from` itself if nothing differs.
-    ValueId fit(ValueId from, const GraphValue& like, Space space);
+    ValueId fit(ValueId from, const GraphValue& like, Space space, Sampling sampling = {});
+    /// Unlike a quad, this keeps the stencil and every sample. `like` differs at most by having one sample.
+    ValueId blit(ValueId from, GraphValue like);
+    /// Every level and layer, in another colour space. A host's texture must have no layers.
+    ValueId converted(ValueId id, Space from, Space to, const std::string& name);
     /// With one sample.
     ValueId resolved(ValueId id);
     /// One texture of many parts, layer by layer and in each the levels.

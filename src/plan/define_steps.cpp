@@ -222,10 +222,17 @@ private:
         for (const BindingDesc& desc : step.desc->params) wire(step, desc);
         std::vector<std::string> known = namesOf(step.used->desc.images);
         known.emplace_back("source");
-        for (const InputDesc& input : step.desc->inputs)
+        for (const InputDesc& input : step.desc->inputs) {
             if (std::ranges::count(known, input.name.text) == 0)
                 error(input.name.where, quote(step.desc->use.text) + " has no image " + quote(input.name.text) +
                                             suggestion(input.name.text, known));
+            else if (input.name.text != "source" && input.sampling != Sampling{})
+                diagnostics_.push_back({input.name.where,
+                                        "'filter' and 'wrap' change nothing here: the steps of " +
+                                            quote(step.desc->use.text) + " decide how they read " +
+                                            quote(input.name.text),
+                                        Severity::Warning});
+        }
         for (const Text& name : step.used->techniques.front().inherits) {
             const int own = indexOf(technique_.targets, name.text);
             if ((own < 0 || writers_[own].empty()) && !shared_.contains(name.text)) technique_.inherits.push_back(name);
@@ -278,6 +285,7 @@ private:
 
             if (!ref.valid()) continue;
             writers_[ref.target].push_back(step.desc);
+            definition_.hasState |= ref.target == SceneDepth;
             technique_.targets[ref.target].lastWriter = static_cast<int>(technique_.steps.size());
         }
         if (!step.targets.empty())

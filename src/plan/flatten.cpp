@@ -201,7 +201,7 @@ ValueId Flattener::runCompositor(Run& run, Colored input) {
         input.value = sceneColor(in.like);
         probeScene(input.value);
     }
-    in.parts[0] = fit(input.value, in.like, input.space);
+    in.parts[0] = fit(input.value, in.like, input.space, input.sampling);
     run.targets = {&in};
     declareTargets(run);
     TargetState& out = *run.targets[OutputTarget];

@@ -51,6 +51,8 @@ void Flattener::clearPlaces(Run& run, const Step& step, std::span<const Place> p
 
 // Gives the node a new value of each place, over the earlier one if that can show.
 void Flattener::commit(Node node, std::span<const Place> places) {
+    const Step* step = node.step;
+    const bool isTheStep = node.op != Op::Fill || step->kind == Kind::Clear; // And not only its `clear`.
     for (const Place& place : places) {
         const GraphValue like = partLike(*place.target, place.part);
         const ValueId base = !node.covers || node.gated() ? current(*place.target, place.part) : ValueId::None;
@@ -60,18 +62,17 @@ void Flattener::commit(Node node, std::span<const Place> places) {
         else
             node.writes.push_back(write);
         place.target->parts[place.part] = write.value;
-        place.target->lastWritten = place.part;
+        if (isTheStep) place.target->lastWritten = place.part;
     }
-    const Step* step = node.step;
     const std::string name = node.name;
-    const bool shown = node.op != Op::Fill || step->kind == Kind::Clear;
+
     const int index = add(std::move(node));
     if (step->hasShader() && graph.nodes[index].binding) checkOutputs(*step, graph.nodes[index]);
     const auto isConstant = [](const Expression& count) { return count.slots().empty(); };
     if (graph.nodes[index].op == Op::Compute && std::ranges::all_of(step->groups, isConstant))
         (void)graph.workGroups(graph.nodes[index]);
     for (const Write& write : graph.nodes[index].allWrites())
-        if (shown && !graph[write.value].name.empty()) probe(name, step, write.value, ownName(graph[write.value]));
+        if (isTheStep && !graph[write.value].name.empty()) probe(name, step, write.value, ownName(graph[write.value]));
 }
 
 bool Flattener::checkTargets(const Step& step, const Node& node, std::span<const Place> places) {

@@ -26,11 +26,18 @@ bool Flattener::admit(Run& run, const Step& step, int index) {
     return true;
 }
 
+// A step that is off still names the level or layer that is the next one's `source`.
+void Flattener::passOver(Run& run, const Step& step, int index) {
+    if (step.kind == Step::Kind::Group) return passOver(run, step.steps.back(), index);
+    if (!step.broken && !step.targets.empty() && !step.targets[0].subscripts.empty())
+        stateOf(run, step.targets[0]).lastWritten = partOf(run, step.targets[0], index, 0);
+}
+
 void Flattener::runStep(Run& run, const Step& step, int index) {
     if (step.broken) return;
     const std::size_t outerGates = run.gates.size();
     const bool outerAlone = run.alone;
-    if (!step.decidesEachRound() && !admit(run, step, index)) return;
+    if (!step.decidesEachRound() && !admit(run, step, index)) return passOver(run, step, index);
     double count = step.repeat ? std::max(decide(run, *step.repeat, index, Guard::Rounding::Down), 0.0) : 1;
     if (count > limits::repeat && canJudge(run, *step.repeat)) {
         error(step.desc->repeat.where, step.title() + " would repeat " + Value(count).toString() +
@@ -69,7 +76,10 @@ void Flattener::runRounds(Run& run, const Step& step, int outerIndex, int count)
                         step.desc->where);
         const int index = step.repeat ? rounds.current : outerIndex;
         run.gates.resize(outerGates);
-        if (step.decidesEachRound() && !admit(run, step, index)) continue;
+        if (step.decidesEachRound() && !admit(run, step, index)) {
+            passOver(run, step, index);
+            continue;
+        }
         if (step.repeat) run.path = outerPath + "#" + std::to_string(index);
         if (step.kind == Step::Kind::Group) {
             for (const Step& inner : step.steps)
@@ -89,8 +99,7 @@ void Flattener::runRounds(Run& run, const Step& step, int outerIndex, int count)
 
 void Flattener::drawLayers(Run& run, const Step& step, int index, Rounds& rounds) {
     const std::vector<std::reference_wrapper<const Ref>> refs = step.written();
-    const int layers = refs[0].get().subscripts.empty() ? stateOf(run, refs[0]).layers : 1;
-    for (int layer = 0; layer < layers; ++layer) {
+    for (int layer = 0; layer < layersOf(run, refs[0]); ++layer) {
         std::vector<Place> places;
         std::vector<Place> fresh;
         for (const Ref& ref : refs) {
@@ -183,7 +192,7 @@ void Flattener::runUse(Run& run, const Step& step, int index) {
         if (image >= 0)
             inner.wired[image] = {value, spaceOf(input.from)};
         else
-            source = {value, spaceOf(input.from)};
+            source = {value, spaceOf(input.from), input.sampling};
     }
     const auto isColor = [](const TextureDesc& desc) {
         return desc.kind == TextureKind::Flat && !info(desc.format).isInteger();
@@ -192,9 +201,12 @@ void Flattener::runUse(Run& run, const Step& step, int index) {
         return error(step.desc->where, step.title() + " needs a 2D colour source and target");
 
     const ValueId output = runCompositor(inner, source);
-    Node node = stepNode(run, step, Node::Op::Copy, index);
-    makeCopy(node, output, like, step.used->desc.outputSpace);
-    commit(std::move(node), {&place, 1});
+    for (int layer = 0; layer < layersOf(run, step.targets[0]); ++layer) {
+        const Place each{place.target, partOf(run, step.targets[0], index, layer)};
+        Node node = stepNode(run, step, Node::Op::Copy, index);
+        makeCopy(node, output, like, step.used->desc.outputSpace);
+        commit(std::move(node), {&each, 1});
+    }
 }
 
 } // namespace lacquer::plan

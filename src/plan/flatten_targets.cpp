@@ -97,7 +97,7 @@ void Flattener::declareTargets(Run& run) {
         }
         // The first to declare it describes it; but a global that was only read so far is the writer's to describe.
         TargetState*& shared = shared_[(target.scope == Scope::Global ? "global/" : "chain/") + target.name];
-        if (!shared || (shared->imported && target.lastWriter >= 0)) shared = &declare(run, target);
+        if (!shared || (shared->imported && !shared->drawn && target.lastWriter >= 0)) shared = &declare(run, target);
         run.targets.push_back(shared);
     }
 }
@@ -148,7 +148,8 @@ void Flattener::fitSceneDepth(Run& run, const Step& step, int index) {
     if (sameSize && color.desc.samples == scene.like.desc.samples) return;
     const Size size{color.sizeClass, color.desc.size};
     const GraphValue like = describe(scene.like.name, size, scene.like.desc.format, Space::Data, color.desc.samples);
-    const ValueId value = copy(scene.parts[0], like, Space::Data);
+    const ValueId value =
+        sameSize && like.desc.samples == 1 ? blit(scene.parts[0], like) : copy(scene.parts[0], like, Space::Data);
     if (!sameSize) run.targets[SceneDepth] = &states_.emplace_back();
     *run.targets[SceneDepth] = {.like = like, .size = size, .parts = {value}};
 }
@@ -186,9 +187,14 @@ ValueId Flattener::image(Run& run, int index, TextureKind kind, const Location& 
     const ImageDesc& desc = run.definition.desc.images[index];
     const Space space = desc.data ? Space::Data : run.definition.desc.inputSpace;
     const auto inSpace = [&](ValueId value, Space given) {
-        if (!differ(given, space) || graph[value].desc.kind != TextureKind::Flat) return value;
-        const Format format = carrierFor(graph[value].desc.format);
-        return fit(value, describe(run.label + "." + desc.name.text, sizeOf(value), format, space), given);
+        const TextureKind held = graph[value].desc.kind;
+        if (!differ(given, space) || held == TextureKind::Volume) return value;
+        if (held == TextureKind::Flat || graph[value].producer >= 0)
+            return converted(value, given, space, run.label + "." + desc.name.text);
+        error(where, "the colour of the host's layered texture " + quote(graph[value].name) +
+                         " cannot be converted for " + quote(run.label) +
+                         "; give it in that compositor's space, or as data");
+        return value;
     };
     if (index < std::ssize(run.wired) && run.wired[index])
         return entry->second = inSpace(run.wired[index]->first, run.wired[index]->second);
@@ -229,18 +235,35 @@ ValueId Flattener::readRef(Run& run, const Ref& ref, int index, TextureKind kind
                                                                : whole(state);
 }
 
+// A callback's own depth buffer does not count.
+bool Flattener::writesOnlyGlobals(const Node& node) const {
+    return std::ranges::all_of(node.allWrites(), [&](const Write& write) {
+        return graph[write.value].name.empty() || std::ranges::any_of(shared_, [&](const auto& entry) {
+                   return entry.first.starts_with("global/") &&
+                          std::ranges::count(entry.second->parts, write.value) > 0;
+               });
+    });
+}
+
 // Each part gets a latch that opens once a frame, so that what only it needs is skipped in later views too.
 void Flattener::shareGlobal(TargetState& target) {
-    if (std::exchange(target.drawn, true)) return;
+    if (target.drawn) return;
     for (int part = 0; part < std::ssize(target.parts); ++part) {
         ValueId& value = target.parts[part];
-        if (value == ValueId::None || graph[value].producer < 0) continue;
-        if (target.carried && !graph.nodes[graph[value].producer].step) continue; // Its steps are off.
-        const std::string key = target.key + "/" + std::to_string(part);
-        if (graph.nodes[graph[value].producer].keepLatch < 0) {
-            if (graph[value].home.kind != Home::Kind::Pool) value = copyOf(value);
-            graph.keep(graph[value].producer, {.key = key + "/drawn", .global = true, .everyFrame = true});
+        if (value == ValueId::None || graph[value].producer < 0 || !graph.nodes[graph[value].producer].step) {
+            // Its steps are off in this view, which leaves it to the others.
+            if (!target.carried && value != ValueId::None && graph[value].producer >= 0) value = ValueId::None;
+            target.imported = !target.carried;
+            continue;
         }
+        target.drawn = true;
+        const std::string key = target.key + "/" + std::to_string(part);
+        const bool latched = graph.nodes[graph[value].producer].keepLatch >= 0;
+        if (!writesOnlyGlobals(graph.nodes[graph[value].producer]) ||
+            (!latched && graph[value].home.kind != Home::Kind::Pool))
+            value = copyOf(value);
+        if (graph.nodes[graph[value].producer].keepLatch < 0)
+            graph.keep(graph[value].producer, {.key = key + "/drawn", .global = true, .everyFrame = true});
         const Node& producer = graph.nodes[graph[value].producer];
         Latch& latch = graph.latches[producer.keepLatch];
         if (!latch.global) latch.key = key + "/drawn";

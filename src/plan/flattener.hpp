@@ -23,7 +23,7 @@ struct TargetState {
     std::string key{};
     SizeBasis basis = SizeBasis::View;
     bool history = false;
-    bool imported = false; ///< A global target that this chain has not written.
+    bool imported = false; ///< A global target, of which this chain has not written every part.
     bool carried = false;  ///< A global target with history.
     bool drawn = false;    ///< A global target that an earlier compositor of this chain has drawn.
     int instance = -1;
@@ -71,6 +71,7 @@ private:
     struct Colored {
         ValueId value;
         Space space;
+        Sampling sampling{}; ///< If it must be stretched.
     };
     struct Place {
         TargetState* target;
@@ -118,11 +119,14 @@ private:
     ValueId current(TargetState& target, int part);
     TargetState& stateOf(Run& run, const Ref& ref);
     void fitSceneDepth(Run& run, const Step& step, int index);
+    /// How many a step writes in turn.
+    int layersOf(Run& run, const Ref& ref) { return ref.subscripts.empty() ? stateOf(run, ref).layers : 1; }
     int partOf(Run& run, const Ref& ref, int index, int layer);
     ValueId whole(TargetState& target);
     ValueId image(Run& run, int index, TextureKind kind, const Location& where);
     /// What a sampler of that kind gets. A 2D sampler gets a mip chain only if `mips`.
     ValueId readRef(Run& run, const Ref& ref, int index, TextureKind kind, bool mips);
+    [[nodiscard]] bool writesOnlyGlobals(const Node& node) const;
     void shareGlobal(TargetState& target);
     void keepHistory(TargetState& target);
     void expose(Run& run);
@@ -130,6 +134,7 @@ private:
     // flatten_steps.cpp
     [[nodiscard]] bool admit(Run& run, const Step& step, int index);
     void keepOnce(Run& run, const Step& step, const Rounds& rounds);
+    void passOver(Run& run, const Step& step, int index);
     void runStep(Run& run, const Step& step, int index);
     void runRounds(Run& run, const Step& step, int outerIndex, int count);
     void drawLayers(Run& run, const Step& step, int index, Rounds& rounds);

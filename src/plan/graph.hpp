@@ -116,9 +116,13 @@ struct Read {
     shader::Access access = shader::Access::Anywhere;
 };
 
+[[nodiscard]] inline bool hasBorder(const Sampling& sampling) {
+    return sampling.wrapX == Wrap::Border || sampling.wrapY == Wrap::Border;
+}
+
 struct Write {
     ValueId value = ValueId::None;
-    ValueId base = ValueId::None; ///< What is drawn over. It has the same description.
+    ValueId base = ValueId::None; ///< What is drawn over. It has the same size and format.
 };
 
 struct DepthState {

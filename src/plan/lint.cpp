@@ -52,19 +52,25 @@ public:
         for (const Step& step : std::views::reverse(steps)) {
             if (step.kind != Kind::Group)
                 visit(step, certain && alwaysRuns(step));
-            else if (!step.repeat || depth_ > 4)
-                walk(step.steps, certain && alwaysRuns(step) && !step.repeat);
-            else {
-                ++depth_;
-                for (int round = 0; round < 3; ++round) walk(step.steps, false);
-                --depth_;
-            }
+            else if (!step.repeat)
+                walk(step.steps, certain && alwaysRuns(step));
+            else
+                walkRepeated(step.steps);
         }
     }
 
 private:
+    // Each round may read what the one before it wrote.
+    void walkRepeated(const std::vector<Step>& steps) {
+        std::size_t before = 0;
+        do {
+            before = live.size();
+            walk(steps, false);
+        } while (live.size() > before);
+    }
+
     void visit(const Step& step, bool certain) {
-        const auto isLive = [&](const Ref& ref) { return live.contains(ref.target); };
+        const auto isLive = [&](const Ref& ref) { return ref.target >= 0 && live.contains(ref.target); };
         if (!std::ranges::any_of(step.targets, isLive) && !isLive(step.depth) && !(step.used && step.used->hasState))
             return;
         useful.insert(&step);
@@ -77,11 +83,11 @@ private:
         // With other constants, a shader may read what it now leaves alone.
         for (const Input& input : bindingOf(step) && !hasConstants_ ? bindingOf(step)->inputs : step.inputs)
             live.insert(input.from.target);
+        live.insert(step.depth.target); // Its tests read it.
     }
 
     const Technique& technique_;
     bool hasConstants_;
-    int depth_ = 0;
 };
 
 void warn(Diagnostics& diagnostics, const Location& where, std::string message) {

@@ -165,10 +165,8 @@ private:
             spec.module = node.binding->module;
             spec.vertex = node.binding->vertex;
         }
-        if (node.inShader) {
-            spec.blend = node.blend;
-            spec.channels = node.channels;
-        }
+        if (node.inShader || node.op == Op::Copy) spec.blend = node.blend;
+        if (node.inShader) spec.channels = node.channels;
         const std::vector<Read> reads = readsOf(graph_, node);
         for (std::size_t at = 0; at < node.reads.size(); ++at)
             spec.sources.push_back(source(pass, reads[at], node, node.op == Op::Copy));
@@ -208,10 +206,10 @@ private:
         if (pass.program.readsTarget) pass.colors[0] = {pass.colors[0].value, inPlace_, Attachment::Load::Copy};
         for (const TextureRead& read : pass.textures) {
             const FormatInfo& format = info(graph_[read.value].desc.format);
-            const bool border = read.sampling.wrapX == Wrap::Border || read.sampling.wrapY == Wrap::Border;
+
             const bool filtered =
                 format.kind == FormatKind::Float && format.bits == 32 && read.sampling.filter != Filter::Nearest;
-            if ((border && !device_.borders) || (filtered && !device_.filtersFloat32))
+            if ((hasBorder(read.sampling) && !device_.borders) || (filtered && !device_.filtersFloat32))
                 throw Error(
                     Error::Cause::InvalidFile,
                     "this device cannot read " + quote(graph_[read.value].name) +

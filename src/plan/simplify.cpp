@@ -50,7 +50,7 @@ const Node* losslessCopy(const Graph& graph, ValueId id) {
                : nullptr;
 }
 
-// Filtering a normalised texture rounds more than filtering its float copy does.
+// Filtering a normalised texture rounds more than filtering its float copy does, and a border has its format too.
 ValueId earliest(const Graph& graph, ValueId id, Access access) {
     for (const Node* copy = losslessCopy(graph, id); copy && copy->conversion == shader::Conversion::None;
          copy = losslessCopy(graph, id)) {
@@ -122,7 +122,8 @@ void skipCopies(Graph& graph) {
     std::set<ValueId> filtered;
     for (const Node& node : graph.nodes)
         for (const Read& read : node.reads)
-            if (read.access == Access::Anywhere) filtered.insert(read.value);
+            if (read.access == Access::Anywhere || (read.access == Access::TexelCentres && hasBorder(read.sampling)))
+                filtered.insert(read.value);
     const auto source = [&](ValueId id, bool exact) {
         return earliest(graph, id, exact || filtered.contains(id) ? Access::Anywhere : Access::OwnPixel);
     };

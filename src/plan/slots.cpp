@@ -56,6 +56,7 @@ private:
         Pass::forEachAttachment(pass, [&](const Attachment& each) { sharers += each.base == attachment.base ? 1 : 0; });
         // Sampling a texture while drawing into it would be a feedback loop.
         if (lastUse(attachment.base) != index || sharers > 1 ||
+            graph_[attachment.base].desc != graph_[attachment.value].desc ||
             std::ranges::count(pass.textures, attachment.base, &TextureRead::value) > 0)
             return false;
         const Home from = spanOf(attachment.base, index).home;

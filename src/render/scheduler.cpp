@@ -171,9 +171,13 @@ void Scheduler::finish() {
         held.valid |= graph_.stores[index].history;
     }
     for (std::size_t index = 0; index < plan_.passes.size() && plan_.skips; ++index)
-        for (const int latch : {plan_.root(plan_.passes[index]).gateLatch, plan_.root(plan_.passes[index]).keepLatch})
-            if (latch >= 0 && prepared_.closing[latch] && prepared_.actions[index] != Action::Skip)
+        for (const int latch : {plan_.root(plan_.passes[index]).gateLatch, plan_.root(plan_.passes[index]).keepLatch}) {
+            if (latch < 0 || !prepared_.closing[latch]) continue;
+            // A view whose step is off in this frame leaves a global target for another to draw.
+            const Action action = prepared_.actions[index];
+            if (action == Action::Run || (action == Action::PassThrough && !graph_.latches[latch].everyFrame))
                 *prepared_.latches[latch] = {true, *prepared_.closing[latch]};
+        }
 }
 
 } // namespace lacquer::render

@@ -15,7 +15,9 @@ int findAlphaSource(const Module& module) {
         byResult[each.result] = each;
         blocks += each.op == spv::OpLabel ? 1 : 0;
         const bool reachesOutput =
-            (each.op == spv::OpStore || each.op == spv::OpAccessChain) && each.operands[0] == module.ports[0].id;
+            each.op == spv::OpExtInst
+                ? each.operands.back() == module.ports[0].id // As modf's and frexp's pointer.
+                : (each.op == spv::OpStore || each.op == spv::OpAccessChain) && each.operands[0] == module.ports[0].id;
         if (reachesOutput && (value != 0 || each.op != spv::OpStore)) return -1;
         if (reachesOutput) value = each.operands[1];
     }

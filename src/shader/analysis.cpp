@@ -43,7 +43,8 @@ std::optional<Varyings> runVertex(const Module& fragment, const Module& vertex, 
     for (const std::size_t axis : {0, 1, 3})
         if (!position[axis].equals(corner()[axis]) || position[axis].degree() == Fact::Degree::Curved)
             return std::nullopt;
-    if (std::abs(position[2].value().value_or(2)) > 1) return std::nullopt;
+    if (std::abs(position[2].value().value_or(2)) > 1 || position[2].degree() == Fact::Degree::Curved)
+        return std::nullopt;
 
     Varyings varyings;
     for (const Port& input : fragment.inputs) {

@@ -80,6 +80,10 @@ Fact Fact::atLeast(Degree degree) const {
 Fact Fact::tidied() const {
     for (const Term& term : terms_)
         if (!std::isfinite(term.position + term.constant + term.step)) return unknown(degree_);
+    // Beside a large number, a float cannot hold a place to within a texel.
+    const double offset = std::abs(terms_[plain].constant);
+    if ((terms_[overSide] != Term{} && offset > 16) || (terms_[plain].position != 0 && offset > 1e6))
+        return unknown(degree_);
     Fact fact = *this;
     if (terms_[overSide] == Term{} && terms_[timesSide] == Term{} && terms_[plain].position == 0) fact.axis_ = -1;
     return fact;

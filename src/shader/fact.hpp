@@ -43,6 +43,7 @@ public:
     [[nodiscard]] Degree degree() const { return degree_; }
     [[nodiscard]] std::optional<double> value() const;
     [[nodiscard]] bool isWhole() const;
+    [[nodiscard]] bool neverNegative() const;
     /// Equal at every pixel, but for the rounding of float constants.
     [[nodiscard]] bool equals(const Fact& other) const;
     bool operator==(const Fact&) const = default;
@@ -59,7 +60,7 @@ private:
 
     [[nodiscard]] static std::optional<Fact> begin(const Fact& a, const Fact& b, Degree degree, Fact& result);
     [[nodiscard]] bool known() const { return state_ == State::Known; }
-    [[nodiscard]] bool neverNegative() const;
+
     [[nodiscard]] Fact withoutPosition() const;
     [[nodiscard]] Fact tidied() const;
 

@@ -257,7 +257,8 @@ Fact Interpreter::evaluate(const Instruction& instruction, std::size_t scalar) c
                                                : fact(in[1], in[2 + scalar] - scalars(in[0]));
     case spv::OpCopyObject:
     case spv::OpConvertSToF: return operand(0);
-    case spv::OpConvertUToF: return operand(0).value().value_or(0) < 0 ? opaque(instruction) : operand(0);
+    case spv::OpConvertUToF: // What may be below zero has wrapped round.
+        return operand(0).neverNegative() || !operand(0).reached() ? operand(0) : opaque(instruction);
     case spv::OpBitcast:
         return types_[instruction.type].whole && types_[typeOf_[in[0]]].whole ? operand(0) : opaque(instruction);
     case spv::OpConvertFToS:

@@ -284,11 +284,11 @@ private:
         return colors;
     }
 
-    // A copy into the format that it reads rounds what it is given anyway.
+    // A plain copy into the format that it reads rounds what it is given anyway.
     [[nodiscard]] std::string copied(const UnitSpec& unit) const {
         const Source& from = unit.sources[0];
         const bool plain = from.kind == Source::Kind::Result && unit.conversion == Conversion::None &&
-                           unit.results[0].base.kind == Source::Kind::None;
+                           unit.blend == Blend{} && unit.results[0].base.kind == Source::Kind::None;
         if (plain && spec_.units[from.index].results[from.output].format == unit.results[0].format)
             return resultName(from.index, from.output);
         return converted(read(from), unit.conversion);

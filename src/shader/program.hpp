@@ -37,7 +37,7 @@ struct UnitSpec {
     Conversion conversion = Conversion::None;
     std::vector<Source> sources{}; ///< For each sampler of `module`, then of `vertex`; or what a copy reads.
     std::vector<ResultSpec> results{};
-    Blend blend{};
+    Blend blend{}; ///< Done by the program only if the results have bases.
     unsigned channels = allChannels;
     bool switched = false; ///< A bool uniform, before its others, says if it runs or leaves its bases as they are.
 };

@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "shader/instructions.hpp"
 
+#include <spirv_cross/GLSL.std.450.h>
 #include <spirv_cross/spirv_glsl.hpp>
 
 namespace lacquer::shader {
@@ -195,13 +196,17 @@ private:
     std::size_t numbers_ = 0;
 };
 
-void survey(Module& module) {
+void survey(Module& module, Diagnostics& diagnostics) {
     bool inCode = false;
     for (const Instruction& instruction : instructionsOf(module.spirv)) {
         inCode |= instruction.op == spv::OpFunction;
         module.instructions += inCode ? 1 : 0;
         module.discards |= instruction.op == spv::OpKill;
         module.loops |= instruction.op == spv::OpLoopMerge;
+        if (instruction.op == spv::OpExtInst && instruction.operands[1] >= GLSLstd450InterpolateAtCentroid &&
+            instruction.operands[1] <= GLSLstd450InterpolateAtOffset)
+            diagnostics.push_back(
+                {{module.file}, "a quad has no interpolateAt functions; add an offset times texelSize to uv"});
         module.derivatives |= (instruction.op >= spv::OpDPdx && instruction.op <= spv::OpFwidthCoarse) ||
                               instruction.op == spv::OpImageQueryLod;
         const bool plain =
@@ -238,7 +243,7 @@ void describe(Module& module, const std::function<std::vector<std::string>()>& d
         module.spirv = std::move(*normalised);
         module.inlined = true;
     }
-    survey(module);
+    survey(module, diagnostics);
     try {
         Reflector(original, module, diagnostics).run(declared);
         module.alphaFrom = findAlphaSource(module);
