@@ -47,7 +47,7 @@ Api::Api(const Loader& loader) : GladGLContext{} {
     device.uniformComponents = integer(GL_MAX_FRAGMENT_UNIFORM_COMPONENTS);
     device.drawBuffers = std::min(integer(GL_MAX_DRAW_BUFFERS), plan::mostDrawBuffers);
     device.side = std::min(integer(GL_MAX_TEXTURE_SIZE), limits::side);
-    const bool multisamples = !es || ES_VERSION_3_1;
+    const bool multisamples = !es || ES_VERSION_3_2; // 3.1 has such textures, but cannot copy them.
     device.samples =
         multisamples
             ? std::max(std::min(integer(GL_MAX_COLOR_TEXTURE_SAMPLES), integer(GL_MAX_DEPTH_TEXTURE_SAMPLES)), 1)

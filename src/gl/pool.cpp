@@ -181,9 +181,9 @@ void Pool::bindPart(const Texture& texture, Part part) {
     gl_.DrawBuffers(1, &buffer);
 }
 
-GLuint Pool::sampler(Sampling sampling, bool mipmaps, bool compare) {
-    const auto [entry, fresh] =
-        samplers_.try_emplace({sampling.filter, sampling.wrapX, sampling.wrapY, mipmaps, compare});
+GLuint Pool::sampler(const SamplerDesc& desc) {
+    const auto& [sampling, mipmaps, shadowTest] = desc;
+    const auto [entry, fresh] = samplers_.try_emplace(desc.key());
     if (!fresh) return entry->second.id();
     const GLuint id = (entry->second = Object(gl_, ObjectKind::Sampler)).id();
     const auto wrap = [](Wrap mode) {
@@ -195,7 +195,10 @@ GLuint Pool::sampler(Sampling sampling, bool mipmaps, bool compare) {
     gl_.SamplerParameteri(id, GL_TEXTURE_WRAP_S, wrap(sampling.wrapX));
     gl_.SamplerParameteri(id, GL_TEXTURE_WRAP_T, wrap(sampling.wrapY));
     gl_.SamplerParameteri(id, GL_TEXTURE_WRAP_R, wrap(sampling.wrapY));
-    if (compare) gl_.SamplerParameteri(id, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    if (shadowTest) {
+        gl_.SamplerParameteri(id, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+        gl_.SamplerParameteri(id, GL_TEXTURE_COMPARE_FUNC, static_cast<GLint>(glEnum(*shadowTest)));
+    }
     return id;
 }
 

@@ -21,6 +21,16 @@ struct Part {
     int layer = 0;
 };
 
+struct SamplerDesc {
+    Sampling sampling{};
+    bool mipmaps = false;
+    std::optional<Compare> shadowTest{};
+
+    [[nodiscard]] auto key() const {
+        return std::tuple(sampling.filter, sampling.wrapX, sampling.wrapY, mipmaps, shadowTest);
+    }
+};
+
 /// What a framebuffer has attached.
 struct Attachments {
     std::array<GLuint, plan::mostDrawBuffers> colors{};
@@ -71,7 +81,7 @@ public:
     void forget(GLuint texture);
     /// Binds, for drawing, one level and layer of a texture.
     void bindPart(const Texture& texture, Part part);
-    [[nodiscard]] GLuint sampler(Sampling sampling, bool mipmaps, bool compare);
+    [[nodiscard]] GLuint sampler(const SamplerDesc& desc);
 
     /// Frees what has long been idle or, if `now`, all that this frame did not use.
     void endFrame(bool now);
@@ -91,7 +101,7 @@ private:
     State& state_;
     std::map<decltype(TextureDesc{}.key()), std::list<PoolEntry>> textures_;
     std::map<Attachments, Framebuffer> framebuffers_;
-    std::map<std::tuple<Filter, Wrap, Wrap, bool, bool>, Object> samplers_;
+    std::map<decltype(SamplerDesc{}.key()), Object> samplers_;
     Object partFramebuffer_;
     std::size_t bytes_ = 0;
     std::size_t limit_ = 0;

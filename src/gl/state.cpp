@@ -18,8 +18,6 @@ GLenum glEnum(BlendOp op) {
                                  GL_MAX}[static_cast<std::size_t>(op)];
 }
 
-GLenum glEnum(Compare compare) { return GL_NEVER + static_cast<GLenum>(compare); }
-
 GLenum glEnum(StencilOp op) {
     return std::array<GLenum, 8>{
         GL_KEEP, GL_ZERO, GL_REPLACE, GL_INCR, GL_INCR_WRAP, GL_DECR, GL_DECR_WRAP, GL_INVERT}[static_cast<std::size_t>(
@@ -27,6 +25,8 @@ GLenum glEnum(StencilOp op) {
 }
 
 } // namespace
+
+GLenum glEnum(Compare compare) { return GL_NEVER + static_cast<GLenum>(compare); }
 
 GLenum bindingOf(TextureKind kind, int samples) {
     if (samples > 1) return GL_TEXTURE_2D_MULTISAMPLE;

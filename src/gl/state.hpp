@@ -18,6 +18,7 @@ struct DrawState {
     bool zeroToOneDepth = false;
 };
 
+[[nodiscard]] GLenum glEnum(Compare compare);
 [[nodiscard]] GLenum bindingOf(TextureKind kind, int samples);
 [[nodiscard]] std::span<const GLenum> pixelStoreParameters(const Api& gl);
 

@@ -297,8 +297,9 @@ private:
             throw Error(Error::Cause::InvalidFile, "there are more than " + std::to_string(limits::steps) + " steps",
                         desc.where);
         const std::size_t known = diagnostics_.size();
-        Step step{.desc = &desc, .number = count_};
+        Step step{.desc = &desc};
         identify(step);
+        step.key = step.name + "@" + std::to_string(++namesakes_[step.name]);
         checkKeys(step);
         if (!desc.condition.empty()) step.condition = compile(desc.condition);
         if (!desc.repeat.empty()) step.repeat = compile(desc.repeat);
@@ -337,6 +338,7 @@ private:
     std::vector<std::pair<int, Text>> early_;           // Reads before any write: the target, and the step's title.
     std::set<std::string> shared_;                      // Chain targets of the compositors used so far.
     Ref previous_{.target = InputTarget};
+    std::map<std::string, int> namesakes_;
     int count_ = 0;
 };
 

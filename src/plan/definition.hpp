@@ -101,7 +101,7 @@ struct Step {
     const StepDesc* desc = nullptr;
     Kind kind = Kind::Clear;
     std::string name{};
-    int number = 0; ///< In its technique.
+    std::string key{}; ///< Unique in its technique. It stays when steps of other names come and go.
     std::vector<Ref> targets{};
     Ref depth{};
     std::vector<Input> inputs{};

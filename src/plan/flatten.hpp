@@ -7,12 +7,18 @@
 
 namespace lacquer::plan {
 
+/// What a host has set an image to.
+struct ImageSource {
+    Text name{};            ///< Empty if it has not.
+    bool isTexture = false; ///< Or was one when it was set. Otherwise it is a file.
+};
+
 struct UseInput {
     std::shared_ptr<const Definition> definition;
     std::string name{};
     std::string key{};               ///< Its stores' keys begin with this.
     std::span<const double> slots{}; ///< With its params.
-    std::vector<Text> images{};      ///< For each image, what it has been set to, if anything.
+    std::vector<ImageSource> images{};
     std::vector<std::string> exposed{};
     std::set<std::string> listened{};
 };

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "plan/flattener.hpp"
+#include "plan/watch.hpp"
 
 namespace lacquer::plan {
 
@@ -29,8 +30,10 @@ bool Flattener::admit(Run& run, const Step& step, int index) {
 // A step that is off still names the level or layer that is the next one's `source`.
 void Flattener::passOver(Run& run, const Step& step, int index) {
     if (step.kind == Step::Kind::Group) return passOver(run, step.steps.back(), index);
-    if (!step.broken && !step.targets.empty() && !step.targets[0].subscripts.empty())
-        stateOf(run, step.targets[0]).lastWritten = partOf(run, step.targets[0], index, 0);
+    if (step.broken || step.targets.empty() || step.targets[0].subscripts.empty()) return;
+    const std::size_t known = diagnostics_.size();
+    stateOf(run, step.targets[0]).lastWritten = partOf(run, step.targets[0], index, 0);
+    diagnostics_.resize(known); // Its condition may be there to spare it a bad subscript.
 }
 
 void Flattener::runStep(Run& run, const Step& step, int index) {
@@ -47,6 +50,9 @@ void Flattener::runStep(Run& run, const Step& step, int index) {
     if (mode_ != Mode::Run) count = 1;
     run.alone |= step.repeat && graph.varies(*step.repeat, run.instance);
     TargetState* const sceneDepth = run.targets[SceneDepth];
+    // What a `once` step keeps must not stand for the depth of later frames.
+    if (step.depth.target == SceneDepth && step.desc->once)
+        run.targets[SceneDepth] = &states_.emplace_back(stateOf(run, step.depth));
     if (step.depth.target == SceneDepth && !step.targets.empty()) fitSceneDepth(run, step, index);
     runRounds(run, step, index, static_cast<int>(count));
     run.targets[SceneDepth] = sceneDepth;
@@ -59,13 +65,17 @@ void Flattener::runRounds(Run& run, const Step& step, int outerIndex, int count)
     if (!refs.empty() && std::ranges::all_of(refs, [&](const Ref& ref) { return stateOf(run, ref).drawn; })) return;
     const std::string outerPath = run.path;
     const std::size_t outerGates = run.gates.size();
-    Rounds rounds{.onceKey = run.key + "/once" + outerPath + "@" + std::to_string(step.number),
+    Rounds rounds{.onceKey = run.key + "/once/" + step.key + outerPath,
                   .firstNode = static_cast<int>(graph.nodes.size()),
                   .clearsAlone = count == 0 || step.kind == Step::Kind::Clear};
     // With history, later steps go on from the value. Without, `keepOnce` keeps it, and the step need not pass it on.
-    if (step.desc->once && std::ranges::any_of(refs, [&](const Ref& ref) { return stateOf(run, ref).history; })) {
+    for (const Ref& ref : refs) {
+        const TargetState& target = stateOf(run, ref);
+        if (!step.desc->once || !target.remembers() || rounds.gateLatch >= 0) continue;
         rounds.gateLatch = static_cast<int>(graph.latches.size());
-        graph.latches.push_back({.key = rounds.onceKey, .conditions = run.gates});
+        graph.latches.push_back({.key = target.carried ? target.key + "/once/" + step.key + outerPath : rounds.onceKey,
+                                 .global = target.carried,
+                                 .conditions = run.gates});
     }
 
     // A step that repeats no times still clears.
@@ -94,7 +104,7 @@ void Flattener::runRounds(Run& run, const Step& step, int outerIndex, int count)
     }
     run.path = outerPath;
     run.gates.resize(outerGates);
-    if (step.desc->once) keepOnce(run, step, rounds);
+    if (step.desc->once) keepOnce(run, rounds);
 }
 
 void Flattener::drawLayers(Run& run, const Step& step, int index, Rounds& rounds) {
@@ -119,29 +129,22 @@ void Flattener::drawLayers(Run& run, const Step& step, int index, Rounds& rounds
     }
 }
 
-void Flattener::keepOnce(Run& run, const Step& step, const Rounds& rounds) {
-    const std::size_t offset = graph.instances[run.instance].offset;
+void Flattener::keepOnce(Run& run, const Rounds& rounds) {
+    const int use = graph.instances[run.instance].use;
     int number = 0;
     for (const auto& [target, part] : rounds.touched) {
         ValueId& value = target->parts[part];
         if (value == ValueId::None || graph[value].producer < rounds.firstNode ||
             graph.nodes[graph[value].producer].keepLatch >= 0)
             continue;
-        std::vector<std::size_t> watched = graph.watchedBy(graph[value].producer, [&](const Node& node) {
-            return node.instance < 0 || node.instance >= run.instance;
-        });
-        for (const Expression& constant : run.definition.constants) watched.push_back(offset + constant.slots()[0]);
-        if (step.repeat)
-            for (const int slot : step.repeat->slots()) watched.push_back(offset + slot);
-        std::erase(watched, offset + format::TimeSlot);
         if (rounds.gateLatch >= 0) {
-            std::ranges::copy(watched, std::back_inserter(graph.latches[rounds.gateLatch].watched));
-            if (target->history) continue;
+            watchBehind(graph, graph[value].producer, use, graph.latches[rounds.gateLatch]);
+            if (target->remembers()) continue;
             value = copyOf(value); // The step itself goes on passing its other target's history through.
         }
-        graph.keep(graph[value].producer, {.key = rounds.onceKey + "/" + std::to_string(number++),
-                                           .conditions = run.gates,
-                                           .watched = std::move(watched)});
+        Latch latch{.key = rounds.onceKey + "/" + std::to_string(number++), .conditions = run.gates};
+        watchBehind(graph, graph[value].producer, use, latch);
+        graph.keep(graph[value].producer, std::move(latch));
     }
 }
 
@@ -177,7 +180,7 @@ void Flattener::runUse(Run& run, const Step& step, int index) {
               .use = run.use,
               .instance = instance,
               .label = run.label + "." + step.name + run.path,
-              .key = run.key + "/" + step.name + run.path + "@" + std::to_string(step.number),
+              .key = run.key + "/" + step.key + run.path,
               .size = size,
               .alone = run.alone};
     // Otherwise the gate on the last copy is enough: nothing else reads what the compositor draws.

@@ -70,7 +70,9 @@ TargetState& Flattener::declare(Run& run, const Target& target) {
                                                                : desc.inputSpace;
     state.like = describe(run.label + "." + target.name, state.size, target.format, space, samples);
     state.key = (target.scope == Scope::Global ? "global" : run.key) + "/" + target.name;
-    state.history = target.history && target.historyIsRead && target.scope != Scope::Global;
+    const bool exposed =
+        graph.instances[run.instance].parent < 0 && std::ranges::count(run.use.exposed, target.name) > 0;
+    state.history = target.history && (target.historyIsRead || exposed) && target.scope != Scope::Global;
     state.carried = target.history && target.scope == Scope::Global && target.lastWriter >= 0;
     state.imported = target.scope == Scope::Global && target.lastWriter < 0;
     state.instance = run.instance;
@@ -79,6 +81,11 @@ TargetState& Flattener::declare(Run& run, const Target& target) {
         graph.declaredBytes +=
             TextureDesc{extent, target.format, samples, state.kind, state.layers, state.levels}.bytes();
     return state;
+}
+
+void Flattener::pinReaders(const TargetState& target) {
+    for (Node& node : graph.nodes)
+        for (const Read& read : node.reads) node.pinned |= std::ranges::count(target.parts, read.value) > 0;
 }
 
 void Flattener::declareTargets(Run& run) {
@@ -97,7 +104,9 @@ void Flattener::declareTargets(Run& run) {
         }
         // The first to declare it describes it; but a global that was only read so far is the writer's to describe.
         TargetState*& shared = shared_[(target.scope == Scope::Global ? "global/" : "chain/") + target.name];
-        if (!shared || (shared->imported && !shared->drawn && target.lastWriter >= 0)) shared = &declare(run, target);
+        const bool replaces = shared && shared->imported && target.lastWriter >= 0;
+        if (replaces) pinReaders(*shared);
+        if (!shared || replaces) shared = &declare(run, target);
         run.targets.push_back(shared);
     }
 }
@@ -200,22 +209,23 @@ ValueId Flattener::image(Run& run, int index, TextureKind kind, const Location& 
         return entry->second = inSpace(run.wired[index]->first, run.wired[index]->second);
 
     const bool nested = graph.instances[run.instance].parent >= 0;
-    const Text set = !nested && index < std::ssize(run.use.images) ? run.use.images[index] : Text{};
+    const auto [set, wasTexture] =
+        !nested && index < std::ssize(run.use.images) ? run.use.images[index] : ImageSource{};
     const std::string& name = set.empty() ? desc.name.text : set.text;
     if (const std::optional<Texture> texture = set.empty() && !desc.file.empty() ? std::nullopt : view_.texture(name))
         return entry->second = inSpace(namedTexture(name, *texture), texture->space);
 
-    // A name without an extension was that of a texture, which has gone.
     const Text& file = set.empty() ? desc.file : set;
-    const bool absent = set.empty() ? file.empty() && desc.color.empty() : !pathFromUtf8(set.text).has_extension();
+    const bool absent = set.empty() ? file.empty() && desc.color.empty() : wasTexture;
     if (absent && mode_ == Mode::Host && set.empty())
         error(where, quote(run.label) + " needs the image " + quote(desc.name.text) +
                          ", which the host does not supply: set it to a picture file or a texture");
     if (absent && mode_ != Mode::Run) return ValueId::None;
     try {
-        const std::shared_ptr<const Picture> picture = absent
-                                                           ? library_.picture({.color = {0, 0, 0, 0}}, {}, space, kind)
-                                                           : library_.picture(desc, file, space, kind);
+        const std::shared_ptr<const Picture> picture =
+            absent               ? library_.picture({.color = {0, 0, 0, 0}}, {}, space, kind)
+            : mode_ == Mode::Run ? library_.pictureOrLast(desc, file, space, kind)
+                                 : library_.picture(desc, file, space, kind);
         const Image& pixels = picture->image;
         const Texture texture{
             0, pixels.size, device_.filterable(picture->format), space, pixels.kind, pixels.depth, picture->levels};
@@ -247,23 +257,20 @@ bool Flattener::writesOnlyGlobals(const Node& node) const {
 
 // Each part gets a latch that opens once a frame, so that what only it needs is skipped in later views too.
 void Flattener::shareGlobal(TargetState& target) {
-    if (target.drawn) return;
+    if (std::exchange(target.drawn, true)) return;
     for (int part = 0; part < std::ssize(target.parts); ++part) {
         ValueId& value = target.parts[part];
-        if (value == ValueId::None || graph[value].producer < 0 || !graph.nodes[graph[value].producer].step) {
-            // Its steps are off in this view, which leaves it to the others.
-            if (!target.carried && value != ValueId::None && graph[value].producer >= 0) value = ValueId::None;
-            target.imported = !target.carried;
-            continue;
-        }
-        target.drawn = true;
+        if (target.carried && (value == ValueId::None || !graph.nodes[graph[value].producer].step))
+            continue; // Its steps are off.
+        if (value == ValueId::None) current(target, part);
         const std::string key = target.key + "/" + std::to_string(part);
         const bool latched = graph.nodes[graph[value].producer].keepLatch >= 0;
         if (!writesOnlyGlobals(graph.nodes[graph[value].producer]) ||
             (!latched && graph[value].home.kind != Home::Kind::Pool))
             value = copyOf(value);
         if (graph.nodes[graph[value].producer].keepLatch < 0)
-            graph.keep(graph[value].producer, {.key = key + "/drawn", .global = true, .everyFrame = true});
+            graph.keep(graph[value].producer,
+                       {.key = key + "/drawn", .global = true, .everyFrame = true, .yields = true});
         const Node& producer = graph.nodes[graph[value].producer];
         Latch& latch = graph.latches[producer.keepLatch];
         if (!latch.global) latch.key = key + "/drawn";

@@ -23,7 +23,7 @@ struct TargetState {
     std::string key{};
     SizeBasis basis = SizeBasis::View;
     bool history = false;
-    bool imported = false; ///< A global target, of which this chain has not written every part.
+    bool imported = false; ///< A global target that this chain has not written.
     bool carried = false;  ///< A global target with history.
     bool drawn = false;    ///< A global target that an earlier compositor of this chain has drawn.
     int instance = -1;
@@ -32,6 +32,8 @@ struct TargetState {
     int lastWritten = 0;
     std::vector<ValueId> gatheredParts{};
     ValueId gathered = ValueId::None;
+
+    [[nodiscard]] bool remembers() const { return history || carried; }
 };
 
 /// One use of a compositor, being flattened.
@@ -112,6 +114,7 @@ private:
     void present(Colored picture);
 
     // flatten_targets.cpp
+    void pinReaders(const TargetState& target);
     void declareTargets(Run& run);
     TargetState& declare(Run& run, const Target& target);
     Size sizeOfTarget(Run& run, const Target& target);
@@ -133,7 +136,7 @@ private:
 
     // flatten_steps.cpp
     [[nodiscard]] bool admit(Run& run, const Step& step, int index);
-    void keepOnce(Run& run, const Step& step, const Rounds& rounds);
+    void keepOnce(Run& run, const Rounds& rounds);
     void passOver(Run& run, const Step& step, int index);
     void runStep(Run& run, const Step& step, int index);
     void runRounds(Run& run, const Step& step, int outerIndex, int count);

@@ -98,6 +98,7 @@ private:
         if (node.op == Op::Gather || node.op == Op::Probe) return "it is no quad";
         if (node.keepLatch >= 0) return "its result is kept between frames";
         if (node.gated()) return node.gateLatch >= 0 ? "it runs once" : "its condition follows the time";
+        if (node.pinned) return "a later step replaces the global target that it reads";
         if (node.alone) return "its repeat count follows the time";
         if (const char* why = whyFixedFunction(graph_, node)) return why;
         for (const Write& write : node.writes) {

@@ -36,7 +36,9 @@ const Node* Graph::plainFill(ValueId id) const {
     if (id == ValueId::None || (*this)[id].producer < 0) return nullptr;
     const Node& node = nodes[(*this)[id].producer];
 
-    return node.op == Node::Op::Fill && node.firstWrite().base == ValueId::None && node.keepLatch < 0 ? &node : nullptr;
+    return node.op == Node::Op::Fill && node.firstWrite().base == ValueId::None && node.keepLatch < 0 && !node.listened
+               ? &node
+               : nullptr;
 }
 
 void Graph::load(const Instance& instance, std::span<const double> params, double time) {
@@ -67,8 +69,10 @@ bool Graph::allTrue(std::span<const BoundExpression> conditions) const {
 }
 
 bool Graph::guardsHold() const {
-    return std::ranges::all_of(
-        guards, [this](const Guard& guard) { return decide(guard.source, guard.rounding) == guard.value; });
+    return std::ranges::all_of(guards, [this](const Guard& guard) {
+        const double now = decide(guard.source, guard.rounding);
+        return now == guard.value || (std::isnan(now) && std::isnan(guard.value));
+    });
 }
 
 std::array<unsigned, 3> Graph::workGroups(const Node& node) const {
@@ -114,33 +118,6 @@ void Graph::keep(int node, Latch latch) {
     }
     nodes[node].keepLatch = static_cast<int>(latches.size());
     latches.push_back(std::move(latch));
-}
-
-std::vector<std::size_t> Graph::watchedBy(int node, const std::function<bool(const Node&)>& follow) const {
-    std::set<std::size_t> watched;
-    std::set<int> seen{node};
-    for (std::vector<int> open{node}; !open.empty();) {
-        const Node& current = nodes[open.back()];
-        open.pop_back();
-        const auto watch = [&](std::span<const Expression> expressions) {
-            for (const Expression& expression : expressions)
-                for (const int slot : expression.slots())
-                    if (!instances[current.instance].varies[slot])
-                        watched.insert(instances[current.instance].offset + slot);
-        };
-        const auto visit = [&](ValueId value) {
-            const int producer = value == ValueId::None ? -1 : (*this)[value].producer;
-            if (producer >= 0 && follow(nodes[producer]) && seen.insert(producer).second) open.push_back(producer);
-        };
-        for (const UniformSource& uniform : current.uniforms) watch(uniform.components);
-        watch(current.rect);
-        if (current.step) watch(current.step->groups);
-        for (const Read& read : current.reads) visit(read.value);
-        for (const Write& write : current.allWrites()) visit(write.base);
-        if (current.keepLatch >= 0)
-            watched.insert(latches[current.keepLatch].watched.begin(), latches[current.keepLatch].watched.end());
-    }
-    return {watched.begin(), watched.end()};
 }
 
 } // namespace lacquer::plan

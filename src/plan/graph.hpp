@@ -105,7 +105,9 @@ struct Latch {
     bool global = false;
     bool everyFrame = false;
     std::vector<BoundExpression> conditions{}; ///< It cannot close until they hold.
-    std::vector<std::size_t> watched{};        ///< Registers.
+    bool yields = false;                       ///< It stays open for another view if this one's steps were off.
+    std::set<std::size_t> watched{};           ///< Registers.
+    std::uint64_t recipe = 0;                  ///< A hash of the steps and pictures behind the result.
 };
 
 struct Read {
@@ -164,6 +166,7 @@ struct Node {
     int gateLatch = -1;                      ///< A gate that is shut while this latch is closed.
     int keepLatch = -1;                      ///< While this is closed, its results stay in their stores.
     bool alone = false;                      ///< How many there are of it follows the time, so it is not fused.
+    bool pinned = false; ///< It reads a global target that a later step replaces, so it cannot run later.
     bool listened = false;
     bool dead = false;
 
@@ -203,8 +206,6 @@ struct Graph {
 
     /// Gives the node's results stores of their own, which it fills only while the latch is open.
     void keep(int node, Latch latch);
-    /// The registers that decide the node's result, with those of the nodes before it for which `follow` is true.
-    [[nodiscard]] std::vector<std::size_t> watchedBy(int node, const std::function<bool(const Node&)>& follow) const;
 };
 
 } // namespace lacquer::plan

@@ -65,6 +65,9 @@ std::uint64_t Library::refresh() {
     analyses_.clear();
     unsupported_.clear();
     shaderTexts_.clear();
+    std::erase_if(replacedPictures_, [](const auto& entry) { return entry.second.expired(); });
+    for (const auto& [key, picture] : pictures_)
+        if (changed.contains(std::get<0>(key))) replacedPictures_[key] = picture;
     std::erase_if(pictures_, [&](const auto& entry) { return changed.contains(std::get<0>(entry.first)); });
     std::erase_if(modules_, [&](const auto& entry) {
         return changed.contains(std::get<0>(entry.first)) ||
@@ -178,11 +181,25 @@ std::shared_ptr<const shader::Module> Library::module(const Text& path, shader::
     return compiled.module;
 }
 
+Library::PictureKey Library::keyOf(const ImageDesc& image, const Text& file, Space space, TextureKind colorKind) {
+    if (file.empty()) return {"\n" + image.color.toString(), space, image.mipmaps, colorKind};
+    return {format::Sources::beside(file), space, image.mipmaps, TextureKind::Flat};
+}
+
+std::shared_ptr<const Picture> Library::pictureOrLast(const ImageDesc& image, const Text& file, Space space,
+                                                      TextureKind colorKind) {
+    try {
+        return picture(image, file, space, colorKind);
+    } catch (const Error&) {
+        if (auto last = replacedPictures_[keyOf(image, file, space, colorKind)].lock()) return last;
+        throw;
+    }
+}
+
 std::shared_ptr<const Picture> Library::picture(const ImageDesc& image, const Text& file, Space space,
                                                 TextureKind colorKind) {
     if (image.data) space = Space::Data;
-    const std::tuple key(file.empty() ? "\n" + image.color.toString() : format::Sources::beside(file), space,
-                         image.mipmaps, file.empty() ? colorKind : TextureKind::Flat);
+    const PictureKey key = keyOf(image, file, space, colorKind);
     if (const auto found = pictures_.find(key); found != pictures_.end()) return found->second;
 
     Picture result;
@@ -194,10 +211,12 @@ std::shared_ptr<const Picture> Library::picture(const ImageDesc& image, const Te
                         image.name.where);
         result.image = Image::blank({1, 1}, Format::Rgba32F, Space::Srgb);
         result.image.set(0, 0, {rgba[0], rgba[1], rgba[2], rgba[3]});
+        result.hash = hashBytes(rgba.data(), sizeof rgba);
     } else {
         const std::optional<format::SourceFile> source = sources_.find(file, limits::pictureFileBytes);
         if (!source) throw missing("picture", file, nearFile(file));
         result.image = decodeImage(source->bytes, source->path);
+        result.hash = std::hash<std::string>{}(source->bytes);
     }
     result.format = result.image.format;
     if (image.mipmaps)

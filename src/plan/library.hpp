@@ -15,6 +15,7 @@ struct Picture {
     Image image;
     Format format = Format::Rgba8; ///< Of its texture.
     int levels = 1;
+    std::uint64_t hash = 0; ///< Of its file or colour.
 };
 
 /// Loads compositors, shaders and pictures, and keeps them until their files change.
@@ -40,6 +41,9 @@ public:
     /// `file`, or if that is empty the image's colour, converted to `space`. Throws Error.
     [[nodiscard]] std::shared_ptr<const Picture> picture(const ImageDesc& image, const Text& file, Space space,
                                                          TextureKind colorKind = TextureKind::Flat);
+    /// The same, but if the file has been spoilt or removed, what it held, for as long as a plan has that.
+    [[nodiscard]] std::shared_ptr<const Picture> pictureOrLast(const ImageDesc& image, const Text& file, Space space,
+                                                               TextureKind colorKind);
     [[nodiscard]] const shader::Analysis& analysis(const Binding& binding, const shader::Assumptions& assumptions);
     [[nodiscard]] const std::string& whyUnsupported(const shader::Module& module, shader::Dialect dialect);
 
@@ -49,6 +53,9 @@ private:
         Diagnostics diagnostics;
     };
 
+    using PictureKey = std::tuple<std::string, Space, bool, TextureKind>;
+
+    static PictureKey keyOf(const ImageDesc& image, const Text& file, Space space, TextureKind colorKind);
     format::SourceFile find(const Text& name);
     Loaded build(const std::function<CompositorDesc(Diagnostics&)>& describe);
 
@@ -56,7 +63,8 @@ private:
     std::map<std::string, CompositorDesc> defined_;
     std::map<std::string, Loaded> definitions_;
     std::map<std::tuple<std::string, shader::Stage, std::string>, shader::Compiled> modules_;
-    std::map<std::tuple<std::string, Space, bool, TextureKind>, std::shared_ptr<const Picture>> pictures_;
+    std::map<PictureKey, std::shared_ptr<const Picture>> pictures_;
+    std::map<PictureKey, std::weak_ptr<const Picture>> replacedPictures_;
     std::map<std::tuple<std::uint64_t, std::uint64_t, shader::Assumptions>, shader::Analysis> analyses_;
     std::map<std::uint64_t, std::string> unsupported_;
     std::vector<std::string> loading_;

@@ -2,6 +2,7 @@
 
 #include "plan/builder.hpp"
 #include "plan/stages.hpp"
+#include "plan/watch.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -31,7 +32,7 @@ bool survives(Format narrow, Format wide) {
 }
 
 bool isPlainCopy(const Graph& graph, const Node& node) {
-    if (node.op != Op::Copy || node.gated() || node.keepLatch >= 0 || node.listened || node.inShader ||
+    if (node.op != Op::Copy || node.gated() || node.keepLatch >= 0 || node.listened || node.pinned || node.inShader ||
         whyFixedFunction(graph, node))
         return false;
     const Read& read = node.reads[0];
@@ -211,9 +212,11 @@ void keepStatic(Graph& graph) {
                 kept.insert(graph[id].producer);
         }
     }
-    for (const int node : kept)
-        graph.keep(node, {.key = std::string(staticKeys) + std::to_string(node),
-                          .watched = graph.watchedBy(node, [](const Node&) { return true; })});
+    for (const int node : kept) {
+        Latch latch{.key = std::string(staticKeys) + std::to_string(node)};
+        watchBehind(graph, node, std::nullopt, latch);
+        graph.keep(node, std::move(latch));
+    }
 }
 
 } // namespace lacquer::plan

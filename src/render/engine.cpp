@@ -28,6 +28,12 @@ Target* Engine::findTarget(std::string_view name) const {
     return found == targets.end() ? nullptr : found->get();
 }
 
+Target* Engine::findTarget(const plan::External& external) const {
+    return external.kind == plan::External::Kind::Named && !hostTextures.contains(external.name)
+               ? findTarget(external.name)
+               : nullptr;
+}
+
 std::optional<Texture> Engine::namedTexture(std::string_view name) const {
     if (const auto found = hostTextures.find(name); found != hostTextures.end()) return found->second;
     const Target* target = findTarget(name);

@@ -30,6 +30,7 @@ struct Held {
 struct LatchState {
     bool done = false;
     std::uint64_t stamp = 0;
+    std::uint64_t settledIn = 0; ///< The last frame in which a view closed it, or found it rightly closed.
 };
 
 /// What all the targets and views of one Renderer share.
@@ -63,7 +64,9 @@ public:
 
     /// Throws Error if there is no GL.
     [[nodiscard]] Gpu& gpu() const;
+    [[nodiscard]] bool drawing() const { return drawing_; }
     [[nodiscard]] Target* findTarget(std::string_view name) const;
+    [[nodiscard]] Target* findTarget(const plan::External& external) const;
     [[nodiscard]] bool isTextureName(std::string_view name) const {
         return hostTextures.contains(name) || findTarget(name);
     }

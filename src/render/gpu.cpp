@@ -34,7 +34,7 @@ Texture readable(Gpu& gpu, const Texture& texture, gl::Pool::Lease& lease) {
     program->set(shader::OriginUniform, {});
     program->set(shader::QuadUniform, std::array{0.0, 0.0, 1.0 * texture.size.width, 1.0 * texture.size.height});
     gpu.state.bindTexture(0, gl::bindingOf(texture.kind, texture.samples), texture.id,
-                          gpu.pool.sampler({Filter::Nearest}, false, false));
+                          gpu.pool.sampler({.sampling = {Filter::Nearest}}));
     gpu.gl.DrawArrays(GL_TRIANGLES, 0, 3);
     return lease.texture();
 }
@@ -148,6 +148,12 @@ void Gpu::drawInto(const Texture& texture) { state.bindFramebuffer(pool.framebuf
 
 void Gpu::blit(const Texture& from, gl::Owner owner, const Texture& into, std::optional<gl::Part> part) {
     finishDispatches();
+    const auto [width, height] = from.size;
+    if (gl.overtakes) gl.Finish();
+    // ES cannot blit into samples.
+    if (gl.es && into.samples > 1)
+        return gl.CopyImageSubData(from.id, GL_TEXTURE_2D_MULTISAMPLE, 0, 0, 0, 0, into.id, GL_TEXTURE_2D_MULTISAMPLE,
+                                   0, 0, 0, 0, width, height, 1);
     const GLuint source = pool.framebuffer(gl::Attachments::of(from), owner);
     if (part)
         pool.bindPart(into, *part);
@@ -155,8 +161,6 @@ void Gpu::blit(const Texture& from, gl::Owner owner, const Texture& into, std::o
         drawInto(into);
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, source);
     state.apply({.depthWrite = true});
-    const auto [width, height] = from.size;
-    if (gl.overtakes) gl.Finish();
     gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, aspects(from.format), GL_NEAREST);
 }
 

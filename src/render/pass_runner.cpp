@@ -135,8 +135,11 @@ void Scheduler::runProgram(const Pass& pass, gl::Program& program) {
     for (int unit = 0; unit < std::ssize(pass.textures); ++unit) {
         const plan::TextureRead& read = pass.textures[unit];
         const plan::TextureDesc& desc = graph_[read.value].desc;
+        gl::SamplerDesc sampler{.sampling = read.sampling, .mipmaps = desc.levels > 1};
+        if (read.type.shadow)
+            sampler.shadowTest = prepared_.shape.reversedDepth ? Compare::GreaterEqual : Compare::LessEqual;
         gpu_.state.bindTexture(unit, gl::bindingOf(desc.kind, desc.samples), texture(read.value).id,
-                               gpu_.pool.sampler(read.sampling, desc.levels > 1, read.type.shadow));
+                               gpu_.pool.sampler(sampler));
     }
     std::size_t uniform = shader::PassUniformCount;
     for (const int index : pass.nodes) {

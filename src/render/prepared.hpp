@@ -42,6 +42,8 @@ struct Prepared {
         asked;                                          ///< Named textures as the plan saw them, less their ids.
     std::vector<std::shared_ptr<gl::Program>> programs; ///< For each pass. Empty until compiled.
 
+    bool hasRun = false;
+
     // Set while it is the view's active plan.
     std::vector<std::shared_ptr<Held>> stores{};
     std::vector<std::shared_ptr<LatchState>> latches{};
@@ -51,6 +53,7 @@ struct Prepared {
     std::vector<Texture> externals{};
     std::vector<Action> actions{};
     std::vector<bool> needed{};       ///< For each value.
+    std::vector<bool> drawn{};        ///< For each value: a step has had a part in it.
     std::vector<bool> historyValid{}; ///< For each instance.
     std::vector<std::optional<std::uint64_t>>
         closing{}; ///< For each latch, the stamp that it will have after this frame.

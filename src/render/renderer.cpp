@@ -22,7 +22,7 @@ public:
             for (const auto& view : target->views())
                 if (!view->area().size().empty())
                     for (const plan::External& external : view->planned(time)->plan.graph.externals)
-                        visit(findTarget(external.name));
+                        visit(findTarget(external));
             order.push_back(target);
         };
         for (const auto& target : targets) visit(target.get());
@@ -67,8 +67,11 @@ RenderTarget& Renderer::addTarget(const TextureTargetDesc& desc) {
 }
 
 void Renderer::removeTarget(const RenderTarget& target) {
-    if (std::erase_if(impl_->targets, [&](const auto& each) { return each.get() == &target; }) == 0)
+    const auto found = std::ranges::find_if(impl_->targets, [&](const auto& each) { return each.get() == &target; });
+    if (found == impl_->targets.end())
         throw Error(Error::Cause::BadRequest, "that is no texture target of this renderer");
+    for (const auto& view : (*found)->views()) view->removed = true; // The frame in progress may still hold it.
+    impl_->targets.erase(found);
     impl_->trimNow = true;
 }
 
@@ -157,6 +160,8 @@ ReloadResult Renderer::reload() {
 }
 
 PlanReport Renderer::plan(double timeSeconds) {
+    // The plans that are running hold the time in their registers.
+    if (impl_->drawing()) timeSeconds = impl_->frame.timeSeconds;
     PlanReport report;
     plan::Memory memory;
     for (const Target* target : impl_->inDrawingOrder(timeSeconds)) target->report(timeSeconds, report, memory);

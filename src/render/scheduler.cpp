@@ -38,8 +38,7 @@ void Scheduler::acquire() {
             texture = gpu_.textureFor(external.picture, external.name);
         else if (external.kind != plan::External::Kind::Named)
             texture = view_.sceneTexture(external.kind);
-        else if (Target* target =
-                     engine_.hostTextures.contains(external.name) ? nullptr : engine_.findTarget(external.name))
+        else if (Target* target = engine_.findTarget(external))
             texture = target->forSampling();
         else
             texture = engine_.namedTexture(external.name).value_or(Texture{});
@@ -60,20 +59,35 @@ void Scheduler::openLatches() {
                 prepared_.latches[root.keepLatch]->done = false;
         });
         for (const int index : {root.gateLatch, root.keepLatch}) {
-            if (index < 0) continue;
+            if (index < 0 || prepared_.closing[index] || settledByAnother(index)) continue;
             const plan::Latch& latch = graph_.latches[index];
-            std::uint64_t stamp = latch.everyFrame ? engine_.serial
-                                  : root.instance < 0 || latch.global
-                                      ? 0
-                                      : prepared_.uses[graph_.instances[root.instance].use]->epoch;
-            if (!latch.global) stamp = hashBytes(&prepared_.shape.size, sizeof(Extent), stamp + 1);
-            for (const std::size_t watched : latch.watched)
-                stamp = hashBytes(&graph_.registers[watched], sizeof(double), stamp + 1);
-            const LatchState& state = *prepared_.latches[index];
-            if ((!state.done || state.stamp != stamp) && graph_.allTrue(latch.conditions))
+            LatchState& state = *prepared_.latches[index];
+            const std::uint64_t stamp = stampOf(latch);
+            if (state.done && state.stamp == stamp)
+                state.settledIn = engine_.serial;
+            else if (graph_.allTrue(latch.conditions))
                 prepared_.closing[index] = stamp;
         }
     }
+}
+
+std::uint64_t Scheduler::stampOf(const plan::Latch& latch) const {
+    std::uint64_t stamp = latch.everyFrame ? engine_.serial : latch.recipe;
+    if (!latch.global) stamp = hashBytes(&prepared_.shape.size, sizeof(Extent), stamp + 1);
+    for (const std::size_t watched : latch.watched)
+        stamp = hashBytes(&graph_.registers[watched], sizeof(double), stamp + 1);
+    return stamp;
+}
+
+// The first view of a frame decides a global latch for all.
+bool Scheduler::settledByAnother(int latch) const {
+    const LatchState& state = *prepared_.latches[latch];
+    return graph_.latches[latch].global && state.done && state.settledIn == engine_.serial;
+}
+
+void Scheduler::close(int latch) {
+    if (latch >= 0 && prepared_.closing[latch])
+        *prepared_.latches[latch] = {true, *prepared_.closing[latch], engine_.serial};
 }
 
 Action Scheduler::actionFor(const Pass& pass) const {
@@ -97,6 +111,7 @@ void Scheduler::chooseActions() {
     if (!plan_.skips) return;
     openLatches();
     prepared_.needed.assign(graph_.values.size(), false);
+    prepared_.drawn.assign(graph_.values.size(), false);
     for (std::size_t index = plan_.passes.size(); index-- > 0;) {
         const Pass& pass = plan_.passes[index];
         const Action action = prepared_.actions[index] = actionFor(pass);
@@ -131,6 +146,10 @@ void Scheduler::runPass(std::size_t index) {
     if (index >= plan_.passes.size() || prepared_.actions[index] == Action::Skip) return;
     const Pass& pass = plan_.passes[index];
     const bool running = prepared_.actions[index] == Action::Run;
+    if (const int latch = plan_.root(pass).keepLatch; latch >= 0) {
+        if (settledByAnother(latch)) return;    // From inside an earlier callback.
+        prepared_.latches[latch]->done = false; // Its stores are about to change, and a callback may throw.
+    }
     if (running) notify(pass, &ChainUse::Listeners::before);
     const gl::DebugGroup group(gpu_.gl, pass.label);
     if (timing_) prepared_.timer.mark(gpu_.gl, 2 * index);
@@ -153,14 +172,31 @@ void Scheduler::runPass(std::size_t index) {
         invalidate(pass);
     }
     if (timing_) prepared_.timer.mark(gpu_.gl, 2 * index + 1);
-    // At once, so that a later callback of this frame finds an exposed target.
+    keepResults(pass, running);
+    if (running) notify(pass, &ChainUse::Listeners::after);
+}
+
+// At once, so that a later callback of this frame finds an exposed target, and a view that it renders a global one.
+void Scheduler::keepResults(const Pass& pass, bool running) {
     Pass::forEachAttachment(pass, [&](const plan::Attachment& each) {
         const plan::GraphValue& value = graph_[each.value];
         if (value.home.kind != Home::Kind::Front) return;
         prepared_.stores[value.home.index]->valid |= !graph_.stores[value.home.index].history;
         prepared_.stores[value.home.index]->space = value.space;
     });
-    if (running) notify(pass, &ChainUse::Listeners::after);
+    if (!plan_.skips) return;
+
+    const auto isDrawn = [this](plan::ValueId id) {
+        return id != plan::ValueId::None && prepared_.drawn[static_cast<std::size_t>(id)];
+    };
+    const auto isStep = [this](int node) { return graph_.nodes[node].step != nullptr; };
+    bool drawn = running && (std::ranges::any_of(pass.nodes, isStep) ||
+                             std::ranges::any_of(pass.textures, isDrawn, &plan::TextureRead::value));
+    Pass::forEachAttachment(pass, [&](const plan::Attachment& each) { drawn |= isDrawn(each.base); });
+    Pass::forEachAttachment(
+        pass, [&](const plan::Attachment& each) { prepared_.drawn[static_cast<std::size_t>(each.value)] = drawn; });
+    if (const int latch = plan_.root(pass).keepLatch; latch >= 0 && (drawn || !graph_.latches[latch].yields))
+        close(latch);
 }
 
 void Scheduler::finish() {
@@ -170,14 +206,9 @@ void Scheduler::finish() {
         if (graph_.stores[index].swaps) std::swap(held.front, held.back);
         held.valid |= graph_.stores[index].history;
     }
+    // What a `once` step drew into history counts only now that the history does.
     for (std::size_t index = 0; index < plan_.passes.size() && plan_.skips; ++index)
-        for (const int latch : {plan_.root(plan_.passes[index]).gateLatch, plan_.root(plan_.passes[index]).keepLatch}) {
-            if (latch < 0 || !prepared_.closing[latch]) continue;
-            // A view whose step is off in this frame leaves a global target for another to draw.
-            const Action action = prepared_.actions[index];
-            if (action == Action::Run || (action == Action::PassThrough && !graph_.latches[latch].everyFrame))
-                *prepared_.latches[latch] = {true, *prepared_.closing[latch]};
-        }
+        if (prepared_.actions[index] != Action::Skip) close(plan_.root(plan_.passes[index]).gateLatch);
 }
 
 } // namespace lacquer::render

@@ -21,6 +21,10 @@ private:
     // scheduler.cpp
     void acquire();
     void openLatches();
+    [[nodiscard]] std::uint64_t stampOf(const plan::Latch& latch) const;
+    [[nodiscard]] bool settledByAnother(int latch) const;
+    void close(int latch);
+    void keepResults(const plan::Pass& pass, bool running);
     void chooseActions();
     [[nodiscard]] Prepared::Action actionFor(const plan::Pass& pass) const;
 

@@ -99,14 +99,14 @@ Surface Target::surface() {
 
 // True if the views that replace what lies beneath leave no pixel: one covers all, or together they tile it, in
 // which case their areas add up to the whole, and only its four corners are the corner of an odd number of them.
-bool Target::covered() {
+bool Target::covered(std::span<const Job> jobs) {
     std::int64_t area = 0;
     corners_.clear();
     const auto addCorners = [this](const Rect& rect) {
         for (const int x : {rect.x, rect.x + rect.width})
             for (const int y : {rect.y, rect.y + rect.height}) corners_.emplace_back(x, y);
     };
-    for (const Job& job : jobs_) {
+    for (const Job& job : jobs) {
         const Rect rect = intersection(job.area, bounds());
         if (job.prepared->shape.blend != Blend{}) continue;
         if (rect == bounds()) return true;
@@ -148,15 +148,8 @@ void Target::examine() {
     }
 }
 
-void Target::planViews() {
-    Gpu& gpu = engine_.gpu();
-    examine();
-    for (const auto& view : views_) jobs_.push_back({view});
-    for (Job& job : jobs_) {
-        if (const auto listener = job.view->before; listener && job.view->active()) {
-            (*listener)(*job.view);
-            gpu.state.forget();
-        }
+void Target::planViews(std::span<Job> jobs) {
+    for (Job& job : jobs) {
         job.area = job.view->area();
         if (job.area.size().empty()) continue;
         try {
@@ -168,40 +161,85 @@ void Target::planViews() {
             engine_.fail(error);
         }
     }
-    std::erase_if(jobs_, [](const Job& job) { return !job.prepared; });
 }
 
+// Directly, or through other targets.
+bool Target::samples(const Target& other) {
+    if (std::exchange(searched_, true)) return false;
+    bool found = false;
+    for (const auto& view : views_) {
+        if (found || view->area().size().empty()) continue;
+        try {
+            for (const plan::External& external : view->planned(engine_.frame.timeSeconds)->plan.graph.externals)
+                if (Target* sampled = engine_.findTarget(external))
+                    found = found || sampled == &other || sampled->samples(other);
+        } catch (const Error&) {
+            continue; // Drawing it will say why.
+        }
+    }
+    searched_ = false;
+    return found;
+}
+
+bool Target::drawSampled(std::span<const Job> jobs) {
+    bool seesItself = false;
+    for (const Job& job : jobs)
+        for (const plan::External& external : job.prepared->plan.graph.externals) {
+            Target* sampled = engine_.findTarget(external);
+            if (!sampled) continue;
+            // One that the host renders may be drawn from a callback, when this one is half done.
+            seesItself |= sampled == this || (!sampled->automatic() && sampled->samples(*this));
+            if (sampled->automatic()) sampled->shared_from_this()->drawOnce();
+        }
+    return seesItself;
+}
+
+void Target::clearBeneath(std::span<const Job> jobs, const Surface& into) {
+    const auto blends = [](const Job& job) { return job.prepared->shape.blend != Blend{}; };
+    if ((isScreen_ && !framebuffer_.clear) || covered(std::ranges::any_of(jobs, blends) ? jobs.first(1) : jobs)) return;
+    Gpu& gpu = engine_.gpu();
+    gpu.finishDispatches();
+    if (isScreen_)
+        gpu.state.bindFramebuffer(into.framebuffer);
+    else
+        gpu.drawInto(into.texture);
+    // Every draw buffer of a host's framebuffer but the first is left alone.
+    gpu.clear({.scissor = bounds()}, 0, Format::Rgba16F, {});
+}
+
+// A view's listener may change anything, so the views from it on are planned only once it has run.
 void Target::drawViews() {
     Gpu& gpu = engine_.gpu();
-    planViews();
-    bool seesItself = false;
-    for (const Job& job : jobs_)
-        for (const plan::External& external : job.prepared->plan.graph.externals) {
-            Target* sampled =
-                external.kind == plan::External::Kind::Named ? engine_.findTarget(external.name) : nullptr;
-            seesItself |= sampled == this;
-            if (sampled && sampled->automatic()) sampled->shared_from_this()->drawOnce();
+    examine();
+    for (const auto& view : views_) jobs_.push_back({view});
+    auto next = jobs_.begin();
+    do {
+        const auto first = next;
+        if (const auto listener = first != jobs_.end() && first->view->active() && !first->view->removed
+                                      ? first->view->before
+                                      : nullptr) {
+            gpu.finishDispatches();
+            (*listener)(*first->view);
+            gpu.state.forget();
         }
-
-    const Surface into = surface();
-    if (seesItself) {
-        lastFrame_ = gpu.pool.acquire({desc_.size, desc_.format}, "last frame");
-        gpu.blit(into.texture, gl::Owner::Pool, lastFrame_.texture());
-    }
-    const bool blendsOnBlack =
-        std::ranges::any_of(jobs_, [](const Job& job) { return job.prepared->shape.blend != Blend{}; });
-    const auto coversFirst = [&] {
-        return jobs_[0].prepared->shape.blend == Blend{} && intersection(jobs_[0].area, bounds()) == bounds();
-    };
-    if ((!isScreen_ || framebuffer_.clear) && (blendsOnBlack ? !coversFirst() : !covered())) {
-        gpu.finishDispatches();
-        gpu.state.bindFramebuffer(isScreen_ ? into.framebuffer
-                                            : gpu.pool.framebuffer(gl::Attachments::of(into.texture)));
-        // Every draw buffer of a host's framebuffer but the first is left alone.
-        gpu.clear({.scissor = bounds()}, 0, Format::Rgba16F, {});
-    }
-    if (runsTogether(jobs_)) return runJobs(jobs_, into);
-    for (Job& job : jobs_) runJobs({&job, 1}, into);
+        next = std::find_if(first == jobs_.end() ? first : first + 1, jobs_.end(),
+                            [](const Job& job) { return job.view->before != nullptr; });
+        planViews({first, next});
+        const std::span<Job> jobs(first, std::remove_if(first, next, [](const Job& job) { return !job.prepared; }));
+        const bool seesItself = drawSampled(jobs);
+        const Surface into = surface();
+        if (first == jobs_.begin()) {
+            if (!isScreen_ && (seesItself || (next != jobs_.end() && samples(*this)))) {
+                lastFrame_ = gpu.pool.acquire({desc_.size, desc_.format}, "last frame");
+                gpu.blit(into.texture, gl::Owner::Pool, lastFrame_.texture());
+            }
+            clearBeneath(jobs, into);
+        }
+        if (runsTogether(jobs))
+            runJobs(jobs, into);
+        else
+            for (Job& job : jobs) runJobs({&job, 1}, into);
+    } while (next != jobs_.end());
 }
 
 // Where quads are dispatched, going from drawing to dispatching drains the GPU, and so does each barrier. Views that
@@ -217,7 +255,7 @@ bool Target::runsTogether(std::span<const Job> jobs) const {
     for (const Job& job : jobs) {
         const plan::ViewShape& shape = job.prepared->shape;
         if (!(shape.dispatch == plan::Dispatch::Always || (shape.optimize && jobs.size() >= manyViews)) ||
-            job.view->after || !job.prepared->plan.selfContained)
+            job.view->after || (job.view->before && &job != jobs.data()) || !job.prepared->plan.selfContained)
             return false;
         for (const Job* other = jobs.data(); other != &job; ++other)
             if (!intersection(job.area, other->area).size().empty()) return false;

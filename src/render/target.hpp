@@ -48,11 +48,15 @@ private:
 
     /// Asks GL about what the host gave.
     void examine();
-    void planViews();
+    void planViews(std::span<Job> jobs);
     void drawViews();
+    /// Draws the targets that they sample. True if this one's last frame must be kept for them.
+    [[nodiscard]] bool drawSampled(std::span<const Job> jobs);
+    [[nodiscard]] bool samples(const Target& other);
+    void clearBeneath(std::span<const Job> jobs, const Surface& into);
     [[nodiscard]] bool runsTogether(std::span<const Job> jobs) const;
     void runJobs(std::span<Job> jobs, const Surface& into);
-    [[nodiscard]] bool covered();
+    [[nodiscard]] bool covered(std::span<const Job> jobs);
     [[nodiscard]] Surface surface();
     void allocate();
 
@@ -65,6 +69,7 @@ private:
     bool storable_ = true;
     bool automatic_ = true;
     bool drawing_ = false;
+    bool searched_ = false; // By the call of `samples` in progress.
     std::uint64_t drawnIn_ = 0;
     gl::Pool::Lease lease_;
     gl::Pool::Lease lastFrame_;

@@ -41,7 +41,7 @@ ChainUse::ChainUse(Engine& engine, View* view, const UseDesc& desc,
 
 ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const plan::Definition>& definition) const {
     const CompositorDesc& desc = definition->desc;
-    Loaded next{definition, definition->defaults, std::vector<Text>(desc.images.size()),
+    Loaded next{definition, definition->defaults, std::vector<plan::ImageSource>(desc.images.size()),
                 std::vector<bool>(desc.params.size())};
     for (int old = 0; old < std::ssize(loaded.changed); ++old) {
         const int param = indexOf(desc.params, compositor().params[old].name.text);
@@ -88,9 +88,8 @@ void ChainUse::assign(std::string_view param, const Value& value, const Location
     }
     const int image = indexOf(compositor().images, param);
     if (image < 0) throw unknown(param, where);
-    if (value.isText() && !value.text().empty() && value.text() == loaded.images[image].text &&
-        where == loaded.images[image].where)
-        return;
+    const Text& held = loaded.images[image].name;
+    if (value.isText() && !value.text().empty() && value.text() == held.text && where == held.where) return;
     const Text source{value.text(), where};
     if (!isTexture(source.text)) {
         if (!pathFromUtf8(source.text).has_extension())
@@ -102,14 +101,13 @@ void ChainUse::assign(std::string_view param, const Value& value, const Location
         engine_.library.refresh();
         (void)engine_.library.picture(compositor().images[image], source, compositor().inputSpace);
     }
-    const Text before = std::exchange(loaded.images[image], source);
+    const plan::ImageSource before = std::exchange(loaded.images[image], {source, isTexture(source.text)});
     try {
         if (view_) view_->checkHost(*this);
     } catch (const Error&) {
         loaded.images[image] = before;
         throw;
     }
-    ++epoch;
     replan();
 }
 
@@ -122,7 +120,7 @@ Value ChainUse::get(std::string_view param) const {
     if (const int index = indexOf(compositor().params, param); index >= 0) return numbers(index);
     const int image = indexOf(compositor().images, param);
     if (image < 0) throw unknown(param, {});
-    return (loaded.images[image].empty() ? compositor().images[image].file : loaded.images[image]).text;
+    return (loaded.images[image].name.empty() ? compositor().images[image].file : loaded.images[image].name).text;
 }
 
 Use& ChainUse::reset(std::string_view param) {
@@ -135,7 +133,6 @@ Use& ChainUse::reset(std::string_view param) {
     const int image = indexOf(compositor().images, param);
     if (image < 0) throw unknown(param, {});
     loaded.images[image] = {};
-    ++epoch;
     replan();
     return *this;
 }
@@ -150,7 +147,7 @@ UseDesc ChainUse::describe() const {
             desc.params.push_back({param.name.text, format::paramValue(param, own)});
     }
     for (std::size_t index = 0; index < loaded.images.size(); ++index)
-        if (const Text& image = loaded.images[index]; !image.empty())
+        if (const Text& image = loaded.images[index].name; !image.empty())
             desc.params.push_back({{compositor().images[index].name.text, image.where}, image.text});
     return desc;
 }

@@ -17,7 +17,7 @@ public:
     struct Loaded {
         std::shared_ptr<const plan::Definition> definition;
         std::vector<double> slots;
-        std::vector<Text> images;
+        std::vector<plan::ImageSource> images;
         std::vector<bool> changed; ///< For each param: it has been set, and so outlives a new default.
     };
 
@@ -47,7 +47,6 @@ public:
     void detach() { view_ = nullptr; }
 
     Loaded loaded;
-    std::uint64_t epoch = 0; ///< Grows when what `once` steps drew is out of date, though no param has changed.
 
 private:
     [[nodiscard]] std::span<double> numbers(int param);

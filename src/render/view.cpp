@@ -31,6 +31,12 @@ plan::Dispatch dispatchFor(const plan::Device& device, ComputePolicy policy, Ext
                                                                                 : plan::Dispatch::InLongPlans;
 }
 
+bool hasOtherSize(const plan::Plan& plan, const plan::Plan& than) {
+    return std::ranges::any_of(plan.slots, [&](const plan::TextureDesc& slot) {
+        return std::ranges::count(than.slots, slot.size, &plan::TextureDesc::size) == 0;
+    });
+}
+
 float aspectOf(Extent size) { return static_cast<float>(size.width) / static_cast<float>(size.height); }
 
 } // namespace
@@ -83,7 +89,7 @@ void View::apply(const SceneTextures& scene, const Frame& frame) {
     engine_.renderFrame(&frame, &target_);
 }
 
-void View::resetHistory() {
+void View::clearHistory() {
     for (const auto& entry : stores_) entry.second->valid &= !entry.second->history;
     for (const auto& entry : latches_) entry.second->done &= entry.first.starts_with(plan::staticKeys);
     camera_.cut();
@@ -225,9 +231,14 @@ void View::compile(Prepared& prepared) {
 }
 
 void View::activate(const std::shared_ptr<Prepared>& prepared) {
+    if (std::exchange(cut_, false)) clearHistory();
     updateCameras(*prepared);
     if (prepared == active_) return;
     const bool resized = active_ && active_->shape.size != prepared->shape.size;
+    // A slider on a scale makes a new plan for each frame, and must not leave the textures of all of them behind.
+    const bool isNew = !std::exchange(prepared->hasRun, true);
+    engine_.trimNow |= resized || (isNew && active_ && hasOtherSize(active_->plan, prepared->plan) &&
+                                   hasOtherSize(prepared->plan, active_->plan));
     const plan::Graph& graph = prepared->plan.graph;
     eraseKeys(stores_, std::string(plan::staticKeys));
     eraseKeys(latches_, std::string(plan::staticKeys));
@@ -251,7 +262,6 @@ void View::activate(const std::shared_ptr<Prepared>& prepared) {
     active_ = prepared;
     // What a step that is off has left stays for when it is on again, but not past a resize.
     if (resized) std::erase_if(stores_, [](const auto& entry) { return entry.second.use_count() == 1; });
-    engine_.trimNow |= resized;
 }
 
 void View::updateCameras(const Prepared& prepared) {

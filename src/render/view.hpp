@@ -25,7 +25,7 @@ public:
     void onDraw(std::string_view name, DrawCallback callback, CallbackTraits traits) override;
     void setScene(const SceneTextures& scene) override;
     void apply(const SceneTextures& scene, const Frame& frame) override;
-    void resetHistory() override;
+    void resetHistory() override { cut_ = true; }
     void prepare() override;
     void beforeView(Listener listener) override { before = share(std::move(listener)); }
     void afterView(Listener listener) override { after = share(std::move(listener)); }
@@ -74,6 +74,7 @@ private:
     [[nodiscard]] std::vector<std::shared_ptr<ChainUse>> load(std::span<const UseDesc> descs, std::size_t position);
     [[nodiscard]] std::size_t positionOf(const Use& use) const;
     void noteSettings();
+    void clearHistory();
     void updateCameras(const Prepared& prepared);
 
     Engine& engine_;
@@ -88,6 +89,7 @@ private:
     std::vector<std::string> plannedNames_; // The quality, inputs and cameras that they were made for.
     std::map<std::string, std::shared_ptr<Held>> stores_;
     std::map<std::string, std::shared_ptr<LatchState>> latches_;
+    bool cut_ = false; // It waits for the next frame, as it may be asked for in the middle of one.
     CameraTrack camera_;
     std::map<std::string, CameraTrack> cameras_;
 };

@@ -111,8 +111,7 @@ void View::reload(Diagnostics& diagnostics) {
     try {
         for (const auto& use : uses_) checkHost(*use);
         if (active_) prepare();
-        for (std::size_t at = 0; at < uses_.size(); ++at)
-            uses_[at]->epoch += uses_[at]->loaded.definition != others[at].definition ? 1 : 0;
+
     } catch (const Error& error) {
         append(found, error.diagnostics());
         swap();

@@ -8,16 +8,11 @@ namespace {
 using Corners = Rig;
 RUN_IN_EVERY_MODE(Corners);
 
-/// A step that fills with one colour; `more` holds its other keys.
-std::string fill(std::string_view color, std::string_view more) {
-    return with(R"({"shader": "fill.frag", "uniforms": {"value": [$1]}, $2})", {color, more});
-}
-
 TEST_P(Corners, ACopyBlendsWithTheAlphaThatItsSourceKept) {
     view->onDraw("under", painting({blue}));
     EXPECT_PICTURE(run(with(R"({"targets": {"a": {"format": "rgb8"}, "b": {"format": "rgb8"}}, "steps": [
         {"callback": "under", "target": "b"}, $1, {"copy": "a", "target": "b", "blend": "alpha"}, {"shader": "shift.frag"}]})",
-                            {fill("1, 0, 0, 0.25", R"("target": "a")")})),
+                            {fillStep("1, 0, 0, 0.25", R"("target": "a")")})),
                    red);
 }
 
@@ -25,7 +20,7 @@ TEST_P(Corners, ABorderHasTheFormatOfTheTargetThatIsRead) {
     const std::string json =
         with(R"({"targets": {"a": {"format": "rgb8"}, "b": {}}, "steps": [$1, {"copy": "a", "target": "b"},
         {"shader": "left.frag", "inputs": {"source": {"wrap": "border"}}}]})",
-             {fill("1, 0, 0, 1", R"("target": "a")")});
+             {fillStep("1, 0, 0, 1", R"("target": "a")")});
     shader("left.frag", "color = textureOffset(source, uv, ivec2(-1, 0));");
     EXPECT_PICTURE(run(json), [](Pixel p) { return p.x == 0 ? nothing : red; });
 }
@@ -49,13 +44,13 @@ TEST_P(Corners, ProofsDoNotHoldPastWhatNumbersCan) {
     renderer->addFile("far.vert", "#version 330 core\nin vec4 position; in vec2 texcoord;\n"
                                   "void main() { gl_Position = vec4(position.xy, 4.0 * floor(texcoord.x), 1.0); }");
     EXPECT_PICTURE(
-        run(with(R"({"steps": [$1]})", {fill("1, 0, 0, 1", R"("vertex": "far.vert", "clear": [0, 0, 1, 1])")})),
+        run(with(R"({"steps": [$1]})", {fillStep("1, 0, 0, 1", R"("vertex": "far.vert", "clear": [0, 0, 1, 1])")})),
         [&](Pixel p) { return p.x < size.width / 4 ? red : blue; });
 }
 
 TEST_P(Corners, AStencilThatIsOnlyTestedHasHistory) {
     add(with(R"({"targets": {"mask": {"format": "depth24_stencil8", "history": true}}, "steps": [$1]})",
-             {fill("0, 1, 0, 1", R"("clear": [0, 0, 1, 1], "depth": "mask",
+             {fillStep("0, 1, 0, 1", R"("clear": [0, 0, 1, 1], "depth": "mask",
                    "stencil": {"test": "equal", "reference": 2, "fail": "increment", "pass": "increment"})")}));
     for (const vec4& expected : {blue, blue, green, blue}) EXPECT_PICTURE(frame(), expected);
 }
@@ -64,19 +59,19 @@ TEST_P(Corners, AStencilMaskIsNotCalledUnused) {
     const std::string file =
         save(with(R"({"targets": {"mask": {"format": "depth24_stencil8"}}, "steps": [
         {"depth": "mask", "stencil": {"clear": 1}}, $1]})",
-                  {fill("0, 1, 0, 1", R"("depth": "mask", "stencil": {"test": "equal", "reference": 1})")}));
+                  {fillStep("0, 1, 0, 1", R"("depth": "mask", "stencil": {"test": "equal", "reference": 1})")}));
     EXPECT_EQ(renderer->check(file), Diagnostics{});
 }
 
 TEST_P(Corners, CopyingDepthLeavesTheStencil) {
     const auto test = [](std::string_view target, std::string_view reference) {
-        return fill("0, 1, 0, 1",
-                    with(R"("depth": "$1", "stencil": {"test": "equal", "reference": $2})", {target, reference}));
+        return fillStep("0, 1, 0, 1",
+                        with(R"("depth": "$1", "stencil": {"test": "equal", "reference": $2})", {target, reference}));
     };
     const std::string start =
         R"({"targets": {"a": {"format": "depth24_stencil8"}, "b": {"format": "depth24_stencil8"}, "z": {"format": "depth24"}},
         "steps": [{"depth": {"target": "z", "clear": 0.5}}, )";
-    const std::string mark = fill("1, 0, 0, 1", R"("depth": "a", "stencil": {"pass": "replace", "reference": 7})");
+    const std::string mark = fillStep("1, 0, 0, 1", R"("depth": "a", "stencil": {"pass": "replace", "reference": 7})");
     EXPECT_PICTURE(run(start + mark + R"(, {"copy": "z", "target": "a"}, )" + test("a", "7") + "]}"), green);
     EXPECT_PICTURE(run(start + mark + R"(, {"copy": "z", "target": "b"}, )" + test("b", "0") + "]}"), green);
 }
@@ -88,19 +83,19 @@ TEST_P(Corners, AMultisampledScenesStencilIsResolvedWithItsDepth) {
         glClearBufferiv(GL_STENCIL, 0, &mark);
     });
     add(with(R"({"steps": [$1]})",
-             {fill("0, 1, 0, 1",
-                   R"("depth": "scene.depth", "stencil": {"test": "equal", "reference": 3, "pass": "zero"})")}));
+             {fillStep("0, 1, 0, 1",
+                       R"("depth": "scene.depth", "stencil": {"test": "equal", "reference": 3, "pass": "zero"})")}));
     for (int round = 0; round < 2; ++round) EXPECT_PICTURE(frame(), green);
 }
 
 TEST_P(Corners, TheDefaultSourceIsThePartThatTheStepBeforeNames) {
     const std::string start =
         with(R"({"targets": {"t": {"layers": 2}}, "steps": [$1, $2, )",
-             {fill("0, 1, 0, 1", R"("target": "t[1]")"), fill("1, 0, 0, 1", R"("target": "t[0]")")});
+             {fillStep("0, 1, 0, 1", R"("target": "t[1]")"), fillStep("1, 0, 0, 1", R"("target": "t[0]")")});
     EXPECT_PICTURE(
         run(start + R"({"shader": "copy.frag", "target": "t[1]", "clear": [0, 0, 1, 1]}, {"copy": "t[1]"}]})"), red);
     for (const std::string_view off : {"0", "time > 5"})
-        EXPECT_PICTURE(run(start + fill("0, 0, 1, 1", with(R"("target": "t[1]", "if": "$1")", {off})) +
+        EXPECT_PICTURE(run(start + fillStep("0, 0, 1, 1", with(R"("target": "t[1]", "if": "$1")", {off})) +
                            R"(, {"shader": "copy.frag"}]})"),
                        green)
             << off;
@@ -113,7 +108,7 @@ TEST_P(Corners, AViewWhoseStepIsOffLeavesAGlobalTargetToTheOthers) {
             const std::string file =
                 save(with(R"({"params": {"on": {"type": "bool"}}, "targets": {"g": {"scope": "global", "size": [4, 4]}},
                 "steps": [$1, {"copy": "g"}]})",
-                          {fill("0, 1, 0, 1", with(R"("target": "g", "if": "$1")", {condition}))}));
+                          {fillStep("0, 1, 0, 1", with(R"("target": "g", "if": "$1")", {condition}))}));
             view->chain().assign({{.use = file, .params = {{"on", firstDraws}}}});
             second.chain().assign({{.use = file, .params = {{"on", !firstDraws}}}});
             EXPECT_EQ(frame().at(size.width - 1, 0), green) << condition << ", " << firstDraws;
@@ -142,7 +137,7 @@ TEST_P(Corners, EveryLevelAndLayerOfAnImageIsConverted) {
         EXPECT_PICTURE(
             run(with(
                 R"({"targets": {"t": {"$1s": 2}}, "steps": [$2, {"use": "$3", "inputs": {"source": "input", "image": "t"}}]})",
-                {kind, fill("0.25, 0.25, 0.25, 1", R"("target": "t[1]")"), inner})),
+                {kind, fillStep("0.25, 0.25, 0.25, 1", R"("target": "t[1]")"), inner})),
             decoded(2.0F * encoded(grey)), 0.005F)
             << kind;
     }
@@ -198,7 +193,7 @@ TEST_P(Corners, HistoryReachesThroughEveryRoundOfARepeat) {
         {"clear": [0, 0, 0, 0], "target": ["b", "c", "d", "e"]},
         {"repeat": 4, "steps": [{"copy": "d", "target": "e"}, {"copy": "c", "target": "d"}, {"copy": "b", "target": "c"}, {"copy": "a", "target": "b"}]},
         $1, {"copy": "e"}]})",
-             {fill("0, 1, 0, 1", R"("target": "a")")}));
+             {fillStep("0, 1, 0, 1", R"("target": "a")")}));
     EXPECT_PICTURE(frame(), nothing);
     EXPECT_PICTURE(frame(), green);
 }

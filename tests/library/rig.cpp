@@ -14,7 +14,7 @@ using ::testing::AssertionSuccess;
 
 vec4 ramp(Pixel at) { return {at.u, at.v, 0.25, 1}; }
 
-bool multisamples() { return !context::isEs() || GLAD_GL_ES_VERSION_3_1; }
+bool multisamples() { return !context::isEs() || GLAD_GL_ES_VERSION_3_2; }
 
 float edgeCoverage(Pixel at) { return at.x < 3 ? 1.0F : at.x == 3 && multisamples() ? 0.5F : 0.0F; }
 
@@ -65,6 +65,10 @@ AssertionResult refuses(const std::function<void()>& action, Words words) {
         return mentions(error.what(), words);
     }
     return AssertionFailure() << "nothing was thrown";
+}
+
+std::string fillStep(std::string_view color, std::string_view more) {
+    return with(R"({"shader": "fill.frag", "uniforms": {"value": [$1]}, $2})", {color, more});
 }
 
 void addShader(Renderer& renderer, const std::string& path, std::string_view body, std::string_view declarations) {

@@ -38,6 +38,9 @@ inline const Quad edgeQuad{.area = {-1, -1, -0.1375, 1}, .z = -0.5};
 /// `pattern` with `$1`, `$2` and so on replaced.
 [[nodiscard]] std::string with(std::string pattern, Words values);
 
+/// The JSON of a step that fills with one colour; `more` holds its other keys.
+[[nodiscard]] std::string fillStep(std::string_view color, std::string_view more);
+
 /// A few roundings to half floats. Above 1, a tolerance is relative.
 inline constexpr float halfFloats = 2e-3F;
 [[nodiscard]] AssertionResult matches(const Image& picture, const Formula& expected, float tolerance = halfFloats);

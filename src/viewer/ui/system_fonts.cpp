@@ -20,11 +20,12 @@ std::vector<FontFile> systemFonts(Typeface typeface, char32_t letter) {
                               ":outline=true:color=false:variable=false" + (letter >= 0x2E80 ? ":lang=zh-cn" : "");
     const std::unique_ptr<FcPattern, void (*)(FcPattern*)> pattern(
         FcNameParse(reinterpret_cast<const FcChar8*>(query.c_str())), FcPatternDestroy);
-    FcConfigSubstitute(nullptr, pattern.get(), FcMatchPattern);
+    static const std::unique_ptr<FcConfig, void (*)(FcConfig*)> config(FcInitLoadConfigAndFonts(), FcConfigDestroy);
+    FcConfigSubstitute(config.get(), pattern.get(), FcMatchPattern);
     FcDefaultSubstitute(pattern.get());
     FcResult result = FcResultNoMatch;
     const std::unique_ptr<FcFontSet, void (*)(FcFontSet*)> sorted(
-        FcFontSort(nullptr, pattern.get(), FcTrue, nullptr, &result), FcFontSetDestroy);
+        FcFontSort(config.get(), pattern.get(), FcTrue, nullptr, &result), FcFontSetDestroy);
     for (int at = 0; sorted && at < sorted->nfont; ++at) {
         FcCharSet* letters = nullptr;
         FcChar8* path = nullptr;
