@@ -37,4 +37,9 @@ struct FormatInfo {
 [[nodiscard]] std::span<const FormatInfo> allFormats();
 [[nodiscard]] inline const FormatInfo& info(Format format) { return allFormats()[static_cast<std::size_t>(format)]; }
 
+/// What a shader gets from a texture that stores `space`. The hardware decodes an sRGB format.
+[[nodiscard]] inline Space sampledSpace(Format format, Space space) {
+    return info(format).kind == FormatKind::Srgb && space == Space::Srgb ? Space::Linear : space;
+}
+
 } // namespace lacquer

@@ -6,7 +6,6 @@
 #include <lacquer/json.hpp>
 #include <lacquer/layout.hpp>
 
-#include <cctype>
 #include <charconv>
 
 namespace lacquer {
@@ -62,6 +61,15 @@ Json json(const Camera& camera) {
     return result;
 }
 
+// An enum's value or a texture's name may have a dot too.
+bool isPicture(const Text& name) {
+    const std::filesystem::path file = pathFromUtf8(format::Sources::beside(name));
+    const std::vector<std::string> usual = split(".png .jpg .jpeg .exr .hdr .dds .cube");
+    std::error_code ignored;
+    return std::ranges::count(usual, lowerCase(pathToUtf8(file.extension()))) > 0 ||
+           std::filesystem::is_regular_file(file, ignored);
+}
+
 class LayoutWriter {
 public:
     explicit LayoutWriter(const std::string& path)
@@ -85,12 +93,8 @@ private:
     }
 
     [[nodiscard]] Json value(const NamedValue& param) const {
-        // An enum's value may have a dot too, as "2.35:1" has; a picture's extension is letters.
-        const std::string& text = param.value.text();
-        const std::string extension = pathToUtf8(pathFromUtf8(text).extension());
-        const bool isPath = extension.size() > 3 && std::all_of(extension.begin() + 1, extension.end(),
-                                                                [](unsigned char c) { return std::isalpha(c) != 0; });
-        if (param.value.isText()) return isPath ? rebased({text, param.name.where}) : json(text);
+        const Text text{param.value.text(), param.name.where};
+        if (param.value.isText()) return isPicture(text) ? rebased(text) : json(text.text);
         std::vector<Json> numbers;
         for (const double number : param.value.numbers()) numbers.push_back(json(number));
         return numbers.size() == 1 ? numbers[0] : list(numbers);

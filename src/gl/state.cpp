@@ -76,6 +76,13 @@ void State::applyBlend(const Blend& blend) {
     gl_.BlendEquationSeparate(glEnum(blend.color.op), glEnum(blend.alpha.op));
 }
 
+void State::applyMask(const DrawState& state) {
+    const auto has = [&](unsigned channel) { return static_cast<GLboolean>(state.channels >> channel & 1U); };
+    if (!state.firstBufferOnly || (gl_.es && !gl_.ES_VERSION_3_2)) return gl_.ColorMask(has(0), has(1), has(2), has(3));
+    gl_.ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    gl_.ColorMaski(0, has(0), has(1), has(2), has(3));
+}
+
 void State::applyStencil(const StencilDesc* stencil) {
     const StencilDesc given = stencil ? *stencil : StencilDesc{};
     const StencilOps& back = given.back ? *given.back : given.front;
@@ -96,9 +103,7 @@ void State::apply(const DrawState& state) {
         if (state.scissor) gl_.Scissor(state.scissor->x, state.scissor->y, state.scissor->width, state.scissor->height);
     }
     if (changed(&DrawState::blend)) applyBlend(state.blend);
-    if (changed(&DrawState::channels))
-        gl_.ColorMask(state.channels & 1U, state.channels >> 1 & 1U, state.channels >> 2 & 1U,
-                      state.channels >> 3 & 1U);
+    if (changed(&DrawState::channels) || changed(&DrawState::firstBufferOnly)) applyMask(state);
     if (changed(&DrawState::depthTest)) enable(GL_DEPTH_TEST, state.depthTest);
     if (changed(&DrawState::depthCompare)) gl_.DepthFunc(glEnum(state.depthCompare));
     if (changed(&DrawState::depthWrite)) gl_.DepthMask(state.depthWrite ? GL_TRUE : GL_FALSE);

@@ -10,6 +10,7 @@ struct DrawState {
     std::optional<Rect> scissor{};
     Blend blend{};
     unsigned channels = allChannels;
+    bool firstBufferOnly = false; ///< A host's framebuffer may have more.
     bool depthTest = false;
     Compare depthCompare = Compare::Always;
     bool depthWrite = false;
@@ -45,6 +46,7 @@ public:
 private:
     friend class SavedState;
     void applyBlend(const Blend& blend);
+    void applyMask(const DrawState& state);
     void applyStencil(const StencilDesc* stencil);
     void enable(GLenum capability, bool on) const;
 

@@ -75,7 +75,8 @@ void Flattener::runRounds(Run& run, const Step& step, int outerIndex, int count)
         rounds.gateLatch = static_cast<int>(graph.latches.size());
         graph.latches.push_back({.key = target.carried ? target.key + "/once/" + step.key + outerPath : rounds.onceKey,
                                  .global = target.carried,
-                                 .conditions = run.gates});
+                                 .conditions = run.gates,
+                                 .history = target.carried ? -1 : target.instance});
     }
 
     // A step that repeats no times still clears.
@@ -138,7 +139,11 @@ void Flattener::keepOnce(Run& run, const Rounds& rounds) {
             graph.nodes[graph[value].producer].keepLatch >= 0)
             continue;
         if (rounds.gateLatch >= 0) {
-            watchBehind(graph, graph[value].producer, use, graph.latches[rounds.gateLatch]);
+            // A seed that is drawn over an earlier one is right only if both are drawn again.
+            if (std::ranges::count(target->seeds, rounds.gateLatch) == 0) target->seeds.push_back(rounds.gateLatch);
+            for (const int seed : graph.nodes[graph[value].producer].covers ? std::span(&rounds.gateLatch, 1)
+                                                                            : std::span<const int>(target->seeds))
+                watchBehind(graph, graph[value].producer, use, graph.latches[seed]);
             if (target->remembers()) continue;
             value = copyOf(value); // The step itself goes on passing its other target's history through.
         }

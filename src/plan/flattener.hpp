@@ -29,6 +29,7 @@ struct TargetState {
     int instance = -1;
     std::vector<ValueId> parts{}; ///< None until it is first touched.
     std::map<int, int> stores{};  ///< Of the history, by part.
+    std::vector<int> seeds{};     ///< The latches of the `once` steps that draw into its history.
     int lastWritten = 0;
     std::vector<ValueId> gatheredParts{};
     ValueId gathered = ValueId::None;

@@ -107,6 +107,8 @@ struct Latch {
     std::vector<BoundExpression> conditions{}; ///< It cannot close until they hold.
     bool yields = false;                       ///< It stays open for another view if this one's steps were off.
     std::set<std::size_t> watched{};           ///< Registers.
+    int history = -1;                          ///< The instance whose history it seeds.
+    std::set<int> after{};                     ///< It opens again when one of these first closes.
     std::uint64_t recipe = 0;                  ///< A hash of the steps and pictures behind the result.
 };
 

@@ -15,9 +15,15 @@ public:
         for (open_ = {first}; !open_.empty();) {
             const Node& node = graph_.nodes[open_.back()];
             open_.pop_back();
+            const bool isFirst = &node == &graph_.nodes[first];
             if (node.step) watchStep(node);
+            for (const int earlier : {node.gateLatch, node.keepLatch})
+                if (earlier >= 0 && !isFirst && &graph_.latches[earlier] != &latch_ &&
+                    !graph_.latches[earlier].everyFrame)
+                    latch_.after.insert(earlier);
             for (const Read& read : node.reads) follow(read.value);
-            for (const Write& write : node.allWrites()) follow(write.base);
+            for (const Write& write : node.allWrites())
+                if (!isFirst || !node.covers) follow(write.base);
         }
     }
 
@@ -28,6 +34,12 @@ private:
     }
 
     void noteText(std::string_view text) { latch_.recipe = hashBytes(text.data(), text.size(), latch_.recipe + 1); }
+
+    void noteArguments(const DrawArguments& args) {
+        note(args.mask, args.firstQueue, args.lastQueue);
+        noteText(args.scheme);
+        for (const NamedValue& each : args.values) noteText(each.name.text + "=" + each.value.toString());
+    }
 
     void follow(ValueId id) {
         if (id == ValueId::None) return;
@@ -61,12 +73,21 @@ private:
         if (node.alone) return; // How many there are of it follows the time.
         note(node.op, node.index, node.layer, node.blend, node.channels, node.conversion);
         noteText(node.callback);
-        for (const Read& read : node.reads) note(read.sampling);
+        for (const Read& read : node.reads) note(read.sampling, graph_[read.value].desc.size);
+        for (const Write& write : node.allWrites())
+            note(graph_[write.value].desc.size, graph_[write.value].desc.format);
+        const DepthState& depth = node.depthState;
+        note(depth.test, depth.write, depth.clear.value_or(-1), depth.clearStencil.value_or(-1));
+        if (depth.stencil) note(depth.stencil->test, depth.stencil->reference, depth.stencil->front);
+        noteText(node.step->desc->camera.text);
+        if (const std::optional<DrawArguments>& args = node.step->desc->args) noteArguments(*args);
         if (node.binding) note(node.binding->module->hash, node.binding->vertex ? node.binding->vertex->hash : 0);
     }
 
     // What follows the time is watched through the `let` or the wire that gives it.
     void watch(const Expression& expression, int owner) {
+        if (graph_.varies(expression, owner) && notedTexts_.insert(&expression).second)
+            noteText(expression.source().text);
         const Instance& instance = graph_.instances[owner];
         for (const int slot : expression.slots()) {
             if (!instance.varies[slot]) latch_.watched.insert(instance.offset + slot);
@@ -85,6 +106,7 @@ private:
     std::set<int> seen_;
     std::vector<int> open_;
     std::set<std::size_t> expanded_;
+    std::set<const Expression*> notedTexts_;
 };
 
 } // namespace

@@ -54,7 +54,8 @@ void Engine::drawTargets(Target* only) {
         std::erase_if(order_, [](const auto& target) { return !target->automatic(); });
         if (screen->automatic()) order_.push_back(screen);
     }
-    for (const auto& target : order_) target->drawOnce();
+    for (const auto& target : order_)
+        if (!target->removed) target->drawOnce();
     gpu().finishDispatches();
     if (const auto listener = afterFrame) (*listener)();
 }
@@ -77,7 +78,7 @@ void Engine::renderFrame(const Frame* given, Target* only) {
     }
     ++serial;
     stats.passesRun = 0;
-    context.pool.setLimit(settings.memoryLimit);
+
     drawing_ = true;
     const auto finish = [&] {
         drawing_ = false;
@@ -98,6 +99,7 @@ void Engine::renderFrame(const Frame* given, Target* only) {
 GlScope::GlScope(Engine& engine, bool alwaysRestore) {
     gl::State& state = engine.gpu().state;
     state.forget();
+    engine.gpu().pool.setLimit(engine.settings.memoryLimit);
     if (engine.settings.restoreState || alwaysRestore) saved_.emplace(state);
 }
 

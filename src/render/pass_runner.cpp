@@ -76,6 +76,7 @@ gl::DrawState Scheduler::areaOf(const Pass& pass) {
     if (toDestination(pass) && root.rect.empty())
         return {.viewport = area_,
                 .scissor = intersection(area_, {0, 0, surface_.size.width, surface_.size.height}),
+                .firstBufferOnly = surface_.framebuffer != 0,
                 .srgb = surface_.encodes};
     if (root.rect.empty()) return {.viewport = whole};
     const auto side = [&](std::size_t at) {

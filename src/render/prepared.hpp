@@ -78,6 +78,8 @@ struct Surface {
     bool encodes = false; ///< The hardware is to encode sRGB.
     Extent size{};
     Space space = Space::Srgb;
+    GLuint overwritten = 0; ///< A host's texture that is both read and drawn into.
+    GLuint lastFrame = 0;   ///< A copy of it, to read instead.
 };
 
 } // namespace lacquer::render

@@ -70,7 +70,9 @@ void Renderer::removeTarget(const RenderTarget& target) {
     const auto found = std::ranges::find_if(impl_->targets, [&](const auto& each) { return each.get() == &target; });
     if (found == impl_->targets.end())
         throw Error(Error::Cause::BadRequest, "that is no texture target of this renderer");
-    for (const auto& view : (*found)->views()) view->removed = true; // The frame in progress may still hold it.
+    // The frame in progress may still hold it.
+    (*found)->removed = true;
+    for (const auto& view : (*found)->views()) view->removed = true;
     impl_->targets.erase(found);
     impl_->trimNow = true;
 }
@@ -118,7 +120,9 @@ void Renderer::setTexture(std::string_view name, const Texture& texture) {
     if (texture.size.empty() || texture.layers < 1 || texture.levels < 1 || texture.samples < 1)
         throw Error(Error::Cause::BadRequest, "the host texture " + quote(name) + " needs a size");
     const auto found = impl_->hostTextures.find(name);
-    (found != impl_->hostTextures.end() ? found->second : impl_->hostTextures[std::string(name)]) = texture;
+    Texture& held = found != impl_->hostTextures.end() ? found->second : impl_->hostTextures[std::string(name)];
+    held = texture;
+    held.space = sampledSpace(texture.format, texture.space);
 }
 
 void Renderer::renderFrame(const Frame& frame) { impl_->renderFrame(&frame, nullptr); }

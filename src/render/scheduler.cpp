@@ -33,15 +33,13 @@ void Scheduler::acquire() {
 
     prepared_.externals.clear();
     for (const plan::External& external : graph_.externals) {
-        Texture texture;
-        if (external.kind == plan::External::Kind::Picture)
+        Texture texture = view_.hostTexture(external);
+        if (external.picture)
             texture = gpu_.textureFor(external.picture, external.name);
-        else if (external.kind != plan::External::Kind::Named)
-            texture = view_.sceneTexture(external.kind);
         else if (Target* target = engine_.findTarget(external))
             texture = target->forSampling();
-        else
-            texture = engine_.namedTexture(external.name).value_or(Texture{});
+        else if (texture.id == surface_.overwritten)
+            texture.id = surface_.lastFrame;
         prepared_.externals.push_back(texture);
     }
 }
@@ -51,7 +49,8 @@ void Scheduler::openLatches() {
     prepared_.closing.assign(graph_.latches.size(), std::nullopt);
     for (const Pass& pass : plan_.passes) {
         const plan::Node& root = plan_.root(pass);
-        if (root.gateLatch >= 0 && !prepared_.historyValid[root.instance])
+        if (const int seeded = root.gateLatch < 0 ? -1 : graph_.latches[root.gateLatch].history;
+            seeded >= 0 && !prepared_.historyValid[seeded])
             prepared_.latches[root.gateLatch]->done = false;
         Pass::forEachAttachment(pass, [&](const plan::Attachment& each) {
             const Home home = graph_[each.value].home;
@@ -74,6 +73,9 @@ void Scheduler::openLatches() {
 std::uint64_t Scheduler::stampOf(const plan::Latch& latch) const {
     std::uint64_t stamp = latch.everyFrame ? engine_.serial : latch.recipe;
     if (!latch.global) stamp = hashBytes(&prepared_.shape.size, sizeof(Extent), stamp + 1);
+    if (!latch.everyFrame && prepared_.shape.reversedDepth) stamp = ~stamp;
+    for (const int earlier : latch.after)
+        stamp = stamp * 31 + (prepared_.closing[earlier] || prepared_.latches[earlier]->done ? 1 : 0);
     for (const std::size_t watched : latch.watched)
         stamp = hashBytes(&graph_.registers[watched], sizeof(double), stamp + 1);
     return stamp;

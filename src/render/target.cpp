@@ -20,7 +20,7 @@ Target::Target(Engine& engine, const TextureTargetDesc& desc) : engine_(engine),
                     "a texture target needs a normalised or float format that the device has, not " +
                         quote(format.name),
                     desc.name.where);
-    if (format.kind == FormatKind::Srgb) desc_.space = Space::Linear; // As shaders see it.
+    desc_.space = sampledSpace(desc.format, desc.space);
     desc_.views.clear();
     desc_.size = {};
     resize(desc.size);
@@ -168,6 +168,8 @@ bool Target::samples(const Target& other) {
     if (std::exchange(searched_, true)) return false;
     bool found = false;
     for (const auto& view : views_) {
+        // A listener may yet switch it on.
+        for (const Text& input : view->settings().inputs) found = found || engine_.findTarget(input.text) == &other;
         if (found || view->area().size().empty()) continue;
         try {
             for (const plan::External& external : view->planned(engine_.frame.timeSeconds)->plan.graph.externals)
@@ -194,17 +196,50 @@ bool Target::drawSampled(std::span<const Job> jobs) {
     return seesItself;
 }
 
-void Target::clearBeneath(std::span<const Job> jobs, const Surface& into) {
+GLuint Target::colorTexture() {
+    if (!isScreen_ || framebuffer_.framebuffer == 0) return texture().id;
+    Gpu& gpu = engine_.gpu();
+    gpu.state.bindFramebuffer(framebuffer_.framebuffer);
+    const auto query = [&](GLenum parameter) {
+        GLint value = 0;
+        gpu.gl.GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, parameter, &value);
+        return static_cast<GLuint>(value);
+    };
+    return query(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_TEXTURE ? query(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME)
+                                                                      : 0;
+}
+
+// A host may apply a chain in place.
+Texture Target::readAndOverwritten(std::span<const Job> jobs) {
+    for (const Job& job : jobs)
+        for (const plan::External& external : job.prepared->plan.graph.externals) {
+            const Texture read = job.view->hostTexture(external);
+            if (read.id != 0 && read.kind == TextureKind::Flat && read.levels == 1 && read.id == colorTexture())
+                return read;
+        }
+    return {};
+}
+
+void Target::keepLastFrame(const Texture& texture, gl::Owner owner) {
+    if (lastFrame_) return;
+    lastFrame_ = engine_.gpu().pool.acquire(plan::TextureDesc::of(texture), "last frame");
+    engine_.gpu().blit(texture, owner, lastFrame_.texture());
+}
+
+bool Target::needsClear(std::span<const Job> jobs) {
     const auto blends = [](const Job& job) { return job.prepared->shape.blend != Blend{}; };
-    if ((isScreen_ && !framebuffer_.clear) || covered(std::ranges::any_of(jobs, blends) ? jobs.first(1) : jobs)) return;
+    return !covered(std::ranges::any_of(jobs, blends) ? jobs.first(1) : jobs);
+}
+
+void Target::clear(const Rect& area, const Surface& into) {
+    if (removed || (isScreen_ && !framebuffer_.clear)) return;
     Gpu& gpu = engine_.gpu();
     gpu.finishDispatches();
     if (isScreen_)
         gpu.state.bindFramebuffer(into.framebuffer);
     else
         gpu.drawInto(into.texture);
-    // Every draw buffer of a host's framebuffer but the first is left alone.
-    gpu.clear({.scissor = bounds()}, 0, Format::Rgba16F, {});
+    gpu.clear({.scissor = intersection(area, bounds())}, 0, Format::Rgba16F, {});
 }
 
 // A view's listener may change anything, so the views from it on are planned only once it has run.
@@ -227,14 +262,16 @@ void Target::drawViews() {
         planViews({first, next});
         const std::span<Job> jobs(first, std::remove_if(first, next, [](const Job& job) { return !job.prepared; }));
         const bool seesItself = drawSampled(jobs);
-        const Surface into = surface();
-        if (first == jobs_.begin()) {
-            if (!isScreen_ && (seesItself || (next != jobs_.end() && samples(*this)))) {
-                lastFrame_ = gpu.pool.acquire({desc_.size, desc_.format}, "last frame");
-                gpu.blit(into.texture, gl::Owner::Pool, lastFrame_.texture());
-            }
-            clearBeneath(jobs, into);
+        Surface into = surface();
+        const bool starts = first == jobs_.begin();
+        if (starts && !isScreen_ && (seesItself || (next != jobs_.end() && samples(*this))))
+            keepLastFrame(into.texture, gl::Owner::Pool);
+        if (const Texture read = readAndOverwritten(jobs); read.id != 0) {
+            keepLastFrame(read, gl::Owner::Host);
+            into.overwritten = read.id;
+            into.lastFrame = lastFrame_.texture().id;
         }
+        if (starts && needsClear(jobs)) clear(bounds(), into);
         if (runsTogether(jobs))
             runJobs(jobs, into);
         else
@@ -269,7 +306,10 @@ void Target::runJobs(std::span<Job> jobs, const Surface& into) {
     std::size_t passes = 0;
     for (Job& job : jobs) {
         job.running = !job.view->removed && scheduler(job).begin();
-        if (job.running) passes = std::max(passes, job.prepared->plan.passes.size());
+        if (job.running)
+            passes = std::max(passes, job.prepared->plan.passes.size());
+        else if (job.prepared->shape.blend == Blend{})
+            clear(job.area, into); // It was counted on to cover that.
     }
     {
         const std::string& name = jobs[0].view->settings().name;

@@ -38,6 +38,8 @@ public:
     /// What a view reads of it: while it is being drawn, a copy of the last frame.
     [[nodiscard]] Texture forSampling();
 
+    bool removed = false;
+
 private:
     struct Job {
         std::shared_ptr<View> view;
@@ -50,10 +52,14 @@ private:
     void examine();
     void planViews(std::span<Job> jobs);
     void drawViews();
-    /// Draws the targets that they sample. True if this one's last frame must be kept for them.
+    /// Draws the targets that they sample. True if this one is among those.
     [[nodiscard]] bool drawSampled(std::span<const Job> jobs);
     [[nodiscard]] bool samples(const Target& other);
-    void clearBeneath(std::span<const Job> jobs, const Surface& into);
+    [[nodiscard]] GLuint colorTexture();
+    [[nodiscard]] Texture readAndOverwritten(std::span<const Job> jobs);
+    void keepLastFrame(const Texture& texture, gl::Owner owner);
+    [[nodiscard]] bool needsClear(std::span<const Job> jobs);
+    void clear(const Rect& area, const Surface& into);
     [[nodiscard]] bool runsTogether(std::span<const Job> jobs) const;
     void runJobs(std::span<Job> jobs, const Surface& into);
     [[nodiscard]] bool covered(std::span<const Job> jobs);

@@ -85,7 +85,7 @@ void View::setScene(const SceneTextures& scene) {
 }
 
 void View::apply(const SceneTextures& scene, const Frame& frame) {
-    setScene(scene);
+    if (&target_ != engine_.screen.get() || !frame.size.empty()) setScene(scene); // A minimised window's may be 0x0.
     engine_.renderFrame(&frame, &target_);
 }
 
@@ -109,6 +109,12 @@ Texture View::heldTexture(const std::string& key) const {
     return texture;
 }
 
+Texture View::hostTexture(const plan::External& external) const {
+    if (external.kind < plan::External::Kind::Named) return scene_[static_cast<std::size_t>(external.kind)];
+    const auto found = engine_.hostTextures.find(external.name);
+    return external.picture || found == engine_.hostTextures.end() ? Texture{} : found->second;
+}
+
 Rect View::area() const {
     const Rect rect = desc_.viewport.pixels(target_.size());
     return desc_.active && !removed && !intersection(rect, target_.bounds()).size().empty() ? rect : Rect{};
@@ -128,6 +134,7 @@ plan::ViewShape View::shape() const {
     result.destination.whole = rect == target_.bounds();
     if (result.optimize) result.dispatch = dispatchFor(engine_.device, settings.compute, target_.size());
     result.inspect = inspector != nullptr;
+    if (scene_[0].id != 0) result.sceneSpace = sampledSpace(scene_[0].format, result.sceneSpace);
     for (std::size_t at = 0; at < scene_.size(); ++at)
         if (scene_[at].id != 0)
             result.scene[at] = plan::TextureDesc{scene_[at].size, scene_[at].format, scene_[at].samples};

@@ -58,9 +58,8 @@ public:
     void activate(const std::shared_ptr<Prepared>& prepared);
     [[nodiscard]] const CameraTrack& cameraFor(const plan::Node& node) const;
     [[nodiscard]] std::shared_ptr<const Callback> callback(const std::string& name) const;
-    [[nodiscard]] const Texture& sceneTexture(plan::External::Kind kind) const {
-        return scene_[static_cast<std::size_t>(kind)];
-    }
+    /// Id 0 unless it is one of the scene's, or one that the host has named.
+    [[nodiscard]] Texture hostTexture(const plan::External& external) const;
 
     Shared<Listener> before;
     Shared<Listener> after;

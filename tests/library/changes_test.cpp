@@ -307,5 +307,100 @@ TEST_P(Changes, ANewScaleFreesTheOldTextures) {
     EXPECT_LE(renderer->stats().textures, before + 3);
 }
 
+const std::string seedStep = fillStep("10, 0, 0, 1", R"("target": "h", "once": true)");
+
+TEST_P(Changes, OnceFollowsAnEarlierOnceThatRunsLater) {
+    for (const char* condition : {"on", "time > 1"}) {
+        Use& use = only(with(
+            R"({"params": {"on": {"type": "bool"}}, "targets": {"t": {}}, "steps": [$1, {"copy": "t", "once": true}]})",
+            {fillStep("0, 1, 0, 1", with(R"("target": "t", "once": true, "if": "$1")", {condition}))}));
+        frame(0);
+        use.set("on", true);
+        EXPECT_PICTURE(frame(2), green) << condition;
+    }
+}
+
+TEST_P(Changes, OnceFollowsTheSizeOfWhatItReads) {
+    Use& use = add(R"({"params": {"n": {"type": "int", "default": 2}}, "targets": {"t": {"size": ["n", "n"]}},
+        "steps": [{"shader": "uv.frag", "target": "t"}, {"shader": "size.frag", "once": true}]})");
+    EXPECT_EQ(frame().at(0, 0).r, 2);
+    use.set("n", 4);
+    EXPECT_EQ(frame().at(0, 0).r, 4);
+}
+
+TEST_P(Changes, OnceFollowsAReloadOfItsStep) {
+    view->onDraw("paint", [&](const DrawContext& at) { host.paint({vec4(at.value("k").numbers()[0])}); });
+    for (
+        const char* text :
+        {R"({"steps": [{"callback": "paint", "args": {"k": $1}, "once": true}]})",
+         R"({"targets": {"z": {"format": "depth32f"}}, "steps": [{"depth": {"target": "z", "clear": $1}, "once": true}, {"shader": "copy.frag", "inputs": {"source": "z"}}]})",
+         R"({"let": {"x": "$1 + time"}, "steps": [{"shader": "fill.frag", "uniforms": {"value": ["x", 0, 0, 1]}, "once": true}]})",
+         R"({"steps": [{"clear": [$1, 0, 0, 1], "once": true}]})"}) {
+        const std::string file = save(with(text, {"0.25"}));
+        view->chain().assign({{.use = file}});
+        EXPECT_EQ(frame().at(0, 0).r, 0.25F);
+        renderer->addFile(file, with(text, {"0.75"}));
+        renderer->reload();
+        EXPECT_EQ(frame().at(0, 0).r, 0.75F) << text;
+    }
+}
+
+TEST_P(Changes, AKeptShadowMapFollowsReversedDepth) {
+    shader("lit.frag", "color = vec4(texture(map, vec3(uv, 0.5)));", "uniform highp sampler2DShadow map;");
+    add(R"({"targets": {"z": {"format": "depth32f"}}, "steps": [{"depth": {"target": "z", "clear": 1}, "once": true}, {"shader": "lit.frag", "inputs": {"map": "z"}}]})");
+    EXPECT_PICTURE(frame(), white);
+    view->camera().reversedDepth = true;
+    EXPECT_PICTURE(frame(), white);
+}
+
+TEST_P(Changes, OnceFollowsAHostTextureThatIsReplaced) {
+    renderer->setTexture("a", host.texture({1, 1}, [](Pixel) { return red; }));
+    add(R"({"images": {"a": {}}, "steps": [{"copy": "a", "once": true}]})");
+    frame();
+    renderer->setTexture("a", host.texture({2, 2}, [](Pixel) { return green; }));
+    EXPECT_PICTURE(frame(), green);
+}
+
+TEST_P(Changes, AResizedGlobalHistoryIsSeededAgain) {
+    for (const char* scope : {"local", "global"}) {
+        Use& use = only(with(R"({"params": {"n": {"type": "int", "default": 2}},
+            "targets": {"h": {"scope": "$1", "size": ["n", "n"], "history": true}}, "steps": [$2, $3, {"copy": "h"}]})",
+                             {scope, seedStep, countingStep}));
+        frame();
+        frame();
+        use.set("n", 4);
+        EXPECT_EQ(frame().at(0, 0).r, 11) << scope;
+    }
+}
+
+TEST_P(Changes, AChainHistoryStaysSeededWhenAReaderIsSwitchedOn) {
+    const std::string h = R"("targets": {"h": {"scope": "chain", "history": true}})";
+    Use& reader = add(with(R"({$1, "steps": [{"copy": "h"}]})", {h})).setEnabled(false);
+    add(with(R"({$1, "steps": [$2, $3, {"copy": "h"}]})", {h, seedStep, countingStep}));
+    EXPECT_EQ(frame().at(0, 0).r, 11);
+    reader.setEnabled(true);
+    EXPECT_EQ(frame().at(0, 0).r, 11);
+}
+
+TEST_P(Changes, ASeedDoesNotWatchWhatItCovers) {
+    Use& use = add(
+        with(R"({"params": {"speed": {"type": "float", "default": 1}}, "targets": {"h": {"history": true}}, "steps": [
+        {"shader": "plus.frag", "inputs": {"source": "h"}, "uniforms": {"value": ["speed", 0, 0, 0]}, "target": "h"}, $1, {"copy": "h"}]})",
+             {seedStep}));
+    frame();
+    EXPECT_EQ(frame().at(0, 0).r, 11);
+    use.set("speed", 2);
+    EXPECT_EQ(frame().at(0, 0).r, 13);
+}
+
+TEST_P(Changes, ASecondSeedSurvivesAChange) {
+    Use& use = add(with(
+        R"({"params": {"p": {"type": "float", "default": 100}}, "targets": {"h": {"history": true}}, "steps": [$1, $2, {"copy": "h"}]})",
+        {seedStep, fillStep(R"("p", 0, 0, 0)", R"("target": "h", "blend": "add", "once": true)")}));
+    EXPECT_EQ(frame().at(0, 0).r, 110);
+    use.set("p", 200);
+    EXPECT_EQ(frame().at(0, 0).r, 210);
+}
+
 } // namespace
 } // namespace lacquer::testing
