@@ -144,8 +144,7 @@ std::string Flattener::whyNot(const Run& run, const Technique& technique) {
                                      : nullptr;
         if (!binding) return;
         for (const auto& module : {binding->module, binding->vertex})
-            if (const std::string problem = module ? library_.whyUnsupported(*module, device_.dialect) : "";
-                !problem.empty())
+            if (const std::string problem = module ? library_.whyUnsupported(*module, device_) : ""; !problem.empty())
                 why = module->file + " needs more than GLSL " + std::to_string(device_.dialect.version) +
                       (device_.dialect.es ? " es: " : ": ") + problem;
     });

@@ -240,10 +240,11 @@ const shader::Analysis& Library::analysis(const Binding& binding, const shader::
     return analyses_[std::move(key)] = shader::analyse(*binding.module, binding.vertex.get(), assumptions);
 }
 
-const std::string& Library::whyUnsupported(const shader::Module& module, shader::Dialect dialect) {
+const std::string& Library::whyUnsupported(const shader::Module& module, const Device& device) {
     const auto found = unsupported_.find(module.hash);
-    return found != unsupported_.end() ? found->second
-                                       : unsupported_[module.hash] = shader::whyUnsupported(module, dialect);
+    return found != unsupported_.end()
+               ? found->second
+               : unsupported_[module.hash] = shader::whyUnsupported(module, device.dialect, device.extensions);
 }
 
 } // namespace lacquer::plan

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/definition.hpp"
+#include "plan/device.hpp"
 #include "shader/analysis.hpp"
 #include "shader/unit.hpp"
 
@@ -45,7 +46,7 @@ public:
     [[nodiscard]] std::shared_ptr<const Picture> pictureOrLast(const ImageDesc& image, const Text& file, Space space,
                                                                TextureKind colorKind);
     [[nodiscard]] const shader::Analysis& analysis(const Binding& binding, const shader::Assumptions& assumptions);
-    [[nodiscard]] const std::string& whyUnsupported(const shader::Module& module, shader::Dialect dialect);
+    [[nodiscard]] const std::string& whyUnsupported(const shader::Module& module, const Device& device);
 
 private:
     struct Loaded {

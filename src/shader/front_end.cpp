@@ -223,6 +223,7 @@ void translate(const format::SourceFile& file, Stage stage, const std::string& d
     if (!spirv) return;
     auto module = std::make_shared<Module>(
         Module{.file = file.path, .stage = stage, .version = reading.version, .spirv = std::move(*spirv)});
+    module->asksForExtensions = directive(compiled.text, "extension").has_value();
     const auto declared = [&] { return declarationOrder(file, stage, defines, sources); };
     describe(*module, declared, compiled.diagnostics);
     if (compiled.diagnostics.empty()) compiled.module = std::move(module);

@@ -79,6 +79,7 @@ struct Module {
     std::string file;
     Stage stage = Stage::Fragment;
     int version = 330;
+    bool asksForExtensions = false;
     Spirv spirv;
     std::uint64_t hash = 0;
     std::size_t instructions = 0;

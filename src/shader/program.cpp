@@ -42,6 +42,7 @@ public:
     }
 
     void require(const std::string& extension) { extensions_.insert(extension); }
+    [[nodiscard]] const std::set<std::string>& extensions() const { return extensions_; }
     void line(const std::string& statement) { main += "    " + statement + ";\n"; }
 
     [[nodiscard]] std::string finish(Dialect dialect) const {
@@ -356,10 +357,11 @@ std::string ProgramSpec::key() const {
 
 ProgramText generate(const ProgramSpec& spec, Dialect dialect) { return Generator(spec, dialect).run(); }
 
-std::string whyUnsupported(const Module& module, Dialect dialect) {
-    if (!dialect.es && module.version <= dialect.version) return {};
+std::string whyUnsupported(const Module& module, Dialect dialect, const std::set<std::string>& extensions) {
+    if (!dialect.es && module.version <= dialect.version && !module.asksForExtensions) return {};
     // SPIRV-Cross writes later functions into an earlier version without a word, so its output is parsed again.
     StageText stage;
+    if (module.stage == Stage::Compute) stage.globals += std::apply(groupLayout, module.groupSize);
     UnitOptions options{"u_", dialect};
     for (const Sampler& sampler : module.samplers) {
         stage.globals += declareSampler(sampler.type, static_cast<int>(options.samplers.size()));
@@ -370,6 +372,8 @@ std::string whyUnsupported(const Module& module, Dialect dialect) {
     } catch (const Error& error) {
         return error.diagnostics().front().message;
     }
+    for (const std::string& needed : stage.extensions())
+        if (!extensions.contains(needed)) return "it needs the extension " + needed;
     return firstError(stage.finish(dialect), module.stage);
 }
 

@@ -92,6 +92,7 @@ struct ProgramText {
 [[nodiscard]] ProgramText generate(const ProgramSpec& spec, Dialect dialect);
 
 /// Why the dialect cannot run the module, or nothing if it can.
-[[nodiscard]] std::string whyUnsupported(const Module& module, Dialect dialect);
+[[nodiscard]] std::string whyUnsupported(const Module& module, Dialect dialect,
+                                         const std::set<std::string>& extensions);
 
 } // namespace lacquer::shader

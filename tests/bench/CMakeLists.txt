@@ -34,3 +34,4 @@ if(OGRE_RenderSystem_GL3Plus_FOUND AND TARGET OpenGL::GL)
 endif()
 
 add_test(NAME bench COMMAND lacquer_bench --measures frames --engines lacquer --size 192x108 --batches 0)
+set_property(TEST bench PROPERTY ENVIRONMENT LACQUER_GL=) # The bare loop gives the driver desktop GLSL.

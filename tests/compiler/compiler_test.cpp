@@ -341,6 +341,18 @@ TEST_F(Planner, RefusesADispatchPastTheLimits) {
     EXPECT_TRUE(errors("65536").ends_with("65536 groups along one axis; the limit is 65535"));
 }
 
+TEST_F(Planner, PassesOverATechniqueThatNeedsAnExtensionWhichTheDeviceLacks) {
+    for (const std::string header : {"#version 400\n", "#version 330\n#extension GL_ARB_texture_gather : enable\n"}) {
+        renderer.addFile(
+            "gather.frag",
+            header +
+                "in vec2 uv; out vec4 c; uniform sampler2D source; void main() { c = textureGather(source, uv); }");
+        const PlanReport report =
+            plan(R"({"techniques": [{"steps": [{"shader": "gather.frag"}]}, {"steps": [{"shader": "own.frag"}]}]})");
+        EXPECT_EQ(report.views[0].passes.back().steps.front(), "fx.own") << header;
+    }
+}
+
 TEST_F(Planner, KeepsASmallTableThatOnlyParamsDecide) {
     renderer.addFile("ramp.frag", "in vec2 uv; out vec4 c; uniform float gain; void main() { c = gain * uv.xxxx; }");
     renderer.addFile("look.frag", "in vec2 uv; out vec4 c; uniform sampler2D source, table; void main() { c = "

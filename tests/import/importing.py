@@ -27,8 +27,8 @@ class ImportTest(ToolTest):
         self.picture[..., 3] = 255
         self.write("in.png", self.picture)
 
-    def render(self, *arguments):
-        self.lacquer("render", *arguments, "--input", "in.png", "-o", "frame.png")
+    def render(self, *arguments, **options):
+        self.lacquer("render", *arguments, "--input", "in.png", "-o", "frame.png", **options)
         return self.pixels("frame.png")
 
     def draws(self, *chain):

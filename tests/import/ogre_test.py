@@ -76,7 +76,7 @@ class Ogre(ImportTest):
     def test_a_gather_keeps_its_order(self):
         effect = self.filter("a", "textureGatherOffset(scene, at + 0.5 / vec2(textureSize(scene, 0)), ivec2(0, 1))")
         corners = [np.roll(self.picture[..., 0], (-1 - y, -x), (0, 1)) for x, y in ((0, 1), (1, 1), (1, 0), (0, 0))]
-        self.assertPixels(self.render(effect), np.dstack(corners))
+        self.assertPixels(self.render(effect, env={"LACQUER_GL": ""}), np.dstack(corners))  # Gathers need GLSL 400.
         self.material("a", "texture3DProj(deep, vec4(1))", "uniform sampler3D deep;")
         self.refused(self.command(f"target_output {{ {quad('a')} }}"), 1, "a.frag:3:", "texture3DProj_cannot_be_imported")
 
