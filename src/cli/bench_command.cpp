@@ -70,7 +70,10 @@ private:
     }
 
     void draw(int count) {
-        for (int done = 0; done < count; ++done) stage_.renderFrame(arguments_.frame(frame_++));
+        for (int done = 0; done < count; ++done) {
+            stage_.renderFrame(arguments_.frame(frame_++));
+            glFlush(); // Or llvmpipe drops a frame's one draw when the next frame's covers it.
+        }
         glFinish();
     }
 

@@ -41,6 +41,7 @@ Api::Api(const Loader& loader) : GladGLContext{} {
     if (renderer.starts_with("llvmpipe")) {
         device.dialect.relayed = integer(GL_MAX_VARYING_COMPONENTS) - 16;
         overtakes = true;
+        batches = true;
         device.prefersTargetReads = has("GL_EXT_shader_framebuffer_fetch");
     }
     device.samplers = std::min(integer(GL_MAX_TEXTURE_IMAGE_UNITS), plan::mostSamplers);

@@ -26,6 +26,7 @@ struct Api : GladGLContext {
     bool clipControl = false;
     bool binaries = false;
     bool overtakes = false; ///< llvmpipe 22 copies and dispatches at once, at times before an earlier clear has ended.
+    bool batches = false; ///< llvmpipe runs all the draws into one framebuffer together, so they cannot be timed apart.
     bool abandoned = false; ///< The context is gone, so objects are no longer deleted.
     std::size_t objectsCreated = 0;
 

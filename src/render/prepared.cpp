@@ -35,6 +35,7 @@ void PassTimer::mark(const gl::Api& gl, std::size_t slot) {
     round.marked[slot] = true;
     round.last = round.queries[slot].id();
     gl.QueryCounter(round.last, GL_TIMESTAMP);
+    if (gl.batches) gl.Flush();
 }
 
 bool Prepared::holds(const Engine& engine, double time) {
