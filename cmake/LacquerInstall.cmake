@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 set(packageFolder ${CMAKE_INSTALL_LIBDIR}/cmake/lacquer)
 
 install(TARGETS lacquer lacquer_console lacquer_regress EXPORT lacquer INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY src/include/ src/console/include/ src/regress/include/ TYPE INCLUDE)
+install(DIRECTORY src/runtime/include/ src/kits/console/include/ src/kits/regress/include/ TYPE INCLUDE)
 if(LACQUER_BUILD_TOOL)
     set_target_properties(lacquer_tool PROPERTIES EXPORT_NAME tool)
     install(TARGETS lacquer_tool EXPORT lacquer)

@@ -1,8 +1,7 @@
-# Gives one of the project's targets its language level, warnings and include root.
+# Gives one of the project's targets its language level and warnings.
 function(lacquer_target name)
     target_compile_features(${name} PUBLIC cxx_std_20)
     set_target_properties(${name} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON UNITY_BUILD_MODE GROUP)
-    target_include_directories(${name} PRIVATE ${lacquer_SOURCE_DIR}/src)
     get_target_property(type ${name} TYPE)
     if(LACQUER_BUILD_TESTS AND type STREQUAL "EXECUTABLE" AND CMAKE_CXX_FLAGS MATCHES "sanitize=[^ ]*address")
         target_sources(${name} PRIVATE ${lacquer_SOURCE_DIR}/tests/support/keep_drivers.cpp)

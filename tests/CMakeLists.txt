@@ -23,8 +23,10 @@ function(lacquer_python_test name script)
         LACQUER=$<TARGET_FILE:lacquer_tool> LACQUER_CACHE= PYTHONPATH=${lacquer_SOURCE_DIR}/tests/support)
 endfunction()
 
-# Every folder with a CMakeLists.txt is a group of tests. They run from the top of the source tree.
-file(GLOB groups CONFIGURE_DEPENDS */CMakeLists.txt)
+# Every folder with a CMakeLists.txt is a group of tests. Those of one part of src/ lie in a folder named for its tier,
+# and those of the whole product lie here. They run from the top of the source tree.
+file(GLOB groups CONFIGURE_DEPENDS */CMakeLists.txt
+     runtime/*/CMakeLists.txt compiler/*/CMakeLists.txt kits/*/CMakeLists.txt tool/*/CMakeLists.txt)
 foreach(group IN LISTS groups)
     cmake_path(GET group PARENT_PATH folder)
     add_subdirectory(${folder})

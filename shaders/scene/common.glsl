@@ -1,5 +1,5 @@
 // The start of every shader of the tool's scenes. The files of this folder are joined, after a version line and a macro
-// for each feature (src/scene/program.cpp), and must be both GLSL 3.30 and GLSL ES 3.00.
+// for each feature (src/tool/scene/program.cpp), and must be both GLSL 3.30 and GLSL ES 3.00.
 
 const float pi = 3.14159265;
 

@@ -10,7 +10,7 @@ add_custom_command(
     DEPENDS pages.py ${pages}
     VERBATIM)
 add_executable(listings_tests snippets.cpp)
-target_include_directories(listings_tests PRIVATE . .. ${lacquer_SOURCE_DIR}/src)
+target_include_directories(listings_tests PRIVATE . ..)
 target_link_libraries(listings_tests PRIVATE lacquer_context GTest::gtest_main)
 target_compile_options(listings_tests PRIVATE $<IF:$<BOOL:${MSVC}>,/utf-8,-O0>)
 add_test(NAME listings COMMAND listings_tests)

@@ -1,7 +1,8 @@
 // What every effect promises.
 
-#include "base/text.hpp"
 #include "effects/studio.hpp"
+
+#include <lacquer/detail/text.hpp>
 
 #include <algorithm>
 #include <cmath>

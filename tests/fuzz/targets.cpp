@@ -2,11 +2,11 @@
 
 #include "console/wire.hpp"
 #include "image/codecs.hpp"
-#include "import/import.hpp"
-#include "regress/suite/suite.hpp"
+#include "suite/suite.hpp"
 #include "support/scratch.hpp"
 
 #include <lacquer/console.hpp>
+#include <lacquer/import.hpp>
 #include <lacquer/json.hpp>
 #include <lacquer/lacquer.hpp>
 

@@ -1,0 +1,19 @@
+# Turns what authors write into the checked data that the runtime plans.
+find_package(nlohmann_json CONFIG REQUIRED)
+find_path(LACQUER_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+
+add_library(lacquer_compiler_headers INTERFACE)
+target_include_directories(lacquer_compiler_headers INTERFACE .)
+target_link_libraries(lacquer_compiler_headers INTERFACE lacquer_runtime_headers)
+
+lacquer_sources(sources check format glsl image library)
+# glslang and SPIRV-Cross each have a spirv.hpp, with one include guard.
+set_source_files_properties(glsl/front_end.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_library(lacquer_compiler OBJECT ${sources})
+lacquer_target(lacquer_compiler)
+target_include_directories(lacquer_compiler SYSTEM PRIVATE ${LACQUER_STB_INCLUDE_DIR})
+target_link_libraries(lacquer_compiler PRIVATE lacquer_compiler_headers nlohmann_json::nlohmann_json ${compilerLinks})
+
+if(LACQUER_BUILD_TOOL)
+    add_subdirectory(import)
+endif()

@@ -1,0 +1,186 @@
+#include "base/errors.hpp"
+#include "plan/library.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+namespace lacquer::plan {
+namespace {
+
+using shader::Module;
+using shader::Stage;
+
+struct BuiltinUniform {
+    const char* name;
+    Builtin builtin;
+    std::size_t count;
+};
+
+constexpr auto builtins = std::to_array<BuiltinUniform>({
+    {"time", Builtin::Time, 1},
+    {"deltaTime", Builtin::DeltaTime, 1},
+    {"frame", Builtin::Frame, 1},
+    {"date", Builtin::Date, 4},
+    {"historyValid", Builtin::HistoryValid, 1},
+    {"resolution", Builtin::Resolution, 2},
+    {"texelSize", Builtin::TexelSize, 2},
+    {"layer", Builtin::Layer, 1},
+    {"viewMatrix", Builtin::View, 16},
+    {"projectionMatrix", Builtin::Projection, 16},
+    {"inverseViewMatrix", Builtin::InverseView, 16},
+    {"inverseProjectionMatrix", Builtin::InverseProjection, 16},
+    {"previousViewMatrix", Builtin::PreviousView, 16},
+    {"previousProjectionMatrix", Builtin::PreviousProjection, 16},
+    {"cameraPosition", Builtin::CameraPosition, 3},
+    {"cameraNear", Builtin::CameraNear, 1},
+    {"cameraFar", Builtin::CameraFar, 1},
+    {"cameraJitter", Builtin::CameraJitter, 2},
+    {"depthToClip", Builtin::DepthToClip, 2},
+    {"farDepth", Builtin::FarDepth, 1},
+});
+
+class Binder {
+public:
+    Binder(const Definition& definition, const Step& step, Diagnostics& diagnostics)
+        : definition_(definition), step_(step), desc_(*step.desc), diagnostics_(diagnostics) {}
+
+    void run(Binding& binding) {
+        for (const Module* module : {binding.module.get(), binding.vertex.get()}) {
+            if (!module) continue;
+            for (const shader::Sampler& each : module->samplers) sampler(each, binding);
+            for (const shader::Uniform& each : module->uniforms) binding.uniforms.push_back(uniform(each));
+            for (const shader::Sampler& each : module->unusedSamplers) samplers_.push_back(each.name);
+            for (const shader::Uniform& each : module->unusedUniforms) {
+                uniforms_.push_back(each.name);
+                if (indexOf(step_.uniforms, each.name) >= 0) (void)uniform(each);
+            }
+        }
+        // Another value of a constant may declare what this one does not.
+        if (std::ranges::none_of(definition_.desc.params, &ParamDesc::constant)) undeclared(*binding.module);
+        reportMissing();
+        if (step_.kind == Step::Kind::Shader) varyings(*binding.module, binding.vertex.get());
+    }
+
+private:
+    void error(const Location& where, const std::string& message) {
+        diagnostics_.push_back({where, "step " + quote(step_.name) + message});
+    }
+
+    void sampler(const shader::Sampler& sampler, Binding& binding) {
+        samplers_.push_back(sampler.name);
+        if (const int index = indexOf(step_.inputs, sampler.name); index >= 0) {
+            binding.inputs.push_back(step_.inputs[index]);
+            binding.types.push_back(sampler.type);
+        } else
+            unbound_.push_back(sampler.name);
+    }
+
+    UniformSource uniform(const shader::Uniform& uniform) {
+        uniforms_.push_back(uniform.name);
+        const std::size_t wanted = uniform.shape.count();
+        UniformSource source{{uniform.name, desc_.where}};
+        std::string from = "'uniforms'";
+        if (const int given = indexOf(step_.uniforms, uniform.name); given >= 0) {
+            source = step_.uniforms[given];
+        } else if (const int param = indexOf(definition_.desc.params, uniform.name); param >= 0) {
+            source = definition_.param(param);
+            source.name.where = desc_.where;
+            from = "the param of that name";
+        } else if (const int builtin = indexOf(builtins, uniform.name); builtin >= 0) {
+            source.builtin = builtins[builtin].builtin;
+            from = "the built-in value of that name";
+        } else if (uniform.initial.empty()) {
+            unset_.push_back(uniform.name);
+            return source;
+        } else
+            source.components.assign(uniform.initial.begin(), uniform.initial.end());
+
+        if (source.color && wanted == 3 && source.components.size() == 4) source.components.pop_back();
+        const std::size_t count = source.count();
+        if (count != wanted)
+            error(source.name.where, ": the uniform " + quote(uniform.name) + " is " + uniform.shape.name() +
+                                         ", which takes " + counted(wanted, "number") + ", but " + from + " has " +
+                                         std::to_string(count));
+        return source;
+    }
+
+    void undeclared(const Module& module) {
+        const auto report = [&](const Text& name, const char* what, const std::vector<std::string>& declared,
+                                std::vector<std::string>& missing) {
+            if (std::ranges::count(declared, name.text) > 0) return;
+            const std::string hint = suggestion(name.text, declared);
+            error(name.where,
+                  " sets " + quote(name.text) + ", but " + module.file + " declares no such " + what + hint);
+            if (const std::string* meant = nearestName(name.text, declared)) std::erase(missing, *meant);
+        };
+        for (const InputDesc& input : desc_.inputs) report(input.name, "sampler", samplers_, unbound_);
+        for (const BindingDesc& given : desc_.uniforms) report(given.name, "uniform", uniforms_, unset_);
+    }
+
+    void reportMissing() {
+        std::vector<std::string> known = namesOf(definition_.desc.params);
+        for (const BuiltinUniform& builtin : builtins) known.emplace_back(builtin.name);
+        for (const std::string& name : unbound_)
+            error(desc_.where, " uses the sampler " + quote(name) + ", which its 'inputs' do not bind");
+        for (const std::string& name : unset_) {
+            const std::string hint = suggestion(name, known);
+            error(desc_.where,
+                  " uses the uniform " + quote(name) + ", which has no value" +
+                      (hint.empty() ? "; give it a param, an entry in 'uniforms' or an initialiser" : hint));
+        }
+    }
+
+    void varyings(const Module& fragment, const Module* vertex) {
+        std::vector<shader::Port> given = vertex ? vertex->ports : std::vector<shader::Port>{};
+        given.push_back({"uv", 0, {shader::Scalar::Float, 2}});
+        for (const shader::Port& input : fragment.inputs) {
+            const int port = indexOf(given, input.name);
+            const std::string what =
+                ": " + fragment.file + " reads 'in " + input.shape.name() + " " + input.name + "', ";
+            if (port < 0)
+                error(desc_.where,
+                      what + (vertex ? "which its vertex shader does not write" + suggestion(input.name, namesOf(given))
+                                     : "but a quad gives only 'in vec2 uv'"));
+            else if (given[port].shape != input.shape)
+                error(desc_.where, what + "but is given " + given[port].shape.name());
+        }
+        for (const shader::Port& input : vertex ? vertex->inputs : std::vector<shader::Port>{}) {
+            const shader::Shape vector{shader::Scalar::Float, input.shape.rows};
+            if ((input.name != "position" && input.name != "texcoord") || input.shape != vector)
+                error(desc_.where, ": " + vertex->file + " reads " + quote(input.name) +
+                                       ", but a quad has only the float vectors 'position' and 'texcoord'");
+        }
+    }
+
+    const Definition& definition_;
+    const Step& step_;
+    const StepDesc& desc_;
+    Diagnostics& diagnostics_;
+    std::vector<std::string> samplers_; // Declared.
+    std::vector<std::string> uniforms_;
+    std::vector<std::string> unbound_; // Used, with no value.
+    std::vector<std::string> unset_;
+};
+
+} // namespace
+
+std::size_t UniformSource::count() const {
+    return builtin == Builtin::None ? components.size()
+                                    : std::ranges::find(builtins, builtin, &BuiltinUniform::builtin)->count;
+}
+
+const Binding* bindStep(const Definition& definition, const Step& step, const std::string& macros, Library& library,
+                        Diagnostics& diagnostics) {
+    if (const auto found = step.bindings.find(macros); found != step.bindings.end()) return &found->second;
+    const StepDesc& desc = *step.desc;
+    const std::size_t known = diagnostics.size();
+    Binding binding;
+    binding.module = step.kind == Step::Kind::Compute
+                         ? library.module(desc.compute, Stage::Compute, macros, diagnostics)
+                         : library.module(desc.shader, Stage::Fragment, macros, diagnostics);
+    if (!desc.vertex.empty()) binding.vertex = library.module(desc.vertex, Stage::Vertex, macros, diagnostics);
+    if (diagnostics.size() > known) return nullptr;
+    Binder(definition, step, diagnostics).run(binding);
+    return diagnostics.size() > known ? nullptr : &(step.bindings[macros] = std::move(binding));
+}
+
+} // namespace lacquer::plan

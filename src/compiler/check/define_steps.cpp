@@ -1,0 +1,353 @@
+#include "base/errors.hpp"
+#include "base/formats.hpp"
+#include "format/params.hpp"
+#include "plan/library.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+namespace lacquer::plan {
+namespace {
+
+using Kind = Step::Kind;
+
+constexpr std::array<const char*, 8> kindNames{"clear", "shader",  "callback", "compute",
+                                               "copy",  "mipmaps", "use",      "steps"};
+
+std::string stem(std::string path) {
+    std::ranges::replace(path, '\\', '/');
+    return pathToUtf8(pathFromUtf8(path).stem());
+}
+
+class StepDefiner {
+public:
+    StepDefiner(Definition& definition, Technique& technique, Library& library, Diagnostics& diagnostics)
+        : definition_(definition), technique_(technique), library_(library), diagnostics_(diagnostics),
+          macros_(definition.macros(definition.defaults)), writers_(technique.targets.size()) {
+        for (int index = 0; index < std::ssize(technique.targets); ++index)
+            names_[technique.targets[index].name].target = index;
+        for (int index = 0; index < std::ssize(definition.desc.images); ++index)
+            names_[definition.desc.images[index].name.text] = {.image = index};
+    }
+
+    void run(const std::vector<StepDesc>& steps) {
+        for (const StepDesc& desc : steps) technique_.steps.push_back(step(desc));
+        for (const auto& [target, read] : early_)
+            if (technique_.targets[target].scope == Scope::Chain)
+                technique_.inherits.emplace_back(technique_.targets[target].name, read.where);
+            else if (technique_.targets[target].scope == Scope::Local || !writers_[target].empty())
+                error(read.where,
+                      read.text + " reads " + quote(technique_.targets[target].name) +
+                          ", which no earlier step writes" +
+                          (writers_[target].empty() ? "" : "; to read the last frame's, give it \"history\": true"));
+        for (std::size_t target = 0; target < writers_.size(); ++target)
+            checkOnce(technique_.targets[target], writers_[target]);
+    }
+
+private:
+    void error(const Location& where, std::string message) { addError(diagnostics_, {where, std::move(message)}); }
+
+    Expression compile(const Expr& source) { return {source, definition_.symbols, diagnostics_}; }
+
+    std::vector<Expression> compile(const std::vector<Expr>& sources) {
+        std::vector<Expression> result;
+        result.reserve(sources.size());
+        for (const Expr& source : sources) result.push_back(compile(source));
+        return result;
+    }
+
+    void checkOnce(const Target& target, const std::vector<const StepDesc*>& writers) {
+        if (writers.size() > 1 && !target.history && std::ranges::any_of(writers, &StepDesc::once))
+            error(writers[1]->where, "a 'once' step writes " + quote(target.name) +
+                                         ", so other steps may write it only if it has 'history'");
+    }
+
+    Ref resolve(const Text& text, const Step& step, const char* verb) {
+        const std::size_t bracket = std::min(text.text.find('['), text.text.size());
+        const std::string name = text.text.substr(0, bracket);
+        const auto found = names_.find(name);
+        if (found == names_.end()) {
+            std::vector<std::string> known = namesOf(technique_.targets);
+            for (const ImageDesc& image : definition_.desc.images) known.push_back(image.name.text);
+            const std::string hint = suggestion(name, known);
+            // An empty name has been reported by the reader, unless it came from C++.
+            if (!name.empty() || text.where.line == 0)
+                error(text.where,
+                      step.title() + " " + verb + " " + quote(name) + ", which is no target or image" + hint);
+            // Going on with what was meant spares the errors that would follow.
+            const std::string* meant = nearestName(name, known);
+            return meant ? resolve({*meant, text.where}, step, verb) : Ref{};
+        }
+        const auto refuse = [&](const char* why) {
+            error(text.where, quote(text.text) + why);
+            return Ref{};
+        };
+        Ref ref = found->second;
+        ref.where = text.where;
+        for (std::size_t open = bracket; open < text.text.size();) {
+            const std::size_t close = text.text.find(']', open);
+            if (text.text[open] != '[' || close == std::string::npos)
+                return refuse(" must be a name, then [subscripts]");
+            ref.subscripts.push_back(compile(Expr{text.text.substr(open + 1, close - open - 1), text.where}));
+            open = close + 1;
+        }
+        if (ref.subscripts.size() > (ref.target >= 0 ? technique_.targets[ref.target].dimensions() : 0))
+            return refuse(" has too many subscripts: a target takes one for 'layers', and one for 'levels'");
+        return ref;
+    }
+
+    Ref resolveWritten(const Text& text, const Step& step) {
+        Ref ref = resolve(text, step, "writes");
+        if (ref.image < 0 && ref.target != SceneNormals && ref.target != SceneVelocity) return ref;
+        error(text.where, step.title() + " writes " + quote(text.text) + ", which can only be read");
+        return {};
+    }
+
+    void identify(Step& step) {
+        const StepDesc& desc = *step.desc;
+        const std::array<std::string, 8> named{"",
+                                               stem(desc.shader.text),
+                                               desc.callback.text,
+                                               stem(desc.compute.text),
+                                               desc.copy ? "copy" : "",
+                                               desc.mipmaps.empty() ? "" : "mipmaps",
+                                               stem(desc.use.text),
+                                               desc.steps.empty() ? "" : "steps"};
+        for (std::size_t kind = 1; kind < named.size(); ++kind) {
+            if (named[kind].empty()) continue;
+            if (step.kind != Kind::Clear) {
+                error(desc.where, "a step cannot have both " + quote(kindNames[static_cast<std::size_t>(step.kind)]) +
+                                      " and " + quote(kindNames[kind]));
+                continue;
+            }
+            step.kind = static_cast<Kind>(kind);
+            step.name = named[kind];
+        }
+        if (!desc.name.empty()) step.name = desc.name;
+        if (step.name.empty()) step.name = "clear";
+        if (step.kind == Kind::Clear && desc.clear.empty() && !desc.depth.clear &&
+            !(desc.stencil && desc.stencil->clear))
+            error(desc.where, "a step needs one of " + join({kindNames.begin(), kindNames.end()}));
+    }
+
+    void checkKeys(const Step& step) {
+        const StepDesc& desc = *step.desc;
+        const auto allow = [&](const char* key, bool present, std::initializer_list<Kind> kinds) {
+            if (present && std::ranges::find(kinds, step.kind) == kinds.end())
+                error(desc.where, quote(key) + " has no meaning in a " +
+                                      quote(kindNames[static_cast<std::size_t>(step.kind)]) + " step");
+        };
+        using enum Step::Kind;
+        const bool hasDepth = !desc.depth.target.empty() || desc.depth.test || desc.depth.write || desc.depth.clear;
+        allow("vertex", !desc.vertex.empty(), {Shader});
+        allow("inputs", !desc.inputs.empty(), {Shader, Compute, Callback, Use});
+        allow("uniforms", !desc.uniforms.empty(), {Shader, Compute, Callback});
+        allow("camera", !desc.camera.empty(), {Shader, Compute, Callback});
+        allow("params", !desc.params.empty(), {Use});
+        allow("target", !desc.targets.empty(), {Clear, Shader, Compute, Callback, Copy, Use});
+        allow("target: []", desc.depthOnly, {Clear, Shader, Callback});
+        allow("clear", !desc.clear.empty(), {Clear, Shader, Compute, Callback, Copy});
+        allow("once", desc.once, {Clear, Shader, Compute, Callback, Copy});
+        allow("blend", desc.blend != Blend{}, {Shader, Callback, Copy});
+        allow("channels", !desc.channels.empty(), {Shader, Callback, Copy});
+        allow("rect", !desc.rect.empty(), {Clear, Shader, Callback, Copy});
+        allow("depth", hasDepth, {Clear, Shader, Callback, Copy});
+        allow("stencil", desc.stencil.has_value(), {Clear, Shader, Callback, Copy});
+        allow("groups", !desc.groups.empty(), {Compute});
+        allow("args", desc.args.has_value(), {Callback});
+        if (desc.depth.target.empty() && (desc.depthOnly || (step.kind != Callback && (hasDepth || desc.stencil))))
+            error(desc.where, step.title() + " needs a depth target: \"depth\": {\"target\": …}");
+        if ((!desc.clear.empty() && desc.clear.size() != 4) || (!desc.rect.empty() && desc.rect.size() != 4))
+            error(desc.where, "'clear' and 'rect' have four numbers");
+        if (desc.targets.size() > 1 && (step.kind == Copy || step.kind == Use))
+            error(desc.where, step.title() + " can have only one target");
+    }
+
+    unsigned channels(const Text& text) {
+        if (text.empty()) return allChannels;
+        unsigned mask = 0;
+        if (text.text == "none") return mask;
+        for (const char letter : text.text)
+            mask |= 1U << std::min<std::size_t>(std::string_view("rgba").find(letter), 4);
+        if (mask > allChannels)
+            error(text.where, "'channels' must be letters of \"rgba\", or \"none\", not " + quote(text.text));
+        return mask & allChannels;
+    }
+
+    UniformSource source(const BindingDesc& desc) {
+        const int param = desc.components.size() == 1 ? indexOf(definition_.desc.params, desc.components[0].text) : -1;
+        UniformSource result =
+            param >= 0 ? definition_.param(param) : UniformSource{.components = compile(desc.components)};
+        result.name = desc.name;
+        return result;
+    }
+
+    void wire(Step& step, const BindingDesc& desc) {
+        const std::vector<ParamDesc>& params = step.used->desc.params;
+        const int index = indexOf(params, desc.name.text);
+        if (index < 0)
+            return error(desc.name.where, quote(step.desc->use.text) + " has no param " + quote(desc.name.text) +
+                                              suggestion(desc.name.text, namesOf(params)));
+        const ParamDesc& param = params[index];
+        std::vector<std::string> texts;
+        bool literal = true;
+        for (const Expr& component : desc.components) {
+            texts.push_back(component.text);
+            literal &= parseNumber(component.text) || component.text.starts_with('#') ||
+                       std::ranges::count(param.values, component.text) > 0;
+        }
+        std::vector<double> numbers(format::numberCount(param));
+        std::vector<Expression> values;
+        if (literal) {
+            const std::optional<double> enumIndex =
+                param.type == ParamType::Enum && texts.size() == 1 ? parseNumber(texts[0]) : std::nullopt;
+            if (const auto problem =
+                    format::assignParam(param, enumIndex ? Value(*enumIndex) : Value(join(texts, ",")), numbers))
+                return error(desc.name.where, *problem);
+            values.assign(numbers.begin(), numbers.end());
+        } else
+            values = source(desc).components;
+        if (param.type == ParamType::Color && values.size() == 3) values.emplace_back(1);
+        if (values.size() != numbers.size())
+            return error(desc.name.where, "param " + quote(param.name.text) + " takes " +
+                                              counted(numbers.size(), "number") + ", not " +
+                                              std::to_string(values.size()));
+        for (int at = 0; at < std::ssize(values); ++at)
+            step.wires.push_back({step.used->paramSlots[index] + at, values[at]});
+    }
+
+    void use(Step& step) {
+        step.used = library_.load(step.desc->use, diagnostics_);
+        step.broken |= !step.used;
+        if (!step.used) return;
+        definition_.hasState |= step.used->hasState;
+        for (const BindingDesc& desc : step.desc->params) wire(step, desc);
+        std::vector<std::string> known = namesOf(step.used->desc.images);
+        known.emplace_back("source");
+        for (const InputDesc& input : step.desc->inputs) {
+            if (std::ranges::count(known, input.name.text) == 0)
+                error(input.name.where, quote(step.desc->use.text) + " has no image " + quote(input.name.text) +
+                                            suggestion(input.name.text, known));
+            else if (input.name.text != "source" && input.sampling != Sampling{})
+                diagnostics_.push_back({input.name.where,
+                                        "'filter' and 'wrap' change nothing here: the steps of " +
+                                            quote(step.desc->use.text) + " decide how they read " +
+                                            quote(input.name.text),
+                                        Severity::Warning});
+        }
+        for (const Text& name : step.used->techniques.front().inherits) {
+            const int own = indexOf(technique_.targets, name.text);
+            if ((own < 0 || writers_[own].empty()) && !shared_.contains(name.text)) technique_.inherits.push_back(name);
+        }
+        for (const Target& target : step.used->techniques.front().targets)
+            if (target.scope == Scope::Chain) shared_.insert(target.name);
+    }
+
+    void inputs(Step& step) {
+        const StepDesc& desc = *step.desc;
+        Ref previous = previous_;
+        previous.where = desc.where;
+        for (const InputDesc& input : desc.copy ? std::span(&*desc.copy, 1) : std::span(desc.inputs)) {
+            const bool byDefault = input.from.empty() && input.name.text == "source";
+            step.inputs.push_back(
+                {input.name.text, byDefault ? previous : resolve(input.from, step, "reads"), input.sampling});
+            step.broken |= !step.inputs.back().from.valid();
+        }
+        if ((step.hasShader() || step.kind == Kind::Use) && indexOf(step.inputs, "source") < 0)
+            step.inputs.push_back({"source", previous, {}, true});
+        step.broken |= !previous.valid() && indexOf(step.inputs, "source") >= 0;
+    }
+
+    void targets(Step& step) {
+        const StepDesc& desc = *step.desc;
+        for (const Text& name : desc.targets) step.targets.push_back(resolveWritten(name, step));
+        if (step.kind == Kind::Mipmaps) step.targets = {resolveWritten(desc.mipmaps, step)};
+        const bool clearsDepthAlone = step.kind == Kind::Clear && desc.clear.empty();
+        if (step.targets.empty() && !desc.depthOnly && !clearsDepthAlone)
+            step.targets = {{.target = OutputTarget, .where = desc.where}};
+        if (!desc.depth.target.empty()) step.depth = resolveWritten(desc.depth.target, step);
+        step.broken |=
+            !std::ranges::all_of(step.targets, &Ref::valid) || (!desc.depth.target.empty() && !step.depth.valid());
+        if (step.broken || step.kind != Kind::Mipmaps) return;
+        if (!technique_.targets[step.targets[0].target].levels || !step.targets[0].subscripts.empty())
+            error(desc.mipmaps.where, "'mipmaps' needs the name of a target that has 'levels'");
+    }
+
+    void noteRead(const Step& step, const Ref& ref) {
+        if (ref.target < FirstOwnTarget || technique_.targets[ref.target].history || !writers_[ref.target].empty())
+            return;
+        const bool cleared =
+            !step.desc->clear.empty() && std::ranges::count(step.targets, ref.target, &Ref::target) > 0;
+        if (!cleared && !shared_.contains(technique_.targets[ref.target].name))
+            early_.emplace_back(ref.target, Text{step.title(), ref.where});
+    }
+
+    void noteWrites(const Step& step) {
+        for (const Ref& ref : step.written()) {
+
+            if (!ref.valid()) continue;
+            writers_[ref.target].push_back(step.desc);
+            definition_.hasState |= ref.target == SceneDepth;
+            technique_.targets[ref.target].lastWriter = static_cast<int>(technique_.steps.size());
+        }
+        if (!step.targets.empty())
+            previous_ = {.target = step.targets[0].target, .lastWritten = !step.targets[0].subscripts.empty()};
+    }
+
+    Step step(const StepDesc& desc) {
+        if (++count_ > limits::steps)
+            throw Error(Error::Cause::InvalidFile, "there are more than " + std::to_string(limits::steps) + " steps",
+                        desc.where);
+        const std::size_t known = diagnostics_.size();
+        Step step{.desc = &desc};
+        identify(step);
+        step.key = step.name + "@" + std::to_string(++namesakes_[step.name]);
+        checkKeys(step);
+        if (!desc.condition.empty()) step.condition = compile(desc.condition);
+        if (!desc.repeat.empty()) step.repeat = compile(desc.repeat);
+        if (step.repeat && step.repeat->slots().empty() && (*step.repeat)({}, 0) < 0)
+            error(desc.repeat.where, "'repeat' cannot be negative");
+        for (const StepDesc& inner : desc.steps) step.steps.push_back(this->step(inner));
+        if (step.kind == Kind::Group) return step;
+
+        definition_.hasState |= desc.once;
+        step.clear.components = compile(desc.clear);
+        step.rect = compile(desc.rect);
+        step.groups = compile(desc.groups);
+        step.channels = channels(desc.channels);
+        for (const BindingDesc& uniform : desc.uniforms) step.uniforms.push_back(source(uniform));
+        inputs(step);
+        targets(step);
+        if (step.kind == Kind::Use) use(step);
+        const Binding* binding =
+            step.hasShader() ? bindStep(definition_, step, macros_, library_, diagnostics_) : nullptr;
+        for (const Input& input : binding ? binding->inputs : step.inputs)
+            if (binding || !step.hasShader() || !input.implied) noteRead(step, input.from);
+        if (step.kind == Kind::Mipmaps) noteRead(step, step.targets[0]);
+        noteWrites(step);
+        step.broken |= (step.hasShader() && !binding) ||
+                       hasErrors({diagnostics_.begin() + static_cast<std::ptrdiff_t>(known), diagnostics_.end()});
+        return step;
+    }
+
+    Definition& definition_;
+    Technique& technique_;
+    Library& library_;
+    Diagnostics& diagnostics_;
+    std::string macros_;
+    std::map<std::string, Ref> names_;
+    std::vector<std::vector<const StepDesc*>> writers_; // So far, for each target.
+    std::vector<std::pair<int, Text>> early_;           // Reads before any write: the target, and the step's title.
+    std::set<std::string> shared_;                      // Chain targets of the compositors used so far.
+    Ref previous_{.target = InputTarget};
+    std::map<std::string, int> namesakes_;
+    int count_ = 0;
+};
+
+} // namespace
+
+void defineSteps(Definition& definition, Technique& technique, const std::vector<StepDesc>& steps, Library& library,
+                 Diagnostics& diagnostics) {
+    StepDefiner(definition, technique, library, diagnostics).run(steps);
+}
+
+} // namespace lacquer::plan

@@ -1,0 +1,196 @@
+#include "regress/reports.hpp"
+
+#include "regress/json_data.hpp"
+
+#include <lacquer/detail/escape.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace lacquer::regress {
+namespace {
+
+struct EmbeddedFile {
+    const char* path;
+    const unsigned char* bytes;
+    std::size_t size;
+};
+
+#include "report_page.inc"
+
+constexpr const char* statusNames[] = {"passed", "approved", "missing", "differs", "broken"};
+constexpr const char* causeNames[] = {"unknown", "effect", "optimizer", "both"};
+constexpr const char* stateNames[] = {"same", "changed", "added", "moved", "dropped", "unknown"};
+
+template <class Enum, std::size_t Count>
+const char* nameOf(Enum value, const char* const (&names)[Count]) {
+    return names[static_cast<std::size_t>(value)];
+}
+
+/// RFC 2397.
+std::string dataUrl(std::string_view png) {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::string url = "data:image/png;base64,";
+    for (std::size_t at = 0; at < png.size(); at += 3) {
+        const std::string_view group = png.substr(at, 3);
+        unsigned bits = 0;
+        for (std::size_t i = 0; i < 3; ++i)
+            bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
+        for (std::size_t i = 0; i < 4; ++i) url += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
+    }
+    return url;
+}
+
+std::vector<std::size_t> worstFirst(const Report& report) {
+    std::vector<std::size_t> order(report.results.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::ranges::sort(order, std::greater{}, [&](std::size_t index) {
+        const Comparison& found = report.results[index].comparison;
+        const Status status = report.results[index].status;
+        const bool beyondMeasure = status == Status::Differs && (!found.measured || found.nanPixels > 0);
+        return std::tuple(status, beyondMeasure, found.flip.mean, found.maxLevels, order.size() - index);
+    });
+    return order;
+}
+
+Data toData(const Comparison& found) {
+    Data data{{"passed", found.passed()}, {"problem", found.problem}};
+    // Frames that cannot be laid over each other are as different as FLIP can say.
+    data["flip"] = {{"mean", found.measured ? found.flip.mean : 1}, {"max", found.measured ? found.flip.max : 1}};
+    if (!found.measured) return data;
+    if (const auto& exposures = found.flip.exposures)
+        data["flip"]["exposures"] = {
+            {"start", exposures->start}, {"stop", exposures->stop}, {"count", exposures->count}};
+    data["differentPixels"] = found.differentPixels;
+    data["wrongPixels"] = found.wrongPixels;
+    data["nanPixels"] = found.nanPixels;
+    data["maxLevels"] = found.maxLevels;
+    data["worst"] = {found.worst.x, found.worst.y};
+    data["psnr"] = found.psnr; // Infinity is written as null.
+    return data;
+}
+
+Data toData(const StepOutcome& step) {
+    return {{"step", step.step},
+            {"target", step.target},
+            {"view", step.view},
+            {"frame", step.frame},
+            {"file", step.where.file},
+            {"line", step.where.line},
+            {"state", nameOf(step.state, stateNames)},
+            {"nanPixels", step.nanPixels}};
+}
+
+Data toData(const Result& result) {
+    Data data{{"name", result.name},         {"status", nameOf(result.status, statusNames)},
+              {"problem", result.problem},   {"findings", findings(result)},
+              {"baseline", result.baseline}, {"seconds", result.seconds}};
+    if (result.comparison.measured) data["comparison"] = toData(result.comparison);
+    if (result.passed()) return data;
+    data["cause"] = nameOf(result.cause, causeNames);
+    if (result.firstChange) data["firstChange"] = toData(result.steps[*result.firstChange]);
+    if (result.firstNan) data["firstNan"] = toData(result.steps[*result.firstNan]);
+    data["approve"] = result.approveCommand;
+    for (const StepOutcome& step : result.steps) data["steps"].push_back(toData(step));
+    return data;
+}
+
+/// Adds what only the page shows.
+void illustrate(Data& data, const Result& result, const Pictures& pictures) {
+    const auto add = [&](Data& to, const char* key, const std::string& png) {
+        if (!png.empty()) to[key] = dataUrl(png);
+    };
+    add(data, "expected", pictures.expected);
+    add(data, "actual", pictures.actual);
+    add(data, "heat", pictures.heat);
+    for (std::size_t index = 0; index < result.steps.size(); ++index) {
+        Data& step = data["steps"][index];
+        add(step, "thumbnail", result.steps[index].thumbnail);
+        step["cells"] = result.steps[index].changedCells;
+        step["first"] = index == result.firstChange;
+    }
+}
+
+std::size_t countOf(const Report& report, Status status) {
+    return static_cast<std::size_t>(std::ranges::count(report.results, status, &Result::status));
+}
+
+enum class Detail : std::uint8_t { Facts, Illustrated };
+
+Data toData(const Report& report, Detail detail) {
+    Data data{{"name", report.name},
+              {"device", report.device},
+              {"passed", std::ranges::all_of(report.results, &Result::passed)}};
+    for (std::size_t status = 0; status < std::size(statusNames); ++status)
+        data["counts"][statusNames[status]] = countOf(report, static_cast<Status>(status));
+    data["unused"] = report.unused;
+    data["cases"] = Data::array();
+    for (const std::size_t index : worstFirst(report)) {
+        Data entry = toData(report.results[index]);
+        if (detail == Detail::Illustrated) illustrate(entry, report.results[index], report.pictures[index]);
+        data["cases"].push_back(std::move(entry));
+    }
+    return data;
+}
+
+std::string attribute(const char* name, std::string_view value) {
+    return std::string(" ") + name + "=\"" + xmlText(value) + "\"";
+}
+
+std::string timeAttribute(double seconds) { return attribute("time", dump(std::round(seconds * 1000) / 1000)); }
+
+/// Calls `visit` with each PNG file of one result.
+template <class Visit>
+void forEachPicture(Result& result, Pictures& pictures, Visit visit) {
+    for (std::string* png : {&pictures.expected, &pictures.actual, &pictures.heat}) visit(*png);
+    for (StepOutcome& step : result.steps) visit(step.thumbnail);
+}
+
+} // namespace
+
+void Report::add(Result result, Pictures shown) {
+    constexpr std::size_t budget = std::size_t{128} << 20;
+    forEachPicture(result, shown, [&](const std::string& png) { pictureBytes += png.size(); });
+    results.push_back(std::move(result));
+    pictures.push_back(std::move(shown));
+    if (pictureBytes <= budget) return;
+    for (std::vector<std::size_t> order = worstFirst(*this); pictureBytes > budget && order.size() > 1;
+         order.pop_back())
+        forEachPicture(results[order.back()], pictures[order.back()], [&](std::string& png) {
+            pictureBytes -= png.size();
+            std::string().swap(png);
+        });
+}
+
+std::string toJson(const Comparison& comparison) { return dump(toData(comparison), 2) + "\n"; }
+
+std::string reportToJson(const Report& report) { return dump(toData(report, Detail::Facts), 2) + "\n"; }
+
+std::string reportToHtml(const Report& report) {
+    constexpr std::string_view marker = "@REPORT@";
+    std::string page(reinterpret_cast<const char*>(embeddedFiles[0].bytes), embeddedFiles[0].size);
+    return page.replace(page.find(marker), marker.size(), insideScript(dump(toData(report, Detail::Illustrated))));
+}
+
+std::string reportToJunit(const Report& report) {
+    std::string cases;
+    double seconds = 0;
+    for (const std::size_t index : worstFirst(report)) {
+        const Result& result = report.results[index];
+        seconds += result.seconds;
+        cases += "    <testcase" + attribute("classname", report.name) + attribute("name", result.name) +
+                 timeAttribute(result.seconds);
+        const std::string element = result.status == Status::Broken ? "error" : "failure";
+        cases += result.passed() ? "/>\n"
+                                 : "><" + element + attribute("message", result.problem) + ">" +
+                                       xmlText(result.message()) + "</" + element + "></testcase>\n";
+    }
+    const std::string totals =
+        attribute("name", report.name) + attribute("tests", std::to_string(report.results.size())) +
+        attribute("failures", std::to_string(countOf(report, Status::Missing) + countOf(report, Status::Differs))) +
+        attribute("errors", std::to_string(countOf(report, Status::Broken))) + timeAttribute(seconds);
+    return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites" + totals + ">\n  <testsuite" + totals + ">\n" +
+           cases + "  </testsuite>\n</testsuites>\n";
+}
+
+} // namespace lacquer::regress

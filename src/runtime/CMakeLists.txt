@@ -1,0 +1,38 @@
+# Plans chains that are already checked, and runs them. It reads no JSON, no GLSL text and no picture file.
+find_package(FastFloat CONFIG REQUIRED)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+file(GLOB_RECURSE builtins CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/compositors/* ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*)
+list(JOIN builtins "\n" lines)
+file(CONFIGURE OUTPUT ${generated}/builtins.txt CONTENT "${lines}\n")
+list(TRANSFORM builtins PREPEND ${PROJECT_SOURCE_DIR}/)
+add_custom_command(
+    OUTPUT ${generated}/builtins.inc
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIST=${generated}/builtins.txt
+            -DOUTPUT=${generated}/builtins.inc -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
+    DEPENDS ${builtins} ${generated}/builtins.txt ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
+    COMMENT "Embedding the built-in files"
+    VERBATIM)
+
+# The library's loader has no globals, and its entry points are renamed, so that a host can have a glad of its own.
+lacquer_generate_glad(${generated}/glad
+    "GL_KHR_debug;GL_ARB_clip_control;GL_ARB_get_program_binary;GL_ARB_invalidate_subdata;GL_ARB_texture_storage" --mx)
+foreach(entry LoadGLContext LoadGLContextUserPtr LoadGLES2Context LoadGLES2ContextUserPtr)
+    list(APPEND gladNames glad${entry}=lacquer${entry})
+endforeach()
+set_source_files_properties(${generated}/glad/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
+
+add_library(lacquer_runtime_headers INTERFACE)
+target_include_directories(lacquer_runtime_headers INTERFACE . include)
+target_link_libraries(lacquer_runtime_headers INTERFACE glm::glm)
+
+lacquer_sources(sources base model shader plan gl render)
+add_library(lacquer_runtime OBJECT ${sources} ${generated}/builtins.inc ${generated}/glad/src/gl.c)
+lacquer_target(lacquer_runtime)
+target_include_directories(lacquer_runtime PRIVATE ${generated} ../compiler)
+target_include_directories(lacquer_runtime SYSTEM PRIVATE ${generated}/glad/include)
+target_compile_definitions(lacquer_runtime PRIVATE ${gladNames} LACQUER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(lacquer_runtime
+    PRIVATE lacquer_runtime_headers FastFloat::fast_float spirv-cross-glsl spirv-cross-core)

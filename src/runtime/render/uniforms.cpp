@@ -1,0 +1,124 @@
+// Where the numbers of a uniform come from, each frame: listeners, expressions and built-in values.
+
+#include "render/scheduler.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+#include <glm/matrix.hpp>
+
+namespace lacquer::render {
+namespace {
+
+using plan::Builtin;
+
+class Event final : public StepEvent {
+public:
+    Event(Prepared& prepared, const plan::Node& node) : prepared_(prepared), node_(node) {}
+
+    [[nodiscard]] int index() const override { return node_.index; }
+
+    void set(std::string_view uniform, const Value& value) override {
+        const auto refuse = [&](const std::string& why) {
+            throw Error(Error::Cause::BadRequest, "step " + quote(node_.name) + why);
+        };
+        const int found = indexOf(node_.uniforms, uniform);
+        if (found < 0 && node_.binding && indexOf(node_.binding->module->unusedUniforms, uniform) >= 0) return;
+        if (found < 0) refuse(" has no uniform " + quote(uniform) + suggestion(uniform, namesOf(node_.uniforms)));
+        const plan::UniformSource& source = node_.uniforms[found];
+        if (source.builtin == Builtin::Resolution || source.builtin == Builtin::TexelSize)
+            refuse(": the plan depends on " + quote(uniform) + ", so it cannot be set");
+        if (value.numbers().size() != source.count())
+            refuse(": " + quote(uniform) + " takes " + counted(source.count(), "number"));
+        prepared_.overrides.insert(prepared_.overrides.begin(), {&node_, &source, value}); // The latest counts.
+    }
+
+private:
+    Prepared& prepared_;
+    const plan::Node& node_;
+};
+
+} // namespace
+
+void Scheduler::notify(const plan::Pass& pass, StepListener ChainUse::Listeners::* which) {
+    prepared_.overrides.clear();
+    for (const int index : pass.nodes) {
+        const plan::Node& node = graph_.nodes[index];
+        const auto listeners =
+            node.listened ? prepared_.uses[graph_.instances[node.instance].use]->listeners(node.step->name) : nullptr;
+        if (!listeners || !((*listeners).*which)) continue;
+        Event event(prepared_, node);
+        gpu_.finishDispatches();
+        ((*listeners).*which)(event);
+        gpu_.state.forget();
+    }
+}
+
+CameraState Scheduler::cameraOf(const plan::Node& node) const {
+    const CameraTrack& track = view_.cameraFor(node);
+    return node.cubeFace ? track.cubeFace(node.layer) : track.state();
+}
+
+void Scheduler::builtin(const plan::Node& node, Builtin which) {
+    std::vector<double>& out = prepared_.numbers;
+    const Frame& frame = engine_.frame;
+    const Extent size = graph_[node.firstWrite().value].desc.size;
+    switch (which) {
+    case Builtin::Time: return out.assign({frame.timeSeconds});
+    case Builtin::DeltaTime: return out.assign({*frame.deltaSeconds});
+    case Builtin::Frame: return out.assign({1.0 * *frame.index});
+    case Builtin::Date: return out.assign(&frame.date.x, &frame.date.x + 4);
+    case Builtin::HistoryValid: return out.assign({prepared_.historyValid[node.instance] ? 1.0 : 0.0});
+    case Builtin::Resolution: return out.assign({1.0 * size.width, 1.0 * size.height});
+    case Builtin::TexelSize: return out.assign({1.0 / size.width, 1.0 / size.height});
+    case Builtin::Layer: return out.assign({1.0 * node.layer});
+    default: break;
+    }
+    const CameraState camera = cameraOf(node);
+    const auto matrix = [&](const glm::mat4& value) { out.assign(&value[0].x, &value[0].x + 16); };
+    switch (which) {
+    case Builtin::View: return matrix(camera.view);
+    case Builtin::Projection: return matrix(camera.projection);
+    case Builtin::InverseView: return matrix(glm::inverse(camera.view));
+    case Builtin::InverseProjection: return matrix(glm::inverse(camera.projection));
+    case Builtin::PreviousView: return matrix(camera.previousView);
+    case Builtin::PreviousProjection: return matrix(camera.previousProjection);
+    case Builtin::CameraPosition: return out.assign(&camera.position.x, &camera.position.x + 3);
+    case Builtin::CameraNear: return out.assign({camera.nearPlane});
+    case Builtin::CameraFar: return out.assign({camera.farPlane});
+    case Builtin::CameraJitter: return out.assign({camera.jitter.x, camera.jitter.y});
+    case Builtin::DepthToClip:
+        return out.assign({camera.zeroToOneDepth ? 1.0 : 2.0, camera.zeroToOneDepth ? 0.0 : -1.0});
+    default: return out.assign({camera.reversedDepth ? 0.0 : 1.0});
+    }
+}
+
+std::span<const double> Scheduler::numbers(const plan::Node& node, const plan::UniformSource& source) {
+    for (const Prepared::Override& given : prepared_.overrides)
+        if (given.node == &node && given.source == &source) return given.value.numbers();
+    std::vector<double>& out = prepared_.numbers;
+    out.clear();
+    if (source.builtin != Builtin::None) builtin(node, source.builtin);
+    for (const plan::Expression& component : source.components) {
+        const double number = graph_.evaluate({&component, node.instance, node.index});
+        out.push_back(source.toLinear && out.size() % 4 < 3 ? srgbToLinear(number) : number);
+    }
+    return out;
+}
+
+} // namespace lacquer::render
+
+namespace lacquer {
+
+Texture DrawContext::input(std::string_view name) const {
+    const int found = indexOf(inputs, name);
+    return found < 0 ? Texture{} : inputs[found].texture;
+}
+
+const Value& DrawContext::value(std::string_view name) const {
+    static const Value none;
+    if (const int found = indexOf(uniforms, name); found >= 0) return uniforms[found].value;
+    const int found = indexOf(args.values, name);
+    return found < 0 ? none : args.values[found].value;
+}
+
+} // namespace lacquer

@@ -1,0 +1,238 @@
+#include "render/use.hpp"
+
+#include "base/errors.hpp"
+#include "format/params.hpp"
+#include "render/view.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+namespace lacquer::render {
+namespace {
+
+// The compositor, and each that it uses.
+void forEachTechnique(const plan::Definition& definition, std::set<const plan::Definition*>& seen,
+                      const std::function<void(const plan::Technique&)>& visit) {
+    if (!seen.insert(&definition).second) return;
+    for (const plan::Technique& technique : definition.techniques) {
+        visit(technique);
+        plan::forEachStep(technique.steps, [&](const plan::Step& step) {
+            if (step.used) forEachTechnique(*step.used, seen, visit);
+        });
+    }
+}
+
+} // namespace
+
+ChainUse::ChainUse(Engine& engine, View* view, const UseDesc& desc,
+                   const std::shared_ptr<const plan::Definition>& definition,
+                   const std::function<bool(const std::string&)>& isTexture, Diagnostics& diagnostics)
+    : engine_(engine), view_(nullptr), source_(desc.use), name_(desc.name),
+      key_("use" + std::to_string(++engine.nextUseId)), enabled_(desc.enabled) {
+    if (name_.empty()) name_ = pathToUtf8(pathFromUtf8(format::Sources::beside(desc.use)).stem());
+    loaded = carriedTo(definition);
+    for (const NamedValue& param : desc.params) {
+        try {
+            assign(param.name.text, param.value, param.name.where, isTexture);
+        } catch (const Error& error) {
+            append(diagnostics, error.diagnostics());
+        }
+    }
+    view_ = view;
+}
+
+ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const plan::Definition>& definition) const {
+    const CompositorDesc& desc = definition->desc;
+    Loaded next{definition, definition->defaults, std::vector<plan::ImageSource>(desc.images.size()),
+                std::vector<bool>(desc.params.size())};
+    for (int old = 0; old < std::ssize(loaded.changed); ++old) {
+        const int param = indexOf(desc.params, compositor().params[old].name.text);
+        if (param < 0 || !loaded.changed[old]) continue;
+        const std::span<double> into =
+            std::span(next.slots).subspan(definition->paramSlots[param], format::numberCount(desc.params[param]));
+        next.changed[param] =
+            !format::assignParam(desc.params[param], format::paramValue(compositor().params[old], numbers(old)), into);
+    }
+    for (std::size_t old = 0; old < loaded.images.size(); ++old)
+        if (const int image = indexOf(desc.images, compositor().images[old].name.text); image >= 0)
+            next.images[image] = loaded.images[old];
+    return next;
+}
+
+std::span<double> ChainUse::numbers(int param) {
+    return std::span(loaded.slots)
+        .subspan(loaded.definition->paramSlots[param], format::numberCount(compositor().params[param]));
+}
+
+std::span<const double> ChainUse::numbers(int param) const { return const_cast<ChainUse*>(this)->numbers(param); }
+
+void ChainUse::replan() const {
+    if (view_) view_->dropPlans();
+}
+
+Error ChainUse::unknown(std::string_view param, const Location& where) const {
+    std::vector<std::string> known = namesOf(compositor().params);
+    for (const ImageDesc& image : compositor().images) known.push_back(image.name.text);
+    const std::string hint = suggestion(param, known);
+    return {causeAt(where),
+            quote(name_) + " has no param " + quote(param) +
+                (hint.empty() && !known.empty() ? "; it has " + join(known) : hint),
+            where};
+}
+
+void ChainUse::assign(std::string_view param, const Value& value, const Location& where,
+                      const std::function<bool(const std::string&)>& isTexture) {
+    if (const int index = indexOf(compositor().params, param); index >= 0) {
+        if (const auto problem = format::assignParam(compositor().params[index], value, numbers(index)))
+            throw Error(causeAt(where), "in " + quote(name_) + ", " + *problem, where);
+        loaded.changed[index] = true;
+        return;
+    }
+    const int image = indexOf(compositor().images, param);
+    if (image < 0) throw unknown(param, where);
+    const Text& held = loaded.images[image].name;
+    if (value.isText() && !value.text().empty() && value.text() == held.text && where == held.where) return;
+    const Text source{value.text(), where};
+    if (!isTexture(source.text)) {
+        if (!pathFromUtf8(source.text).has_extension())
+            throw Error(causeAt(where),
+                        "image " + quote(param) +
+                            " takes a picture file, or the name of a texture target or host texture, not " +
+                            quote(value.toString()),
+                        where);
+        engine_.library.refresh();
+        (void)engine_.library.picture(compositor().images[image], source, compositor().inputSpace);
+    }
+    const plan::ImageSource before = std::exchange(loaded.images[image], {source, isTexture(source.text)});
+    try {
+        if (view_) view_->checkHost(*this);
+    } catch (const Error&) {
+        loaded.images[image] = before;
+        throw;
+    }
+    replan();
+}
+
+Use& ChainUse::set(std::string_view param, const Value& value) {
+    assign(param, value, {}, [this](const std::string& texture) { return engine_.isTextureName(texture); });
+    return *this;
+}
+
+Value ChainUse::get(std::string_view param) const {
+    if (const int index = indexOf(compositor().params, param); index >= 0) return numbers(index);
+    const int image = indexOf(compositor().images, param);
+    if (image < 0) throw unknown(param, {});
+    return (loaded.images[image].name.empty() ? compositor().images[image].file : loaded.images[image].name).text;
+}
+
+Use& ChainUse::reset(std::string_view param) {
+    if (const int index = indexOf(compositor().params, param); index >= 0) {
+        std::copy_n(loaded.definition->defaults.begin() + loaded.definition->paramSlots[index], numbers(index).size(),
+                    numbers(index).begin());
+        loaded.changed[index] = false;
+        return *this;
+    }
+    const int image = indexOf(compositor().images, param);
+    if (image < 0) throw unknown(param, {});
+    loaded.images[image] = {};
+    replan();
+    return *this;
+}
+
+UseDesc ChainUse::describe() const {
+    UseDesc desc{source_, name_, enabled_};
+    for (int index = 0; index < std::ssize(compositor().params); ++index) {
+        const ParamDesc& param = compositor().params[index];
+        const std::span<const double> own = numbers(index);
+        if (!std::equal(own.begin(), own.end(),
+                        loaded.definition->defaults.begin() + loaded.definition->paramSlots[index]))
+            desc.params.push_back({param.name.text, format::paramValue(param, own)});
+    }
+    for (std::size_t index = 0; index < loaded.images.size(); ++index)
+        if (const Text& image = loaded.images[index].name; !image.empty())
+            desc.params.push_back({{compositor().images[index].name.text, image.where}, image.text});
+    return desc;
+}
+
+Use& ChainUse::setEnabled(bool enabled) {
+    if (std::exchange(enabled_, enabled) == enabled || !view_) return *this;
+    view_->forget(*this);
+    replan();
+    return *this;
+}
+
+Use& ChainUse::expose(std::string_view target) {
+    std::vector<std::string> known;
+    for (const plan::Technique& technique : loaded.definition->techniques)
+        std::ranges::copy(namesOf(technique.targets), std::back_inserter(known));
+    if (std::ranges::count(known, target) == 0)
+        throw Error(Error::Cause::BadRequest,
+                    quote(name_) + " has no target " + quote(target) + suggestion(target, known));
+    if (exposed_.emplace(target, plan::exposedKey(key_, target)).second) replan();
+    return *this;
+}
+
+Texture ChainUse::texture(std::string_view target) const {
+    const auto found = exposed_.find(target);
+    if (found == exposed_.end())
+        throw Error(Error::Cause::BadRequest,
+                    "call expose(\"" + std::string(target) + "\") before asking " + quote(name_) + " for its texture");
+    return view_ ? view_->heldTexture(found->second) : Texture{};
+}
+
+Use& ChainUse::listen(std::string_view step, StepListener Listeners::* which, StepListener listener) {
+    std::vector<std::string> known;
+    std::set<const plan::Definition*> seen;
+    forEachTechnique(*loaded.definition, seen, [&](const plan::Technique& technique) {
+        plan::forEachStep(technique.steps, [&](const plan::Step& each) { known.push_back(each.name); });
+    });
+    if (std::ranges::count(known, step) == 0)
+        throw Error(Error::Cause::BadRequest, quote(name_) + " has no step " + quote(step) + suggestion(step, known));
+    const std::string key(step);
+    const bool had = listeners_.contains(key);
+    Listeners both = had ? *listeners_[key] : Listeners{};
+    both.*which = std::move(listener);
+    if (both.before || both.after)
+        listeners_[key] = std::make_shared<const Listeners>(std::move(both));
+    else
+        listeners_.erase(key);
+    if (had != listeners_.contains(key)) replan();
+    return *this;
+}
+
+Use& ChainUse::beforeStep(std::string_view step, StepListener listener) {
+    return listen(step, &Listeners::before, std::move(listener));
+}
+
+Use& ChainUse::afterStep(std::string_view step, StepListener listener) {
+    return listen(step, &Listeners::after, std::move(listener));
+}
+
+std::shared_ptr<const ChainUse::Listeners> ChainUse::listeners(const std::string& step) const {
+    const auto found = listeners_.find(step);
+    return found == listeners_.end() ? nullptr : found->second;
+}
+
+plan::UseInput ChainUse::input() const {
+    plan::UseInput result{loaded.definition, name_, key_, loaded.slots, loaded.images};
+    for (const auto& entry : exposed_) result.exposed.push_back(entry.first);
+    for (const auto& entry : listeners_) result.listened.insert(entry.first);
+    return result;
+}
+
+void checkInheritance(std::span<const std::shared_ptr<ChainUse>> uses, std::size_t first, Diagnostics& diagnostics) {
+    for (std::size_t at = first; at < uses.size(); ++at)
+        for (const Text& name : uses[at]->loaded.definition->techniques.front().inherits) {
+            bool written = false;
+            std::set<const plan::Definition*> seen;
+            for (const auto& earlier : uses.first(at))
+                forEachTechnique(*earlier->loaded.definition, seen, [&](const plan::Technique& technique) {
+                    const int target = indexOf(technique.targets, name.text);
+                    written |= target >= 0 && technique.targets[target].scope == Scope::Chain;
+                });
+            if (!written)
+                diagnostics.push_back({name.where, quote(uses[at]->name()) + " reads the chain target " +
+                                                       quote(name.text) + ", which no compositor before it has"});
+        }
+}
+
+} // namespace lacquer::render

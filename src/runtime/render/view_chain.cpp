@@ -1,0 +1,123 @@
+// The view as a chain: loading, ordering and reloading its uses.
+
+#include "base/errors.hpp"
+#include "render/view.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+namespace lacquer::render {
+
+void View::checkHost(const ChainUse& use) {
+    plan::ViewInput input = hostInput();
+    input.uses = {use.input()};
+    plan::checkHost(input, engine_.device, engine_.library);
+}
+
+// Gives the new uses, as they would stand after the first `position` of the chain.
+std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs, std::size_t position) {
+    if (position + descs.size() > limits::steps)
+        throw Error(Error::Cause::BadRequest, "a chain has at most " + counted(limits::steps, "compositor"));
+    engine_.library.refresh();
+    std::vector<std::shared_ptr<ChainUse>> loaded;
+    Diagnostics diagnostics;
+    bool filesAreFine = true;
+    for (const UseDesc& desc : descs) {
+        try {
+            Diagnostics params;
+            const auto isTexture = [this](const std::string& name) { return engine_.isTextureName(name); };
+            loaded.push_back(std::make_shared<ChainUse>(engine_, this, desc, engine_.library.compositor(desc.use),
+                                                        isTexture, params));
+            if (!params.empty()) plan::throwErrors(params, causeAt(params[0].where));
+            checkHost(*loaded.back());
+        } catch (const Error& error) {
+            append(diagnostics, error.diagnostics());
+            filesAreFine &= error.cause() != Error::Cause::InvalidFile;
+        }
+    }
+    plan::throwErrors(diagnostics, filesAreFine ? Error::Cause::BadRequest : Error::Cause::InvalidFile);
+    if (std::ranges::any_of(
+            loaded, [](const auto& use) { return !use->loaded.definition->techniques.front().inherits.empty(); })) {
+        std::vector chain(uses_.begin(), uses_.begin() + static_cast<std::ptrdiff_t>(position));
+        chain.insert(chain.end(), loaded.begin(), loaded.end());
+        checkInheritance(chain, position, diagnostics);
+        plan::throwErrors(diagnostics);
+    }
+    return loaded;
+}
+
+Use& View::insert(std::size_t position, const UseDesc& use) {
+    position = std::min(position, uses_.size());
+    const std::shared_ptr<ChainUse> added = load({&use, 1}, position).front();
+    uses_.insert(uses_.begin() + static_cast<std::ptrdiff_t>(position), added);
+    dropPlans();
+    return *added;
+}
+
+void View::assign(const std::vector<UseDesc>& uses) {
+    for (const auto& old : std::exchange(uses_, load(uses, 0))) {
+        forget(*old);
+        old->detach();
+    }
+    dropPlans();
+}
+
+std::size_t View::positionOf(const Use& use) const {
+    const auto found = std::ranges::find_if(uses_, [&](const auto& each) { return each.get() == &use; });
+    if (found == uses_.end()) throw Error(Error::Cause::BadRequest, "that use is not in this chain");
+    return static_cast<std::size_t>(found - uses_.begin());
+}
+
+void View::remove(const Use& use) {
+    const auto position = uses_.begin() + static_cast<std::ptrdiff_t>(positionOf(use));
+    forget(**position);
+    (*position)->detach();
+    uses_.erase(position);
+    dropPlans();
+}
+
+void View::move(const Use& use, std::size_t position) {
+    const auto from = uses_.begin() + static_cast<std::ptrdiff_t>(positionOf(use));
+    const auto to = uses_.begin() + static_cast<std::ptrdiff_t>(std::min(position, uses_.size() - 1));
+    if (from < to)
+        std::rotate(from, from + 1, to + 1);
+    else
+        std::rotate(to, from, from + 1);
+    dropPlans();
+}
+
+Use& View::at(std::size_t position) const {
+    if (position >= uses_.size())
+        throw Error(Error::Cause::BadRequest, "the chain has only " + counted(uses_.size(), "use"));
+    return *uses_[position];
+}
+
+Use* View::find(std::string_view name) const {
+    const auto found = std::ranges::find_if(uses_, [&](const auto& use) { return use->name() == name; });
+    return found == uses_.end() ? nullptr : found->get();
+}
+
+void View::reload(Diagnostics& diagnostics) {
+    Diagnostics found;
+    std::vector<ChainUse::Loaded> others;
+    for (const auto& use : uses_) {
+        std::shared_ptr<const plan::Definition> definition = engine_.library.load(use->source(), found);
+        others.push_back(definition ? use->carriedTo(definition) : use->loaded);
+    }
+    std::list<std::shared_ptr<Prepared>> otherPlans;
+    const auto swap = [&] {
+        for (std::size_t at = 0; at < uses_.size(); ++at) std::swap(uses_[at]->loaded, others[at]);
+        plans_.swap(otherPlans);
+    };
+    swap();
+    try {
+        for (const auto& use : uses_) checkHost(*use);
+        if (active_) prepare();
+
+    } catch (const Error& error) {
+        append(found, error.diagnostics());
+        swap();
+    }
+    append(diagnostics, found);
+}
+
+} // namespace lacquer::render

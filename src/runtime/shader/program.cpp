@@ -1,0 +1,381 @@
+#include "shader/program.hpp"
+
+#include "base/formats.hpp"
+#include "shader/pixel_code.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+namespace lacquer::shader {
+namespace {
+
+using std::to_string;
+
+std::string vec4Of(Scalar scalar) { return Shape{scalar, 4}.name(); }
+std::string textureName(int index) { return "lqTexture" + to_string(index); }
+std::string resultName(int unit, int output) { return "lqResult" + to_string(unit) + "_" + to_string(output); }
+std::string portName(const std::string& prefix, const Port& port) { return prefix + to_string(port.id); }
+
+// An `out` that nothing writes is 0 on every device.
+std::string declareZero(const Shape& shape, const std::string& name) {
+    const std::string zero = Shape{shape.scalar, shape.rows, shape.columns}.name() + "(0)";
+    const std::string value =
+        shape.length == 0 ? zero : shape.name() + "(" + join(std::vector(shape.length, zero)) + ")";
+    return shape.name() + " " + name + " = " + value + ";\n";
+}
+
+// One stage's text, gathered in its three parts.
+class StageText {
+public:
+    std::string globals;
+    std::string main;
+
+    /// Declares the module's ports, and gives its code.
+    void addUnit(const Module& module, const UnitOptions& options) {
+        for (const auto* ports : {&module.inputs, &module.ports})
+            for (const Port& port : *ports) globals += declareZero(port.shape, portName(options.prefix, port));
+        if (module.stage == Stage::Fragment) globals += "vec4 " + options.prefix + "fragCoord;\n";
+        if (module.stage == Stage::Vertex)
+            globals += "vec4 " + options.prefix + "position = vec4(0.0);\nfloat " + options.prefix + "pointSize;\n";
+        if (options.discardToFlag) globals += "bool " + options.prefix + "discarded = false;\n";
+        const UnitText text = emitUnit(module, options);
+        globals += text.code;
+        extensions_.insert(text.extensions.begin(), text.extensions.end());
+    }
+
+    void require(const std::string& extension) { extensions_.insert(extension); }
+    [[nodiscard]] const std::set<std::string>& extensions() const { return extensions_; }
+    void line(const std::string& statement) { main += "    " + statement + ";\n"; }
+
+    [[nodiscard]] std::string finish(Dialect dialect) const {
+        std::string text = "#version " + to_string(dialect.version) + (dialect.es ? " es\n" : " core\n");
+        for (const std::string& extension : extensions_) text += "#extension " + extension + " : require\n";
+        if (dialect.es) text += "precision highp float;\nprecision highp int;\n";
+        return text + globals + "void main() {\n" + main + "}\n";
+    }
+
+private:
+    std::set<std::string> extensions_;
+};
+
+std::string groupLayout(int x, int y, int z) {
+    return "layout(local_size_x = " + to_string(x) + ", local_size_y = " + to_string(y) +
+           ", local_size_z = " + to_string(z) + ") in;\n";
+}
+
+std::string declareSampler(const SamplerType& type, int index) {
+    return "uniform highp " + type.name() + " " + textureName(index) + ";\n";
+}
+
+class Generator {
+public:
+    Generator(const ProgramSpec& spec, Dialect dialect) : spec_(spec), dialect_(dialect) {}
+
+    ProgramText run() {
+        const bool draws = spec_.kind == ProgramSpec::Kind::Draw;
+        const std::shared_ptr<const Module>& last = spec_.units.back().module;
+        if (draws && !spec_.ownVertices && !(last && last->rasterState)) relayRoom_ = dialect_.relayed;
+        interpolates_ = relayRoom_ > 0;
+        declareUniform("lqOrigin", {Scalar::Int, 2});
+        declareUniform("lqSize", {Scalar::Int, 2});
+        declareUniform("lqQuad", {Scalar::Float, 4});
+        declareUniform("lqClip", {Scalar::Int, 4});
+        for (int index = 0; index < std::ssize(spec_.textures); ++index) {
+            text_.samplers.push_back(textureName(index));
+            pixel_.globals += declareSampler(spec_.textures[index].type, index);
+        }
+        if (spec_.kind == ProgramSpec::Kind::Compute)
+            compute(spec_.units.front());
+        else
+            quad();
+        if (draws) text_.stages.emplace_back(Stage::Vertex, vertex_.finish(dialect_));
+        text_.stages.emplace_back(draws ? Stage::Fragment : Stage::Compute, pixel_.finish(dialect_));
+        return std::move(text_);
+    }
+
+private:
+    // Gives the pixel stage a global of that name, fed through a flat varying, if that is faster and there is room.
+    bool relay(const std::string& name, const Shape& shape) {
+        const int components = shape.columns * (shape.rows == 3 ? 4 : shape.rows);
+        if (shape.length > 0 || components > relayRoom_) return false;
+        relayRoom_ -= components;
+        const std::string carrier =
+            Shape{shape.scalar == Scalar::Bool ? Scalar::Int : shape.scalar, shape.rows, shape.columns}.name();
+        vertex_.globals +=
+            "uniform " + shape.name() + " " + name + "Given;\nflat out " + carrier + " " + name + "Relayed;\n";
+        vertex_.line(name + "Relayed = " + carrier + "(" + name + "Given)");
+        pixel_.globals += "flat in " + carrier + " " + name + "Relayed;\n" + shape.name() + " " + name + ";\n";
+        pixel_.line(name + " = " + shape.name() + "(" + name + "Relayed)");
+        text_.uniforms.push_back({name + "Given", shape});
+        return true;
+    }
+
+    void declareUniform(const std::string& name, const Shape& shape) {
+        if (relay(name, shape)) return;
+        pixel_.globals += "uniform " + shape.name() + " " + name + ";\n";
+        text_.uniforms.push_back({name, shape});
+    }
+
+    // gl_FragCoord hides two uniforms, which flip it. Rounded to its pixel, the varying is exactly the same.
+    std::string interpolatedCentre() {
+        const std::string qualifier = dialect_.es ? "" : "noperspective ";
+        vertex_.globals += qualifier + "out vec2 lqPlace;\n";
+        vertex_.line("lqPlace = lqQuadGiven.xy + lqUv * lqQuadGiven.zw");
+        pixel_.globals += qualifier + "in vec2 lqPlace;\n";
+        return "floor(lqPlace) + 0.5";
+    }
+
+    void compute(const UnitSpec& unit) {
+        const auto [x, y, z] = unit.module->groupSize;
+        pixel_.globals += groupLayout(x, y, z);
+        pixel_.addUnit(*unit.module, options("u0_", *unit.module, unit.sources));
+        pixel_.line("u0_main()");
+    }
+
+    void quad() {
+        pixel_.globals += pixelFunctions();
+        if (spec_.readsTarget) pixel_.require("GL_EXT_shader_framebuffer_fetch");
+        if (spec_.kind == ProgramSpec::Kind::Dispatch) {
+            pixel_.globals += groupLayout(dispatchGroup[0], dispatchGroup[1], 1);
+            pixel_.line("ivec2 lqPixel = ivec2(gl_GlobalInvocationID.xy) + lqClip.xy");
+            pixel_.line("if (any(greaterThanEqual(lqPixel, lqClip.zw))) return");
+            pixel_.line("vec2 lqCentre = vec2(lqPixel) + 0.5");
+        } else {
+
+            // One triangle covers the viewport with no seam; an author's vertex shader gets the real corners.
+            vertex_.line(std::string("vec2 lqUv = vec2(gl_VertexID & 1, gl_VertexID >> 1)") +
+                         (spec_.ownVertices ? "" : " * 2.0"));
+            vertex_.line(std::string("gl_Position = vec4(lqUv * 2.0 - 1.0, ") + (spec_.reversedDepth ? "-1.0" : "1.0") +
+                         ", 1.0)");
+            pixel_.line("vec2 lqCentre = " +
+                        (interpolates_ ? interpolatedCentre() : "gl_FragCoord.xy - vec2(lqOrigin)"));
+            pixel_.line("ivec2 lqPixel = ivec2(lqCentre)");
+        }
+        // A division, unlike a product with the inverse, is exact where it can be: the middle pixel is at 0.5.
+        pixel_.line(spec_.rectangle ? "vec2 lqUv = (lqCentre - lqQuad.xy) / lqQuad.zw"
+                                    : "vec2 lqUv = lqCentre / lqQuad.zw");
+        for (int index = 0; index < std::ssize(spec_.units); ++index) unit(index);
+        for (int index = 0; index < std::ssize(spec_.outputs); ++index) output(index);
+    }
+
+    void output(int index) {
+        const Source& from = spec_.outputs[index];
+        const FormatInfo& format = info(spec_.units[from.index].results[from.output].format);
+        const Scalar scalar = scalarOf(format.format);
+        const std::string name = "lqOutput" + to_string(index);
+        const std::string value = resultName(from.index, from.output);
+        if (format.isDepth()) {
+            pixel_.line("gl_FragDepth = " + value + ".r");
+        } else if (spec_.kind == ProgramSpec::Kind::Draw) {
+            pixel_.globals += "layout(location = " + to_string(index) + (spec_.readsTarget ? ") inout " : ") out ") +
+                              vec4Of(scalar) + " " + name + ";\n";
+            // Mesa drops a store of what was just fetched, and llvmpipe then writes rubbish. The origin is 0 here.
+            pixel_.line(name + " = " + value + (spec_.readsTarget ? " + float(lqOrigin.x)" : ""));
+        } else {
+            const std::string type = vec4Of(scalar).substr(0, scalar == Scalar::Float ? 0 : 1) + "image2D ";
+            pixel_.globals += "layout(binding = " + to_string(index) + ", " + std::string(format.imageLayout) +
+                              ") writeonly uniform " + type + name + ";\n";
+            pixel_.line("imageStore(" + name + ", lqPixel + lqOrigin, " + value + ")");
+        }
+    }
+
+    // Alpha that only passed through from a target of the same format is already on one of its levels.
+    [[nodiscard]] std::string storedResult(const Source& source) const {
+        const UnitSpec& unit = spec_.units[source.index];
+        const Format format = unit.results[source.output].format;
+        const std::string name = resultName(source.index, source.output);
+        const bool passes =
+            unit.module && unit.module->alphaFrom >= 0 && unit.results[0].base.kind == Source::Kind::None;
+        const Source alpha = passes ? unit.sources[unit.module->alphaFrom] : Source{};
+        if (alpha.kind != Source::Kind::Result || spec_.units[alpha.index].results[alpha.output].format != format)
+            return stored(name, format);
+        return masked(stored(name, format), name, colorChannels);
+    }
+
+    [[nodiscard]] std::string read(const Source& source) const {
+        if (source.kind == Source::Kind::Result) return storedResult(source);
+        if (source.kind == Source::Kind::Target) return "lqOutput0";
+        if (source.kind == Source::Kind::Sampled) return "texture(" + textureName(source.index) + ", lqUv)";
+        std::vector<std::string> samples(spec_.textures[source.index].samples);
+        for (std::size_t sample = 0; sample < samples.size(); ++sample)
+            samples[sample] = "texelFetch(" + textureName(source.index) + ", lqPixel, " + to_string(sample) + ")";
+        return samples.size() == 1 ? samples[0]
+                                   : "((" + join(samples, " + ") + ") / " + to_string(samples.size()) + ".0)";
+    }
+
+    UnitOptions options(const std::string& prefix, const Module& module, std::span<const Source> sources) {
+        UnitOptions result{prefix, dialect_};
+        for (std::size_t at = 0; at < module.samplers.size(); ++at) {
+            SamplerBinding& binding = result.samplers.emplace_back();
+            if (sources[at].sameSize && module.stage != Stage::Vertex) binding.size = "lqSize";
+            if (sources[at].kind == Source::Kind::Sampled) {
+                binding.texture = textureName(sources[at].index);
+                continue;
+            }
+            binding.value = prefix + "read" + to_string(at);
+            pixel_.globals += "vec4 " + binding.value + ";\n";
+            pixel_.line(binding.value + " = " + read(sources[at]));
+        }
+        for (const Uniform& uniform : module.uniforms) {
+            const std::string name = prefix + to_string(uniform.id) + uniform.member;
+            if (uniform.member.empty() && relay(name, uniform.shape))
+                result.declared.insert(uniform.id);
+            else
+                text_.uniforms.push_back({name, uniform.shape});
+        }
+        return result;
+    }
+
+    void vertexShader(StageText& stage, const Module& module, const UnitOptions& unit) {
+        stage.addUnit(module, unit);
+        for (const Port& input : module.inputs) {
+            const std::string value =
+                input.name == "position" ? "vec4(lqUv * 2.0 - 1.0, 0.0, 1.0)" : "vec4(lqUv, 0.0, 1.0)";
+            stage.line(portName(unit.prefix, input) + " = " + input.shape.name() + "(" + value + ")");
+        }
+        stage.line(unit.prefix + "main()");
+    }
+
+    // Gives the value of the fragment shader's input, through a real varying if there is a real vertex stage.
+    std::string varying(const Port& input, const UnitSpec& unit, const std::string& vertexPrefix, bool real) {
+        const int port = unit.vertex ? indexOf(unit.vertex->ports, input.name) : -1;
+        std::string value = port >= 0 ? portName(vertexPrefix, unit.vertex->ports[port]) : "lqUv";
+        if (!real) return value;
+        std::string name = "lqVarying" + to_string(input.id);
+        const std::string qualifier = dialect_.es && input.interpolation != "flat " ? "" : input.interpolation;
+        vertex_.globals += qualifier + "out " + input.shape.name() + " " + name + ";\n";
+        pixel_.globals += qualifier + "in " + input.shape.name() + " " + name + ";\n";
+        vertex_.line(name + " = " + value);
+        return name;
+    }
+
+    // Gives the shader's colours.
+    std::vector<std::string> shader(const UnitSpec& unit, int index, bool flagged) {
+        const Module& module = *unit.module;
+        const std::string prefix = "u" + to_string(index) + "_";
+        const std::string vertexPrefix = "v" + to_string(index) + "_";
+        const bool last = index + 1 == std::ssize(spec_.units);
+        const bool real = last && spec_.ownVertices;
+        UnitOptions fragment = options(prefix, module, unit.sources);
+        fragment.discardToFlag = flagged;
+        std::string depth = spec_.reversedDepth ? "0.0, 1.0" : "1.0, 1.0";
+        if (unit.vertex) {
+            const std::span<const Source> sources = std::span(unit.sources).subspan(module.samplers.size());
+            std::set<int> textures;
+            for (const Source& source : sources)
+                if (real && textures.insert(source.index).second)
+                    vertex_.globals += declareSampler(spec_.textures[source.index].type, source.index);
+            vertexShader(real ? vertex_ : pixel_, *unit.vertex, options(vertexPrefix, *unit.vertex, sources));
+            if (real) vertex_.line("gl_Position = " + vertexPrefix + "position");
+            depth = real ? "gl_FragCoord.zw" : vertexPrefix + "position.z * 0.5 + 0.5, 1.0";
+        }
+        pixel_.addUnit(module, fragment);
+        for (const Port& input : module.inputs)
+            pixel_.line(portName(prefix, input) + " = " + varying(input, unit, vertexPrefix, real));
+        pixel_.line(prefix + "fragCoord = vec4(lqCentre, " + depth + ")");
+        pixel_.line((unit.switched ? "if (" + prefix + "on) " : "") + prefix + "main()");
+
+        std::vector<std::string> colors;
+        for (std::size_t at = 0; at < unit.results.size(); ++at) {
+            const Output& output = module.outputs[at];
+            const Port& port = module.ports[output.port];
+            const std::string value =
+                portName(prefix, port) + (output.element < 0 ? "" : "[" + to_string(output.element) + "]");
+            colors.push_back(vec4Of(port.shape.scalar) + "(" + value +
+                             std::array{", 0, 0, 1", ", 0, 1", ", 1", ""}[port.shape.rows - 1] + ")");
+        }
+        return colors;
+    }
+
+    // A plain copy into the format that it reads rounds what it is given anyway.
+    [[nodiscard]] std::string copied(const UnitSpec& unit) const {
+        const Source& from = unit.sources[0];
+        const bool plain = from.kind == Source::Kind::Result && unit.conversion == Conversion::None &&
+                           unit.blend == Blend{} && unit.results[0].base.kind == Source::Kind::None;
+        if (plain && spec_.units[from.index].results[from.output].format == unit.results[0].format)
+            return resultName(from.index, from.output);
+        return converted(read(from), unit.conversion);
+    }
+
+    void unit(int index) {
+        const UnitSpec& unit = spec_.units[index];
+        const std::string prefix = "u" + to_string(index) + "_";
+        const bool overBase = !unit.results.empty() && unit.results[0].base.kind != Source::Kind::None;
+        const bool flagged = overBase && unit.module && unit.module->discards;
+        if (unit.switched) declareUniform(prefix + "on", {Scalar::Bool});
+        std::vector<std::string> colors;
+        if (unit.op == UnitSpec::Op::Shader) colors = shader(unit, index, flagged);
+        if (unit.op == UnitSpec::Op::Copy) colors = {copied(unit)};
+        if (unit.op == UnitSpec::Op::Fill) {
+            declareUniform(prefix + "color", {Scalar::Float, 4});
+            colors = {prefix + "color"};
+        }
+        for (int at = 0; at < std::ssize(unit.results); ++at) {
+            const ResultSpec& result = unit.results[at];
+            const std::string name = resultName(index, at);
+            pixel_.line(vec4Of(scalarOf(result.format)) + " " + name + " = " + colors[at]);
+            if (!overBase) continue;
+            const std::string base = name + "base";
+            pixel_.line("vec4 " + base + " = " + read(result.base));
+            pixel_.line(name + " = " + masked(blended(name, base, unit.blend, result.format), base, unit.channels));
+            if (unit.switched) pixel_.line("if (!" + prefix + "on) " + name + " = " + base);
+            if (flagged) pixel_.line("if (" + prefix + "discarded) " + name + " = " + base);
+        }
+    }
+
+    const ProgramSpec& spec_;
+    Dialect dialect_;
+    StageText vertex_;
+    StageText pixel_; // The fragment or compute stage.
+    ProgramText text_;
+    int relayRoom_ = 0;
+    bool interpolates_ = false;
+};
+
+} // namespace
+
+std::string ProgramSpec::key() const {
+    std::string bytes;
+    const auto put = [&](auto... fields) {
+        (bytes.append(reinterpret_cast<const char*>(&fields), sizeof fields), ...);
+    };
+    const auto putSource = [&](const Source& source) {
+        put(source.kind, source.index, source.output, source.sameSize);
+    };
+    put(kind, ownVertices, readsTarget, rectangle, reversedDepth, textures.size(), units.size());
+    for (const auto& [type, samples] : textures) put(type.kind, type.scalar, type.multisampled, type.shadow, samples);
+    for (const UnitSpec& unit : units) {
+        put(unit.op, unit.module ? unit.module->hash : 0, unit.vertex ? unit.vertex->hash : 0, unit.conversion,
+            unit.blend, unit.channels, unit.switched, unit.sources.size(), unit.results.size());
+        std::ranges::for_each(unit.sources, putSource);
+        for (const ResultSpec& result : unit.results) {
+            put(result.format);
+            putSource(result.base);
+        }
+    }
+    std::ranges::for_each(outputs, putSource);
+    return bytes;
+}
+
+ProgramText generate(const ProgramSpec& spec, Dialect dialect) { return Generator(spec, dialect).run(); }
+
+std::string whyUnsupported(const Module& module, Dialect dialect, const std::set<std::string>& extensions) {
+    if (!dialect.es && module.version <= dialect.version && !module.asksForExtensions) return {};
+    // SPIRV-Cross writes later functions into an earlier version without a word, so its output is parsed again.
+    StageText stage;
+    if (module.stage == Stage::Compute) stage.globals += std::apply(groupLayout, module.groupSize);
+    UnitOptions options{"u_", dialect};
+    for (const Sampler& sampler : module.samplers) {
+        stage.globals += declareSampler(sampler.type, static_cast<int>(options.samplers.size()));
+        options.samplers.push_back({textureName(static_cast<int>(options.samplers.size()))});
+    }
+    try {
+        stage.addUnit(module, options);
+    } catch (const Error& error) {
+        return error.diagnostics().front().message;
+    }
+    for (const std::string& needed : stage.extensions())
+        if (!extensions.contains(needed)) return "it needs the extension " + needed;
+    return firstError(stage.finish(dialect), module.stage);
+}
+
+} // namespace lacquer::shader

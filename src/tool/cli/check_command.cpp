@@ -1,0 +1,60 @@
+#include "cli/command.hpp"
+
+#include <lacquer/import.hpp>
+
+#include <set>
+
+namespace lacquer::cli {
+namespace {
+
+struct CheckArguments {
+    std::vector<std::string> files;
+    bool strict = false;
+};
+
+Diagnostics checkFile(Renderer& renderer, const std::string& file) {
+    stage::requireCompositor(file);
+    Diagnostics found = isIsfPath(file) ? checkIsfFile(file) : Diagnostics{};
+    if (hasErrors(found)) return found;
+    append(found, renderer.check(file));
+    return found;
+}
+
+int check(const CheckArguments& arguments) {
+    Renderer renderer(Loader{}, stage::rendererDesc());
+    std::set<std::string> printed; // Files may share a shader, and so its faults.
+    int status = exitFine;
+    for (const std::string& file : arguments.files) {
+        Diagnostics found;
+        try {
+            found = checkFile(renderer, file);
+        } catch (const Error& error) {
+            found = error.diagnostics();
+            status = std::max(status, exitStatus(error));
+        }
+        if (hasErrors(found) || (arguments.strict && !found.empty())) status = std::max(status, exitInvalid);
+        for (const Diagnostic& each : found)
+            if (printed.insert(each.text()).second) printDiagnostics({each});
+    }
+    return status;
+}
+
+} // namespace
+
+Command checkCommand() {
+    const auto arguments = std::make_shared<CheckArguments>();
+    return {
+        .name = "check",
+        .summary = "Report every error in compositors, layouts and shaders; needs no GL",
+        .examples = {"lacquer check glow.json", "lacquer check --strict effects/*.json"},
+        .options = {{.names = "FILE",
+                     .value = &arguments->files,
+                     .help = "Compositors, layouts or shaders",
+                     .completion = Completion::Compositor,
+                     .required = true},
+                    {"--strict", &arguments->strict, "Fail on warnings too"}},
+        .run = [arguments] { return check(*arguments); },
+    };
+}
+
+} // namespace lacquer::cli

@@ -1,0 +1,152 @@
+#include "cli/command.hpp"
+#include "cli/walk.hpp"
+
+#include <lacquer/detail/text.hpp>
+#include <lacquer/json.hpp>
+
+#include <map>
+
+namespace lacquer::cli {
+namespace {
+namespace fs = std::filesystem;
+
+struct NewArguments {
+    std::string name;
+    std::string from;
+};
+
+/// Paths relative to the new effect's folder, to their bytes.
+using Files = std::map<std::string, std::string>;
+
+constexpr std::string_view schemaName = "lacquer.schema.json";
+
+constexpr std::string_view starterJson = R"({
+  "description": "Tints the picture, more towards its edges",
+  "params": {
+    "tint": { "type": "color", "default": "#ff9040", "description": "What white becomes" },
+    "amount": { "type": "float", "default": 0.8, "min": 0, "max": 1, "description": "How strong the tint is" }
+  },
+  "steps": [
+    { "shader": "starter.frag" }
+  ]
+}
+)";
+
+constexpr std::string_view starterShader = R"(#version 330 core
+
+uniform sampler2D source; // The picture so far, in linear light.
+uniform vec3 tint;        // A param sets the uniform of its name.
+uniform float amount;
+
+in vec2 uv; // 0 to 1, from the bottom left.
+out vec4 color;
+
+void main() {
+    color = texture(source, uv);
+    float edge = smoothstep(0.0, 0.7, distance(uv, vec2(0.5)));
+    color.rgb *= mix(vec3(1.0), tint, amount * edge);
+}
+)";
+
+void repoint(std::string& json, const std::string& oldPath, const std::string& newPath) {
+    json = replaceAll(json, jsonString(oldPath), jsonString(newPath));
+}
+
+std::string withSchema(std::string json) {
+    const std::string key = "\n  \"$schema\": ";
+    if (const std::size_t old = json.find(key); old != std::string::npos)
+        json.erase(old, json.find('\n', old + 1) - old);
+    const std::size_t brace = json.starts_with('{') ? 0 : json.find("\n{") + 1;
+    return json.insert(brace + 1, key + jsonString(std::string(schemaName)) + ",");
+}
+
+/// Copies a built-in shader, and what it includes from beside itself. The include library is found from anywhere.
+void copyShader(const std::string& path, const std::string& folder, Files& files) {
+    const std::optional<std::string_view> source = builtinFile("shaders/" + path);
+    if (!source || !files.emplace(folder + "/" + path, *source).second) return;
+    for (const std::string& line : split(*source, "\n")) {
+        if (!line.starts_with("#include \"")) continue;
+        const std::size_t start = line.find('"') + 1;
+        const std::string name = line.substr(start, line.find('"', start) - start);
+        const std::string beside = pathToUtf8((pathFromUtf8(path).parent_path() / name).lexically_normal());
+        if (beside != name) copyShader(beside, folder, files);
+    }
+}
+
+Files starter(const std::string& stem) {
+    std::string json(starterJson);
+    repoint(json, "starter.frag", stem + ".frag");
+    return {{stem + ".json", withSchema(json)}, {stem + ".frag", std::string(starterShader)}};
+}
+
+Files copyOf(const std::string& builtin, const std::string& stem) {
+    const std::string path = "compositors/" + builtin + ".json";
+    const std::optional<std::string_view> original = builtinFile(path);
+    if (!original) refuse("no built-in is called '" + builtin + "'" + suggestion(builtin, builtinNames()));
+    std::string json(*original);
+    Files files;
+    if (Renderer renderer{Loader{}}; !renderer.loadLayout(builtin))
+        forEachStep(*renderer.loadCompositor(builtin), [&](const StepDesc& step) {
+            for (const Text* shader : {&step.shader, &step.vertex, &step.compute}) {
+                if (!builtinFile("shaders/" + shader->text)) continue;
+                copyShader(shader->text, stem, files);
+                repoint(json, shader->text, stem + "/" + shader->text);
+            }
+        });
+    files[stem + ".json"] = withSchema(json);
+    return files;
+}
+
+int startEffect(const NewArguments& arguments) {
+    std::string name = replaceAll(arguments.name, "\\", "/");
+    if (name.ends_with(".json")) name.resize(name.rfind('.'));
+    const std::string folder = name.substr(0, name.rfind('/') + 1);
+    const std::string stem = name.substr(folder.size());
+    if (stem.find_first_not_of('.') == std::string::npos || stem + ".json" == schemaName)
+        refuse("'" + arguments.name + "' cannot be the name of an effect");
+
+    Files files = arguments.from.empty() ? starter(stem) : copyOf(arguments.from, stem);
+    const auto taken = [&](std::string_view path) {
+        std::error_code ignored;
+        return fs::exists(fs::symlink_status(pathFromUtf8(folder + std::string(path)), ignored));
+    };
+    if (!taken(schemaName)) files.emplace(schemaName, builtinFile("assets/" + std::string(schemaName)).value());
+    Diagnostics clashes;
+    for (const auto& [path, bytes] : files)
+        if (taken(path)) clashes.push_back({{folder + path}, "this exists already, so nothing was written"});
+    if (!clashes.empty()) throw Error(clashes, Error::Cause::BadRequest);
+
+    std::vector<std::string> written;
+    try {
+        for (const auto& [path, bytes] : files) {
+            writeFile(folder + path, bytes);
+            written.push_back(folder + path);
+        }
+    } catch (const Error&) {
+        std::error_code ignored;
+        for (const std::string& path : written) fs::remove(pathFromUtf8(path), ignored);
+        throw;
+    }
+    for (const std::string& path : written) print("Wrote " + path + "\n");
+    print("Open " + name + ".json with 'lacquer view'; it reloads whenever you save.\n");
+    return exitFine;
+}
+
+} // namespace
+
+Command newCommand() {
+    const auto arguments = std::make_shared<NewArguments>();
+    return {
+        .name = "new",
+        .summary = "Start an effect of your own; overwrites nothing",
+        .examples = {"lacquer new glow", "lacquer new effects/my_bloom --from bloom"},
+        .options = {{.names = "NAME",
+                     .value = &arguments->name,
+                     .help = "Writes NAME.json, its shaders, and the schema for editors",
+                     .required = true},
+                    {"--from", &arguments->from, "Start from a copy of this built-in", "BUILTIN", Completion::Builtin}},
+        .run = [arguments] { return startEffect(*arguments); },
+    };
+}
+
+} // namespace lacquer::cli

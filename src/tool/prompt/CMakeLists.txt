@@ -1,0 +1,13 @@
+# The terminal end of `lacquer console`. Without libedit it has only the terminal's own line editing.
+add_library(lacquer_prompt STATIC prompt.cpp)
+lacquer_target(lacquer_prompt)
+target_link_libraries(lacquer_prompt PUBLIC lacquer::console Threads::Threads)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND AND NOT WIN32)
+    pkg_check_modules(libedit QUIET IMPORTED_TARGET libedit)
+endif()
+if(libedit_FOUND)
+    target_sources(lacquer_prompt PRIVATE line_editor.cpp)
+    target_compile_definitions(lacquer_prompt PRIVATE LACQUER_LIBEDIT)
+    target_link_libraries(lacquer_prompt PRIVATE PkgConfig::libedit)
+endif()

@@ -1,0 +1,146 @@
+#include "scene/studio.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+#include <algorithm>
+
+namespace lacquer::scene {
+namespace {
+
+struct Builtin {
+    const char* name;
+    World (*make)();
+};
+constexpr std::array builtins{Builtin{"showcase", showcaseWorld}, Builtin{"teapot", teapotWorld}};
+
+struct Callback {
+    const char* name;
+    Output output;
+    CallbackTraits traits;
+};
+// The backdrop has a colour and a velocity, but no normal.
+constexpr std::array callbacks{Callback{"scene", Output::Color, {.covers = true}},
+                               Callback{"scene.normals", Output::Normals, {}},
+                               Callback{"scene.velocity", Output::Velocity, {.covers = true}}};
+
+constexpr Extent monitorSize{256, 144};
+
+class WorldScene final : public Scene, public std::enable_shared_from_this<WorldScene> {
+public:
+    explicit WorldScene(World world) : world_(std::move(world)) {}
+
+    void attach(Renderer& renderer, RenderView& view) override {
+        giveCallbacks(view);
+        if (!world_.monitorCamera || !view.settings().inputs.empty()) return;
+        if (monitor_ == nullptr) addMonitor(renderer);
+        view.settings().inputs.emplace_back(monitor_->name());
+        ++monitorViewers_;
+    }
+
+    void detach(Renderer& renderer, RenderView& view) override {
+        const std::shared_ptr<Scene> alive = shared_from_this();
+        for (const Callback& callback : callbacks) view.onDraw(callback.name, {});
+        if (monitor_ == nullptr) return;
+        const auto isMonitor = [&](const Text& input) { return input.text == monitor_->name(); };
+        if (std::erase_if(view.settings().inputs, isMonitor) > 0 && --monitorViewers_ == 0)
+            renderer.removeTarget(*std::exchange(monitor_, nullptr));
+    }
+
+    [[nodiscard]] Camera cameraAt(double seconds) const override {
+        return world_.moveCamera ? world_.moveCamera(seconds) : world_.camera;
+    }
+    [[nodiscard]] Bounds bounds() const override { return world_.bounds; }
+
+private:
+    void giveCallbacks(RenderView& view) {
+        view.settings().sceneSpace = Space::Linear;
+        for (const Callback& callback : callbacks) {
+            const auto draw = [self = shared_from_this(), output = callback.output](const DrawContext& at) {
+                self->draw(at, output);
+            };
+            view.onDraw(callback.name, draw, callback.traits);
+        }
+    }
+
+    /// Its view has no inputs, so that a frame never depends on the one before.
+    void addMonitor(Renderer& renderer) {
+        const std::vector<RenderTarget*> targets = renderer.targets();
+        std::string name = "showcase_monitor";
+        while (std::ranges::find(targets, name, &RenderTarget::name) != targets.end()) name += '_';
+        monitor_ = &renderer.addTarget({.name = name, .size = monitorSize});
+        monitor_->setAutomatic(false);
+        monitorShows_.reset();
+        monitor_->addView({.name = name, .camera = world_.monitorCamera},
+                          [this](RenderView& view) { giveCallbacks(view); });
+    }
+
+    void draw(const DrawContext& at, Output output) {
+        const std::string& scheme = at.args.scheme;
+        if (scheme == "normals") output = Output::Normals;
+        if (scheme == "velocity") output = Output::Velocity;
+        Pass pass{.output = output, .lighting = lighting && scheme != "unlit", .boxes = showBoxes};
+        if (const std::vector<Text>& inputs = at.view.settings().inputs; !inputs.empty()) {
+            // Drawn from here, so that it costs nothing when no chain reads the scene.
+            const Moment now{at.frame, at.timeSeconds, lighting, showBoxes};
+            if (monitor_ != nullptr && output == Output::Color && inputs.front().text == monitor_->name() &&
+                std::exchange(monitorShows_, now) != now)
+                monitor_->render();
+            const Texture shown = at.input(inputs.front().text);
+            pass.monitor = shown.kind == TextureKind::Flat && shown.samples == 1 ? shown.id : 0;
+            pass.monitorIsSrgb = shown.space == Space::Srgb;
+        }
+        if (!studio_) studio_.emplace(world_);
+        studio_->draw(at, pass);
+    }
+
+    World world_;
+    std::optional<Studio> studio_;
+    RenderTarget* monitor_ = nullptr;
+    int monitorViewers_ = 0;
+    using Moment = std::tuple<int, double, bool, bool>;
+    std::optional<Moment> monitorShows_;
+};
+
+struct GltfName {
+    std::string path;
+    std::vector<std::string> choices{};
+};
+
+/// Splits "fox.glb#Walk#Side". A folder's name may hold a # too, so the path is the longest that has the extension.
+std::optional<GltfName> gltfName(std::string_view text) {
+    GltfName name{std::string(text)};
+    for (;;) {
+        std::string lower = lowerCase(name.path);
+        if (lower.ends_with(".gltf") || lower.ends_with(".glb")) return name;
+        const std::size_t mark = name.path.rfind('#');
+        if (mark == std::string::npos) return std::nullopt;
+        name.choices.push_back(name.path.substr(mark + 1));
+        name.path.resize(mark);
+    }
+}
+
+} // namespace
+
+const std::vector<std::string>& sceneNames() {
+    static const std::vector<std::string> names = namesOf(builtins);
+    return names;
+}
+
+bool isScene(std::string_view nameOrPath) {
+    return std::ranges::count(sceneNames(), nameOrPath) > 0 || gltfName(nameOrPath).has_value();
+}
+
+std::string sceneFile(std::string_view nameOrPath) {
+    return gltfName(nameOrPath).value_or(GltfName{std::string(nameOrPath)}).path;
+}
+
+std::shared_ptr<Scene> makeScene(const std::string& nameOrPath) {
+    for (const Builtin& builtin : builtins)
+        if (nameOrPath == builtin.name) return std::make_shared<WorldScene>(builtin.make());
+    if (const std::optional<GltfName> name = gltfName(nameOrPath))
+        return std::make_shared<WorldScene>(gltfWorld(name->path, name->choices));
+    throw Error(Error::Cause::BadRequest, quote(nameOrPath) + " is no scene (" + join(sceneNames()) +
+                                              ", or a .gltf or .glb file)" + suggestion(nameOrPath, sceneNames()));
+}
+
+} // namespace lacquer::scene

@@ -1,0 +1,149 @@
+#include "stage/options.hpp"
+
+#include "scene/scene.hpp"
+
+#include <lacquer/detail/text.hpp>
+#include <lacquer/import.hpp>
+
+#include <algorithm>
+
+namespace lacquer::stage {
+namespace {
+
+bool isBuiltinFile(const std::string& path) {
+    return std::ranges::any_of(std::array{"", "compositors/", "shaders/", "assets/"},
+                               [&](const char* folder) { return builtinFile(folder + path).has_value(); });
+}
+
+// Before the chain is loaded, since an image with no default would stop that.
+void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set) {
+    for (ViewDesc* view : viewsOf(layout))
+        for (UseDesc& use : view->chain) {
+            if (nameOf(use) != set.use) continue;
+            if (indexOf(renderer.loadCompositor(use.use)->images, set.param) < 0) continue;
+            if (indexOf(layout.targets, set.value) < 0 && !isBuiltinFile(set.value)) requireFile(set.value);
+            std::erase_if(use.params, [&](const NamedValue& each) { return each.name.text == set.param; });
+            use.params.push_back({set.param, set.value});
+        }
+}
+
+void refuseMisplaced(const std::string& argument) {
+    if (scene::isScene(argument))
+        throw Error(Error::Cause::BadRequest, "this is a scene, not a compositor; give it with --scene", {argument});
+    if (isPictureName(argument))
+        throw Error(Error::Cause::BadRequest, "this is a picture, not a compositor; give it with --input", {argument});
+}
+
+LayoutDesc loadArguments(Renderer& renderer, const std::vector<std::string>& arguments, Diagnostics& warnings) {
+    for (const std::string& argument : arguments) {
+        refuseMisplaced(argument);
+        requireCompositor(argument);
+    }
+    LayoutDesc chain{.views = {ViewDesc{}}};
+    Diagnostics errors;
+    for (auto argument = arguments.begin(); argument != arguments.end(); ++argument) {
+        chain.views[0].chain.push_back({.use = *argument});
+        if (std::find(arguments.begin(), argument, *argument) != argument) continue;
+        try {
+            if (isIsfPath(*argument)) {
+                const Diagnostics found = checkIsfFile(*argument);
+                if (hasErrors(found)) throw Error(found);
+                append(warnings, found);
+            }
+            if (std::optional<LayoutDesc> layout = renderer.loadLayout(*argument)) {
+                if (arguments.size() == 1) return std::move(*layout);
+                throw Error(Error::Cause::BadRequest, "this is a layout, which cannot be part of a chain", {*argument});
+            }
+            static_cast<void>(renderer.loadCompositor(*argument));
+        } catch (const Error& error) {
+            if (error.cause() != Error::Cause::InvalidFile) throw;
+            append(errors, error.diagnostics());
+        }
+    }
+    if (!errors.empty()) throw Error(errors);
+    return chain;
+}
+
+} // namespace
+
+RendererDesc rendererDesc(const std::string& cacheFolder) {
+    return {.files = diskWithIsfFiles(), .cacheFolder = cacheFolder};
+}
+
+void requireFile(const std::string& path, const std::string& hint) {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    const fs::file_status status = fs::status(pathFromUtf8(path), error);
+    if (fs::is_regular_file(status)) return;
+    throw Error(Error::Cause::BadRequest,
+                !fs::status_known(status)  ? "cannot read: " + error.message()
+                : fs::is_directory(status) ? "this is a folder, not a file"
+                : fs::exists(status)       ? "this is a pipe or a device, not a file"
+                                           : "no such file" + hint,
+                {path});
+}
+
+void requireCompositor(const std::string& nameOrPath) {
+    if (nameOrPath.find_first_of("./\\") != std::string::npos) {
+        if (!isBuiltinFile(nameOrPath)) requireFile(nameOrPath);
+        return;
+    }
+    // The library's own message knows the nearest built-in, and a file of that stem.
+    if (const auto names = builtinNames(); !std::ranges::binary_search(names, nameOrPath))
+        static_cast<void>(Renderer(Loader{}).loadCompositor(nameOrPath));
+}
+
+bool isPictureName(const std::string& path) {
+    constexpr std::array extensions{".png", ".jpg", ".jpeg", ".exr", ".hdr", ".bmp", ".tga"};
+    return std::ranges::count(extensions, lowerCase(pathToUtf8(pathFromUtf8(path).extension()))) > 0;
+}
+
+std::string nameOf(const UseDesc& use) {
+    if (!use.name.empty()) return use.name;
+    return pathToUtf8(pathFromUtf8(use.use.text.substr(use.use.text.find_last_of("/\\") + 1)).stem());
+}
+
+std::vector<ViewDesc*> viewsOf(LayoutDesc& layout) {
+    std::vector<ViewDesc*> views;
+    for (TextureTargetDesc& target : layout.targets)
+        for (ViewDesc& view : target.views) views.push_back(&view);
+    for (ViewDesc& view : layout.views) views.push_back(&view);
+    return views;
+}
+
+LayoutDesc loadLayout(Renderer& renderer, const Options& options, Diagnostics& warnings) {
+    LayoutDesc layout = loadArguments(renderer, options.compositors, warnings);
+    if (!options.quality.empty())
+        for (ViewDesc* view : viewsOf(layout)) view->quality = options.quality;
+    for (const std::string& text : options.sets) setImage(renderer, layout, Assignment(text));
+    return layout;
+}
+
+Assignment::Assignment(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const std::size_t dot = text.rfind('.', equals);
+    if (equals == std::string::npos || dot == std::string::npos || dot == 0 || dot + 1 == equals)
+        throw Error(Error::Cause::BadRequest, "'" + text + "' is not of the form NAME.PARAM=VALUE");
+    use = text.substr(0, dot);
+    param = text.substr(dot + 1, equals - dot - 1);
+    value = text.substr(equals + 1);
+}
+
+void Assignment::apply(std::span<RenderView* const> views) const {
+    const std::string what = "cannot set " + use + "." + param + ": ";
+    std::vector<std::string> names;
+    for (RenderView* view : views)
+        for (std::size_t position = 0; position < view->chain().size(); ++position) {
+            Use& each = view->chain().at(position);
+            names.push_back(each.name());
+            try {
+                if (each.name() == use) each.set(param, value);
+            } catch (const Error& error) {
+                throw Error(Error::Cause::BadRequest, what + error.diagnostics().front().message);
+            }
+        }
+    if (std::ranges::count(names, use) == 0)
+        throw Error(Error::Cause::BadRequest, what + "no chain has '" + use + "'" + suggestion(use, names));
+}
+
+} // namespace lacquer::stage

@@ -1,0 +1,270 @@
+#include "stage/stage.hpp"
+
+#include "context/context.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace lacquer::stage {
+namespace {
+
+bool isBuiltinScene(const std::string& name) { return std::ranges::count(scene::sceneNames(), name) > 0; }
+
+/// Relative to the layout that names it.
+std::string locate(const Text& scene) {
+    if (isBuiltinScene(scene.text) || scene.where.file.empty()) return scene.text;
+    return pathToUtf8(pathFromUtf8(scene.where.file).parent_path() / pathFromUtf8(replaceAll(scene.text, "\\", "/")));
+}
+
+void requireScene(const std::string& name) {
+    if (isBuiltinScene(name)) return;
+    if (pathFromUtf8(name).has_extension()) return requireFile(scene::sceneFile(name));
+    const std::string near = suggestion(name, scene::sceneNames());
+    requireFile(name, " or scene" + (near.empty() ? "; the scenes are " + join(scene::sceneNames()) : near));
+}
+
+std::uint64_t stampOf(const std::string& name) {
+    return isBuiltinScene(name) ? 0 : DiskFileSystem{}.stamp(scene::sceneFile(name));
+}
+
+RenderTarget* targetOf(Renderer& renderer, const RenderView& view) {
+    std::vector<RenderTarget*> targets = renderer.targets();
+    targets.push_back(&renderer.screen());
+    for (RenderTarget* target : targets)
+        for (std::size_t position = 0; position < target->viewCount(); ++position)
+            if (&target->view(position) == &view) return target;
+    return nullptr;
+}
+
+} // namespace
+
+Stage::Stage(Renderer& renderer, Options options, Device device, const Image* picture)
+    : renderer_(renderer), options_(std::move(options)), device_(device) {
+    if (!options_.input.empty() && !options_.scene.empty())
+        throw Error(Error::Cause::BadRequest, "give an input picture or a scene, not both");
+    renderer_.settings().optimize = options_.optimize;
+    renderer_.settings().compute = options_.compute;
+    std::string name = options_.input.empty() ? options_.scene : options_.input;
+    if (name.empty()) name = scene::sceneNames().front();
+    if (!picture) requireScene(name);
+    layout_ = loadLayout(renderer_, options_, warnings_);
+    default_ = std::make_shared<Source>(picture ? Source{name, stampOf(name), {}, upload(*picture)} : open(name));
+}
+
+Stage::~Stage() {
+    keepFirst(0, 0);
+    if (offscreen_) renderer_.removeTarget(*offscreen_);
+}
+
+Extent Stage::naturalSize() const { return default_->picture ? default_->picture->size : Extent{1280, 720}; }
+
+Format Stage::naturalFormat(Space space) const {
+    if (space != Space::Srgb) return Format::Rgba32F;
+    const OwnedTexture& picture = default_->picture;
+    return picture && picture->space == Space::Srgb && picture->format != Format::Rgba8 ? Format::Rgba16
+                                                                                        : Format::Rgba8;
+}
+
+void Stage::build(RenderTarget& into) {
+    add(layout_, into);
+    for (const std::string& text : options_.sets) Assignment(text).apply(views());
+}
+
+RenderTarget& Stage::buildOffscreen(Extent size, Space space, std::optional<Format> format) {
+    if (!format) format = naturalFormat(space);
+    if (format == Format::Rgba16 && device_ == Device::Gl && context::isEs()) format = Format::Rgba32F;
+    offscreen_ = &renderer_.addTarget({.size = size.empty() ? naturalSize() : size, .format = *format, .space = space});
+    build(*offscreen_);
+    return *offscreen_;
+}
+
+void Stage::replace(const LayoutDesc& layout, RenderTarget& into) {
+    const LayoutDesc before = describe();
+    keepFirst(0, 0);
+    try {
+        add(layout, into);
+    } catch (const Error&) {
+        add(before, into);
+        throw;
+    }
+}
+
+LayoutDesc Stage::describe() const {
+    LayoutDesc layout{.description = layout_.description};
+    for (const auto& [target, desc] : targets_) {
+        layout.targets.push_back(desc);
+        layout.targets.back().size = target->size();
+        layout.targets.back().views.clear();
+    }
+    for (const auto& [view, source, followed] : shown_) {
+        const auto owner =
+            std::ranges::find(targets_, targetOf(renderer_, *view), [](auto& each) { return each.first; });
+        ViewDesc desc = view->describe();
+        desc.scene = source->name;
+        if (source->scene && desc.camera == followed && followed != source->scene->camera()) desc.camera.reset();
+        // Leaves out what the scene itself samples.
+        std::erase_if(desc.inputs, [&](const Text& input) {
+            return std::ranges::none_of(targets_, [&](const auto& each) { return each.first->name() == input.text; });
+        });
+        (owner == targets_.end() ? layout.views : layout.targets[owner - targets_.begin()].views).push_back(desc);
+    }
+    return layout;
+}
+
+RenderView& Stage::addView(RenderTarget& into, const ViewDesc& desc) {
+    add({.views = {desc}}, into);
+    return *shown_.back().view;
+}
+
+void Stage::removeView(RenderView& view) {
+    const auto shown = std::ranges::find(shown_, &view, &Shown::view);
+    detach(*shown);
+    targetOf(renderer_, view)->removeView(view);
+    shown_.erase(shown);
+}
+
+std::vector<RenderView*> Stage::views() const {
+    std::vector<RenderView*> views(shown_.size());
+    std::ranges::transform(shown_, views.begin(), &Shown::view);
+    return views;
+}
+
+void Stage::show(RenderView& view, const Text& scene) {
+    std::shared_ptr<Source> source = sourceFor(scene);
+    Shown& shown = *std::ranges::find(shown_, &view, &Shown::view);
+    detach(shown);
+    shown.source.swap(source);
+    attach(shown);
+    view.settings().scene = scene;
+    view.resetHistory();
+}
+
+scene::Scene* Stage::sceneOf(const RenderView& view) const {
+    const auto shown = std::ranges::find(shown_, &view, &Shown::view);
+    return shown == shown_.end() ? nullptr : shown->source->scene.get();
+}
+
+void Stage::setInput(const Image& picture) {
+    change(*default_, {default_->name, default_->stamp, {}, upload(picture)});
+}
+
+void Stage::renderFrame(const Frame& frame) {
+    for (auto& [view, source, followed] : shown_) {
+        if (!source->scene || (view->camera() != followed && view->camera() != source->scene->camera())) continue;
+        followed = view->camera() = source->scene->cameraAt(frame.timeSeconds);
+    }
+    renderer_.renderFrame(frame);
+}
+
+ReloadResult Stage::reload() {
+    std::set<Source*> sources;
+    for (const Shown& shown : shown_) sources.insert(shown.source.get());
+    ReloadResult result = renderer_.reload();
+    for (Source* source : sources) {
+        const std::uint64_t stamp = stampOf(source->name);
+        if (std::exchange(source->stamp, stamp) == stamp) continue;
+        result.changed = true;
+        try {
+            change(*source, open(source->name));
+        } catch (const Error& error) {
+            append(result.diagnostics, error.diagnostics());
+        }
+    }
+    return result;
+}
+
+Stage::Source Stage::open(const std::string& name) const {
+    if (scene::isScene(name)) return {name, stampOf(name), scene::makeScene(name)};
+    return {name, stampOf(name), {}, upload(loadImage(name))};
+}
+
+OwnedTexture Stage::upload(const Image& picture) const {
+    if (picture.kind != TextureKind::Flat)
+        throw Error(Error::Cause::BadRequest, "a volume, such as a colour table, cannot be a view's picture");
+    if (device_ == Device::Gl) return renderer_.upload(picture);
+    return std::make_shared<Texture>(Texture{1, picture.size, picture.format, picture.space});
+}
+
+std::shared_ptr<Stage::Source> Stage::sourceFor(const Text& scene) {
+    const std::string name = locate(scene);
+    if (scene.empty() || name == default_->name) return default_;
+    for (const Shown& shown : shown_)
+        if (shown.source->name == name) return shown.source;
+    try {
+        requireScene(name);
+    } catch (const Error& error) {
+        if (scene.where.file.empty()) throw;
+        throw Error(Error::Cause::InvalidFile, "'" + scene.text + "': " + error.diagnostics().front().message,
+                    scene.where);
+    }
+    return std::make_shared<Source>(open(name));
+}
+
+void Stage::attach(const Shown& shown) {
+    if (shown.source->scene) return shown.source->scene->attach(renderer_, *shown.view);
+    shown.view->settings().sceneSpace = shown.source->picture->space;
+    shown.view->setScene({.color = *shown.source->picture});
+}
+
+void Stage::detach(const Shown& shown) {
+    if (shown.source->scene) return shown.source->scene->detach(renderer_, *shown.view);
+    shown.view->setScene({});
+}
+
+void Stage::change(Source& source, Source next) {
+    for (const Shown& shown : shown_)
+        if (shown.source.get() == &source && source.scene) detach(shown);
+    std::swap(source, next);
+    for (const Shown& shown : shown_)
+        if (shown.source.get() == &source) attach(shown);
+}
+
+void Stage::furnish(RenderView& view, const ViewDesc& desc) {
+    if (!desc.scene.empty()) show(view, desc.scene);
+    if (const scene::Scene* scene = sceneOf(view); scene && !desc.camera) view.camera() = scene->camera();
+    view.chain().assign(desc.chain);
+}
+
+// Scenes and chains come after the views stand, so that a failure can detach each scene from a view that still lives.
+void Stage::add(const LayoutDesc& layout, RenderTarget& into) {
+    LayoutDesc bare = layout;
+    std::vector<ViewDesc> wanted;
+    for (ViewDesc* view : viewsOf(bare)) {
+        wanted.push_back(*view);
+        view->chain.clear();
+    }
+    std::vector<RenderView*> added;
+    renderer_.addLayout(bare, into, [&](RenderView& view, const ViewDesc& /*desc*/) { added.push_back(&view); });
+
+    const std::size_t viewsBefore = shown_.size();
+    const std::size_t targetsBefore = targets_.size();
+    for (const TextureTargetDesc& desc : layout.targets)
+        for (RenderTarget* target : renderer_.targets())
+            if (target->name() == desc.name.text) targets_.emplace_back(target, desc);
+    for (RenderView* view : added) attach(shown_.emplace_back(Shown{view, default_}));
+
+    Diagnostics errors;
+    Error::Cause cause = Error::Cause::InvalidFile;
+    for (std::size_t index = 0; index < added.size(); ++index) {
+        try {
+            furnish(*added[index], wanted[index]);
+        } catch (const Error& error) {
+            if (errors.empty()) cause = error.cause();
+            for (const Diagnostic& each : error.diagnostics())
+                if (std::ranges::count(errors, each) == 0) errors.push_back(each);
+        }
+    }
+    if (errors.empty()) return;
+    keepFirst(viewsBefore, targetsBefore);
+    throw Error(errors, cause);
+}
+
+void Stage::keepFirst(std::size_t viewCount, std::size_t targetCount) {
+    while (shown_.size() > viewCount) removeView(*shown_.back().view);
+    for (; targets_.size() > targetCount; targets_.pop_back()) renderer_.removeTarget(*targets_.back().first);
+}
+
+} // namespace lacquer::stage

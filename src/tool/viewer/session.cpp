@@ -1,0 +1,185 @@
+#include "viewer/session.hpp"
+
+#include "suite/suite.hpp"
+
+#include <lacquer/detail/escape.hpp>
+#include <lacquer/detail/text.hpp>
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cstdio>
+
+namespace lacquer::viewer {
+namespace {
+
+/// Past this many frames, a test starts afresh at the present time instead of drawing them all.
+constexpr int framesInATest = 61;
+/// What `render` and a suite take when they are not told.
+constexpr double usualFps = 60;
+
+constexpr const char* historyCaveat =
+    "\nAny effect with history will differ there. To match it, scrub, then step to the frame with no edit between.";
+
+Diagnostics checkQuietly(Renderer& renderer, const std::string& file) try {
+    return renderer.check(file);
+} catch (const Error&) {
+    return {}; // It has gone this moment, which the next reload reports.
+}
+
+RendererDesc withFiles(RendererDesc desc, std::shared_ptr<FileSystem> files) {
+    desc.files = std::move(files);
+    return desc;
+}
+
+} // namespace
+
+std::string mebibytes(std::size_t bytes) { return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20)); }
+
+Session::Session(const Loader& loader, const ViewerDesc& desc)
+    : loader_(loader), files_(std::make_shared<WatchedFiles>(desc.renderer.files)),
+      renderer_(loader, withFiles(desc.renderer, files_)),
+      document_(renderer_, *files_, desc.stage, [this](const Diagnostics& warnings) { log(warnings); }),
+      player_(document_, Clock(desc.timeSeconds, desc.fps)) {
+    const bool hasPicture = !desc.stage.input.empty();
+    setSize(desc.size.empty() && hasPicture ? document_.stage().naturalSize() : desc.size);
+    playback().optimize = desc.stage.optimize;
+    player_.clock().setPaused(desc.paused);
+    console_.log("Lacquer " + std::string(version()) + " on " + renderer_.deviceName());
+}
+
+void Session::log(const std::string& text) {
+    console_.log(text);
+    std::fputs((text + "\n").c_str(), stderr);
+}
+
+void Session::log(const Diagnostics& diagnostics) {
+    for (const Diagnostic& diagnostic : diagnostics) log(diagnostic.text());
+}
+
+bool Session::update() {
+    const auto start = std::chrono::steady_clock::now();
+    const bool reloaded = document_.reload();
+    const bool drew = player_.draw();
+
+    Diagnostics problems = document_.problems();
+    append(problems, player_.problems());
+    const bool changed = problems != problems_;
+    problems_ = std::move(problems);
+    if (changed) log(problems_);
+    if (reloaded && problems_.empty()) {
+        const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+        log(fmt::format("Reloaded in {:.0f} ms", taken.count()));
+    }
+    // Checking waits for the next call, so that it never delays a saved change's way to the screen.
+    if (reloaded) checked_.reset();
+    return reloaded || updateWarnings() || drew || changed;
+}
+
+bool Session::updateWarnings() {
+    std::set<std::string> files;
+    for (RenderView* view : document_.stage().views())
+        for (std::size_t position = 0; position < view->chain().size(); ++position)
+            if (const std::string& file = view->chain().at(position).compositor().where.file;
+                !file.starts_with(builtinPrefix))
+                files.insert(file);
+    if (files == checked_ || !problems_.empty()) return false;
+    checked_ = std::move(files);
+    Diagnostics warnings;
+    for (const std::string& file : *checked_)
+        for (const Diagnostic& found : checkQuietly(renderer_, file))
+            if (found.severity == Severity::Warning && std::ranges::count(warnings, found) == 0)
+                warnings.push_back(found);
+    if (warnings == warnings_) return false;
+    warnings_ = std::move(warnings);
+    log(warnings_);
+    return true;
+}
+
+void Session::open(const std::string& nameOrPath) {
+    if (hasExtension(nameOrPath, sceneExtensions()))
+        document_.setScene(nameOrPath);
+    else
+        document_.add(nameOrPath);
+}
+
+void Session::setSize(Extent size) {
+    if (std::max(size.width, size.height) > limits::side ||
+        static_cast<std::size_t>(size.width) * size.height > limits::picturePixels)
+        throw Error(Error::Cause::BadRequest, fmt::format("{} is past the limit of {} a side and {} pixels",
+                                                          sizeText(size), limits::side, limits::picturePixels));
+    playback().fixedSize = size;
+}
+
+std::string Session::title() const {
+    if (!document_.layoutPath().empty()) return pathToUtf8(pathFromUtf8(document_.layoutPath()).stem());
+    const RenderView* view = document_.view();
+    const std::vector<UseDesc> chain = view != nullptr ? view->describe().chain : std::vector<UseDesc>{};
+    return chain.empty() ? "lacquer" : pathToUtf8(pathFromUtf8(chain.back().use.text).stem());
+}
+
+std::string Session::defaultLayoutPath() const {
+    const std::string& path = document_.layoutPath();
+    if (!path.empty() && maySaveOver(path)) return path;
+    if (!path.empty()) return freePath(pathToUtf8(pathFromUtf8(path).replace_extension()), ".json");
+    return freePath(title() + "_layout", ".json");
+}
+
+std::string Session::unsavedSwitches() const {
+    const Playback& now = player_.playback;
+    return now.lighting && !now.showBoxes ? "" : "\nA layout does not hold 'lighting' and 'showbox'.";
+}
+
+std::string Session::renderCommand(const std::string& layoutPath) {
+    const Clock& clock = player_.clock();
+    std::string command = "lacquer render " + regress::shellWord(layoutPath) + " --size " + sizeText(playback().size());
+    if (clock.start() != 0) command += " --time " + console::print(clock.start());
+    if (clock.index() != 0) command += " --frames " + std::to_string(clock.index() + 1);
+    if (clock.fps() != usualFps) command += " --fps " + console::print(clock.fps());
+    if (!playback().optimize || playback().inspection.wanted()) command += " --no-optimize";
+    return command + " -o frame.png";
+}
+
+std::string Session::save(const std::string& path) {
+    const std::string file = path.empty() ? defaultLayoutPath() : jsonPath(path);
+    update();
+    document_.save(file);
+    return "Saved " + file + ". This frame is:\n" + renderCommand(file) + unsavedSwitches() +
+           (player_.unbroken() ? "" : historyCaveat);
+}
+
+std::string Session::screenshot(const std::string& path) {
+    const std::string file = path.empty() ? freePath(title(), ".png") : picturePath(path);
+    update();
+    if (!player_.problems().empty()) throw Error(player_.problems());
+    saveImage(renderer_.read(document_.target().texture()), file);
+    return "Saved " + file;
+}
+
+std::string Session::addTest(const std::string& suitePath, const std::string& name) {
+    if (name.empty() || name.find_first_of("/\\:") != std::string::npos)
+        throw Error(Error::Cause::BadRequest, "a test needs a name, without / \\ or :");
+    const std::string layout =
+        freePath(pathToUtf8(pathFromUtf8(suitePath).parent_path() / pathFromUtf8(name + "_layout")), ".json");
+    update();
+    const Clock& clock = player_.clock();
+    const bool replay = clock.index() < framesInATest && clock.fps() == usualFps;
+    saveLayout(document_.describe(), layout);
+    try {
+        regress::addToSuite(suitePath,
+                            {.name = name,
+                             .layout = layout,
+                             .size = playback().size(),
+                             .time = replay ? clock.start() : clock.seconds(),
+                             .frames = replay ? clock.index() + 1 : 1},
+                            loader_);
+    } catch (const Error&) {
+        std::error_code ignored;
+        std::filesystem::remove(pathFromUtf8(layout), ignored);
+        throw;
+    }
+    return "Added and approved " + quote(name) + ". Run it with:\nlacquer test " + regress::shellWord(suitePath) +
+           unsavedSwitches() + (player_.unbroken() && (replay || clock.index() == 0) ? "" : historyCaveat);
+}
+
+} // namespace lacquer::viewer

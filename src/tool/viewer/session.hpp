@@ -1,0 +1,80 @@
+#pragma once
+
+#include "viewer/paths.hpp"
+#include "viewer/player.hpp"
+#include "viewer/viewer.hpp"
+
+#include <lacquer/console.hpp>
+#include <lacquer/detail/text.hpp>
+
+#include <set>
+
+namespace lacquer::viewer {
+
+/// Everything that the viewer can do, for its widgets and its commands alike. It knows nothing of the window.
+class Session {
+public:
+    /// With the context current.
+    Session(const Loader& loader, const ViewerDesc& desc);
+
+    [[nodiscard]] console::Console& console() { return console_; }
+    [[nodiscard]] Renderer& renderer() { return renderer_; }
+    [[nodiscard]] Document& document() { return document_; }
+    [[nodiscard]] Player& player() { return player_; }
+    [[nodiscard]] Playback& playback() { return player_.playback; }
+
+    /// To the console's log and to standard error.
+    void log(const std::string& text);
+
+    /// Takes up saved files and draws, if need be. True if there is anything new to show.
+    bool update();
+    [[nodiscard]] const Diagnostics& problems() const { return problems_; }
+    /// What `check` says of the author's own compositors in the chains.
+    [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
+
+    /// A compositor, a layout, a picture or a glTF file, told apart by its extension. Throws Error.
+    void open(const std::string& nameOrPath);
+    /// Of the picture. If it is empty, the picture follows the window. Throws Error past the limits.
+    void setSize(Extent size);
+
+    // These return what to tell the author, and throw Error.
+
+    /// With no path, `defaultLayoutPath`.
+    std::string save(const std::string& path);
+    /// With no path, under a new name in the current folder.
+    std::string screenshot(const std::string& path);
+    /// Adds the frame to a regression suite, which is made if need be, and approves it.
+    std::string addTest(const std::string& suitePath, const std::string& name);
+
+    /// The layout that is open if the viewer may replace it, else a new name.
+    [[nodiscard]] std::string defaultLayoutPath() const;
+    /// The stem of the layout's file, or else of the selected view's last compositor.
+    [[nodiscard]] std::string title() const;
+
+    bool panels = true;
+    bool quit = false;
+
+private:
+    void log(const Diagnostics& diagnostics);
+    bool updateWarnings();
+    [[nodiscard]] std::string renderCommand(const std::string& layoutPath);
+    [[nodiscard]] std::string unsavedSwitches() const;
+
+    Loader loader_;
+    console::Console console_;
+    std::shared_ptr<WatchedFiles> files_;
+    Renderer renderer_;
+    Document document_;
+    Player player_;
+    Diagnostics problems_;
+    Diagnostics warnings_;
+    std::optional<std::set<std::string>> checked_; ///< The files that `warnings_` is up to date for.
+};
+
+/// Gives the session's console the viewer's commands and variables.
+void addCommands(Session& session);
+
+/// As "12.5 MiB".
+[[nodiscard]] std::string mebibytes(std::size_t bytes);
+
+} // namespace lacquer::viewer

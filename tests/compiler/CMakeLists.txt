@@ -1,1 +1,0 @@
-lacquer_test(compiler)

@@ -1,0 +1,1 @@
+lacquer_test(compiler lacquer_compiler_headers)
