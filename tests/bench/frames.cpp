@@ -3,7 +3,7 @@
 #include "measures.hpp"
 #include "worker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 #include "context/headless.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 namespace lacquer::bench {

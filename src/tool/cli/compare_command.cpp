@@ -1,6 +1,6 @@
 #include "cli/tolerance_arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
 

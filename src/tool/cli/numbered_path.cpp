@@ -3,7 +3,7 @@
 #include <lacquer/detail/text.hpp>
 #include <lacquer/files.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -2,7 +2,7 @@
 
 #include "cli/platform.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -8,7 +8,7 @@
 
 #include <lacquer/detail/text.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

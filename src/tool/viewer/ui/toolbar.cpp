@@ -1,6 +1,6 @@
 #include "viewer/ui/panels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
