@@ -67,6 +67,10 @@ class ToolTest(unittest.TestCase):
         top = self.folder / folder
         return sorted(path.relative_to(top).as_posix() for path in top.rglob("*") if path.is_file())
 
+    def contents(self):
+        """Every file's name, and its bytes."""
+        return {name: (self.folder / name).read_bytes() for name in self.files()}
+
     def assertPixels(self, got, expected, tolerance=0):
         """`expected` is a picture, or one colour."""
         if np.ndim(expected) == 3:

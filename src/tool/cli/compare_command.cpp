@@ -1,5 +1,7 @@
 #include "cli/tolerance_arguments.hpp"
 
+#include <lacquer/detail/input_files.hpp>
+
 #include <fmt/format.h>
 
 #include <future>
@@ -35,7 +37,10 @@ std::string summary(const regress::Comparison& found) {
 int compare(const CompareArguments& arguments) {
     stage::requireFile(arguments.reference);
     stage::requireFile(arguments.test);
-    if (!arguments.heatMap.empty()) fileSpace(arguments.heatMap); // Refuses a wrong kind before the work.
+    if (!arguments.heatMap.empty()) {
+        fileSpace(arguments.heatMap); // Refuses a wrong kind before the work.
+        InputFiles({arguments.reference, arguments.test, arguments.mask}).requireSafeToWrite({arguments.heatMap});
+    }
     regress::CompareOptions options{.pixelsPerDegree = arguments.pixelsPerDegree};
     arguments.tolerance.apply(options.tolerance);
     if (!arguments.mask.empty()) {

@@ -2,13 +2,13 @@
 #include "cli/walk.hpp"
 
 #include <lacquer/detail/text.hpp>
+#include <lacquer/detail/writing.hpp>
 #include <lacquer/json.hpp>
 
 #include <map>
 
 namespace lacquer::cli {
 namespace {
-namespace fs = std::filesystem;
 
 struct NewArguments {
     std::string name;
@@ -106,28 +106,18 @@ int startEffect(const NewArguments& arguments) {
         refuse("'" + arguments.name + "' cannot be the name of an effect");
 
     Files files = arguments.from.empty() ? starter(stem) : copyOf(arguments.from, stem);
-    const auto taken = [&](std::string_view path) {
-        std::error_code ignored;
-        return fs::exists(fs::symlink_status(pathFromUtf8(folder + std::string(path)), ignored));
-    };
-    if (!taken(schemaName)) files.emplace(schemaName, builtinFile("assets/" + std::string(schemaName)).value());
+    if (!isTaken(folder + std::string(schemaName)))
+        files.emplace(schemaName, builtinFile("assets/" + std::string(schemaName)).value());
+    FileContents placed;
     Diagnostics clashes;
-    for (const auto& [path, bytes] : files)
-        if (taken(path)) clashes.push_back({{folder + path}, "this exists already, so nothing was written"});
+    for (auto& [path, bytes] : files) {
+        if (isTaken(folder + path)) clashes.push_back({{folder + path}, "this exists already, so nothing was written"});
+        placed[folder + path] = std::move(bytes);
+    }
     if (!clashes.empty()) throw Error(clashes, Error::Cause::BadRequest);
 
-    std::vector<std::string> written;
-    try {
-        for (const auto& [path, bytes] : files) {
-            writeFile(folder + path, bytes);
-            written.push_back(folder + path);
-        }
-    } catch (const Error&) {
-        std::error_code ignored;
-        for (const std::string& path : written) fs::remove(pathFromUtf8(path), ignored);
-        throw;
-    }
-    for (const std::string& path : written) print("Wrote " + path + "\n");
+    writeFiles(placed);
+    for (const auto& file : placed) print("Wrote " + file.first + "\n");
     print("Open " + name + ".json with 'lacquer view'; it reloads whenever you save.\n");
     return exitFine;
 }

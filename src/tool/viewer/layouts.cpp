@@ -4,6 +4,7 @@
 #include "viewer/paths.hpp"
 
 #include <lacquer/detail/text.hpp>
+#include <lacquer/detail/writing.hpp>
 
 #include <algorithm>
 

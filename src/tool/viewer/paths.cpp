@@ -1,6 +1,7 @@
 #include "viewer/paths.hpp"
 
 #include <lacquer/detail/text.hpp>
+#include <lacquer/detail/writing.hpp>
 #include <lacquer/files.hpp>
 
 namespace lacquer::viewer {
@@ -28,11 +29,6 @@ bool hasExtension(const std::string& path, const Extensions& extensions) {
 std::string jsonPath(const std::string& typed) { return withExtension(typed, ".json"); }
 
 std::string picturePath(const std::string& typed) { return withExtension(typed, ".png"); }
-
-bool isTaken(const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::exists(std::filesystem::symlink_status(pathFromUtf8(path), ignored));
-}
 
 std::string freePath(const std::string& stem, const std::string& extension) {
     std::string path = stem + extension;

@@ -21,8 +21,6 @@ using Extensions = std::vector<std::string>;
 [[nodiscard]] std::string jsonPath(const std::string& typed);
 [[nodiscard]] std::string picturePath(const std::string& typed);
 
-/// Whether anything is there, even a broken link.
-[[nodiscard]] bool isTaken(const std::string& path);
 /// "stem.extension", or the first of "stem-2.extension" and so on that is not taken.
 [[nodiscard]] std::string freePath(const std::string& stem, const std::string& extension);
 

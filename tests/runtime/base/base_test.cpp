@@ -1,6 +1,5 @@
-#include "support/scratch.hpp"
-
 #include <lacquer/diagnostic.hpp>
+#include <lacquer/files.hpp>
 #include <lacquer/types.hpp>
 
 #include <gtest/gtest.h>
@@ -28,16 +27,6 @@ TEST(Suggestion, NamesOnlyANearMiss) {
 TEST(Files, TextLosesItsMarkAndCarriageReturns) {
     EXPECT_EQ(normalizeText("\xEF\xBB\xBFx\r\ny\rz\r", "f"), "x\ny\nz\n");
     EXPECT_THROW((void)normalizeText(std::string("\xFF\xFEx\0", 4), "f"), Error);
-}
-
-TEST(Files, WritingReplacesTheFileAndLeavesNothingElse) {
-    const testing::Scratch scratch;
-    scratch.write("新 folder/a.txt", "old");
-    const std::string path = scratch.write("新 folder/a.txt", "new");
-    EXPECT_EQ(DiskFileSystem().read(path, 3), "new");
-    EXPECT_THROW((void)DiskFileSystem().read(path, 2), Error);
-    EXPECT_THROW(writeFile(path + "/below", "x"), Error);
-    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(pathFromUtf8(scratch.path("新 folder"))), {}), 1);
 }
 
 } // namespace
