@@ -13,3 +13,4 @@ find_package(JPEG REQUIRED) # libjpeg-turbo
 # Not find_package: Debian's CMake files for OpenEXR fail without its Python bindings.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LacquerOpenEXR REQUIRED QUIET IMPORTED_TARGET GLOBAL OpenEXR>=3.1.3)
+pkg_check_modules(LacquerLcms REQUIRED QUIET IMPORTED_TARGET GLOBAL lcms2)

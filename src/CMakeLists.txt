@@ -5,7 +5,7 @@ include(LacquerDependencies)
 set(compilerLinks
     muparser::muparser spirv-cross-glsl spirv-cross-core
     glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
-    PkgConfig::LacquerOpenEXR JPEG::JPEG PNG::PNG)
+    PkgConfig::LacquerOpenEXR PkgConfig::LacquerLcms JPEG::JPEG PNG::PNG)
 add_subdirectory(runtime)
 add_subdirectory(compiler)
 

@@ -1,9 +1,12 @@
 """The lut effect against OpenColorIO, and what it says about broken .cube files."""
 
+import struct
 import unittest
 
 import numpy as np
 import PyOpenColorIO as ocio
+from picture_files import dds, encoded, png_bytes
+from PIL import Image
 from tool import ToolTest
 
 
@@ -29,6 +32,20 @@ def baked(kind, size):
     baker.setTargetSpace("out")
     baker.setCubeSize(size)
     return baker.bake()
+
+
+def look(size):
+    """A table of bytes, indexed by blue, green and red, that treats each channel in its own way."""
+    b, g, r = np.mgrid[0:size, 0:size, 0:size] / (size - 1)
+    return (255 * np.stack([0.8 * r**2 + 0.2 * g, 0.7 * np.sqrt(g) + 0.3 * b, 0.9 * b + 0.1 * r], -1)).round().astype(np.uint8)
+
+
+def cube_text(table):
+    return f"LUT_3D_SIZE {len(table)}\n" + "".join("%.7f %.7f %.7f\n" % tuple(row) for row in table.reshape(-1, 3) / 255)
+
+
+def tiled(table, across):
+    return np.vstack([np.hstack(table[first:first + across]) for first in range(0, len(table), across)])
 
 
 class LutTest(ToolTest):
@@ -71,6 +88,50 @@ class LutTest(ToolTest):
                 expected = self.colors.astype(np.float32) / 255
                 ocio.Config.CreateRaw().getProcessor(table).getDefaultCPUProcessor().applyRGB(expected)
                 self.assertLess(np.abs(got - 255 * expected.clip(0, 1)).max(), 0.65)
+
+    def test_video_levels(self):
+        video = (64 + 876 * (self.colors / 255)) / 1023
+        half = "".join(f"{r / 2} {g / 2} {b / 2}\n" for b, g, r in np.ndindex(2, 2, 2))
+        both = "LUT_IN_VIDEO_RANGE\nLUT_OUT_VIDEO_RANGE\n"
+        files = {
+            "LUT_IN_VIDEO_RANGE\nLUT_3D_SIZE 2\n" + half: video / 2,
+            "LUT_OUT_VIDEO_RANGE\nLUT_3D_SIZE 2\n" + half: (1023 * (self.colors / 510) - 64) / 876,
+            both + "LUT_1D_SIZE 2\nLUT_1D_INPUT_RANGE 0 2\n0 0 0\n1 1 1\n": (1023 * video / 2 - 64) / 876,
+            both + "LUT_1D_SIZE 2\nLUT_3D_SIZE 2\n1 1 1\n0 0 0\n" + half: (1023 * (1 - video) / 2 - 64) / 876,
+        }
+        for text, expected in files.items():
+            with self.subTest(text[:60]):
+                self.assertPixels(self.graded(text), 255 * expected.clip(0, 1), 0.65)
+
+    @unittest.expectedFailure
+    def test_a_picture_or_a_volume_grades_as_the_same_table_in_a_cube_file(self):
+        for table in (look(16), 255 - look(16), np.random.default_rng(2).integers(0, 256, (16, 16, 16, 3), np.uint8)):
+            opaque = np.concatenate([table, np.full((16, 16, 16, 1), 255, np.uint8)], -1)
+            strip = tiled(table, 16)
+            files = {
+                "strip.png": strip,
+                "column.png": tiled(table, 1),
+                "hald.png": table.reshape(64, 64, 3),
+                "strip.tga": encoded(Image.fromarray(strip), "TGA"),
+                "deep.png": png_bytes((256, 16), 16, 2, [row.repeat(2, -1).tobytes() for row in strip],
+                                      [(b"gAMA", struct.pack(">I", 100000))]),
+                "volume.dds": dds(16, 16, opaque.tobytes(), depth=16),
+                "floats.dds": dds(16, 16, (opaque / 255).astype("<f4").tobytes(), depth=16, code=b"t"),
+            }
+            expected = self.graded(cube_text(table))
+            for name, content in files.items():
+                self.assertPixels(self.graded(content, name), expected, 1)
+
+    @unittest.expectedFailure
+    def test_layouts_of_one_size_are_told_apart(self):
+        expected = self.graded(cube_text(look(16)))
+        self.assertPixels(self.graded(tiled(look(16), 4), "grid.png"), expected, 1)
+        self.assertPixels(self.graded(tiled(look(16), 16)[::-1].copy(), "unity.png"), expected, 1)
+
+    @unittest.expectedFailure
+    def test_a_picture_of_another_shape_is_no_table(self):
+        self.refused(self.command(np.zeros((16, 255, 3), np.uint8), "a.png"), 1, "a.png", "255x16 is no colour table")
+        self.refused(self.command(dds(2, 4, bytes(256), depth=8), "a.dds"), 1, "2x4x8 is no colour table")
 
     def test_reads_files_as_tools_save_them(self):
         clean = "LUT_3D_SIZE 2\n0 0 0.25\n" + entries(7)

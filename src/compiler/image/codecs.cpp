@@ -13,7 +13,7 @@ struct Decoder {
     std::string_view name;
     std::string_view signature{}; ///< How its files start.
     std::string_view extension{}; ///< Of a kind that has no signature.
-    Image (*decode)(std::string_view bytes, const std::string& path);
+    Image (*decode)(const PictureFile& file);
 };
 
 constexpr Decoder decoders[] = {
@@ -31,11 +31,23 @@ std::string extensionOf(const std::string& path) {
     return lowerCase(path.substr(std::min(path.rfind('.'), path.size())));
 }
 
+const Decoder& decoderFor(std::string_view bytes, const std::string& path) {
+    for (const Decoder& decoder : decoders)
+        if (!decoder.signature.empty() && bytes.starts_with(decoder.signature)) return decoder;
+    for (const Decoder& decoder : decoders)
+        if (decoder.signature.empty() && decoder.extension == extensionOf(path)) return decoder;
+    if (bytes.empty()) refusePicture(path, "the file is empty");
+    if (bytes.starts_with("version https://git-lfs"))
+        refusePicture(path, "the file is a Git LFS pointer, not a picture; run 'git lfs pull'");
+    refusePicture(path, "the file is no picture of a known kind (" + join(namesOf(decoders)) + ")");
+}
+
 using Encoder = std::string (*)(const Image&, const std::string&);
 
 std::string encodeAs(Encoder encode, const Image& image, Format format, Space space, const std::string& path) {
-    const bool ready = image.format == format && (image.space == space || image.space == Space::Data);
-    return ready ? encode(image, path) : encode(image.converted(format, space), path);
+    if (image.space == Space::Data) space = Space::Data;
+    return image.format == format && image.space == space ? encode(image, path)
+                                                          : encode(image.converted(format, space), path);
 }
 
 } // namespace
@@ -57,15 +69,11 @@ Image allocatePicture(std::int64_t width, std::int64_t height, Format format, Sp
     return Image::blank({static_cast<int>(width), static_cast<int>(height)}, format, space);
 }
 
-Image decodeImage(std::string_view bytes, const std::string& path) {
-    for (const Decoder& decoder : decoders)
-        if (!decoder.signature.empty() && bytes.starts_with(decoder.signature)) return decoder.decode(bytes, path);
-    for (const Decoder& decoder : decoders)
-        if (decoder.signature.empty() && decoder.extension == extensionOf(path)) return decoder.decode(bytes, path);
-    if (bytes.empty()) refusePicture(path, "the file is empty");
-    if (bytes.starts_with("version https://git-lfs"))
-        refusePicture(path, "the file is a Git LFS pointer, not a picture; run 'git lfs pull'");
-    refusePicture(path, "the file is no picture of a known kind (" + join(namesOf(decoders)) + ")");
+Image decodeImage(std::string_view bytes, const std::string& path, ReadAs reading) {
+    const Decoder& decoder = decoderFor(bytes, path);
+    Image image = decoder.decode({bytes, path, reading});
+    if (reading == ReadAs::Table && decoder.decode != decodeCube) return tableFrom(image, path);
+    return image;
 }
 
 std::string encodeImage(const Image& image, const std::string& path) {
@@ -79,10 +87,12 @@ std::string encodeImage(const Image& image, const std::string& path) {
                     path);
 }
 
-Image loadImage(const std::string& path) {
+Image loadImage(const std::string& path) { return loadImageAs(path, ReadAs::Color); }
+
+Image loadImageAs(const std::string& path, ReadAs reading) {
     const std::optional<std::string> bytes = DiskFileSystem().read(path, limits::pictureFileBytes);
     if (!bytes) throw Error(Error::Cause::BadRequest, "there is no such file", {path});
-    return decodeImage(*bytes, path);
+    return decodeImage(*bytes, path, reading);
 }
 
 void saveImage(const Image& image, const std::string& path) { writeFile(path, encodeImage(image, path)); }

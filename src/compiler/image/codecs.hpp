@@ -17,6 +17,11 @@ void checkPictureSize(std::int64_t width, std::int64_t height, const std::string
 [[nodiscard]] Image allocatePicture(std::int64_t width, std::int64_t height, Format format, Space space,
                                     const std::string& path);
 
+/// The longest side of a 3D texture, in OpenGL 3.3 and ES 3.0.
+inline constexpr int maxTableSide = 256;
+/// A volume of data with square slices.
+[[nodiscard]] Image blankVolume(int side, int depth, Format format);
+
 [[nodiscard]] std::size_t pixelBytes(Format format);
 [[nodiscard]] std::size_t rowBytes(const Image& image);
 /// Turns a flat image upside down, for a file whose top row comes first.
@@ -34,16 +39,27 @@ void flipRows(Image& image);
 
 /// The picture as its EXIF block, which starts at the TIFF header, says that it should be shown.
 [[nodiscard]] Image upright(Image image, std::string_view exif);
+/// Whether an EXIF block marks its photo as Adobe RGB, as cameras do instead of embedding that profile.
+[[nodiscard]] bool exifSaysAdobeRgb(std::string_view exif);
 
-[[nodiscard]] Image decodePng(std::string_view bytes, const std::string& path);
-[[nodiscard]] Image decodeJpeg(std::string_view bytes, const std::string& path);
-[[nodiscard]] Image decodeExr(std::string_view bytes, const std::string& path);
-[[nodiscard]] Image decodeRadiance(std::string_view bytes, const std::string& path);
-[[nodiscard]] Image decodeDds(std::string_view bytes, const std::string& path);
+/// A picture file, and what is wanted of it.
+struct PictureFile {
+    std::string_view bytes;
+    const std::string& path;
+    ReadAs reading;
+};
+
+[[nodiscard]] Image decodePng(const PictureFile& file);
+[[nodiscard]] Image decodeJpeg(const PictureFile& file);
+[[nodiscard]] Image decodeExr(const PictureFile& file);
+[[nodiscard]] Image decodeRadiance(const PictureFile& file);
+[[nodiscard]] Image decodeDds(const PictureFile& file);
 /// BMP and TGA.
-[[nodiscard]] Image decodeBitmap(std::string_view bytes, const std::string& path);
+[[nodiscard]] Image decodeBitmap(const PictureFile& file);
 /// A colour lookup table, as a volume.
-[[nodiscard]] Image decodeCube(std::string_view bytes, const std::string& path);
+[[nodiscard]] Image decodeCube(const PictureFile& file);
+/// The colour lookup table that a strip, a Hald picture, a grid of tiles or a volume of pictures holds.
+[[nodiscard]] Image tableFrom(const Image& picture, const std::string& path);
 
 /// Takes Rgba8 or Rgba16.
 [[nodiscard]] std::string encodePng(const Image& image, const std::string& path);

@@ -13,14 +13,20 @@
 #include <cctype>
 #include <cmath>
 #include <set>
+#include <span>
 
 namespace lacquer {
 namespace {
 
-constexpr int maxSide = 256; // Of a 3D texture, in OpenGL 3.3 and ES 3.0.
 constexpr int maxCurve = 65536;
 constexpr std::size_t longestQuoted = 40;
 constexpr std::string_view blanks = " \t\n";
+
+constexpr const char* videoInput = "LUT_IN_VIDEO_RANGE";
+constexpr const char* videoOutput = "LUT_OUT_VIDEO_RANGE";
+
+/// Video puts black at 64 and white at 940, of 1023.
+glm::vec3 fromVideoLevels(const glm::vec3& level) { return (level * 1023.0F - 64.0F) / 876.0F; }
 
 struct Table {
     int size = 0;
@@ -109,9 +115,9 @@ public:
         if (file_.entries.size() != file_.expected())
             refusePicture(path, "the file ends after " + std::to_string(file_.entries.size()) + " of its " +
                                     std::to_string(file_.expected()) + " entries");
+        const bool curved = file_.curve.size > 0;
+        Table& first = curved ? file_.curve : file_.cube;
         if (seen_.contains("DOMAIN_MIN") || seen_.contains("DOMAIN_MAX")) {
-            const bool curved = file_.curve.size > 0;
-            Table& first = curved ? file_.curve : file_.cube;
             if (seen_.contains(curved ? "LUT_1D_INPUT_RANGE" : "LUT_3D_INPUT_RANGE") &&
                 (first.low != domain_.low || first.high != domain_.high))
                 refusePicture(path, "DOMAIN_MIN and DOMAIN_MAX disagree with the input range; keep one of the two");
@@ -121,6 +127,10 @@ public:
             for (int channel = 0; channel < 3; ++channel)
                 if (table.high[channel] - table.low[channel] < 1e-30F)
                     refusePicture(path, "a domain or input range must end above its start");
+        if (seen_.contains(videoInput)) first = {first.size, fromVideoLevels(first.low), fromVideoLevels(first.high)};
+        if (seen_.contains(videoOutput))
+            for (glm::vec3& entry : std::span(file_.entries).subspan(file_.cube.size > 0 ? file_.curve.size : 0))
+                entry = fromVideoLevels(entry);
         return std::move(file_);
     }
 
@@ -145,7 +155,7 @@ private:
         if (key == "LUT_1D_SIZE")
             file_.curve.size = line.size(maxCurve);
         else if (key == "LUT_3D_SIZE")
-            file_.cube.size = line.size(maxSide);
+            file_.cube.size = line.size(maxTableSide);
         else if (key == "LUT_1D_INPUT_RANGE")
             readRange(file_.curve);
         else if (key == "LUT_3D_INPUT_RANGE")
@@ -154,11 +164,10 @@ private:
             domain_.low = line.triple();
         else if (key == "DOMAIN_MAX")
             domain_.high = line.triple();
-        else if (key.ends_with("_VIDEO_RANGE"))
-            line.refuse("the table is for video levels; export it for full levels");
-        else {
-            const std::string known[] = {"TITLE",      "LUT_1D_SIZE",        "LUT_3D_SIZE",       "DOMAIN_MIN",
-                                         "DOMAIN_MAX", "LUT_1D_INPUT_RANGE", "LUT_3D_INPUT_RANGE"};
+        else if (key != videoInput && key != videoOutput) {
+            const std::string known[] = {"TITLE",      "LUT_1D_SIZE",        "LUT_3D_SIZE",        "DOMAIN_MIN",
+                                         "DOMAIN_MAX", "LUT_1D_INPUT_RANGE", "LUT_3D_INPUT_RANGE", videoInput,
+                                         videoOutput};
             line.refuse(Line::quoted(key) + " is no keyword of a .cube file" +
                         suggestion(key.substr(0, longestQuoted), known));
         }
@@ -177,15 +186,13 @@ Image toVolume(const CubeFile& file, const std::string& path) {
         return plain ? cube : cube + (file.curve.size + side * side - 1) / (side * side) + 1;
     };
     int side = std::max(cube, 2);
-    while (side < maxSide && depthFor(side) > maxSide) ++side;
+    while (side < maxTableSide && depthFor(side) > maxTableSide) ++side;
     const int depth = std::max(depthFor(side), plain ? side : side + 1);
-    if (depth > maxSide)
-        refusePicture(path, "a 3D table of size " + std::to_string(cube) + " leaves no room for a shaper or a domain");
+    if (depth > maxTableSide)
+        refusePicture(path, "a 3D table of size " + std::to_string(cube) +
+                                " leaves no room for a shaper, a domain or video levels");
 
-    Image volume = Image::blank({side, side * depth}, Format::Rgba32F, Space::Data);
-    volume.size.height = side;
-    volume.depth = depth;
-    volume.kind = TextureKind::Volume;
+    Image volume = blankVolume(side, depth, Format::Rgba32F);
     const glm::vec3* entry = file.entries.data();
     for (int i = 0; i < file.curve.size; ++i) volume.set(i % side, cube * side + i / side, {*entry++, 1});
     for (int blue = 0; blue < cube; ++blue)
@@ -203,8 +210,9 @@ Image toVolume(const CubeFile& file, const std::string& path) {
 
 } // namespace
 
-Image decodeCube(std::string_view bytes, const std::string& path) {
-    const std::string text = normalizeText(std::string(bytes), path);
+Image decodeCube(const PictureFile& file) {
+    const std::string& path = file.path;
+    const std::string text = normalizeText(std::string(file.bytes), path);
     Parser parser;
     int number = 0;
     for (std::size_t start = 0; start < text.size();) {

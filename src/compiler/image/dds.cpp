@@ -2,6 +2,7 @@
 // Only the first mip level is read.
 
 #include "image/codecs.hpp"
+#include "image/color.hpp"
 
 #include <glm/gtc/packing.hpp>
 
@@ -142,7 +143,8 @@ Layout layoutOf(std::string_view bytes, bool extended, const std::string& path) 
 
 } // namespace
 
-Image decodeDds(std::string_view bytes, const std::string& path) {
+Image decodeDds(const PictureFile& file) {
+    const auto& [bytes, path, reading] = file;
     const bool extended = bytes.size() >= 88 && bytes.substr(84, 4) == "DX10";
     const std::size_t headerBytes = extended ? 148 : 128;
     const std::string cutShort = "the picture is damaged: it is cut short";
@@ -187,6 +189,9 @@ Image decodeDds(std::string_view bytes, const std::string& path) {
                           decodeTexel(layout, bytes.substr(headerBytes + unit * layout.bytes, layout.bytes),
                                       y % side * side + x % side));
             }
+    constexpr std::uint32_t premultipliedMode = 2;
+    if (reading == ReadAs::Color && !volume && extended && (word(bytes, 144) & 7) == premultipliedMode)
+        changePixels(image, unpremultiplied);
     return image;
 }
 

@@ -102,6 +102,14 @@ Image Image::blank(Extent size, Format format, Space space) {
     return image;
 }
 
+Image blankVolume(int side, int depth, Format format) {
+    Image volume = Image::blank({side, side * depth}, format, Space::Data);
+    volume.size.height = side;
+    volume.depth = depth;
+    volume.kind = TextureKind::Volume;
+    return volume;
+}
+
 glm::vec4 Image::at(int x, int y) const {
     return withSample(format, [&]<class Sample>(Sample) {
         const auto [r, g, b, a] = loadPixel<Sample>(*this, pixelIndex(*this, x, y));

@@ -1,9 +1,11 @@
 #include "image/codecs.hpp"
+#include "image/color.hpp"
 
 #include <algorithm>
 #include <csetjmp>
 #include <cstdio> // jpeglib.h needs it first.
-#include <span>
+#include <cstdlib>
+#include <memory>
 
 #include <jpeglib.h>
 
@@ -50,12 +52,16 @@ private:
     std::jmp_buf escape_{};
 };
 
-/// The inks are stored inverted, as Adobe's programs write them.
-void cmykToRgba(std::span<JSAMPLE> row) {
-    for (std::size_t at = 0; at < row.size(); at += 4) {
-        for (JSAMPLE& ink : row.subspan(at, 3)) ink = static_cast<JSAMPLE>((ink * row[at + 3] + 127) / 255);
-        row[at + 3] = 255;
-    }
+/// For a file with no profile. The inks are stored inverted, as Adobe's programs write them.
+glm::vec4 colorOfInks(const glm::vec4& inks) { return {glm::vec3(inks) * inks.a, 1}; }
+
+/// Empty if the file has none.
+std::string profileOf(Jpeg& jpeg) {
+    JOCTET* bytes = nullptr;
+    unsigned count = 0;
+    jpeg.run([&] { jpeg_read_icc_profile(&jpeg.state, &bytes, &count); });
+    const std::unique_ptr<JOCTET, void (*)(void*)> owner(bytes, std::free);
+    return {bytes, bytes + count};
 }
 
 std::string_view exifOf(const jpeg_decompress_struct& state) {
@@ -69,28 +75,37 @@ std::string_view exifOf(const jpeg_decompress_struct& state) {
 
 } // namespace
 
-Image decodeJpeg(std::string_view bytes, const std::string& path) {
-    Jpeg file(path);
-    jpeg_decompress_struct& state = file.state;
-    file.run([&] {
+Image decodeJpeg(const PictureFile& file) {
+    Jpeg jpeg(file.path);
+    jpeg_decompress_struct& state = jpeg.state;
+    jpeg.run([&] {
         jpeg_CreateDecompress(&state, JPEG_LIB_VERSION, sizeof state);
-        jpeg_mem_src(&state, reinterpret_cast<const unsigned char*>(bytes.data()),
-                     static_cast<unsigned long>(bytes.size()));
-        jpeg_save_markers(&state, JPEG_APP0 + 1, 0xFFFF);
+        jpeg_mem_src(&state, reinterpret_cast<const unsigned char*>(file.bytes.data()),
+                     static_cast<unsigned long>(file.bytes.size()));
+        jpeg_save_markers(&state, JPEG_APP0 + 1, 0xFFFF); // EXIF
+        jpeg_save_markers(&state, JPEG_APP0 + 2, 0xFFFF); // The colour profile
         jpeg_read_header(&state, TRUE);
     });
-    Image image = allocatePicture(state.image_width, state.image_height, Format::Rgba8, Space::Srgb, path);
+    Image image = allocatePicture(state.image_width, state.image_height, Format::Rgba8, Space::Srgb, file.path);
     const bool inks = state.out_color_space == JCS_CMYK;
     if (!inks) state.out_color_space = JCS_EXT_RGBA;
-    file.run([&] {
+    jpeg.run([&] {
         jpeg_start_decompress(&state);
         for (std::size_t y = state.output_height; y-- > 0;) {
             auto* row = reinterpret_cast<JSAMPLE*>(&image.bytes[y * rowBytes(image)]);
             jpeg_read_scanlines(&state, &row, 1);
-            if (inks) cmykToRgba({row, rowBytes(image)});
         }
     });
-    return upright(std::move(image), exifOf(state));
+    const ColorModel model = inks ? ColorModel::Inks : state.num_components == 1 ? ColorModel::Grey : ColorModel::Rgb;
+    const std::string_view exif = exifOf(state);
+    const bool color = file.reading == ReadAs::Color;
+    if (!color || !applyProfile(image, model, profileOf(jpeg), file.path)) {
+        if (inks)
+            changePixels(image, colorOfInks);
+        else if (color && exifSaysAdobeRgb(exif))
+            applyEncoding(image, {.primaries = adobeRgbPrimaries, .toLight = powerCurve(563.0 / 256)}, file.path);
+    }
+    return upright(std::move(image), file.reading == ReadAs::Stored ? "" : exif);
 }
 
 } // namespace lacquer

@@ -1,4 +1,5 @@
 #include "image/codecs.hpp"
+#include "image/png_color.hpp"
 
 #include <lacquer/diagnostic.hpp>
 
@@ -8,6 +9,7 @@
 #include <bit>
 #include <csetjmp>
 #include <cstring>
+#include <span>
 
 namespace lacquer {
 namespace {
@@ -76,32 +78,55 @@ void useNativeOrder(png_structp png) {
     if (std::endian::native == std::endian::little) png_set_swap(png);
 }
 
+/// Has libpng hand over the chunks about colour as they are. Which of them it knows or drops differs by its version.
+void keepColorChunks(png_structp png) {
+    constexpr png_byte names[] = "cICP\0iCCP\0sRGB\0gAMA\0cHRM";
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, names, sizeof names / 5);
+}
+
+PngChunks keptChunks(const Png& reader) {
+    png_unknown_chunkp first = nullptr;
+    const auto count = static_cast<std::size_t>(png_get_unknown_chunks(reader.png, reader.info, &first));
+    PngChunks chunks;
+    for (const png_unknown_chunk& chunk : std::span(first, count))
+        chunks.emplace(reinterpret_cast<const char*>(chunk.name),
+                       std::string_view(reinterpret_cast<const char*>(chunk.data), chunk.size));
+    return chunks;
+}
+
 } // namespace
 
-Image decodePng(std::string_view bytes, const std::string& path) {
-    Png file(Png::Mode::Read);
+Image decodePng(const PictureFile& file) {
+    std::string_view bytes = file.bytes;
+    const std::string& path = file.path;
+    Png reader(Png::Mode::Read);
     const auto read = [&](const auto& calls) {
-        if (!file.attempt(calls)) refusePicture(path, "the PNG file is damaged: " + file.message);
+        if (!reader.attempt(calls)) refusePicture(path, "the PNG file is damaged: " + reader.message);
     };
     read([&] {
-        png_set_read_fn(file.png, &bytes, takeBytes);
-        png_set_user_limits(file.png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // Ours are lower, and give a better message.
-        png_read_info(file.png, file.info);
+        png_set_read_fn(reader.png, &bytes, takeBytes);
+        png_set_user_limits(reader.png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // Ours are lower, and give a better message.
+        keepColorChunks(reader.png);
+        png_read_info(reader.png, reader.info);
     });
-    Image image = allocatePicture(png_get_image_width(file.png, file.info), png_get_image_height(file.png, file.info),
-                                  png_get_bit_depth(file.png, file.info) == 16 ? Format::Rgba16 : Format::Rgba8,
-                                  Space::Srgb, path);
+    Image image = allocatePicture(
+        png_get_image_width(reader.png, reader.info), png_get_image_height(reader.png, reader.info),
+        png_get_bit_depth(reader.png, reader.info) == 16 ? Format::Rgba16 : Format::Rgba8, Space::Srgb, path);
+    const bool grey = (png_get_color_type(reader.png, reader.info) & PNG_COLOR_MASK_COLOR) == 0;
     std::vector<png_bytep> rows = rowsOf(image);
     read([&] {
-        png_set_expand(file.png);
-        png_set_gray_to_rgb(file.png);
-        png_set_add_alpha(file.png, 0xFFFF, PNG_FILLER_AFTER);
-        useNativeOrder(file.png);
-        png_read_image(file.png, rows.data());
+        png_set_expand(reader.png);
+        png_set_gray_to_rgb(reader.png);
+        png_set_add_alpha(reader.png, 0xFFFF, PNG_FILLER_AFTER);
+        useNativeOrder(reader.png);
+        png_read_image(reader.png, rows.data());
     });
+    if (file.reading == ReadAs::Color)
+        applyPngColor(image, grey ? ColorModel::Grey : ColorModel::Rgb, keptChunks(reader), path);
+    if (file.reading == ReadAs::Stored) return image;
     png_bytep exif = nullptr;
     png_uint_32 exifBytes = 0;
-    png_get_eXIf_1(file.png, file.info, &exifBytes, &exif);
+    png_get_eXIf_1(reader.png, reader.info, &exifBytes, &exif);
     return upright(std::move(image), {reinterpret_cast<const char*>(exif), exifBytes});
 }
 

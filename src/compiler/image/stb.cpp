@@ -68,12 +68,12 @@ Image decodeWith(Load load, Format format, Space space, std::string_view bytes, 
 
 } // namespace
 
-Image decodeBitmap(std::string_view bytes, const std::string& path) {
-    return decodeWith(stbi_load_from_callbacks, Format::Rgba8, Space::Srgb, bytes, path);
+Image decodeBitmap(const PictureFile& file) {
+    return decodeWith(stbi_load_from_callbacks, Format::Rgba8, Space::Srgb, file.bytes, file.path);
 }
 
-Image decodeRadiance(std::string_view bytes, const std::string& path) {
-    return decodeWith(stbi_loadf_from_callbacks, Format::Rgba32F, Space::Linear, bytes, path);
+Image decodeRadiance(const PictureFile& file) {
+    return decodeWith(stbi_loadf_from_callbacks, Format::Rgba32F, Space::Linear, file.bytes, file.path);
 }
 
 } // namespace lacquer

@@ -284,8 +284,9 @@ std::string importUnitImage(const TextureUnit& unit, const Global& sampler, cons
     const std::string stem = pathToUtf8(name.stem());
     JsonOut image;
     // OGRE has the device decode a `gamma` picture as it is sampled.
-    image["file"] = unit.gamma ? import.bundle.addFile(stem, "exr", encodeImage(loadImage(path), "linear.exr"))
-                               : import.bundle.addPicture(path, unit.where);
+    image["file"] = unit.gamma
+                        ? import.bundle.addFile(stem, "exr", encodeImage(loadImageAs(path, ReadAs::Data), "linear.exr"))
+                        : import.bundle.addPicture(path, unit.where);
     image["space"] = "data";
     if (unit.mipmaps) image["mipmaps"] = true;
     return import.params.addImage(stem, std::move(image));

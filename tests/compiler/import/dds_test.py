@@ -2,7 +2,8 @@ import struct
 import unittest
 
 import numpy as np
-from importing import ImportTest, dds
+from importing import ImportTest
+from picture_files import dds
 from PIL import Image
 from tool import noise
 
@@ -30,6 +31,10 @@ class Dds(ImportTest):
                 got = self.decoded(dds(14, 10, np.random.default_rng(1).bytes(4 * 3 * size), code=code))
                 with Image.open(self.folder / "picture.dds") as expected:
                     self.assertPixels(got, np.asarray(expected.convert("RGBA")), 1)
+
+    def test_premultiplied_colour_is_divided(self):
+        header = struct.pack("<5I", 28, 3, 0, 1, 2)
+        self.assertPixels(self.decoded(dds(1, 1, header + bytes([51, 17, 0, 51]), code=b"DX10")), [255, 85, 0, 51])
 
     def test_a_volume_keeps_its_slices_upright(self):
         slices = np.stack([noise(16, 8, seed) for seed in range(2)])

@@ -1,19 +1,11 @@
 """What the importers' tests share."""
 import json
 import re
-import struct
 
 import numpy as np
 from tool import ROOT, ToolTest, noise
 
 WIDTH, HEIGHT = 16, 8
-
-
-def dds(width, height, pixels, depth=0, code=b"", bits=32, masks=(0xff, 0xff00, 0xff0000, 0xff000000), flags=0x41):
-    """A DDS file around the bytes of its pixels, which go slice by slice, top row first."""
-    return (b"DDS " + struct.pack("<7I44x", 124, 0x1007, height, width, 0, depth, 0) +
-            struct.pack("<2I4s5I", 32, 4 if code else flags, code, bits, *masks) +
-            struct.pack("<2I12x", 0x1000, 0x200000 if depth else 0) + bytes(pixels))
 
 
 def doc_blocks(page):

@@ -1,7 +1,8 @@
 import unittest
 
 import numpy as np
-from importing import HEIGHT, WIDTH, ImportTest, dds, doc_blocks
+from importing import HEIGHT, WIDTH, ImportTest, doc_blocks
+from picture_files import dds
 from tool import noise
 
 QUAD = """attribute vec4 vertex; attribute vec2 uv0; uniform mat4 transform; varying vec2 at;

@@ -2,25 +2,13 @@
 
 import io
 import struct
-import zlib
 import unittest
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from common import FrameTest, exr_bytes, photo
-
-
-def encoded(image, kind, **options):
-    image.save(stream := io.BytesIO(), kind, **options)
-    return stream.getvalue()
-
-
-def png_bytes(size, depth, colour_type, rows, extra=()):
-    chunks = [(b"IHDR", struct.pack(">2I5B", *size, depth, colour_type, 0, 0, 0)), *extra,
-              (b"IDAT", zlib.compress(b"".join(b"\0" + row for row in rows))), (b"IEND", b"")]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body)) for name, body in chunks)
+from picture_files import encoded, png_bytes
 
 
 class Pictures(FrameTest):
@@ -45,8 +33,8 @@ class Pictures(FrameTest):
                 content = encoded(translucent.convert(mode), kind, **options)
                 self.assert_reads(f"{mode}.{kind}", content, Image.open(io.BytesIO(content)).convert("RGBA"), levels)
 
-    def test_png_takes_its_transparent_colour_and_ignores_gamma(self):
-        extra = [(b"gAMA", struct.pack(">I", 100000)), (b"tRNS", b"\0\x0f")]
+    def test_png_takes_its_transparent_colour(self):
+        extra = [(b"tRNS", b"\0\x0f")]
         self.assert_reads("a.png", png_bytes((2, 1), 4, 0, [b"\x5f"], extra), [[[85, 85, 85, 255], [255, 255, 255, 0]]])
 
     def test_png_keeps_sixteen_bits(self):

@@ -5,6 +5,7 @@
 #include <glm/vec4.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,12 +30,21 @@ struct Image {
     bool operator==(const Image&) const = default;
 };
 
+/// What a picture file's numbers are wanted for.
+enum class ReadAs : std::uint8_t {
+    Color,  ///< The picture as it should be seen: upright, with sRGB's primaries and straight alpha.
+    Data,   ///< Upright, with its numbers untouched. A file from `encodeImage` gives the numbers that were saved.
+    Stored, ///< As Data, but not turned by its EXIF orientation either. glTF's textures are read so.
+    Table,  ///< A colour lookup table, as a volume with red along x, green along y and blue along z.
+};
+
 /// Decodes a picture file's bytes. Throws Error, naming `path`.
-[[nodiscard]] Image decodeImage(std::string_view bytes, const std::string& path);
+[[nodiscard]] Image decodeImage(std::string_view bytes, const std::string& path, ReadAs reading = ReadAs::Color);
 /// As PNG or EXR, by the extension of `path`, converted to that kind's colour space. Throws Error.
 [[nodiscard]] std::string encodeImage(const Image& image, const std::string& path);
 
 [[nodiscard]] Image loadImage(const std::string& path);
+[[nodiscard]] Image loadImageAs(const std::string& path, ReadAs reading);
 /// Never leaves half a file.
 void saveImage(const Image& image, const std::string& path);
 
