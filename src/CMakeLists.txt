@@ -1,5 +1,11 @@
 # Four tiers, each of which can include only those before it: runtime, compiler, kits and tool. The last two get only
 # the public headers of the first two.
+macro(lacquer_find)
+    find_package(${ARGV} REQUIRED)
+endmacro()
+macro(lacquer_find_module name module)
+    pkg_check_modules(${name} REQUIRED QUIET IMPORTED_TARGET GLOBAL ${module})
+endmacro()
 include(LacquerDependencies)
 
 set(compilerLinks
@@ -13,7 +19,7 @@ add_library(lacquer STATIC $<TARGET_OBJECTS:lacquer_runtime> $<TARGET_OBJECTS:la
 add_library(lacquer::lacquer ALIAS lacquer)
 lacquer_target(lacquer)
 target_include_directories(lacquer PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/runtime/include>)
-target_link_libraries(lacquer PUBLIC glm::glm PRIVATE ${compilerLinks})
+target_link_libraries(lacquer PUBLIC glm::glm PRIVATE ${compilerLinks} ${CMAKE_DL_LIBS})
 
 add_subdirectory(kits/console)
 add_subdirectory(kits/regress)

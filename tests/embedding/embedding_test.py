@@ -3,6 +3,7 @@
 Arguments: cmake, Lacquer's build folder, the library's file, and options for configuring the program.
 """
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,11 +13,23 @@ from pathlib import Path
 from tool import ROOT, ToolTest
 
 CMAKE, BUILD, LIBRARY, *OPTIONS = sys.argv[1:]
+FINDER = """cmake_minimum_required(VERSION 3.22)
+project(finder {languages})
+find_package(lacquer {arguments})
+if(lacquer_FOUND)
+    message(STATUS "has package")
+endif()
+foreach(part lacquer console regress)
+    if(TARGET lacquer::${{part}})
+        message(STATUS "has ${{part}}")
+    endif()
+endforeach()
+"""
 
 
 class Embedding(ToolTest):
-    def call(self, *command):
-        done = subprocess.run(list(map(str, command)), cwd=self.folder, text=True,
+    def call(self, *command, env=None):
+        done = subprocess.run(list(map(str, command)), cwd=self.folder, text=True, env={**os.environ, **(env or {})},
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         self.assertEqual(done.returncode, 0, done.stdout)
         return done.stdout
@@ -33,6 +46,37 @@ class Embedding(ToolTest):
         self.build_and_run(f"-DCMAKE_PREFIX_PATH={prefix}")
         for path in prefix.rglob("*.cmake"):
             self.assertNotIn(str(ROOT), path.read_text(), path)
+
+    def find(self, arguments, *options, languages="CXX", env=None):
+        """Configures a project that looks for the installed package, and gives the targets that it got."""
+        if not (self.folder / "prefix").exists():
+            self.call(CMAKE, "--install", BUILD, "--prefix", self.folder / "prefix")
+        self.write("finder/CMakeLists.txt", FINDER.format(languages=languages, arguments=arguments))
+        cache = self.folder / languages / "CMakeCache.txt"
+        if cache.exists():  # The compiler is still known afterwards, and nothing else.
+            cache.write_text("CMAKE_PLATFORM_INFO_INITIALIZED:INTERNAL=1\n")
+        output = self.call(CMAKE, "-S", "finder", "-B", languages, *OPTIONS, *options, "--no-warn-unused-cli",
+                           f"-DCMAKE_PREFIX_PATH={self.folder / 'prefix'}", env=env)
+        return re.findall(r"-- has (\w+)", output)
+
+    def test_a_missing_dependency_makes_the_package_not_found_and_stops_nothing(self):
+        self.assertEqual(self.find("QUIET"), ["package", "lacquer", "console", "regress"])
+        for package in ("Threads", "glm", "glslang", "PNG", "PkgConfig"):
+            self.assertEqual(self.find("QUIET", f"-DCMAKE_DISABLE_FIND_PACKAGE_{package}=ON"), [], package)
+        self.assertEqual(self.find("QUIET", env={"PKG_CONFIG_LIBDIR": str(self.folder), "PKG_CONFIG_PATH": ""}), [])
+        self.assertEqual(self.find("QUIET", languages="NONE"), [])
+        self.assertEqual(self.find("QUIET COMPONENTS absent"), [])
+        with self.assertRaisesRegex(AssertionError, "glm"):
+            self.find("REQUIRED", "-DCMAKE_DISABLE_FIND_PACKAGE_glm=ON")
+
+    def test_only_regress_asks_for_openmp(self):
+        without = "-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON"
+        self.assertEqual(self.find("REQUIRED", without)[:3], ["package", "lacquer", "console"])
+        self.assertEqual(self.find("REQUIRED COMPONENTS console"), ["package", "lacquer", "console"])
+        self.assertNotIn("OpenMP", (self.folder / "CXX/CMakeCache.txt").read_text())
+        self.assertIn("regress", self.find("REQUIRED COMPONENTS regress"))
+        if "OpenMP" in next(self.folder.rglob("lacquerRegressTargets.cmake")).read_text():
+            self.assertEqual(self.find("QUIET COMPONENTS regress", without), [])
 
     def test_the_sources_by_fetch_content_and_by_add_subdirectory(self):
         origin = self.folder / "origin"
