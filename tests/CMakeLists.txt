@@ -1,5 +1,13 @@
 find_package(GTest CONFIG REQUIRED)
 
+file(CONFIGURE OUTPUT environment.cmake @ONLY CONTENT [=[
+set(cmake [[@CMAKE_COMMAND@]])
+set(system [[@CMAKE_SYSTEM_NAME@]])
+set(home [[@CMAKE_CURRENT_BINARY_DIR@/home]])
+include([[@CMAKE_CURRENT_SOURCE_DIR@/environment.cmake]])
+]=])
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake)
+
 # Builds the current folder's sources into one GoogleTest program, and registers it. Further arguments are
 # libraries. Tests are built without optimising, which halves their build time.
 function(lacquer_test name)

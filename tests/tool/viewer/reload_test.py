@@ -18,8 +18,12 @@ class Reload(ViewerTest):
 
         self.write("tint.glsl", "\nconst vec3 tint = vec3(0, 1, oops);\n")
         left, top, right, bottom = viewer.box("problems")
-        faulty_red = (255, 112, 104)
-        until(lambda: (abs(viewer.window((left, top, right, bottom)) - faulty_red).max(axis=2) < 40).sum() > 30, "red text")
+
+        def reddish_pixels():  # By hue, as a thin font covers few pixels wholly.
+            pixels = viewer.window((left + 6, top + 6, right - 6, bottom - 6))  # Inside the red border.
+            return (pixels[..., 0] - pixels[..., 1:].max(axis=2) > 50).sum()
+
+        until(lambda: reddish_pixels() > 100, "red text")
         status, message = viewer.attempt("reload")
         self.assertEqual(status, 1)
         self.assertRegex(message, r"tint\.glsl:2.*oops")
