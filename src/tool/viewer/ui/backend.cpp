@@ -4,6 +4,7 @@
 
 #include <glad/gl.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -52,13 +53,15 @@ ImTextureID textureId(unsigned texture) { return std::bit_cast<ImTextureID>(std:
 Backend::Backend() : program_(glCreateProgram()) {
     context::linkProgram(program_, widgetVertexShader, widgetFragmentShader);
     ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+#ifdef IMGUI_HAS_TEXTURES
+    ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
+#endif
     glGenVertexArrays(1, &layout_);
     glGenBuffers(1, &vertices_);
     glGenBuffers(1, &indices_);
     glBindVertexArray(layout_);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_);
     for (const GLuint attribute : {0U, 1U, 2U}) glEnableVertexAttribArray(attribute);
-    glGenTextures(1, &fonts_);
     glGenSamplers(1, &pictureSampler_);
     glSamplerParameteri(pictureSampler_, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glSamplerParameteri(pictureSampler_, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
@@ -68,25 +71,54 @@ Backend::Backend() : program_(glCreateProgram()) {
 
 Backend::~Backend() {
     glDeleteSamplers(1, &pictureSampler_);
-    glDeleteTextures(1, &fonts_);
+    for (const auto& [key, texture] : fonts_) glDeleteTextures(1, &texture);
     glDeleteBuffers(1, &indices_);
     glDeleteBuffers(1, &vertices_);
     glDeleteVertexArrays(1, &layout_);
     glDeleteProgram(program_);
 }
 
-void Backend::uploadFonts(ImFontAtlas& atlas) const {
+#ifdef IMGUI_HAS_TEXTURES
+
+// From 1.92 the atlas changes during a frame, and may then have both an old texture and a new one.
+void Backend::uploadFonts(ImFontAtlas& atlas) {
+    for (ImTextureData* texture : atlas.TexList) {
+        if (texture->Status == ImTextureStatus_WantCreate || texture->Status == ImTextureStatus_WantUpdates) {
+            texture->SetTexID(uploadFontTexture(texture->UniqueID, texture->Width, texture->Height, texture->Pixels));
+            texture->SetStatus(ImTextureStatus_OK);
+        } else if (texture->Status == ImTextureStatus_WantDestroy && texture->UnusedFrames > 0) {
+            if (auto held = fonts_.extract(texture->UniqueID)) glDeleteTextures(1, &held.mapped());
+            texture->SetTexID(ImTextureID_Invalid);
+            texture->SetStatus(ImTextureStatus_Destroyed);
+        }
+    }
+}
+
+#else
+
+void Backend::uploadFonts(ImFontAtlas& atlas) {
     unsigned char* pixels = nullptr;
     int width = 0;
     int height = 0;
     atlas.GetTexDataAsRGBA32(&pixels, &width, &height);
-    glBindTexture(GL_TEXTURE_2D, fonts_);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    atlas.SetTexID(textureId(fonts_));
+    atlas.SetTexID(uploadFontTexture(0, width, height, pixels));
 }
 
-void Backend::draw(const ImDrawData& frame, ImU32 background) const {
+#endif
+
+ImTextureID Backend::uploadFontTexture(int key, int width, int height, const unsigned char* pixels) {
+    unsigned& texture = fonts_[key];
+    if (texture == 0) glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    return textureId(texture);
+}
+
+void Backend::draw(const ImDrawData& frame, ImU32 background) {
+#ifdef IMGUI_HAS_TEXTURES
+    uploadFonts(*ImGui::GetIO().Fonts);
+#endif
     const ImVec2 density = frame.FramebufferScale;
     const int height = static_cast<int>(frame.DisplaySize.y * density.y);
     const ImVec4 clear = ImGui::ColorConvertU32ToFloat4(background);
@@ -122,7 +154,8 @@ void Backend::drawCommand(const ImDrawCmd& command, ImVec2 density, int height) 
     glScissor(left, height - bottom, right - left, bottom - top);
     const auto texture = static_cast<GLuint>(std::bit_cast<std::uintptr_t>(command.GetTexID()));
     glBindTexture(GL_TEXTURE_2D, texture);
-    glBindSampler(0, texture == fonts_ ? 0 : pictureSampler_);
+    const bool isFont = std::ranges::any_of(fonts_, [&](const auto& font) { return font.second == texture; });
+    glBindSampler(0, isFont ? 0 : pictureSampler_);
     pointAtVertices(command.VtxOffset);
     glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount),
                    sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,

@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include <map>
+
 namespace lacquer::viewer {
 
 /// A GL texture as Dear ImGui names it. It is shown smooth when it shrinks, and as square pixels when it grows.
@@ -18,19 +20,20 @@ public:
     ~Backend();
 
     /// Call whenever the atlas has been built.
-    void uploadFonts(ImFontAtlas& atlas) const;
+    void uploadFonts(ImFontAtlas& atlas);
     /// Fills framebuffer 0. It expects tests, masks and the active texture at their defaults, as the renderer leaves
     /// them.
-    void draw(const ImDrawData& frame, ImU32 background) const;
+    void draw(const ImDrawData& frame, ImU32 background);
 
 private:
+    ImTextureID uploadFontTexture(int key, int width, int height, const unsigned char* pixels);
     void drawCommand(const ImDrawCmd& command, ImVec2 density, int height) const;
 
     unsigned program_;
     unsigned layout_ = 0;
     unsigned vertices_ = 0;
     unsigned indices_ = 0;
-    unsigned fonts_ = 0;
+    std::map<int, unsigned> fonts_; // The atlas's textures, by Dear ImGui's number for each.
     unsigned pictureSampler_ = 0;
 };
 

@@ -12,6 +12,23 @@ constexpr char32_t firstOnDemand = 0x100;
 constexpr char32_t lastOnDemand = 0xFFEF;
 constexpr std::size_t fontFileBytes = std::size_t{256} << 20;
 
+#ifdef IMGUI_HAS_TEXTURES
+
+// From 1.92, Dear ImGui rasterises characters as text needs them, and notes those that none of a font's files has.
+void addStandIns(ImFont& /*font*/, const std::set<char32_t>& /*asked*/) {}
+
+std::set<char32_t> missingLetters(const ImDrawData& /*frame*/) {
+    constexpr ImU16 notFound = 0xFFFE;
+    std::set<char32_t> letters;
+    for (const ImFont* font : ImGui::GetIO().Fonts->Fonts)
+        for (int letter = firstOnDemand; font->LastBaked && letter < font->LastBaked->IndexLookup.Size; ++letter)
+            if (font->LastBaked->IndexLookup[letter] == notFound && letter <= static_cast<int>(lastOnDemand))
+                letters.insert(static_cast<char32_t>(letter));
+    return letters;
+}
+
+#else
+
 void addStandIns(ImFont& font, const std::set<char32_t>& asked) {
     for (char32_t letter = firstOnDemand; letter <= lastOnDemand; ++letter) {
         const auto code = static_cast<ImWchar>(letter);
@@ -22,6 +39,21 @@ void addStandIns(ImFont& font, const std::set<char32_t>& asked) {
     }
     font.BuildLookupTable();
 }
+
+// Also hides their stand-ins.
+std::set<char32_t> missingLetters(const ImDrawData& frame) {
+    std::set<char32_t> letters;
+    for (int list = 0; list < frame.CmdListsCount; ++list) {
+        for (ImDrawVert& vertex : frame.CmdLists[list]->VtxBuffer) {
+            if (vertex.uv.x > -static_cast<float>(firstOnDemand)) continue;
+            vertex.col = 0;
+            letters.insert(static_cast<char32_t>(std::lround(-vertex.uv.x)));
+        }
+    }
+    return letters;
+}
+
+#endif
 
 } // namespace
 
@@ -78,15 +110,10 @@ bool Fonts::prepare(float pixels) {
 }
 
 bool Fonts::collect(const ImDrawData& frame) {
-    for (int list = 0; list < frame.CmdListsCount; ++list) {
-        for (ImDrawVert& vertex : frame.CmdLists[list]->VtxBuffer) {
-            if (vertex.uv.x > -static_cast<float>(firstOnDemand)) continue;
-            vertex.col = 0;
-            const auto letter = static_cast<char32_t>(std::lround(-vertex.uv.x));
-            if (!asked_.insert(letter).second) continue;
-            want(letter);
-            pixels_ = 0;
-        }
+    for (const char32_t letter : missingLetters(frame)) {
+        if (!asked_.insert(letter).second) continue;
+        want(letter);
+        pixels_ = 0;
     }
     return pixels_ == 0;
 }

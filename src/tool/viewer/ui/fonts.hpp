@@ -11,8 +11,8 @@
 namespace lacquer::viewer {
 
 /// The system's fonts, rasterised a character at a time as text needs them, so that start-up does not pay for tens
-/// of thousands of Chinese glyphs. A character that is not yet in the atlas has a stand-in whose texture coordinate
-/// is its code, and is found by looking through the frame's vertices.
+/// of thousands of Chinese glyphs. Before Dear ImGui 1.92, a character that is not yet in the atlas has a stand-in
+/// whose texture coordinate is its code, and is found by looking through the frame's vertices.
 class Fonts {
 public:
     /// Call before a frame. Builds the atlas again if the size or the characters have changed, and says so.

@@ -54,7 +54,7 @@ void drawCapture(Ui& ui, const Capture& capture, float height) {
     list.AddRectFilled(frame.min, frame.max, colour::backdrop);
     ui.gui.mark("thumbnail " + capture.name, frame);
     if (capture.thumbnail) drawTexture(capture.thumbnail->picture.texture().id, fitted(capture.original.size, frame));
-    if (selected) list.AddRect(frame.min, frame.max, colour::accent, 0, 0, 2);
+    if (selected) list.AddRect(frame.min, frame.max, colour::accent, 0.0F, 0, 2.0F);
 
     float top = row.min.y;
     const auto line = [&](const std::string& words, ImU32 colour) {
