@@ -17,8 +17,11 @@ add_custom_command(
     VERBATIM)
 
 # The library's loader has no globals, and its entry points are renamed, so that a host can have a glad of its own.
-lacquer_generate_glad(${generated}/glad
-    "GL_KHR_debug;GL_ARB_clip_control;GL_ARB_get_program_binary;GL_ARB_invalidate_subdata;GL_ARB_texture_storage" --mx)
+set(extensions
+    GL_KHR_debug GL_ARB_clip_control GL_ARB_get_program_binary GL_ARB_invalidate_subdata GL_ARB_texture_storage
+    GL_ARB_draw_buffers_blend GL_ARB_internalformat_query GL_ARB_sample_shading GL_ARB_viewport_array
+    GL_EXT_clip_control GL_EXT_draw_buffers_indexed GL_OES_draw_buffers_indexed GL_OES_viewport_array)
+lacquer_generate_glad(${generated}/glad "${extensions}" --mx)
 foreach(entry LoadGLContext LoadGLContextUserPtr LoadGLES2Context LoadGLES2ContextUserPtr)
     list(APPEND gladNames glad${entry}=lacquer${entry})
 endforeach()
@@ -29,6 +32,8 @@ target_include_directories(lacquer_runtime_headers INTERFACE . include)
 target_link_libraries(lacquer_runtime_headers INTERFACE glm::glm)
 
 lacquer_sources(sources base model shader plan gl render)
+# <windows.h> has macros with the names of GL functions.
+set_source_files_properties(gl/system_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(lacquer_runtime OBJECT ${sources} ${generated}/builtins.inc ${generated}/glad/src/gl.c)
 lacquer_target(lacquer_runtime)
 target_include_directories(lacquer_runtime PRIVATE ${generated} ../compiler)

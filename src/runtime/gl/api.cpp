@@ -1,5 +1,7 @@
 #include "gl/api.hpp"
 
+#include "gl/system_library.hpp"
+
 #include <algorithm>
 
 namespace lacquer::gl {
@@ -17,17 +19,52 @@ bool isDataCentreCard(const std::string& renderer) {
                [&](const char* model) { return renderer.find(model) != std::string::npos; });
 }
 
+// Some Windows drivers answer 1, 2, 3 or -1 for a function that they lack.
+bool isFunction(Loader::Address address) {
+    const auto number = reinterpret_cast<std::intptr_t>(address);
+    return number < -1 || number > 3;
+}
+
+// wglGetProcAddress has none of OpenGL 1.1's functions.
+Loader::Address findFunction(const Loader& loader, const char* name) {
+    const Loader::Address address = loader.load(name);
+    return isFunction(address) ? address : exportedFunction(name);
+}
+
+// An extension's function does what the core function of a later version does, under a name with a suffix.
+void adoptExtensionFunctions(Api& gl) {
+    const auto adopt = [](auto& core, auto... fromExtensions) { ((core = core ? core : fromExtensions), ...); };
+    adopt(gl.ClipControl, gl.ClipControlEXT);
+    adopt(gl.Enablei, gl.EnableiOES, gl.EnableiEXT);
+    adopt(gl.Disablei, gl.DisableiOES, gl.DisableiEXT);
+    adopt(gl.IsEnabledi, gl.IsEnablediOES, gl.IsEnablediEXT);
+    adopt(gl.ColorMaski, gl.ColorMaskiOES, gl.ColorMaskiEXT);
+    adopt(gl.BlendFuncSeparatei, gl.BlendFuncSeparateiARB, gl.BlendFuncSeparateiOES, gl.BlendFuncSeparateiEXT);
+    adopt(gl.BlendEquationSeparatei, gl.BlendEquationSeparateiARB, gl.BlendEquationSeparateiOES,
+          gl.BlendEquationSeparateiEXT);
+    adopt(gl.GetFloati_v, gl.GetFloati_vOES);
+    adopt(gl.ViewportIndexedfv, gl.ViewportIndexedfvOES);
+    adopt(gl.ScissorIndexedv, gl.ScissorIndexedvOES);
+}
+
 } // namespace
 
 Api::Api(const Loader& loader) : GladGLContext{} {
-    const auto load = [](void* user, const char* function) { return static_cast<const Loader*>(user)->load(function); };
-    const auto getString = reinterpret_cast<PFNGLGETSTRINGPROC>(loader.load("glGetString"));
-    const std::string version = getString ? textOf(getString(GL_VERSION)) : "";
+    const auto load = [](void* user, const char* function) {
+        return findFunction(*static_cast<const Loader*>(user), function);
+    };
+    const auto getString = reinterpret_cast<PFNGLGETSTRINGPROC>(findFunction(loader, "glGetString"));
+    if (!getString || !isFunction(loader.load("glGetStringi")))
+        throw Error(
+            Error::Cause::System,
+            "the loader lacks glGetString or glGetStringi; is a context of OpenGL 3.3 or OpenGL ES 3.0 current?");
+    const std::string version = textOf(getString(GL_VERSION));
     if (version.empty()) throw Error(Error::Cause::System, "there is no current OpenGL context");
     es = version.starts_with("OpenGL ES");
     (es ? gladLoadGLES2ContextUserPtr : gladLoadGLContextUserPtr)(this, load, const_cast<Loader*>(&loader));
     if (!(es ? ES_VERSION_3_0 : VERSION_3_3))
         throw Error(Error::Cause::System, "Lacquer needs OpenGL 3.3 or OpenGL ES 3.0, and this is " + version);
+    adoptExtensionFunctions(*this);
 
     const std::string renderer = textOf(GetString(GL_RENDERER));
     name = renderer + ", " + version;
@@ -63,7 +100,11 @@ Api::Api(const Loader& loader) : GladGLContext{} {
     labels = es ? ES_VERSION_3_2 : VERSION_4_3 || KHR_debug;
     invalidates = es || VERSION_4_3 || ARB_invalidate_subdata;
     storage = es || VERSION_4_2 || ARB_texture_storage;
-    clipControl = VERSION_4_5 || ARB_clip_control;
+    clipControl = VERSION_4_5 || ARB_clip_control || EXT_clip_control;
+    masksEachBuffer = !es || ES_VERSION_3_2 || OES_draw_buffers_indexed || EXT_draw_buffers_indexed;
+    blendsEachBuffer = es ? masksEachBuffer : VERSION_4_0 || ARB_draw_buffers_blend;
+    if (VERSION_4_1 || ARB_viewport_array || OES_viewport_array)
+        viewports = std::min(integer(GL_MAX_VIEWPORTS), mostViewports);
     binaries = (es || VERSION_4_1 || ARB_get_program_binary) && integer(GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
 }
 

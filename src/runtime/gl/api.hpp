@@ -10,6 +10,9 @@
 
 namespace lacquer::gl {
 
+/// Every driver that has more than one viewport has this many.
+inline constexpr int mostViewports = 16;
+
 /// One context's functions, and what it can do.
 struct Api : GladGLContext {
     /// Throws Error if the context is below the floor.
@@ -25,6 +28,9 @@ struct Api : GladGLContext {
     bool storage = false;
     bool clipControl = false;
     bool binaries = false;
+    bool masksEachBuffer = false;  ///< Each draw buffer has its own colour mask, and its own switch for blending.
+    bool blendsEachBuffer = false; ///< Each draw buffer has its own blend function.
+    int viewports = 1;
     bool overtakes = false; ///< llvmpipe 22 copies and dispatches at once, at times before an earlier clear has ended.
     bool batches = false; ///< llvmpipe runs all the draws into one framebuffer together, so they cannot be timed apart.
     bool abandoned = false; ///< The context is gone, so objects are no longer deleted.

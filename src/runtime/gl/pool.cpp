@@ -40,6 +40,25 @@ void allocate(const Api& gl, GLenum binding, const TextureDesc& desc) {
     }
 }
 
+// Of the bound texture. Asking glGetError instead would take away an error that the host has yet to read.
+bool isAllocated(const Api& gl, GLenum binding) {
+    GLint found = 0;
+    if (gl.es && !gl.ES_VERSION_3_1)
+        gl.GetTexParameteriv(binding, GL_TEXTURE_IMMUTABLE_FORMAT, &found);
+    else
+        gl.GetTexLevelParameteriv(binding == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_NEGATIVE_Z : binding, 0,
+                                  GL_TEXTURE_WIDTH, &found);
+    return found != 0;
+}
+
+// Of the framebuffer that is bound for drawing. Before OpenGL 4.1, it is incomplete even for drawing if its read
+// buffer names an attachment that it lacks.
+void chooseBuffers(const Api& gl, GLuint framebuffer, std::span<const GLenum> buffers) {
+    gl.DrawBuffers(static_cast<GLsizei>(buffers.size()), buffers.data());
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    gl.ReadBuffer(buffers[0]);
+}
+
 GLint minFilter(Filter filter, bool mipmaps) {
     if (filter == Filter::Nearest) return mipmaps ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST;
     return !mipmaps ? GL_LINEAR : filter == Filter::Bilinear ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
@@ -57,13 +76,10 @@ Object createTexture(Api& gl, State& state, const TextureDesc& desc, std::string
     Object texture(gl, ObjectKind::Texture);
     state.plainPixelStore();
     state.bindTexture(0, binding, texture.id(), 0);
-    for (int pending = 0; pending < 8 && gl.GetError() != GL_NO_ERROR;) ++pending;
     allocate(gl, binding, desc);
-    if (const GLenum error = gl.GetError(); error != GL_NO_ERROR)
-        throw Error(
-            Error::Cause::System,
-            std::string(error == GL_OUT_OF_MEMORY ? "the device has no memory for " : "the device cannot make ") +
-                quote(label) + ", " + sizeText(desc.size) + " in " + std::string(format.name));
+    if (!isAllocated(gl, binding))
+        throw Error(Error::Cause::System, "the device has no memory for " + quote(label) + ", " + sizeText(desc.size) +
+                                              " in " + std::string(format.name));
     gl.label(GL_TEXTURE, texture.id(), label);
     if (desc.samples > 1) return texture;
     const Filter filter = format.isInteger() || format.isDepth() ? Filter::Nearest : Filter::Linear;
@@ -146,9 +162,7 @@ GLuint Pool::framebuffer(const Attachments& attachments, Owner owner) {
     GLsizei count = 0;
     for (; count < plan::mostDrawBuffers && attachments.colors[count] != 0; ++count)
         buffers[count] = GL_COLOR_ATTACHMENT0 + count;
-    gl_.DrawBuffers(std::max(count, 1), buffers.data());
-    gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, held.object.id());
-    gl_.ReadBuffer(buffers[0]);
+    chooseBuffers(gl_, held.object.id(), std::span(buffers).first(std::max(count, 1)));
     gl_.label(GL_FRAMEBUFFER, held.object.id(), "lacquer pool");
     if (gl_.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) return held.object.id();
     framebuffers_.erase(entry);
@@ -178,7 +192,7 @@ void Pool::bindPart(const Texture& texture, Part part) {
                                  texture.kind == TextureKind::Cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + layer
                                                                    : GL_TEXTURE_2D,
                                  texture.id, level);
-    gl_.DrawBuffers(1, &buffer);
+    chooseBuffers(gl_, partFramebuffer_.id(), std::array{buffer});
 }
 
 GLuint Pool::sampler(const SamplerDesc& desc) {

@@ -79,7 +79,7 @@ public:
     GLuint framebuffer(const Attachments& attachments, Owner owner = Owner::Pool);
     /// Drops the framebuffers that have a texture of this name.
     void forget(GLuint texture);
-    /// Binds, for drawing, one level and layer of a texture.
+    /// Binds, for drawing and reading, one level and layer of a texture.
     void bindPart(const Texture& texture, Part part);
     [[nodiscard]] GLuint sampler(const SamplerDesc& desc);
 

@@ -1,6 +1,7 @@
 #include "gl/saved_state.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace lacquer::gl {
 namespace {
@@ -24,7 +25,7 @@ template <class Visit>
 void forEachCapability(const Api& gl, const std::vector<GLenum>& switchedOff, const Visit& visit) {
     std::size_t index = 0;
     for (const GLenum capability : switchedOff) visit(index++, capability);
-    for (const GLenum capability : {GL_SCISSOR_TEST, GL_DEPTH_TEST, GL_STENCIL_TEST}) visit(index++, capability);
+    for (const GLenum capability : {GL_DEPTH_TEST, GL_STENCIL_TEST}) visit(index++, capability);
     if (gl.es) return;
     for (const GLenum capability : {GL_FRAMEBUFFER_SRGB, GL_MULTISAMPLE, GL_TEXTURE_CUBE_MAP_SEAMLESS})
         visit(index++, capability);
@@ -48,6 +49,7 @@ SavedState::SavedState(State& state) : state_(state), gl_(state.gl_), outer_(std
                       [&](std::size_t index, GLenum capability) { enabled_[index] = gl_.IsEnabled(capability) != 0; });
     bound_ = {query(GL_DRAW_FRAMEBUFFER_BINDING), query(GL_READ_FRAMEBUFFER_BINDING), query(GL_CURRENT_PROGRAM),
               query(GL_VERTEX_ARRAY_BINDING), query(GL_ACTIVE_TEXTURE)};
+    saveViewports();
     saveRaster();
     saveBlending();
     for (int unit = 0; unit < commonUnits; ++unit) {
@@ -62,6 +64,7 @@ SavedState::~SavedState() {
     state_.forget();
     forEachCapability(gl_, state_.switchedOff_,
                       [&](std::size_t index, GLenum capability) { state_.enable(capability, enabled_[index]); });
+    restoreViewports();
     restoreRaster();
     restoreBlending();
     restoreUnits();
@@ -77,11 +80,49 @@ void SavedState::restoreBound() const {
     gl_.ActiveTexture(bound_.activeUnit);
 }
 
+void SavedState::saveViewports() {
+    ViewportState& first = viewports_[0];
+    gl_.GetFloatv(GL_VIEWPORT, first.area.data());
+    gl_.GetIntegerv(GL_SCISSOR_BOX, first.scissor.data());
+    first.scissorTest = gl_.IsEnabled(GL_SCISSOR_TEST) != 0;
+    gl_.GetFloatv(GL_DEPTH_RANGE, first.depthRange.data());
+    for (GLuint index = 1; index < static_cast<GLuint>(gl_.viewports); ++index) {
+        ViewportState& saved = viewports_[index];
+        gl_.GetFloati_v(GL_VIEWPORT, index, saved.area.data());
+        gl_.GetIntegeri_v(GL_SCISSOR_BOX, index, saved.scissor.data());
+        saved.scissorTest = gl_.IsEnabledi(GL_SCISSOR_TEST, index) != 0;
+        gl_.GetFloati_v(GL_DEPTH_RANGE, index, saved.depthRange.data());
+    }
+}
+
+// The calls without an index set every viewport, so only those that differ from what they set need more.
+void SavedState::restoreViewports() const {
+    ViewportState all = viewports_[0];
+    for (GLfloat& side : all.area) side = std::trunc(side); // glViewport takes whole pixels.
+    const auto whole = [&](std::size_t side) { return static_cast<GLint>(all.area[side]); };
+    gl_.Viewport(whole(0), whole(1), whole(2), whole(3));
+    std::apply(gl_.Scissor, all.scissor);
+    state_.enable(GL_SCISSOR_TEST, all.scissorTest);
+    if (gl_.es)
+        std::apply(gl_.DepthRangef, all.depthRange);
+    else
+        std::apply(gl_.DepthRange, all.depthRange);
+    if (gl_.viewports == 1) return;
+    for (GLuint index = 0; index < static_cast<GLuint>(gl_.viewports); ++index) {
+        if (viewports_[index] == all) continue;
+        const auto& [area, scissor, scissorTest, depthRange] = viewports_[index];
+        gl_.ViewportIndexedfv(index, area.data());
+        gl_.ScissorIndexedv(index, scissor.data());
+        (scissorTest ? gl_.Enablei : gl_.Disablei)(GL_SCISSOR_TEST, index);
+        if (gl_.es)
+            gl_.DepthRangeIndexedfOES(index, depthRange[0], depthRange[1]);
+        else
+            gl_.DepthRangeIndexed(index, depthRange[0], depthRange[1]);
+    }
+}
+
 void SavedState::saveRaster() {
-    gl_.GetIntegerv(GL_VIEWPORT, raster_.viewport.data());
-    gl_.GetIntegerv(GL_SCISSOR_BOX, raster_.scissor.data());
     if (!gl_.es) gl_.GetIntegerv(GL_POLYGON_MODE, raster_.polygonMode.data());
-    gl_.GetFloatv(GL_DEPTH_RANGE, raster_.depthRange.data());
     raster_.frontFace = query(GL_FRONT_FACE);
     raster_.depthFunction = query(GL_DEPTH_FUNC);
     raster_.depthMask = query(GL_DEPTH_WRITEMASK) != 0;
@@ -98,14 +139,7 @@ void SavedState::saveRaster() {
 }
 
 void SavedState::restoreRaster() const {
-    std::apply(gl_.Viewport, raster_.viewport);
-    std::apply(gl_.Scissor, raster_.scissor);
-    if (gl_.es) {
-        std::apply(gl_.DepthRangef, raster_.depthRange);
-    } else {
-        std::apply(gl_.DepthRange, raster_.depthRange);
-        gl_.PolygonMode(GL_FRONT_AND_BACK, static_cast<GLenum>(raster_.polygonMode[0]));
-    }
+    if (!gl_.es) gl_.PolygonMode(GL_FRONT_AND_BACK, static_cast<GLenum>(raster_.polygonMode[0]));
     gl_.FrontFace(raster_.frontFace);
     gl_.DepthFunc(raster_.depthFunction);
     gl_.DepthMask(raster_.depthMask ? GL_TRUE : GL_FALSE);
@@ -121,16 +155,18 @@ void SavedState::restoreRaster() const {
 
 // Where the device has one setting for all draw buffers, each gets a copy of it.
 void SavedState::saveBlending() {
-    const bool ownMasks = !gl_.es || gl_.ES_VERSION_3_2;
-    const bool ownFunctions = gl_.VERSION_4_0 || gl_.ES_VERSION_3_2;
     for (GLuint buffer = 0; buffer < static_cast<GLuint>(gl_.device.drawBuffers); ++buffer) {
         Blending& saved = blending_[buffer];
-        saved.enabled = (ownMasks ? gl_.IsEnabledi(GL_BLEND, buffer) : gl_.IsEnabled(GL_BLEND)) != 0;
-        if (ownMasks)
-            gl_.GetBooleani_v(GL_COLOR_WRITEMASK, buffer, saved.mask.data());
+        saved.enabled = (gl_.masksEachBuffer ? gl_.IsEnabledi(GL_BLEND, buffer) : gl_.IsEnabled(GL_BLEND)) != 0;
+        std::array<GLint, 4> mask{}; // As integers, since OpenGL ES 3.0 has no glGetBooleani_v.
+        if (gl_.masksEachBuffer)
+            gl_.GetIntegeri_v(GL_COLOR_WRITEMASK, buffer, mask.data());
         else
-            gl_.GetBooleanv(GL_COLOR_WRITEMASK, saved.mask.data());
-        const auto get = [&](GLenum parameter) { return ownFunctions ? query(parameter, buffer) : query(parameter); };
+            gl_.GetIntegerv(GL_COLOR_WRITEMASK, mask.data());
+        std::ranges::transform(mask, saved.mask.begin(), [](GLint on) -> GLboolean { return on != 0; });
+        const auto get = [&](GLenum parameter) {
+            return gl_.blendsEachBuffer ? query(parameter, buffer) : query(parameter);
+        };
         saved.function = {get(GL_BLEND_SRC_RGB),   get(GL_BLEND_DST_RGB),      get(GL_BLEND_SRC_ALPHA),
                           get(GL_BLEND_DST_ALPHA), get(GL_BLEND_EQUATION_RGB), get(GL_BLEND_EQUATION_ALPHA)};
     }

@@ -27,11 +27,16 @@ private:
         GLuint vertexArray = 0;
         GLenum activeUnit = 0;
     };
-    struct Raster {
-        std::array<GLint, 4> viewport{};
+    /// What a device has once for each viewport.
+    struct ViewportState {
+        std::array<GLfloat, 4> area{};
         std::array<GLint, 4> scissor{};
-        std::array<GLint, 2> polygonMode{};
+        bool scissorTest = false;
         std::array<GLfloat, 2> depthRange{};
+        bool operator==(const ViewportState&) const = default;
+    };
+    struct Raster {
+        std::array<GLint, 2> polygonMode{};
         GLenum frontFace = 0;
         GLenum depthFunction = 0;
         bool depthMask = false;
@@ -69,9 +74,11 @@ private:
 
     [[nodiscard]] GLuint query(GLenum parameter) const;
     [[nodiscard]] GLuint query(GLenum parameter, GLuint index) const;
+    void saveViewports();
     void saveRaster();
     void saveBlending();
     void restoreBound() const;
+    void restoreViewports() const;
     void restoreRaster() const;
     void restoreBlending() const;
     void restoreUnits() const;
@@ -82,6 +89,7 @@ private:
     SavedState* outer_;
     std::bitset<64> enabled_;
     Bound bound_;
+    std::array<ViewportState, mostViewports> viewports_{};
     Raster raster_;
     StencilFace front_{};
     StencilFace back_{};

@@ -40,7 +40,7 @@ State::State(Api& gl)
           GL_CULL_FACE,      GL_DITHER, GL_RASTERIZER_DISCARD, GL_POLYGON_OFFSET_FILL, GL_SAMPLE_ALPHA_TO_COVERAGE,
           GL_SAMPLE_COVERAGE} {
     if (!gl.es || gl.ES_VERSION_3_1) switchedOff_.push_back(GL_SAMPLE_MASK);
-    if (gl.VERSION_4_0 || gl.ES_VERSION_3_2) switchedOff_.push_back(GL_SAMPLE_SHADING);
+    if (gl.VERSION_4_0 || gl.ARB_sample_shading || gl.ES_VERSION_3_2) switchedOff_.push_back(GL_SAMPLE_SHADING);
     if (gl.es) return;
     switchedOff_.insert(switchedOff_.end(), {GL_COLOR_LOGIC_OP, GL_DEPTH_CLAMP, GL_POLYGON_SMOOTH,
                                              GL_SAMPLE_ALPHA_TO_ONE, GL_PRIMITIVE_RESTART});
@@ -78,7 +78,7 @@ void State::applyBlend(const Blend& blend) {
 
 void State::applyMask(const DrawState& state) {
     const auto has = [&](unsigned channel) { return static_cast<GLboolean>(state.channels >> channel & 1U); };
-    if (!state.firstBufferOnly || (gl_.es && !gl_.ES_VERSION_3_2)) return gl_.ColorMask(has(0), has(1), has(2), has(3));
+    if (!state.firstBufferOnly || !gl_.masksEachBuffer) return gl_.ColorMask(has(0), has(1), has(2), has(3));
     gl_.ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     gl_.ColorMaski(0, has(0), has(1), has(2), has(3));
 }

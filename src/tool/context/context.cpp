@@ -27,7 +27,9 @@ const char* const after33 = " -GL_ARB_gpu_shader5 -GL_ARB_texture_gather -GL_ARB
 bool isHidden(std::string_view extension) {
     const std::string wanted = environment("LACQUER_GL");
     if (extension == "GL_ARB_invalidate_subdata") return !wanted.empty();
-    return wanted == "3.3" && (extension == "GL_ARB_texture_storage" || extension == "GL_ARB_get_program_binary");
+    if (wanted == "es") return extension == "GL_EXT_clip_control" || extension.ends_with("_draw_buffers_indexed");
+    return wanted == "3.3" && (extension == "GL_ARB_texture_storage" || extension == "GL_ARB_get_program_binary" ||
+                               extension.starts_with("GL_ARB_internalformat_query"));
 }
 
 std::atomic<PFNGLGETSTRINGIPROC> driverGetStringi;
@@ -47,7 +49,8 @@ std::string environment(const char* name) {
 
 std::vector<GlVersion> chooseVersions() {
     const std::string wanted = environment("LACQUER_GL");
-    if (wanted.empty()) return {{4, 6}, {4, 5}, {4, 3}, {4, 1, Profile::ForwardCompatible}, {3, 3}};
+    if (wanted.empty())
+        return {{4, 6}, {4, 5}, {4, 3}, {4, 1, Profile::ForwardCompatible}, {3, 3}, {3, 0, Profile::Es}};
     if (wanted == "3.3") {
         tellMesa("MESA_GL_VERSION_OVERRIDE", "3.3");
         tellMesa("MESA_GLSL_VERSION_OVERRIDE", "330");
@@ -86,6 +89,8 @@ void loadGl(const Loader& loader, const GlVersion& version) {
     if ((es ? gladLoadGLES2UserPtr(load, &copy) : gladLoadGLUserPtr(load, &copy)) == 0)
         throw Error(Error::Cause::System, "cannot load the OpenGL functions");
 }
+
+bool drawsFloats() { return !isEs() || GLAD_GL_ES_VERSION_3_2 || GLAD_GL_EXT_color_buffer_float; }
 
 bool isEs() {
     return std::string_view(reinterpret_cast<const char*>(glGetString(GL_VERSION))).starts_with("OpenGL ES");

@@ -14,8 +14,9 @@ struct GlVersion {
     Profile profile = Profile::Core;
 };
 
-/// The kinds of context to try, best first: desktop core, unless LACQUER_GL is `3.3`, `4.1` or `es`. For those it
-/// also tells Mesa to hide what came later, so call it before any driver loads. Throws Error for another value.
+/// The kinds of context to try, best first: desktop core and then OpenGL ES, unless LACQUER_GL is `3.3`, `4.1` or
+/// `es`. For those it also tells Mesa to hide what came later, so call it before any driver loads. Throws Error for
+/// another value.
 [[nodiscard]] std::vector<GlVersion> chooseVersions();
 
 /// A loader through which the extensions that LACQUER_GL rules out are not listed.
@@ -23,6 +24,9 @@ struct GlVersion {
 
 /// Points <glad/gl.h> at the current context. Contexts and windows made here have called it. Throws Error.
 void loadGl(const Loader& loader, const GlVersion& version);
+
+/// Whether the current context can draw into float textures, as the renderer needs. Some with OpenGL ES cannot.
+[[nodiscard]] bool drawsFloats();
 
 /// Whether the current context is OpenGL ES.
 [[nodiscard]] bool isEs();

@@ -48,6 +48,20 @@ std::vector<EGLint> contextAttributes(const GlVersion& version, bool debug) {
     return list;
 }
 
+/// Names the oldest desktop version and the oldest of OpenGL ES.
+std::string whatIsNeeded(const std::vector<GlVersion>& versions) {
+    std::string desktop;
+    std::string es;
+    for (const GlVersion& version : versions) {
+        const std::string number = std::to_string(version.majorNumber) + "." + std::to_string(version.minorNumber);
+        if (version.profile == Profile::Es)
+            es = "OpenGL ES " + number + " and EXT_color_buffer_float";
+        else
+            desktop = "OpenGL " + number;
+    }
+    return desktop + (desktop.empty() || es.empty() ? "" : ", or with ") + es;
+}
+
 } // namespace
 
 struct Headless::Native {
@@ -105,17 +119,15 @@ Headless::Headless(const HeadlessDesc& desc) {
         });
         if (version == versions.end()) continue;
         loadGl(loader(), *version);
+        if (!drawsFloats()) continue;
         const std::string name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
         const std::string number = std::to_string(found++);
         if (byNumber ? number == wanted : name.find(wanted) != std::string::npos) return;
         others += (others.empty() ? "" : ", ") + number + " is " + name;
     }
     if (found > 0) throw Error(Error::Cause::System, "LACQUER_DEVICE is '" + wanted + "', but " + others);
-    const GlVersion& oldest = versions.back();
     throw Error(Error::Cause::System,
-                "no OpenGL: EGL offers no device with OpenGL " +
-                    std::string(oldest.profile == Profile::Es ? "ES " : "") + std::to_string(oldest.majorNumber) + "." +
-                    std::to_string(oldest.minorNumber) +
+                "no OpenGL: EGL offers no device with " + whatIsNeeded(versions) +
                     ". Install your GPU's driver, or Mesa (on Debian and Ubuntu, libegl-mesa0 and libgl1-mesa-dri)");
 }
 

@@ -40,7 +40,13 @@ GLFWwindow* open(const WindowDesc& desc, const GlVersion& version) {
     glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, desc.debug);
     glfwWindowHint(GLFW_VISIBLE, desc.visible);
     if (desc.hints) desc.hints();
-    return glfwCreateWindow(desc.size.width, desc.size.height, desc.title.c_str(), nullptr, desc.share);
+    const auto create = [&] {
+        return glfwCreateWindow(desc.size.width, desc.size.height, desc.title.c_str(), nullptr, desc.share);
+    };
+    if (GLFWwindow* window = create(); window || !es) return window;
+    // A driver that has only OpenGL ES often has only EGL, which GLFW does not try by itself on X11 or Windows.
+    glfwWindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
+    return create();
 }
 
 } // namespace

@@ -1,1 +1,1 @@
-lacquer_test(library lacquer_context)
+lacquer_test(library lacquer_context ${CMAKE_DL_LIBS})

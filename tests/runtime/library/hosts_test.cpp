@@ -62,8 +62,8 @@ TEST_P(Hosts, OtherDrawBuffersAreLeftAlone) {
     glDrawBuffers(2, buffers.data());
     view->chain().add("copy.frag");
     EXPECT_PICTURE(frame(), ramp);
-    // Before 3.2, OpenGL ES has one mask for all.
-    if (!context::isEs() || GLAD_GL_ES_VERSION_3_2) {
+    // Plain OpenGL ES 3.0 has one mask for all.
+    if (!context::isEs() || GLAD_GL_ES_VERSION_3_2 || listsExtension("GL_OES_draw_buffers_indexed")) {
         EXPECT_PICTURE(renderer->read(other), green);
     }
 }

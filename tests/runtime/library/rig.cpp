@@ -14,6 +14,14 @@ using ::testing::AssertionSuccess;
 
 vec4 ramp(Pixel at) { return {at.u, at.v, 0.25, 1}; }
 
+bool listsExtension(std::string_view name) {
+    GLint count = 0;
+    glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+    while (count-- > 0)
+        if (name == reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, static_cast<GLuint>(count)))) return true;
+    return false;
+}
+
 bool multisamples() { return !context::isEs() || GLAD_GL_ES_VERSION_3_2; }
 
 float edgeCoverage(Pixel at) { return at.x < 3 ? 1.0F : at.x == 3 && multisamples() ? 0.5F : 0.0F; }
@@ -103,10 +111,10 @@ Rig::~Rig() {
     EXPECT_EQ(glCalls().liveObjects.size(), 0U) << "GL objects outlive their renderer";
 }
 
-void Rig::restart(RendererDesc desc) {
+void Rig::restart(RendererDesc desc, const Loader& driver) {
     desc.settings.optimize = optimised();
     desc.settings.compute = GetParam() == Mode::Compute ? ComputePolicy::WherePossible : ComputePolicy::Never;
-    renderer.emplace(spyOn(loader()), desc);
+    renderer.emplace(driver, desc);
     renderer->setScreen({.framebuffer = host.framebuffer(), .space = Space::Linear});
     renderer->screen().resize(size);
     addCommonShaders(*renderer);

@@ -24,6 +24,7 @@ inline constexpr vec4 leftHalf{-1, -1, 0, 1};
 [[nodiscard]] vec4 ramp(Pixel at);
 inline const Quad rampQuad{.color = {0.5, 0.5, 0.25, 1}, .alongX = {0.5, 0, 0, 0}, .alongY = {0, 0.5, 0, 0}};
 
+[[nodiscard]] bool listsExtension(std::string_view name);
 /// Whether `samples` has any effect. On OpenGL ES 3.0 it is lowered to 1.
 [[nodiscard]] bool multisamples();
 /// In a target 8 pixels wide, its right edge runs just left of the centres of column 3.
@@ -71,7 +72,7 @@ protected:
     ~Rig() override;
 
     /// Starts again with a new renderer and view. The mode decides `optimize` and `compute`.
-    void restart(RendererDesc desc = {});
+    void restart(RendererDesc desc = {}, const Loader& driver = spyOn(loader()));
     [[nodiscard]] bool optimised() const { return GetParam() != Mode::Plain; }
     void resize(Extent to);
 

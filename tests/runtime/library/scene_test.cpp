@@ -228,7 +228,7 @@ TEST_P(Scenes, DistanceComesBackFromDepthUnderEveryConvention) {
         "uniform sampler2D z; uniform mat4 inverseProjectionMatrix; uniform vec2 depthToClip; uniform float farDepth;");
     add(R"({"steps": [{"shader": "distance.frag", "inputs": {"z": "scene.depth"}}]})");
     std::vector<Camera> cameras{{}, {.orthoHeight = 4}, {.reversedDepth = true}};
-    if (GLAD_GL_VERSION_4_5 || GLAD_GL_ARB_clip_control) {
+    if (GLAD_GL_ARB_clip_control || listsExtension("GL_EXT_clip_control")) {
         cameras.push_back({.zeroToOneDepth = true});
         cameras.push_back({.projection = glm::perspectiveRH_ZO(1.0F, 8 / 6.0F, 100.0F, 0.1F),
                            .reversedDepth = true,

@@ -30,6 +30,13 @@ class Window(ViewerTest):
         for window in windows[1:]:
             self.assertPixels(window, windows[0], tolerance=1)
 
+    def test_a_device_that_has_only_opengl_es_gets_a_window(self):
+        self.write_effects()
+        self.environment.update(LACQUER_GL="", MESA_GL_VERSION_OVERRIDE="3.1")  # As on a Raspberry Pi.
+        viewer = self.view("lift.json", "--input", "grey.png")
+        self.assertIn("OpenGL ES 3", viewer.stat("device"))
+        viewer.expect_colour((151, 151, 151))
+
     def test_failures_have_their_statuses(self):
         self.write("bad.json", '{"stpes": []}')
         result = self.lacquer("view", "bad.json", "--frames", "1", status=1)
