@@ -1,5 +1,6 @@
 #version 330 core
 // Takes luma for height, and lights it from one side.
+#include "lacquer/color.glsl"
 #include "lacquer/sampling.glsl"
 
 in vec2 uv;
@@ -13,6 +14,6 @@ uniform float colored;
 
 void main() {
     float shade = -strength * dot(slope(luma, uv, size), unitVector(radians(angle)));
-    vec4 c = texture(source, uv);
+    vec4 c = finite(texture(source, uv));
     color = vec4(clamp(mix(vec3(0.5), c.rgb, colored) + shade, 0.0, 1.0), c.a);
 }

@@ -1,6 +1,7 @@
 #version 330 core
 // Fog that thins exponentially with height, integrated exactly along each ray.
 #include "lacquer/camera.glsl"
+#include "lacquer/color.glsl"
 
 in vec2 uv;
 out vec4 color;
@@ -27,6 +28,6 @@ void main() {
     float rise = falloff * abs(heights.y - heights.x);
     float mean = thickest * (rise > 0.01 ? (1.0 - exp(-rise)) / rise : 1.0 - 0.5 * rise);
     float amount = (1.0 - exp(-min(density * foggy * mean, 30.0))) * (isSky(z) ? sky : 1.0);
-    vec4 c = texture(source, uv);
+    vec4 c = finite(texture(source, uv));
     color = vec4(mix(c.rgb, tint, amount), c.a);
 }

@@ -8,6 +8,6 @@ uniform sampler2D source;
 uniform float amount;
 
 void main() {
-    vec4 c = texture(source, uv);
+    vec4 c = finite(texture(source, uv));
     color = vec4(mix(c.rgb, vec3(luminance(c.rgb)), amount), c.a);
 }

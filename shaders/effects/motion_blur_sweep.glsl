@@ -7,7 +7,9 @@ uniform float maxLength;
 
 // Half the way that a point moves while the shutter is open, in fractions of the height.
 vec2 sweep(vec4 motion) {
-    vec2 way = shutter * finite(motion).xy * aspectOf(vec2(textureSize(velocity, 0)));
+    vec2 moved = finite(motion).xy;
+    if (max(abs(moved.x), abs(moved.y)) == maxHalf) return vec2(0.0); // An infinite velocity is a fault, not a motion.
+    vec2 way = shutter * moved * aspectOf(vec2(textureSize(velocity, 0)));
     return 0.5 * way * min(1.0, maxLength / max(length(way), 1e-9));
 }
 

@@ -1,6 +1,7 @@
 #version 330 core
 // Lines where depth steps or normals turn (Saito and Takahashi, "Comprehensible Rendering of 3-D Shapes", 1990).
 #include "lacquer/camera.glsl"
+#include "lacquer/color.glsl"
 #include "lacquer/sampling.glsl"
 
 in vec2 uv;
@@ -34,6 +35,6 @@ void main() {
     // A width between whole pixels is drawn with the next one up, and paler.
     int size = max(int(ceil(pixels - 0.26)), 1);
     float cover = max(edge(1, 0, size), edge(0, 1, size)) * min(pixels / float(size), 1.0) * ink.a;
-    vec4 c = texture(source, uv);
+    vec4 c = finite(texture(source, uv));
     color = vec4(mix(c.rgb, ink.rgb, cover), c.a);
 }

@@ -9,7 +9,7 @@ const float leastWeight = 1.0 / 1024.0;
 
 float alphaWeight(float alpha) { return leastWeight + (1.0 - leastWeight) * clamp(alpha, 0.0, 1.0); }
 
-// Premultiplies, and sheds NaN and infinity.
+// Premultiplies, and makes the pixel `finite`.
 vec4 weigh(vec4 straight) {
     vec4 c = finite(straight);
     return vec4(c.rgb, 1.0) * alphaWeight(c.a);

@@ -21,10 +21,10 @@ vec3 linearToSrgb(vec3 c) {
 // A power that is defined for every base: 0 gives 0, and a negative base keeps its sign.
 vec3 signedPow(vec3 base, vec3 exponent) { return sign(base) * pow(max(abs(base), 1e-30), exponent); }
 
-// NaN and infinity become 0, and the rest fits a 16-bit float. It tests bits, because drivers may fold isnan away.
+// NaN becomes 0, and the rest, infinity too, fits a 16-bit float. It tests bits, because drivers may fold isnan away.
 vec4 finite(vec4 c) {
-    bvec4 broken = equal(floatBitsToUint(c) & 0x7f800000u, uvec4(0x7f800000u));
-    return clamp(mix(c, vec4(0.0), broken), -maxHalf, maxHalf);
+    bvec4 notANumber = greaterThan(floatBitsToInt(c) & 0x7fffffff, ivec4(0x7f800000));
+    return clamp(mix(c, vec4(0.0), notANumber), -maxHalf, maxHalf);
 }
 
 // Light that is safe to compute with: NaN and negative values become 0, and infinity the brightest there is.

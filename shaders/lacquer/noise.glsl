@@ -36,6 +36,7 @@ float bayer(ivec2 pixel) {
 }
 
 // A seed that changes `rate` times a second. The offset keeps common frame times away from the change.
+// After some days a float `time` no longer tells frames apart. grain.json shows how to count in an expression instead.
 int tick(float seconds, float rate) { return int(floor(seconds * rate + 0.0137)); }
 
 #endif

@@ -29,6 +29,18 @@ vec4 fetchClamped(sampler2D image, ivec2 texel) {
 // The texel that holds `at`, unfiltered. Places on a border between texels go to one side on every driver.
 vec4 fetchAt(sampler2D image, vec2 at) { return fetchClamped(image, ivec2(at * vec2(textureSize(image, 0)) + 0.0137)); }
 
+// The first texel of a cell, when `size` texels are divided into `cells`. A texel belongs to the cell that has its
+// centre, so a cell ends where `cell + 1` starts.
+ivec2 firstTexelOfCell(ivec2 cell, ivec2 cells, ivec2 size) { return (2 * cell * size + cells - 1) / (2 * cells); }
+
+// The texels of `image` that one pixel of a smaller target covers: from `xy` up to, but not including, `zw`.
+// There is always at least one.
+ivec4 coveredTexels(sampler2D image, vec2 fragCoord, vec2 targetSize) {
+    ivec2 size = textureSize(image, 0);
+    ivec2 first = min(firstTexelOfCell(ivec2(fragCoord), ivec2(targetSize), size), size - 1);
+    return ivec4(first, max(firstTexelOfCell(ivec2(fragCoord) + 1, ivec2(targetSize), size), first + 1));
+}
+
 // Corner `i` of four: (0, 0), (1, 0), (0, 1), (1, 1).
 ivec2 corner(int i) { return ivec2(i & 1, i >> 1); }
 

@@ -286,6 +286,44 @@ TEST_F(Answers, PixelateAveragesEachCell) {
     EXPECT_LT(difference(filtered(use("pixelate", {{"rows", 3}}), picture), expected).max, 1e-3);
 }
 
+TEST_F(Answers, PixelateCountsEveryPixelByItsAlpha) {
+    // One pixel in 13 is seen. The largest cell has more pixels than llvmpipe allows a loop rounds.
+    const Picture picture = Picture::of({300, 300}, [](int x, int y) {
+        return (x + 5 * y) % 13 == 0 ? vec4(x / 300.0, y / 300.0, x % 2, 1) : vec4(900, 900, 900, 0);
+    });
+    for (const int rows : {1, 7, 30}) {
+        const auto cellOf = [&](int x, int y) { return (2 * y + 1) * rows / 600 * rows + (2 * x + 1) * rows / 600; };
+        std::vector<vec4> sums(static_cast<std::size_t>(rows) * rows, vec4(0));
+        std::vector<float> counts(sums.size());
+        for (int y = 0; y < 300; ++y)
+            for (int x = 0; x < 300; ++x) {
+                sums[cellOf(x, y)] += picture.at(x, y) * picture.at(x, y).a;
+                ++counts[cellOf(x, y)];
+            }
+        const Picture expected = Picture::of(picture.size, [&](int x, int y) {
+            const vec4 sum = sums[cellOf(x, y)];
+            return vec4(vec3(sum) / sum.a, sum.a / counts[cellOf(x, y)]);
+        });
+        EXPECT_LT(difference(filtered(use("pixelate", {{"rows", rows}}), picture), expected).max, 1e-3) << rows;
+    }
+}
+
+TEST_F(Answers, AutoExposureMetersEveryPixel) {
+    // Each fourth column is four stops brighter, so the mean is one stop brighter.
+    for (const int bright : {0, 1, 2, 3}) {
+        const auto pixel = [&](int x, int) { return vec4(vec3(x % 4 == bright ? 16 : 1), 1); };
+        const Picture exposed = filtered(use("auto_exposure", {{"centerWeight", 0}}), Picture::of({1024, 9}, pixel));
+        EXPECT_NEAR(exposed.at(bright + 1, 4).g, 0.18 / 2, 1e-3) << bright;
+    }
+}
+
+TEST_F(Answers, SharpenLeavesNoBlackRimAroundTheSun) {
+    const auto pixel = [](int x, int) { return vec4(vec3(x < 4 ? INFINITY : 0.5F), 1); };
+    const Picture sharp = filtered(use("sharpen"), Picture::of({8, 1}, pixel), Space::Srgb);
+    EXPECT_GT(sharp.at(3, 0).r, 1000);
+    EXPECT_NEAR(sharp.at(4, 0).r, 0.5 - 0.5 * 0.6 * 0.25, 1e-3);
+}
+
 TEST_F(Answers, HalftoneKeepsTones) {
     for (const float tone : {0.0F, 0.1F, 0.5F, 0.9F, 1.0F}) {
         const UseDesc halftone = use("halftone", {{"size", 0.06}, {"paper", "#ffffff"}});

@@ -211,6 +211,24 @@ protected:
         show(clean);
         EXPECT_EQ(frames().brokenPixels(), 0) << poison;
     }
+
+    /// A light too bright for its format looks nowhere darker than one that just fits.
+    void showsInfinityAsBright() {
+        const auto with = [&](float light) {
+            set = {.lamp = light / 0.6F}; // The lamp's blue is 0.6 of this.
+            if ((effect.traits & Depth) != 0) return displayed(shot({use}, {64, 36}, 2));
+            const auto pixel = [&](int x, int y) {
+                return glm::vec4(std::hypot(x - 24, y - 20) < 8 ? glm::vec3(light) : glm::vec3(0.2F, 0.3F, 0.5F), 1);
+            };
+            return displayed(filtered(use, Picture::of({64, 36}, pixel)));
+        };
+        const Picture bright = with(65000);
+        for (const float light : {1e9F, INFINITY}) {
+            const Picture got = with(light);
+            const auto brighter = [&](int x, int y) { return glm::max(got.at(x, y), bright.at(x, y)); };
+            EXPECT_LT(difference(got, Picture::of(got.size, brighter)).max, 0.02) << light;
+        }
+    }
 };
 
 TEST_P(EveryEffect, KeepsItsPromises) {
@@ -223,6 +241,7 @@ TEST_P(EveryEffect, KeepsItsPromises) {
     makesNoNanAtTheEndsOfItsRanges();
     looksTheSameUnoptimised();
     for (const float poison : {NAN, INFINITY}) containsABrokenLamp(poison);
+    showsInfinityAsBright();
     if ((effect.traits & Depth) != 0) return takesReversedDepth();
     showsNoHiddenColor();
     for (const float poison : {NAN, INFINITY}) containsNan(poison);
