@@ -86,6 +86,7 @@ Imported Bundle::finish(JsonOut compositor) {
     // When the JSON stands in for the original, it stays on one line, as its line numbers would mislead.
     if (!request_.pointAtSource) text = writeJson(parseJson(std::move(text), request_.output, result_.diagnostics));
     result_.main = pathToUtf8(pathFromUtf8(request_.output).filename());
+    result_.folder = folderBeside(request_.output);
     result_.files[result_.main] = std::move(text);
     return std::move(result_);
 }

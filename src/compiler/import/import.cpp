@@ -72,8 +72,12 @@ Imported importEffect(const ImportRequest& request) {
         const std::optional<std::string> text = readText(request.file);
         if (!text) throw Error(Error::Cause::BadRequest, "there is no such file", {request.file});
         if (isOgreScriptPath(request.file)) return importOgre(*text, bundle);
-        if (isIsfPath(request.file) || findIsfHeader(*text)) return importIsf(*text, bundle);
-        fail({request.file}, "this is neither an ISF file (.fs) nor an OGRE script (.compositor)");
+        if (!isIsfPath(request.file) && !findIsfHeader(*text))
+            fail({request.file}, "this is neither an ISF file (.fs) nor an OGRE script (.compositor)");
+        if (!request.name.empty() || !request.search.empty())
+            throw Error(Error::Cause::BadRequest, "--name and --search are for OGRE scripts, and this is an ISF file",
+                        {request.file});
+        return importIsf(*text, bundle);
     } catch (const Error& error) {
         if (error.cause() != Error::Cause::InvalidFile) throw;
         return bundle.abandon(error);

@@ -1,11 +1,18 @@
 #include "cli/command.hpp"
+#include "cli/import_record.hpp"
 
+#include <lacquer/detail/input_files.hpp>
+#include <lacquer/detail/writing.hpp>
 #include <lacquer/import.hpp>
 
 #include <algorithm>
 
 namespace lacquer::cli {
 namespace {
+
+struct ImportArguments : ImportRequest {
+    bool force = false;
+};
 
 std::string beside(const std::string& output, const std::string& relative) {
     return pathToUtf8(pathFromUtf8(output).parent_path() / pathFromUtf8(relative));
@@ -25,26 +32,63 @@ Diagnostics errorsOfResult(ImportRequest request) {
     return errors;
 }
 
-int importFile(const ImportRequest& request) {
+/// What writing an import's files would do to the disk.
+struct Changes {
+    FileContents files;                ///< Those that are new or differ, and the record of them.
+    std::vector<std::string> handmade; ///< The paths among those that hold what no import wrote.
+};
+
+Changes changesFor(const Imported& imported, const std::string& output) {
+    // No imported file's name has a hyphen.
+    const std::string recordPath = beside(output, imported.folder + "/import-checksums.txt");
+    ImportRecord record(recordPath);
+    Changes changes;
+    for (const auto& [name, bytes] : imported.files) {
+        const std::string path = beside(output, name);
+        const std::optional<std::string> old = DiskFileSystem().read(path, limits::pictureFileBytes);
+        if (old == bytes) continue;
+        if (isTaken(path) && !(old && record.wrote(name, *old))) changes.handmade.push_back(path);
+        changes.files[path] = bytes;
+        record.add(name, bytes);
+    }
+    if (changes.files.empty()) return changes;
+    if (record.displaced()) changes.handmade.push_back(recordPath);
+    changes.files[recordPath] = record.text();
+    return changes;
+}
+
+int importFile(const ImportArguments& request) {
     stage::requireFile(request.file);
     if (pathFromUtf8(request.output).extension() != ".json")
         throw Error(Error::Cause::BadRequest, "the output's name must end in .json", {request.output});
-    const Imported imported = importEffect(request);
+    std::vector<std::string> sources;
+    const Imported imported = [&] {
+        InputFiles read;
+        Imported result = importEffect(request);
+        sources = read.paths();
+        return result;
+    }();
     printDiagnostics(imported.diagnostics);
     if (hasErrors(imported.diagnostics)) return exitInvalid;
     if (Diagnostics errors = errorsOfResult(request); !errors.empty()) throw Error(std::move(errors));
 
-    // The JSON goes last, so that a failure leaves none that names a missing file.
-    for (const auto& [path, bytes] : imported.files)
-        if (path != imported.main) writeFile(beside(request.output, path), bytes);
-    writeFile(request.output, imported.files.at(imported.main));
+    const Changes changes = changesFor(imported, request.output);
+    std::vector<std::string> outputs;
+    for (const auto& file : changes.files) outputs.push_back(file.first);
+    InputFiles(sources).requireSafeToWrite(outputs);
+    Diagnostics refusals;
+    for (const std::string& path : changes.handmade)
+        refusals.push_back(
+            {{path}, "this was written or edited by hand, so nothing was imported; --force replaces it"});
+    if (!refusals.empty() && !request.force) throw Error(refusals, Error::Cause::BadRequest);
+    writeFiles(changes.files);
     return exitFine;
 }
 
 } // namespace
 
 Command importCommand() {
-    const auto request = std::make_shared<ImportRequest>();
+    const auto request = std::make_shared<ImportArguments>();
     return {
         .name = "import",
         .summary = "Turn an ISF file or an OGRE compositor into a compositor file; needs no GL",
@@ -69,7 +113,8 @@ Command importCommand() {
                      .help = "The compositor file; what it needs goes into OUT_files beside it",
                      .valueName = "OUT.json",
                      .completion = Completion::File,
-                     .required = true}},
+                     .required = true},
+                    {"--force", &request->force, "Also replace files that were written or edited by hand"}},
         .run = [request] { return importFile(*request); },
     };
 }

@@ -23,13 +23,15 @@ struct ImportRequest {
 struct Imported {
     /// Paths relative to the output's folder, and never outside it, to their bytes. Empty after an error.
     std::map<std::string, std::string> files{};
-    std::string main{}; ///< The JSON's key in `files`.
+    std::string main{};   ///< The JSON's key in `files`.
+    std::string folder{}; ///< The one that holds all the other files.
     Diagnostics diagnostics{};
     /// The files that an ISF file draws in, found or not: its vertex shader, includes and pictures.
     std::set<std::string> dependencies{};
 };
 
-/// Faults in the files come back as diagnostics. Throws Error if the file or a search folder does not exist.
+/// Faults in the files come back as diagnostics. Throws Error if the file or a search folder does not exist, or if
+/// an ISF file is given a `name` or a `search`.
 [[nodiscard]] Imported importEffect(const ImportRequest& request);
 
 /// Whether the path ends in `.fs`.
