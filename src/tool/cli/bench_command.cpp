@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "cli/idle_options.hpp"
 #include "cli/reports.hpp"
 #include "context/headless.hpp"
 #include "stage/stage.hpp"
@@ -29,7 +30,7 @@ double median(std::vector<double> values) {
 class Contender {
 public:
     Contender(const BenchArguments& arguments, const stage::Options& options)
-        : arguments_(arguments), stage_(renderer_, options), target_(stage_.buildOffscreen(arguments.size)) {
+        : arguments_(arguments), stage_(renderer_, options), target_(stage_.fitOffscreen(arguments.size)) {
         draw(settlingFrames);
     }
 
@@ -94,6 +95,9 @@ int bench(const BenchArguments& arguments) {
     contenders.push_back(std::make_unique<Contender>(arguments, options));
     const Contender& first = *contenders.front();
     printDiagnostics(first.stage().warnings());
+    printDiagnostics(idleOptions(first.stage().options(), first.stage(), arguments.timeSeconds));
+    if (arguments.sequenceFiles().size() > 1)
+        printDiagnostics({warning("every frame is timed on the first picture of --input")});
 
     Benchmark result{first.stage().renderer().deviceName(), first.size(), arguments.frames.value_or(defaultFrames)};
     // They take turns, so that other work on the machine slows both alike.

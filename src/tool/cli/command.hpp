@@ -20,6 +20,12 @@ inline constexpr int exitCannotRun = 2; ///< Usage, a missing file, no GL, a fai
 /// Throws a BadRequest Error.
 [[noreturn]] inline void refuse(const std::string& message) { throw Error(Error::Cause::BadRequest, message); }
 
+/// About the command line, and so in no file.
+[[nodiscard]] inline Diagnostic warning(std::string message) { return {{}, std::move(message), Severity::Warning}; }
+[[nodiscard]] inline Diagnostic repeatWarning(const std::string& option) {
+    return warning(option + " is given more than once, and only the last counts");
+}
+
 /// What the shell offers for an option's text, if it has no `choices`.
 enum class Completion : std::uint8_t { Nothing, File, Folder, Builtin, Compositor, Scene };
 
@@ -77,6 +83,8 @@ struct StageArguments {
     /// COMPOSITOR…, --input, --scene, --size, --time, --frames, --fps, --set, --quality, --no-optimize and --compute.
     [[nodiscard]] std::vector<Option> options(const std::string& framesHelp);
     [[nodiscard]] stage::Options stageOptions() const;
+    /// The files of a numbered `--input`, in order. Empty for any other.
+    [[nodiscard]] std::vector<std::string> sequenceFiles() const;
     /// The time, step and number of a frame. Its size is empty.
     [[nodiscard]] Frame frame(int index) const;
 };

@@ -13,6 +13,8 @@ struct ConsoleArguments {
 
 int attach(const ConsoleArguments& arguments) {
     if (arguments.list) {
+        if (!arguments.name.empty() || !arguments.command.empty() || arguments.follow)
+            refuse("--list attaches to no console, so it takes no NAME, --command or --follow");
         for (const std::string& name : console::listening()) print(name + "\n");
         return exitFine;
     }

@@ -28,8 +28,7 @@ Packing packingOf(const Texture& texture) {
 
 } // namespace
 
-FrameWriter::FrameWriter(Store store, Order order, Format format)
-    : store_(std::move(store)), order_(order), format_(format) {
+FrameWriter::FrameWriter(Store store, Order order) : store_(std::move(store)), order_(order) {
     glGenFramebuffers(1, &framebuffer_);
 }
 
@@ -38,15 +37,14 @@ FrameWriter::~FrameWriter() {
     glDeleteFramebuffers(1, &framebuffer_);
 }
 
-void FrameWriter::write(const Texture& texture, int frame) {
+void FrameWriter::write(const Texture& texture, Format format, int frame) {
     const Packing packing = packingOf(texture);
-    if (buffers_.size() < ringSize) {
-        glGenBuffers(1, &buffers_.emplace_back());
-        glBindBuffer(GL_PIXEL_PACK_BUFFER, buffers_.back());
-        glBufferData(GL_PIXEL_PACK_BUFFER, packing.bytes, nullptr, GL_STREAM_READ);
-    }
+    if (buffers_.size() < ringSize) glGenBuffers(1, &buffers_.emplace_back());
     const unsigned buffer = !transfers_.empty() && transfers_.back().buffer == buffers_[0] ? buffers_[1] : buffers_[0];
     glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+    GLint64 room = 0;
+    glGetBufferParameteri64v(GL_PIXEL_PACK_BUFFER, GL_BUFFER_SIZE, &room);
+    if (room < packing.bytes) glBufferData(GL_PIXEL_PACK_BUFFER, packing.bytes, nullptr, GL_STREAM_READ);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
     glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture.id, 0);
     glReadPixels(0, 0, texture.size.width, texture.size.height, GL_RGBA, packing.type, nullptr);
@@ -54,7 +52,7 @@ void FrameWriter::write(const Texture& texture, int frame) {
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     if (glGetError() != GL_NO_ERROR) failToRead();
     glFlush();
-    transfers_.push_back({buffer, texture, frame});
+    transfers_.push_back({buffer, texture, format, frame});
     if (transfers_.size() == ringSize) storeOldest();
 }
 
@@ -64,7 +62,7 @@ void FrameWriter::finish() {
 }
 
 void FrameWriter::storeOldest() {
-    const auto [buffer, texture, frame] = transfers_.front();
+    const auto [buffer, texture, format, frame] = transfers_.front();
     transfers_.pop_front();
     const GLsizeiptr bytes = packingOf(texture).bytes;
     Image image{.size = texture.size, .format = texture.format, .space = texture.space};
@@ -76,11 +74,11 @@ void FrameWriter::storeOldest() {
     if (!mapped) failToRead();
 
     waitUntilFewerThan(order_ == Order::Any ? framesAtOnce(image.bytes.size()) : 1);
-    const auto store = [this](Image whole, int number) {
-        if (whole.format != format_) whole = whole.converted(format_, whole.space);
+    const auto store = [this](Image whole, Format wanted, int number) {
+        if (whole.format != wanted) whole = whole.converted(wanted, whole.space);
         store_(whole, number);
     };
-    storing_.push_back(std::async(std::launch::async, store, std::move(image), frame));
+    storing_.push_back(std::async(std::launch::async, store, std::move(image), format, frame));
 }
 
 void FrameWriter::waitUntilFewerThan(std::size_t count) {

@@ -15,14 +15,13 @@ public:
     using Store = std::function<void(const Image& image, int frame)>;
     enum class Order : std::uint8_t { Any, OneByOne };
 
-    /// Frames are stored in `format`.
-    FrameWriter(Store store, Order order, Format format);
+    FrameWriter(Store store, Order order);
     FrameWriter(const FrameWriter&) = delete;
     FrameWriter& operator=(const FrameWriter&) = delete;
     ~FrameWriter();
 
-    /// Every texture has the same size and format: Rgba8, Rgba16 or Rgba32F. Throws what storing an earlier one threw.
-    void write(const Texture& texture, int frame);
+    /// The texture is Rgba8, Rgba16 or Rgba32F, and is stored in `format`. Throws what storing an earlier one threw.
+    void write(const Texture& texture, Format format, int frame);
     /// Returns once every frame is stored. Throws what storing one threw.
     void finish();
 
@@ -30,6 +29,7 @@ private:
     struct Transfer {
         unsigned buffer;
         Texture texture;
+        Format format;
         int frame;
     };
 
@@ -38,7 +38,6 @@ private:
 
     Store store_;
     Order order_;
-    Format format_;
     unsigned framebuffer_ = 0;
     std::vector<unsigned> buffers_;
     std::deque<Transfer> transfers_;

@@ -63,18 +63,19 @@ void declare(CLI::App& app, const Option& option) {
         app.add_flag_callback(option.names, [on = *flag] { *on = true; }, option.help);
         return;
     }
-    const auto store = [&option](const CLI::results_t& texts) {
+    const bool repeats = std::holds_alternative<std::vector<std::string>*>(option.value);
+    const auto store = [&option, repeats](const CLI::results_t& texts) {
+        if (!repeats && std::ranges::adjacent_find(texts, std::not_equal_to{}) != texts.end())
+            printDiagnostics({repeatWarning(split(option.names, ",").back())});
         for (const std::string& text : texts) std::visit(Reader{option, text}, option.value);
         return true;
     };
     CLI::Option& added = *app.add_option(option.names, CLI::callback_t(store), option.help);
     added.required(option.required);
     added.type_name(option.choices.empty() ? option.valueName : join(option.choices, "|"));
-    if (!std::holds_alternative<std::vector<std::string>*>(option.value))
-        added.multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-    else if (option.names.starts_with('-'))
+    if (option.names.starts_with('-'))
         added.multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    else
+    else if (repeats)
         added.expected(1, -1)->allow_extra_args();
 }
 

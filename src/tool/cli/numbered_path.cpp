@@ -15,17 +15,32 @@ constexpr std::string_view decimalDigits = "0123456789";
 } // namespace
 
 std::optional<NumberedPath> NumberedPath::parse(const std::string& path) {
+    const std::optional<NumberedPath> percent = parsePercent(path);
+    return percent ? percent : parseHashes(path);
+}
+
+std::optional<NumberedPath> NumberedPath::parsePercent(const std::string& path) {
     std::optional<NumberedPath> last;
     for (std::size_t at = path.find('%'); at != std::string::npos; at = path.find('%', at + 1)) {
         const std::size_t end = path.find_first_not_of(decimalDigits, at + 1);
         if (end == std::string::npos || path[end] != 'd') continue;
-        // Without its zero, a width is more likely a space from a URL: "my%20dog.png".
+        // Two digits with no zero before them are more likely a letter from a URL.
         const std::string width = path.substr(at + 1, end - at - 1);
-        if (!width.empty() && (width[0] != '0' || width.size() > 3)) continue;
-        last.emplace();
-        last->before_ = path.substr(0, at);
-        last->digits_ = std::max(1, parseInteger(width).value_or(1));
-        last->after_ = path.substr(end + 1);
+        if (width.size() > (width.starts_with('0') ? 3 : 1)) continue;
+        last = NumberedPath(path, at, end + 1, std::max(1, parseInteger(width).value_or(1)));
+    }
+    return last;
+}
+
+std::optional<NumberedPath> NumberedPath::parseHashes(const std::string& path) {
+    const std::size_t name = path.find_last_of("/\\") + 1;
+    std::optional<NumberedPath> last;
+    for (std::size_t at = path.find('#', name); at != std::string::npos;) {
+        const std::size_t end = std::min(path.find_first_not_of('#', at), path.size());
+        // One sign is a number only if it stands apart, just before the extension: "shot_#.png".
+        const bool apart = (at == name || path.find_last_of("._- ", at) == at - 1) && path.rfind('.') == end;
+        if (end - at > 1 || apart) last = NumberedPath(path, at, end, static_cast<int>(end - at));
+        at = path.find('#', end);
     }
     return last;
 }
@@ -41,13 +56,15 @@ std::vector<int> NumberedPath::existing() const {
     namespace fs = std::filesystem;
     const fs::path start = pathFromUtf8(before_);
     const std::string prefix = pathToUtf8(start.filename());
+    const std::size_t digitsAfter = std::min(after_.find_first_not_of(decimalDigits), after_.size());
     std::set<int> numbers;
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator(start.has_parent_path() ? start.parent_path() : ".", ignored)) {
         const std::string name = pathToUtf8(entry.path().filename());
         if (!name.starts_with(prefix)) continue;
         const std::string rest = name.substr(prefix.size());
-        const std::optional<int> number = parseInteger(rest.substr(0, rest.find_first_not_of(decimalDigits)));
+        const std::size_t digits = std::min(rest.find_first_not_of(decimalDigits), rest.size());
+        const std::optional<int> number = parseInteger(rest.substr(0, digits - std::min(digits, digitsAfter)));
         if (number && fs::is_regular_file(pathFromUtf8(at(*number)), ignored)) numbers.insert(*number);
     }
     return {numbers.begin(), numbers.end()};

@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "cli/idle_options.hpp"
 #include "cli/reports.hpp"
 #include "context/headless.hpp"
 #include "stage/stage.hpp"
@@ -20,9 +21,11 @@ int plan(const PlanArguments& arguments) {
     Renderer renderer(context ? context::Headless::loader() : Loader{}, stage::rendererDesc());
     stage::Stage stage(renderer, arguments.stageOptions(), context ? stage::Device::Gl : stage::Device::None);
     printDiagnostics(stage.warnings());
-    stage.buildOffscreen(arguments.size, arguments.output.empty() ? Space::Srgb : fileSpace(arguments.output));
+    stage.fitOffscreen(arguments.size, arguments.output.empty() ? Space::Srgb : fileSpace(arguments.output));
 
-    const PlanReport report = renderer.plan(arguments.frame(arguments.frames.value_or(1) - 1).timeSeconds);
+    const double seconds = arguments.frame(arguments.frames.value_or(1) - 1).timeSeconds;
+    printDiagnostics(idleOptions(stage.options(), stage, seconds));
+    const PlanReport report = renderer.plan(seconds);
     const std::string device = context ? renderer.deviceName() : "plain OpenGL 3.3";
     print(arguments.json ? planJson(report, device) : arguments.dot ? planDot(report) : planText(report, device));
     return exitFine;

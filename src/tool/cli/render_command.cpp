@@ -1,11 +1,13 @@
 #include "cli/command.hpp"
 #include "cli/frame_input.hpp"
-#include "cli/frame_writer.hpp"
+#include "cli/frame_output.hpp"
+#include "cli/idle_options.hpp"
 #include "cli/platform.hpp"
 #include "cli/progress.hpp"
 #include "context/headless.hpp"
 #include "stage/stage.hpp"
 
+#include <lacquer/detail/input_files.hpp>
 #include <lacquer/detail/text.hpp>
 
 #include <fmt/format.h>
@@ -20,9 +22,11 @@ struct RenderArguments : StageArguments {
     std::string range;
     std::optional<int> preroll;
     Extent inputSize;
-    std::string raw{rawFormats[0].name};
+    std::string raw; ///< Empty unless given.
 
-    [[nodiscard]] const RawFormat& rawFormat() const { return *std::ranges::find(rawFormats, raw, &RawFormat::name); }
+    [[nodiscard]] const RawFormat& rawFormat() const {
+        return raw.empty() ? rawFormats[0] : *std::ranges::find(rawFormats, raw, &RawFormat::name);
+    }
 };
 
 void requireSmallEnough(Extent size) {
@@ -45,32 +49,24 @@ std::unique_ptr<FrameInput> openInput(const RenderArguments& arguments) {
     return files ? numberedInput(*files, path) : nullptr;
 }
 
-struct Output {
-    Space space = Space::Srgb;
-    std::optional<Format> format{};
-    bool everyFrame = true;
-    FrameWriter::Order order = FrameWriter::Order::Any;
-    FrameWriter::Store store{};
-};
-
-Output openOutput(const RenderArguments& arguments) {
-    const std::string& path = arguments.output;
-    if (path == "-") {
+std::unique_ptr<FrameOutput> openOutput(const RenderArguments& arguments) {
+    if (arguments.output == "-") {
         if (isTerminal(stdout)) refuse("raw frames cannot go to a terminal; pipe them out");
-        const RawFormat& raw = arguments.rawFormat();
-        return {.format = raw.format,
-                .order = FrameWriter::Order::OneByOne,
-                .store = [&raw](const Image& image, int /*frame*/) { writeRawFrame(raw, image); }};
+        return rawOutput(arguments.rawFormat());
     }
-    const std::optional<NumberedPath> files = NumberedPath::parse(path);
-    // A sequence is given its folder. For one picture, a folder that is not there is more likely a slip.
-    const std::filesystem::path folder = pathFromUtf8(path).parent_path();
-    if (std::error_code ignored; !files && !folder.empty() && !std::filesystem::is_directory(folder, ignored))
-        throw Error(Error::Cause::System, "cannot write: there is no folder '" + pathToUtf8(folder) + "'", {path});
-    return {
-        .space = fileSpace(path),
-        .everyFrame = files.has_value(),
-        .store = [files, path](const Image& image, int frame) { saveImage(image, files ? files->at(frame) : path); }};
+    if (!arguments.raw.empty() && arguments.given.input != "-")
+        refuse("--raw is for raw frames, with --input - or -o -");
+    return fileOutput(arguments.output);
+}
+
+/// For an output that takes one frame. `--frames` alone asks for no more: it runs up to that frame.
+void reportDroppedFrames(const RenderArguments& arguments, FrameRange wanted, const FrameInput* input) {
+    if (wanted.first == wanted.last) return;
+    const std::string remedy = "number it, as in out/%04d.png";
+    if (!arguments.range.empty()) refuse("--range asks for several frames, but -o names one file; " + remedy);
+    if (input)
+        printDiagnostics(
+            {warning("-o names one file, which gets only the input's last frame; to keep all, " + remedy)});
 }
 
 Schedule schedule(const RenderArguments& arguments, const FrameInput* input, Renderer& renderer) {
@@ -88,24 +84,61 @@ Schedule schedule(const RenderArguments& arguments, const FrameInput* input, Ren
     return scheduleRange(all, wanted, framesRemembered(renderer, layout));
 }
 
+/// Draws the frames of one run, and hands those that are wanted to the output.
+class Run {
+public:
+    /// `first` is the input's picture for the first frame that is drawn, if there is an input.
+    Run(const RenderArguments& arguments, Renderer& renderer, FrameOutput& output, const Image* first)
+        : arguments_(arguments), output_(output), stage_(renderer, arguments.stageOptions(), stage::Device::Gl, first),
+          writer_([&output](const Image& image, int frame) { output.store(image, frame); }, output.order()),
+          fixedFormat_(output.format()) {
+        printDiagnostics(stage_.warnings());
+        // Another format means new views, which would forget their history.
+        if (first && !fixedFormat_ && framesRemembered(renderer, stage_.layout()) == endless)
+            fixedFormat_ = stage_.naturalFormat(output.space());
+        fitTarget();
+        printDiagnostics(idleOptions(stage_.options(), stage_, arguments.timeSeconds));
+    }
+
+    void show(const Image& picture) {
+        stage_.setInput(picture);
+        fitTarget();
+    }
+    void draw(int frame) { stage_.renderFrame(arguments_.frame(frame)); }
+    /// Writes what was drawn last.
+    void write(int frame) {
+        writer_.write(target_->texture(), fixedFormat_.value_or(stage_.naturalFormat(output_.space())), frame);
+    }
+    void finish() { writer_.finish(); }
+
+private:
+    void fitTarget() { target_ = &stage_.fitOffscreen(arguments_.size, output_.space(), fixedFormat_); }
+
+    const RenderArguments& arguments_;
+    FrameOutput& output_;
+    stage::Stage stage_;
+    FrameWriter writer_;
+    std::optional<Format> fixedFormat_;
+    RenderTarget* target_ = nullptr;
+};
+
 int render(const RenderArguments& arguments) {
     requireSmallEnough(arguments.size);
-    const Output output = openOutput(arguments);
+    InputFiles inputFiles(arguments.sequenceFiles());
+    const std::unique_ptr<FrameOutput> output = openOutput(arguments);
     const std::unique_ptr<FrameInput> input = openInput(arguments);
     const context::Headless context;
     Renderer renderer(context::Headless::loader(), rendererDesc());
     const auto [drawn, firstWritten] = schedule(arguments, input.get(), renderer);
+    const FrameRange wanted{firstWritten, drawn.last};
+    if (!output->takesEveryFrame()) reportDroppedFrames(arguments, wanted, input.get());
 
     if (input) input->expect(drawn);
     std::optional<Image> picture = input ? input->read(drawn.first) : std::nullopt;
     const auto endedBefore = [](int frame) { refuse(fmt::format("standard input ended before frame {}", frame)); };
     if (input && !picture) endedBefore(drawn.first);
-    stage::Stage stage(renderer, arguments.stageOptions(), stage::Device::Gl, picture ? &*picture : nullptr);
-    printDiagnostics(stage.warnings());
-    const Format format = output.format.value_or(stage.naturalFormat(output.space));
-    const RenderTarget& target = stage.buildOffscreen(arguments.size, output.space, format);
+    Run run(arguments, renderer, *output, picture ? &*picture : nullptr);
 
-    FrameWriter writer(output.store, output.order, format);
     Progress progress(drawn.last == endless ? std::nullopt : std::optional(drawn.last - drawn.first + 1));
     int frame = drawn.first;
     for (;; ++frame) {
@@ -114,19 +147,21 @@ int render(const RenderArguments& arguments) {
                 picture = input->read(frame);
                 if (!picture && frame <= firstWritten) endedBefore(firstWritten);
                 if (!picture) break;
-                stage.setInput(*picture);
+                run.show(*picture);
             }
-            stage.renderFrame(arguments.frame(frame));
+            run.draw(frame);
         } catch (const Error&) {
-            writer.finish(); // The frames before a bad one are kept.
+            run.finish(); // The frames before a bad one are kept.
             throw;
         }
-        if (output.everyFrame && frame >= firstWritten) writer.write(target.texture(), frame);
+        // By now every file that the views need has been read, and nothing has been written.
+        if (frame == drawn.first) inputFiles.requireSafeToWrite(output->filesAtStake(wanted));
+        if (output->takesEveryFrame() && frame >= firstWritten) run.write(frame);
         progress.advance();
         if (frame == drawn.last) break;
     }
-    if (!output.everyFrame) writer.write(target.texture(), frame);
-    writer.finish();
+    if (!output->takesEveryFrame()) run.write(frame);
+    run.finish();
     return exitFine;
 }
 
@@ -143,7 +178,8 @@ Command renderCommand() {
                      "lacquer render trails --input shot/%04d.png --range 100-199 -o out/%04d.png",
                      ("ffmpeg -i in.mp4 -f rawvideo -pix_fmt rgba - |\n"
                       "    lacquer render crt --input - --size 1280x720 --fps 30 -o - |\n"
-                      "    ffmpeg -f rawvideo -pix_fmt rgba -s 1280x720 -r 30 -i - out.mp4")},
+                      "    ffmpeg -f rawvideo -pix_fmt rgba -s 1280x720 -r 30 -i - -pix_fmt yuv420p \\\n"
+                      "      -vf scale=out_color_matrix=bt709 -colorspace bt709 out.mp4")},
         .options = arguments->options("How many frames to render (default 1, or all of the input's)"),
         .run = [arguments] { return render(*arguments); },
     };
@@ -152,7 +188,7 @@ Command renderCommand() {
     command.add({
         {.names = "-o,--output",
          .value = &arguments->output,
-         .help = "PNG or EXR: the last frame, or each with %d or %04d; or - for raw frames",
+         .help = "PNG or EXR: the last frame, or each with %d, %04d or ####; or - for raw frames",
          .valueName = "FILE",
          .completion = Completion::File,
          .required = true},

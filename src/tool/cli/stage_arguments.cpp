@@ -28,11 +28,18 @@ std::vector<Option> StageArguments::options(const std::string& framesHelp) {
 stage::Options StageArguments::stageOptions() const {
     stage::Options options = given;
     options.optimize = !noOptimize;
+    options.ifUnused = stage::IfUnused::ReplaceOwnScenes;
     if (compute != "auto") options.compute = compute == "never" ? ComputePolicy::Never : ComputePolicy::WherePossible;
     // The first picture stands for a sequence.
-    if (const std::optional<NumberedPath> files = NumberedPath::parseInput(given.input))
-        if (const std::vector<int> numbers = files->existing(); !numbers.empty()) options.input = files->at(numbers[0]);
+    if (const std::vector<std::string> files = sequenceFiles(); !files.empty()) options.input = files.front();
     return options;
+}
+
+std::vector<std::string> StageArguments::sequenceFiles() const {
+    std::vector<std::string> paths;
+    if (const std::optional<NumberedPath> files = NumberedPath::parseInput(given.input))
+        for (const int number : files->existing()) paths.push_back(files->at(number));
+    return paths;
 }
 
 Frame StageArguments::frame(int index) const {

@@ -6,6 +6,7 @@
 #include <lacquer/import.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace lacquer::stage {
 namespace {
@@ -64,6 +65,20 @@ LayoutDesc loadArguments(Renderer& renderer, const std::vector<std::string>& arg
     return chain;
 }
 
+/// Makes sure that some view shows the options' picture or scene, as one with no scene of its own does.
+void makeRoomForInput(LayoutDesc& layout) {
+    const std::vector<ViewDesc*> views = viewsOf(layout);
+    if (std::ranges::any_of(views, [](const ViewDesc* view) { return view->active && view->scene.empty(); })) return;
+    // A texture target that shows something else, such as a mask, is a part of the look and stays.
+    std::set<std::string> replaced;
+    for (const ViewDesc& view : layout.views) replaced.insert(view.scene.text);
+    for (ViewDesc* view : views) {
+        if (view->scene.empty() || !replaced.contains(view->scene.text)) continue;
+        if (!scene::isScene(view->scene.text)) view->camera.reset(); // One saved over a photo was aimed at nothing.
+        view->scene = {};
+    }
+}
+
 } // namespace
 
 RendererDesc rendererDesc(const std::string& cacheFolder) {
@@ -113,6 +128,8 @@ std::vector<ViewDesc*> viewsOf(LayoutDesc& layout) {
 
 LayoutDesc loadLayout(Renderer& renderer, const Options& options, Diagnostics& warnings) {
     LayoutDesc layout = loadArguments(renderer, options.compositors, warnings);
+    const bool namesSource = !options.input.empty() || !options.scene.empty();
+    if (namesSource && options.ifUnused == IfUnused::ReplaceOwnScenes) makeRoomForInput(layout);
     if (!options.quality.empty())
         for (ViewDesc* view : viewsOf(layout)) view->quality = options.quality;
     for (const std::string& text : options.sets) setImage(renderer, layout, Assignment(text));

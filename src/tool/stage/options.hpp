@@ -6,6 +6,9 @@
 
 namespace lacquer::stage {
 
+/// What becomes of the picture or scene that the options name, if every view of the layout names its own.
+enum class IfUnused : std::uint8_t { Drop, ReplaceOwnScenes };
+
 struct Options {
     std::vector<std::string> compositors{}; ///< Built-ins' names, or JSON, `.frag` or ISF files; or one layout.
     std::string input{};                    ///< A picture, for the views that name no scene.
@@ -14,6 +17,7 @@ struct Options {
     std::string quality{};                  ///< If given, every view's.
     bool optimize = true;
     ComputePolicy compute = ComputePolicy::ByDevice;
+    IfUnused ifUnused = IfUnused::Drop;
 };
 
 /// For a renderer that a stage will use: it reads ISF files as compositors.
@@ -34,7 +38,7 @@ void requireCompositor(const std::string& nameOrPath);
 [[nodiscard]] std::vector<ViewDesc*> viewsOf(LayoutDesc& layout);
 
 /// The layout that the options name, or one view with their chain. It has their quality and the images that they
-/// set. Throws Error with the faults of all the files.
+/// set, and lacks the scenes that theirs replaces. Throws Error with the faults of all the files.
 [[nodiscard]] LayoutDesc loadLayout(Renderer& renderer, const Options& options, Diagnostics& warnings);
 
 /// One NAME.PARAM=VALUE.

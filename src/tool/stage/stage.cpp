@@ -51,7 +51,8 @@ Stage::Stage(Renderer& renderer, Options options, Device device, const Image* pi
     if (name.empty()) name = scene::sceneNames().front();
     if (!picture) requireScene(name);
     layout_ = loadLayout(renderer_, options_, warnings_);
-    default_ = std::make_shared<Source>(picture ? Source{name, stampOf(name), {}, upload(*picture)} : open(name));
+    // A sequence has no name, so that a view that names its first file keeps that file.
+    default_ = std::make_shared<Source>(picture ? Source{.name = {}, .picture = upload(*picture)} : open(name));
 }
 
 Stage::~Stage() {
@@ -59,11 +60,28 @@ Stage::~Stage() {
     if (offscreen_) renderer_.removeTarget(*offscreen_);
 }
 
-Extent Stage::naturalSize() const { return default_->picture ? default_->picture->size : Extent{1280, 720}; }
+const Texture* Stage::mainPicture() const {
+    const bool inputShown = shown_.empty() || std::ranges::count(shown_, default_, &Shown::source) > 0;
+    if (default_->picture && inputShown) return default_->picture.get();
+
+    std::vector<const Shown*> inFrame; // As against those in the layout's texture targets.
+    for (const Shown& shown : shown_)
+        if (std::ranges::count(targets_, targetOf(renderer_, *shown.view), [](auto& each) { return each.first; }) == 0)
+            inFrame.push_back(&shown);
+    if (inFrame.empty()) return nullptr;
+    const Shown& first = *inFrame.front();
+    const bool shared = std::ranges::all_of(inFrame, [&](const Shown* each) { return each->source == first.source; });
+    return shared || first.view->viewport() == Viewport{} ? first.source->picture.get() : nullptr;
+}
+
+Extent Stage::naturalSize() const {
+    const Texture* picture = mainPicture();
+    return picture ? picture->size : Extent{1280, 720};
+}
 
 Format Stage::naturalFormat(Space space) const {
     if (space != Space::Srgb) return Format::Rgba32F;
-    const OwnedTexture& picture = default_->picture;
+    const Texture* picture = mainPicture();
     return picture && picture->space == Space::Srgb && picture->format != Format::Rgba8 ? Format::Rgba16
                                                                                         : Format::Rgba8;
 }
@@ -74,10 +92,24 @@ void Stage::build(RenderTarget& into) {
 }
 
 RenderTarget& Stage::buildOffscreen(Extent size, Space space, std::optional<Format> format) {
-    if (!format) format = naturalFormat(space);
-    if (format == Format::Rgba16 && device_ == Device::Gl && context::isEs()) format = Format::Rgba32F;
-    offscreen_ = &renderer_.addTarget({.size = size.empty() ? naturalSize() : size, .format = *format, .space = space});
+    offscreen_ = &renderer_.addTarget({.size = size.empty() ? naturalSize() : size,
+                                       .format = drawable(format.value_or(naturalFormat(space))),
+                                       .space = space});
     build(*offscreen_);
+    return *offscreen_;
+}
+
+RenderTarget& Stage::fitOffscreen(Extent size, Space space, std::optional<Format> format) {
+    if (offscreen_ == nullptr) buildOffscreen(size, space, format);
+    // Only now that the views stand is it known which picture they show.
+    if (size.empty()) size = naturalSize();
+    if (!format) format = naturalFormat(space);
+    if (offscreen_->texture().format != drawable(*format)) {
+        keepFirst(0, 0);
+        renderer_.removeTarget(*std::exchange(offscreen_, nullptr));
+        buildOffscreen(size, space, format);
+    }
+    offscreen_->resize(size);
     return *offscreen_;
 }
 
@@ -174,6 +206,10 @@ ReloadResult Stage::reload() {
         }
     }
     return result;
+}
+
+Format Stage::drawable(Format format) const {
+    return format == Format::Rgba16 && device_ == Device::Gl && context::isEs() ? Format::Rgba32F : format;
 }
 
 Stage::Source Stage::open(const std::string& name) const {

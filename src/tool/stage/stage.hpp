@@ -29,16 +29,22 @@ public:
     [[nodiscard]] const LayoutDesc& layout() const { return layout_; }
     /// From importing ISF files.
     [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
-    /// The input picture's, else 1280 by 720.
+    /// The picture that gives the frame its size: the input, unless no view shows it; or else one that fills the first
+    /// view and the frame, or that all the views share. Null if there is none.
+    [[nodiscard]] const Texture* mainPicture() const;
+    /// The main picture's, else 1280 by 720.
     [[nodiscard]] Extent naturalSize() const;
-    /// What keeps the picture's precision in a file of that space: Rgba8 or Rgba16 for sRGB, else Rgba32F.
+    /// What keeps the main picture's precision in a file of that space: Rgba8 or Rgba16 for sRGB, else Rgba32F.
     [[nodiscard]] Format naturalFormat(Space space) const;
 
     /// Adds the views to `into`, and sets the options' params.
     void build(RenderTarget& into);
-    /// The same, on a new texture target. By default it has the natural size and format. OpenGL ES has no
-    /// Rgba16, so there it is Rgba32F.
+    /// The same, on a new texture target. By default it has the input's natural size and format. OpenGL ES has
+    /// no Rgba16, so there it is Rgba32F.
     RenderTarget& buildOffscreen(Extent size = {}, Space space = Space::Srgb, std::optional<Format> format = {});
+    /// As `buildOffscreen`, but a layout's own picture can give the size and format too. Call it again after
+    /// `setInput`: a new size resizes the target, and a new format builds the target and its views afresh.
+    RenderTarget& fitOffscreen(Extent size = {}, Space space = Space::Srgb, std::optional<Format> format = {});
     /// Puts this layout in place of all the stage's views. On an error, they are put back as they stood.
     void replace(const LayoutDesc& layout, RenderTarget& into);
     /// The views and texture targets as they now stand, for `layoutToJson`. Every view names its scene; one
@@ -77,6 +83,8 @@ private:
         std::optional<Camera> followed{}; ///< The scene's, when the view last took it.
     };
 
+    /// The nearest that the device can draw into.
+    [[nodiscard]] Format drawable(Format format) const;
     [[nodiscard]] Source open(const std::string& name) const;
     [[nodiscard]] OwnedTexture upload(const Image& picture) const;
     [[nodiscard]] std::shared_ptr<Source> sourceFor(const Text& scene);

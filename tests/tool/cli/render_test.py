@@ -1,19 +1,10 @@
 """`lacquer render`, one frame at a time."""
 import os
-import struct
 import unittest
-import zlib
 
 import numpy as np
+from picture_files import png16
 from tool import ToolTest, noise
-
-
-def png16(pixels):
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-    rows = b"".join(b"\0" + row.astype(">u2").tobytes() for row in pixels)
-    header = struct.pack(">IIBBBBB", pixels.shape[1], pixels.shape[0], 16, 6, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
 
 
 class Pictures(ToolTest):
@@ -53,6 +44,38 @@ class Pictures(ToolTest):
         self.lacquer("render", "set/layout.json", "--input", "in.png", "-o", "out.png")
         self.assertPixels(self.pixels("out.png")[:, :4], [255, 0, 0, 255])
         self.assertPixels(self.pixels("out.png")[:, 4:], [0, 0, 255, 255])
+
+    def test_an_input_that_no_view_would_show_replaces_their_own(self):
+        for name, colour in ("red", [255, 0, 0, 255]), ("green", [0, 255, 0, 255]):
+            self.write(f"{name}.png", np.full((2, 2, 4), colour, np.uint8))
+        self.write("in.png", np.full((4, 12, 4), [0, 0, 255, 255], np.uint8))
+        self.write("show.json", {"images": {"image": {}}, "steps": [{"copy": "image"}]})
+
+        def third(index, **keys):
+            return {"viewport": [index / 3, 0, 1 / 3, 1], "scene": "red.png", **keys}
+        self.write("look.json", {
+            "targets": {name: {"size": [2, 2], "views": [{"scene": scene}]} for name, scene in (("same", "red.png"), ("mask", "green.png"))},
+            "views": [third(0), {"active": False}, *(third(index, chain=[{"use": "show.json", "params": {"image": name}}])
+                                                     for index, name in ((1, "same"), (2, "mask")))]})
+        self.lacquer("render", "look.json", "--input", "in.png", "-o", "out.png")
+        self.assertPixels(self.pixels("out.png"), [[[0, 0, 255, 255]] * 8 + [[0, 255, 0, 255]] * 4] * 4)
+
+    def test_a_scene_that_replaces_a_photo_brings_its_camera_and_one_that_replaces_a_scene_does_not(self):
+        camera = {"position": [0, 9, 1], "lookAt": [0, 0, 0]}
+
+        def frame(**view):
+            self.lacquer("render", self.write("look.json", {"views": [view]}), "--scene", "teapot", "--size", "32x18", "-o", "out.png")
+            return self.pixels("out.png")
+        self.assertTrue((frame() != frame(camera=camera)).any())
+        self.assertPixels(frame(scene="gone.png", camera=camera), frame())
+        self.assertPixels(frame(scene="showcase", camera=camera), frame(camera=camera))
+
+    def test_a_layouts_own_picture_keeps_its_size_and_depth(self):
+        picture = np.random.default_rng(1).integers(0, 65536, (9, 5, 4), np.uint16)
+        self.write("own.png", png16(picture))
+        self.lacquer("render", self.write("look.json", {"views": [{"scene": "own.png"}]}), "-o", "out.png")
+        raw = self.lacquer("render", "--input", "out.png", "--raw", "rgba64le", "-o", "-").stdout
+        self.assertEqual(raw, picture.astype("<u2").tobytes())
 
     def test_the_demo_has_four_different_views(self):
         self.lacquer("render", "four_views", "--size", "128x72", "-o", "out.png")

@@ -1,11 +1,14 @@
 """`lacquer render` with many frames: numbered files, ranges and raw video."""
 import os
+import re
 import shutil
 import subprocess
 import unittest
+from pathlib import Path
 
 import numpy as np
-from tool import LACQUER, ToolTest, noise
+from picture_files import png16
+from tool import LACQUER, ROOT, ToolTest, noise
 
 
 class Numbered(ToolTest):
@@ -39,6 +42,45 @@ class Numbered(ToolTest):
         self.assertEqual(self.files("out"), [f"{number:04}.png" for number in range(8, 14)])
         for number in range(8, 14):
             self.assertPixels(self.pixels(f"out/{number:04}.png"), noise(5, 3, number))
+
+    def test_the_ways_to_write_a_number(self):
+        self.write("in/0007.png", noise(2, 2))
+        for index, (pattern, name) in enumerate([
+                ("%4d.png", "0007.png"), ("a.####.png", "a.0007.png"), ("a##b.png", "a07b.png"), ("a_#.png", "a_7.png"),
+                ("##_%d.png", "##_7.png"), ("take#2.png", "take#2.png"), ("C#.png", "C#.png")]):
+            (self.folder / f"##{index}").mkdir()
+            self.lacquer("render", "--input", ("in/%4d.png", "in/####.png")[index % 2], "-o", f"##{index}/{pattern}")
+            self.assertEqual(self.files(f"##{index}"), [name])
+
+    def test_each_picture_keeps_its_size_unless_one_is_given(self):
+        pictures = [noise(*size) for size in ((6, 4), (4, 6), (40, 30), (1, 1), (50, 30))]
+        for number, picture in enumerate(pictures):
+            self.write(f"in/{number}.png", picture)
+        self.lacquer("render", "--input", "in/%d.png", "-o", "own/%d.png")
+        self.lacquer("render", "--input", "in/%d.png", "--size", "3x2", "-o", "given/%d.png")
+        for number, picture in enumerate(pictures):
+            self.assertPixels(self.pixels(f"own/{number}.png"), picture)
+            self.assertEqual(self.pixels(f"given/{number}.png").shape, (2, 3, 4))
+        self.refused(["render", "--input", "in/%d.png", "-o", "-"], 2, "frame 1 is 4x6", "--size")
+
+    def test_each_picture_keeps_its_depth(self):
+        deep = np.random.default_rng(1).integers(0, 65536, (3, 5, 4), np.uint16)
+        for number, picture in enumerate((noise(5, 3), png16(deep), noise(5, 3))):
+            self.write(f"in/{number}.png", picture)
+        self.lacquer("render", "--input", "in/%d.png", "-o", "out/%d.png")
+        bits = 24  # Where a PNG file's header says how many a channel has.
+        self.assertEqual([(self.folder / "out" / name).read_bytes()[bits] for name in self.files("out")], [8, 16, 8])
+        raw = self.lacquer("render", "--input", "out/1.png", "--raw", "rgba64le", "-o", "-").stdout
+        self.assertEqual(raw, deep.astype("<u2").tobytes())
+        self.lacquer("render", self.counter(), "--input", "in/%d.png", "-o", "counted/%d.png")
+        self.assertPixels(self.pixels("counted/2.png"), [3, 0, 0, 255])
+
+    def test_a_view_that_names_the_first_picture_keeps_it(self):
+        for number in (1, 2):
+            self.write(f"{number}.png", np.full((2, 2, 3), number * 100, np.uint8))
+        self.write("both.json", {"views": [{}, {"viewport": [0, 0, 0.5, 1], "scene": "1.png"}]})
+        self.lacquer("render", "both.json", "--input", "%d.png", "-o", "out%d.png")
+        self.assertEqual(self.pixels("out2.png")[0, :, 0].tolist(), [100, 200])
 
     def test_a_gap_is_refused_before_any_frame_is_written(self):
         for number in (1, 2, 4):
@@ -135,6 +177,31 @@ class Raw(ToolTest):
         self.assertEqual(len(self.files("ours")), 5)
         for name in self.files("theirs"):
             self.assertPixels(self.pixels(f"ours/{name}"), self.pixels(f"theirs/{name}"))
+
+    @unittest.skipUnless(shutil.which("ffmpeg"), "needs ffmpeg")
+    def test_the_manuals_pipeline_keeps_a_videos_colours(self):
+        def ffmpeg(line, **options):
+            return subprocess.check_output(["ffmpeg", "-v", "error", "-y", *line.split()], cwd=self.folder, **options)
+
+        def ycbcr(red_share, blue_share):
+            """Of (32, 191, 64), in video range, by the formulas of BT.601 and BT.709."""
+            red, green, blue = np.array([32, 191, 64]) / 255
+            luma = red_share * red + (1 - red_share - blue_share) * green + blue_share * blue
+            return np.array([16 + 219 * luma, 128 + 112 * (blue - luma) / (1 - blue_share), 128 + 112 * (red - luma) / (1 - red_share)])
+        bt709, bt601 = ycbcr(0.2126, 0.0722), ycbcr(0.299, 0.114)
+        planes = [1280 * 720, 640 * 360, 640 * 360]
+        (pipeline,) = re.findall(r"```sh\n(ffmpeg.*?)```", (ROOT / "docs/commands.md").read_text("utf-8"), re.S)
+        env = {**os.environ, "PATH": f"{Path(LACQUER).parent}{os.pathsep}{os.environ['PATH']}"}
+        for matrix, colour in ("bt709", bt709), ("smpte170m", bt601):
+            ffmpeg(f"-f rawvideo -pix_fmt yuv420p -colorspace {matrix} -s 1280x720 -i - -qp 0 -colorspace {matrix} in.mp4",
+                   input=np.repeat(colour.round().astype(np.uint8), planes).tobytes())
+            (self.folder / "out.mp4").unlink(missing_ok=True)
+            subprocess.run(["sh", "-c", pipeline.replace(" crt ", " ")], cwd=self.folder, env=env, check=True,
+                           stdin=subprocess.DEVNULL, capture_output=True)
+            stored = np.frombuffer(ffmpeg("-i out.mp4 -frames:v 1 -f rawvideo -"), np.uint8)
+            self.assertPixels(stored, np.repeat(bt709, planes), 1.5)
+            tags = subprocess.check_output("ffprobe -v error -show_streams out.mp4".split(), cwd=self.folder)
+            self.assertIn(b"color_space=bt709", tags)
 
 
 if __name__ == "__main__":
