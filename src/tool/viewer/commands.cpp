@@ -106,6 +106,24 @@ std::string chainText(Document& document) {
     return join(lines, "\n");
 }
 
+/// A script can answer no question, so changes that a layout would replace are rescued instead.
+std::string openUnasked(Session& session, const std::string& nameOrPath) {
+    const std::optional<Question> earlier = std::exchange(session.question, std::nullopt);
+    session.open(nameOrPath);
+    const std::optional<Question> raised = std::exchange(session.question, earlier);
+    if (!raised) return {};
+    std::string message = session.rescue();
+    raised->goAhead();
+    return message;
+}
+
+std::string quit(Session& session, const std::string& manner) {
+    if (!manner.empty() && manner != "discard") throw UsageError("'quit' takes nothing, or 'discard'");
+    std::string message = manner.empty() ? session.rescue() : "";
+    session.close();
+    return message;
+}
+
 void addChainCommands(Session& session) {
     console::Console& console = session.console();
     Document& document = session.document();
@@ -113,7 +131,7 @@ void addChainCommands(Session& session) {
     console.addVariables([&] { return paramVariables(document); });
     console.add({"chain", "", "Lists each view's chain", [&](Arguments) { return chainText(document); }});
     console.add({"add", "NAME", "Adds a compositor, or opens a layout, picture or glTF file",
-                 quiet([&](Arguments words) { session.open(words[0]); }), firstOf(builtinNames)});
+                 [&](Arguments words) { return openUnasked(session, words[0]); }, firstOf(builtinNames)});
     console.add({"remove", "USE", "Takes a compositor out of its chain",
                  quiet([&](Arguments words) { document.remove(usesNamed(document, words[0])); }), uses});
     console.add({"move", "USE POSITION", "Moves it; 1 is first",
@@ -129,13 +147,16 @@ void addChainCommands(Session& session) {
     console.add({"redo", "", "Makes it again", quiet([&](Arguments) { document.redo(); })});
 }
 
-Extent parseSize(const std::string& text) {
-    if (text == "window") return {};
+void setSize(Session& session, const std::string& text) {
+    if (text == "window" || text == "picture") {
+        session.playback().sizing = text == "window" ? Sizing::Window : Sizing::PictureOrWindow;
+        return;
+    }
     const std::size_t cross = text.find('x');
-    if (cross == std::string::npos) throw UsageError("a size is WxH, or 'window'");
+    if (cross == std::string::npos) throw UsageError("a size is WxH, 'picture' or 'window'");
     const Extent size{console::parse<int>(text.substr(0, cross)), console::parse<int>(text.substr(cross + 1))};
     if (size.empty()) throw UsageError("a side is at least 1");
-    return size;
+    session.fixSize(size);
 }
 
 void addViewCommands(Session& session) {
@@ -157,10 +178,10 @@ void addViewCommands(Session& session) {
     console.add(Variable{"camera", "Where its camera stands",
                          [&] { return document.view() ? Value(document.view()->camera().position).toString() : ""; }});
     console.add(Variable{"size",
-                         "Of the picture: WxH, or 'window'",
-                         [&] { return sizeText(playback.size()); },
-                         [&](const std::string& text) { session.setSize(parseSize(text)); },
-                         {"window", "1280x720", "1920x1080"}});
+                         "Of the frame: WxH, 'picture' or 'window'",
+                         [&] { return sizeText(session.player().size()); },
+                         [&](const std::string& text) { setSize(session, text); },
+                         {"picture", "window", "1280x720", "1920x1080"}});
     console.add(console::variable("lighting", "Off: surfaces show their own colour", playback.lighting));
     console.add(console::variable("showbox", "Outlines each object's bounding box", playback.showBoxes));
     console.add(console::variable("optimize", "Off: every step runs as written", playback.optimize));
@@ -227,7 +248,7 @@ std::string statsText(Session& session) {
     const Stats stats = session.renderer().stats();
     return fmt::format("device: {}\nsize: {}\nframes drawn: {}\npasses: {}\ntextures: {}\npool memory: {}\n"
                        "programs: {}\nconsole clients: {}\ndropped lines: {}",
-                       session.renderer().deviceName(), sizeText(session.playback().size()),
+                       session.renderer().deviceName(), sizeText(session.player().size()),
                        session.player().framesDrawn(), stats.passesRun, stats.textures, mebibytes(stats.textureBytes),
                        stats.programs, session.console().clientCount(), session.console().droppedLines());
 }
@@ -255,7 +276,11 @@ void addCommands(Session& session) {
                      session.update();
                      return statsText(session);
                  }});
-    console.add({"quit", "", "Closes the viewer", quiet([&](Arguments) { session.quit = true; })});
+    console.add(Variable{"unsaved", "Whether there are changes that no layout holds",
+                         [&] { return console::print(session.document().unsaved()); }});
+    console.add({"quit", "[discard]", "Closes the viewer; unsaved changes go to a new layout, unless discarded",
+                 [&](Arguments words) { return quit(session, word(words, 0)); },
+                 firstOf([] { return Words{"discard"}; })});
 }
 
 } // namespace lacquer::viewer

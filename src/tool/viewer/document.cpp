@@ -16,6 +16,7 @@ constexpr const char* wheelGesture = "wheel";
 stage::Options withoutChain(stage::Options options) {
     options.compositors.clear();
     options.sets.clear();
+    options.ifUnused = stage::IfUnused::Drop; // A layout that is opened later keeps its scenes.
     return options;
 }
 
@@ -27,9 +28,11 @@ std::string unusedName(const Chain& chain, const std::string& stem) {
 
 } // namespace
 
-Document::Document(Renderer& renderer, WatchedFiles& files, const stage::Options& options, Log log)
-    : files_(files), log_(std::move(log)), stage_(renderer, withoutChain(options)), target_(stage_.buildOffscreen()) {
-    openOrWait(options, Twins::Keep); // So that --set reaches all the uses of a name.
+Document::Document(Renderer& renderer, WatchedFiles& files, const stage::Options& options, Space space, Log log,
+                   Ask ask)
+    : files_(files), log_(std::move(log)), ask_(std::move(ask)), stage_(renderer, withoutChain(options)),
+      target_(stage_.buildOffscreen({}, space)) {
+    openOrWait(options.compositors, [this, options] { start(options); });
     undo_.clear();
 }
 
@@ -56,7 +59,7 @@ void Document::select(std::size_t index) {
 }
 
 void Document::edit(const std::string& kind, const std::function<void()>& change) {
-    Snapshot before{stage_.describe(), layoutFile_};
+    Snapshot before = snapshot();
     try {
         change();
     } catch (const Error&) {
@@ -64,6 +67,7 @@ void Document::edit(const std::string& kind, const std::function<void()>& change
         throw;
     }
     ++revision_;
+    if (!saveAlike(stage_.describe(), before.layout)) edition_ = Edition{revision_};
     redo_.clear();
     if (kind.empty() || kind != gesture_) undo_.push_back(std::move(before));
     if (undo_.size() > undoSteps) undo_.pop_front();
@@ -76,6 +80,7 @@ void Document::endGesture() {
 
 void Document::restore(const Snapshot& snapshot) {
     reconcile(stage_, target_, snapshot.layout);
+    edition_ = snapshot.edition;
     if (snapshot.file.path == layoutFile_.path) return;
     layoutFile_ = snapshot.file;
     layoutReload_ = {};
@@ -85,7 +90,7 @@ void Document::travel(std::deque<Snapshot>& from, std::deque<Snapshot>& to) {
     if (from.empty())
         throw Error(Error::Cause::BadRequest,
                     &from == &undo_ ? "there is nothing to undo" : "there is nothing to redo");
-    Snapshot now{stage_.describe(), layoutFile_};
+    Snapshot now = snapshot();
     try {
         restore(from.back());
     } catch (const Error&) {
@@ -109,12 +114,19 @@ void Document::attempt(Failure& failure, std::function<void()> load) {
     }
 }
 
-void Document::open(const stage::Options& options, Twins twins) {
+void Document::open(const stage::Options& options, Twins twins, IfUnsaved ifUnsaved) {
     const std::string first = options.compositors.empty() ? "" : options.compositors[0];
     const std::uint64_t stamp = files_.stamp(first);
     Diagnostics warnings;
     const LayoutDesc loaded = stage::loadLayout(stage_.renderer(), options, warnings);
     const std::optional<LayoutDesc> file = first.empty() ? std::nullopt : stage_.renderer().loadLayout(first);
+    if (file && ifUnsaved == IfUnsaved::Ask && unsaved()) {
+        ask_({"opening " + quote(pathToUtf8(pathFromUtf8(first).filename())), [this, options, twins] {
+                  reload();
+                  open(options, twins, IfUnsaved::Replace);
+              }});
+        return;
+    }
     edit({}, [&] {
         if (file) {
             replace(stage_, target_, loaded);
@@ -129,16 +141,23 @@ void Document::open(const stage::Options& options, Twins twins) {
         }
         for (const std::string& text : options.sets) stage::Assignment(text).apply(stage_.views());
     });
+    if (file) saved_[first] = edition_;
     log_(warnings);
 }
 
-Diagnostics Document::openOrWait(const stage::Options& options, Twins twins) {
+void Document::start(const stage::Options& options) {
+    const bool edited = unsaved(); // While a broken file waited to be mended.
+    open(options, Twins::Keep);    // So that --set reaches all the uses of a name.
+    if (!edited && unsaved()) saved_[""] = edition_;
+}
+
+Diagnostics Document::openOrWait(const std::vector<std::string>& files, const std::function<void()>& load) {
     Failure failure;
-    attempt(failure, [this, options, twins] { open(options, twins); });
+    attempt(failure, load);
     if (failure.retry)
-        openings_[options.compositors] = failure;
+        openings_[files] = failure;
     else
-        openings_.erase(options.compositors);
+        openings_.erase(files);
     return failure.problems;
 }
 
@@ -146,7 +165,8 @@ void Document::add(const std::string& nameOrPath) {
     reload(); // The renderer may remember an older version of the file.
     stage::Options options = stage_.options();
     options.compositors = {nameOrPath};
-    if (Diagnostics problems = openOrWait(options, Twins::Rename); !problems.empty()) throw Error(std::move(problems));
+    Diagnostics problems = openOrWait(options.compositors, [this, options] { open(options, Twins::Rename); });
+    if (!problems.empty()) throw Error(std::move(problems));
 }
 
 void Document::remove(const std::vector<Placed>& uses) {
@@ -212,8 +232,18 @@ void Document::setActive(bool active) {
     edit({}, [&] { requireView().setActive(active); });
 }
 
-void Document::save(const std::string& path) {
+bool Document::unsaved() const {
+    return std::ranges::none_of(saved_, [this](const auto& file) { return file.second == edition_; });
+}
+
+void Document::saveCopy(const std::string& path) {
     saveLayout(describe(), path);
+    saved_[path] = edition_;
+    gesture_.clear(); // So that undoing can come back to just this.
+}
+
+void Document::save(const std::string& path) {
+    saveCopy(path);
     layoutFile_ = {path, files_.stamp(path), describe()};
     layoutReload_ = {};
     reload();
@@ -228,7 +258,12 @@ void Document::reloadLayout() {
     LayoutDesc layout = merged(layoutFile_.contents, *contents, stage_.describe());
     if (const std::string& quality = stage_.options().quality; !quality.empty())
         for (ViewDesc* each : stage::viewsOf(layout)) each->quality = quality;
+    const bool edited = unsaved();
     edit({}, [&] { reconcile(stage_, target_, layout); });
+    if (edited)
+        saved_.erase(path);
+    else
+        saved_[path] = edition_;
     layoutFile_.contents = *contents;
 }
 

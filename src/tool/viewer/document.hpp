@@ -14,15 +14,22 @@ struct Placed {
     Use* use;
 };
 
+/// What the author must agree to before it is done, since it would lose the unsaved changes.
+struct Question {
+    std::string deed;              ///< Ends the words "Save the changes before": "closing".
+    std::function<void()> goAhead; ///< Does it, whether or not they have been saved since. Throws Error.
+};
+
 /// The views and chains that the author is working on, kept up with their files. Every edit can be undone, and one
 /// that throws Error changes nothing.
 class Document {
 public:
     using Log = std::function<void(const Diagnostics&)>;
+    using Ask = std::function<void(Question)>;
 
     /// Throws Error for a missing file or a wrong option. Files that are merely invalid become `problems`, and are
-    /// opened once they are mended. `log` is handed warnings.
-    Document(Renderer& renderer, WatchedFiles& files, const stage::Options& options, Log log);
+    /// opened once they are mended. The target is in `space`. `log` is handed warnings, and `ask` questions.
+    Document(Renderer& renderer, WatchedFiles& files, const stage::Options& options, Space space, Log log, Ask ask);
 
     [[nodiscard]] stage::Stage& stage() { return stage_; }
     [[nodiscard]] RenderTarget& target() const { return target_; }
@@ -35,7 +42,8 @@ public:
     [[nodiscard]] std::size_t viewIndex() const;
     void select(std::size_t index);
 
-    /// A compositor joins the end of the selected view's chain. A layout takes the place of all the views.
+    /// A compositor joins the end of the selected view's chain. A layout takes the place of all the views,
+    /// after a question if there are unsaved changes.
     void add(const std::string& nameOrPath);
     void remove(const std::vector<Placed>& uses);
     void move(const std::vector<Placed>& uses, std::size_t position);
@@ -63,6 +71,10 @@ public:
     [[nodiscard]] const std::string& layoutPath() const { return layoutFile_.path; }
     /// Throws Error, as `saveLayout` does.
     void save(const std::string& path);
+    /// The same, but the file is not followed.
+    void saveCopy(const std::string& path);
+    /// Whether the views have edits that neither a layout file nor the command line holds.
+    [[nodiscard]] bool unsaved() const;
 
     /// Takes up every file that has been saved. True if there was one.
     bool reload();
@@ -75,6 +87,10 @@ public:
 private:
     /// What becomes of a new use whose name its chain already has.
     enum class Twins : std::uint8_t { Keep, Rename };
+    /// What a layout does if it would take the place of unsaved changes.
+    enum class IfUnsaved : std::uint8_t { Ask, Replace };
+    /// Names one state of the views. Each edit that changes them makes a new one, and undoing brings the old one back.
+    enum class Edition : std::uint64_t {};
     /// A load that failed on an invalid file.
     struct Failure {
         Diagnostics problems{};
@@ -88,15 +104,19 @@ private:
     struct Snapshot {
         LayoutDesc layout;
         LayoutFile file;
+        Edition edition;
     };
 
+    [[nodiscard]] Snapshot snapshot() const { return {stage_.describe(), layoutFile_, edition_}; }
     void edit(const std::string& kind, const std::function<void()>& change);
     void travel(std::deque<Snapshot>& from, std::deque<Snapshot>& to);
     void restore(const Snapshot& snapshot);
     void attempt(Failure& failure, std::function<void()> load);
-    void open(const stage::Options& options, Twins twins);
+    void open(const stage::Options& options, Twins twins, IfUnsaved ifUnsaved = IfUnsaved::Ask);
+    /// The first opening, of what the command line names.
+    void start(const stage::Options& options);
     /// Gives the errors of invalid files, which then wait to be mended.
-    Diagnostics openOrWait(const stage::Options& options, Twins twins);
+    Diagnostics openOrWait(const std::vector<std::string>& files, const std::function<void()>& load);
     /// Tries every load that failed again.
     void retryFailures();
     void reloadLayout();
@@ -104,10 +124,14 @@ private:
 
     WatchedFiles& files_;
     Log log_;
+    Ask ask_;
     stage::Stage stage_;
     RenderTarget& target_;
     std::size_t selected_ = 0;
     std::uint64_t revision_ = 0;
+    Edition edition_{};
+    /// The edition that each layout file holds; and under no path, the one that the command line gives.
+    std::map<std::string, Edition> saved_{{"", Edition{}}};
     std::deque<Snapshot> undo_;
     std::deque<Snapshot> redo_;
     std::string gesture_;

@@ -75,7 +75,7 @@ void Inspector::measure(Capture& capture) const {
 }
 
 void Inspector::paint(Capture& capture, Copy* copy) {
-    if (copy != nullptr) painter_->show(copy->floats, capture.original, look_, capture.range, copy->picture);
+    if (copy != nullptr) painter_->show(copy->floats.texture(), capture.original, look_, capture.range, copy->picture);
 }
 
 void Inspector::setLook(const Look& look) {

@@ -113,6 +113,11 @@ LayoutDesc merged(const LayoutDesc& before, const LayoutDesc& after, const Layou
     return layout;
 }
 
+bool saveAlike(const LayoutDesc& one, const LayoutDesc& other) {
+    const std::string anywhere = "/layout.json";
+    return layoutToJson(one, anywhere) == layoutToJson(other, anywhere);
+}
+
 bool maySaveOver(const std::string& path) {
     if (!isTaken(path)) return true;
     try {

@@ -19,6 +19,9 @@ struct Split {
 /// else stays as it is in `current`.
 [[nodiscard]] LayoutDesc merged(const LayoutDesc& before, const LayoutDesc& after, const LayoutDesc& current);
 
+/// Whether the two would make the same file.
+[[nodiscard]] bool saveAlike(const LayoutDesc& one, const LayoutDesc& other);
+
 /// Whether nothing is at `path`, or only a layout from `saveLayout` that nobody has edited since.
 [[nodiscard]] bool maySaveOver(const std::string& path);
 /// Throws Error unless the name ends in .json and `maySaveOver`. The file's description ends in a checksum, by which

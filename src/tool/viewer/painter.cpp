@@ -118,7 +118,7 @@ void Painter::copy(const Texture& source, Surface& into, Extent size) {
     draw(source, into, size);
 }
 
-void Painter::show(const Surface& floats, const Texture& original, const Look& look, Range range, Surface& into) {
+void Painter::show(const Texture& floats, const Texture& original, const Look& look, Range range, Surface& into) {
     const bool depth = isDepth(original.format);
     const bool stretched = (look.stretch || depth) && range.high > range.low;
     const Space space = depth || look.channels == Channels::Alpha ? Space::Data : original.space;
@@ -128,7 +128,7 @@ void Painter::show(const Surface& floats, const Texture& original, const Look& l
     glUniform1i(glGetUniformLocation(show_, "space"), static_cast<int>(space));
     glUniform1f(glGetUniformLocation(show_, "gain"), static_cast<float>(std::exp2(look.exposureStops)));
     glUniform2f(glGetUniformLocation(show_, "range"), stretched ? range.low : 0, stretched ? range.high : 1);
-    draw(floats.texture(), into, floats.texture().size);
+    draw(floats, into, floats.size);
 }
 
 void Painter::draw(const Texture& source, Surface& into, Extent size) const {

@@ -59,7 +59,7 @@ public:
     void copy(const Texture& source, Surface& into, Extent size);
     /// Draws the floats that `copy` made of a texture like `original` as an sRGB picture, with NaN in magenta and
     /// infinity in cyan.
-    void show(const Surface& floats, const Texture& original, const Look& look, Range range, Surface& into);
+    void show(const Texture& floats, const Texture& original, const Look& look, Range range, Surface& into);
 
 private:
     void draw(const Texture& source, Surface& into, Extent size) const;

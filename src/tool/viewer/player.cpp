@@ -10,16 +10,45 @@ constexpr double thumbnailInterval = 0.25;
 } // namespace
 
 bool Player::State::follows(const State& last) const {
-    return index == last.index + 1 && start == last.start && revision == last.revision &&
-           playback.size() == last.playback.size() && playback.lighting == last.playback.lighting &&
-           playback.showBoxes == last.playback.showBoxes;
+    return index == last.index + 1 && start == last.start && revision == last.revision && size == last.size &&
+           playback.lighting == last.playback.lighting && playback.showBoxes == last.playback.showBoxes;
 }
 
 Player::State Player::state() const {
-    State now{playback,       document_.revision(), playback.inspection.wanted() ? document_.viewIndex() : 0,
-              clock_.start(), clock_.index(),       playback.inspection.thumbnails && clock_.paused()};
-    now.playback.room = playback.size();
+    State now{playback,
+              size(),
+              document_.revision(),
+              playback.inspection.wanted() ? document_.viewIndex() : 0,
+              clock_.start(),
+              clock_.index(),
+              playback.inspection.thumbnails && clock_.paused()};
+    now.playback.room = {}; // It matters only where it gives the size.
     return now;
+}
+
+Extent Player::size() const {
+    const stage::Stage& stage = document_.stage();
+    switch (playback.sizing) {
+    case Sizing::PictureOrWindow: return stage.mainPicture() != nullptr ? stage.naturalSize() : playback.room;
+    case Sizing::AsRendered: return stage.naturalSize();
+    case Sizing::Window: return playback.room;
+    case Sizing::Fixed: break;
+    }
+    return playback.fixedSize;
+}
+
+Texture Player::picture() const {
+    const Texture frame = document_.target().texture();
+    return frame.space == Space::Srgb ? frame : encoded_.texture();
+}
+
+void Player::applySwitches(const stage::Stage& stage) const {
+    for (const RenderView* view : stage.views()) {
+        scene::Scene* scene = stage.sceneOf(*view);
+        if (scene == nullptr) continue;
+        scene->lighting = playback.lighting;
+        scene->showBoxes = playback.showBoxes;
+    }
 }
 
 void Player::pass(double seconds) {
@@ -69,18 +98,20 @@ void Player::render() {
     stage::Stage& stage = document_.stage();
     stage.renderer().settings().optimize = playback.optimize;
     stage.renderer().settings().timing = playback.timing;
+    applySwitches(stage);
     for (RenderView* view : stage.views()) {
-        if (scene::Scene* scene = stage.sceneOf(*view)) {
-            scene->lighting = playback.lighting;
-            scene->showBoxes = playback.showBoxes;
-        }
         if (view == document_.view() && playback.inspection.wanted())
             view->inspect([this](const StepResult& result) { inspector_.take(result); });
         else
             view->inspect({});
     }
-    if (document_.target().size() != playback.size()) document_.target().resize(playback.size());
+    document_.target().resize(size());
     stage.renderFrame({.timeSeconds = clock_.seconds(), .deltaSeconds = 1 / clock_.fps(), .index = clock_.index()});
+
+    const Texture frame = document_.target().texture();
+    if (frame.space == Space::Srgb) return;
+    if (!painter_) painter_.emplace();
+    painter_->show(frame, frame, {.channels = Channels::OverChecks}, {}, encoded_);
 }
 
 } // namespace lacquer::viewer

@@ -6,17 +6,25 @@
 
 namespace lacquer::viewer {
 
+/// Where the frame's size comes from.
+enum class Sizing : std::uint8_t {
+    PictureOrWindow, ///< The picture on show; and for a scene, the window.
+    AsRendered,      ///< The same, but a scene has the size that `render` gives it.
+    Window,
+    Fixed,
+};
+
 /// How the document is drawn. None of it is saved in a layout.
 struct Playback {
-    Extent fixedSize{}; ///< If empty, the picture has the size of `room`.
-    Extent room{1, 1};  ///< What the window has for it, in framebuffer pixels.
+    Sizing sizing = Sizing::PictureOrWindow;
+    Extent fixedSize{};
+    Extent room{1, 1}; ///< What the window has for the frame, in framebuffer pixels.
     bool lighting = true;
     bool showBoxes = false;
     bool optimize = true;
     bool timing = false;
     Inspection inspection{}; ///< Of the selected view.
 
-    [[nodiscard]] Extent size() const { return fixedSize.empty() ? room : fixedSize; }
     bool operator==(const Playback&) const = default;
 };
 
@@ -29,6 +37,12 @@ public:
 
     [[nodiscard]] Clock& clock() { return clock_; }
     [[nodiscard]] Inspector& inspector() { return inspector_; }
+    /// Of the frame.
+    [[nodiscard]] Extent size() const;
+    /// The last frame in sRGB, for the window.
+    [[nodiscard]] Texture picture() const;
+    /// Gives the scenes of the stage's views the playback's switches.
+    void applySwitches(const stage::Stage& stage) const;
     /// Lets wall time pass, unless the clock's frame is still to be drawn: so a seek always starts on frame 0.
     void pass(double seconds);
     /// Pauses, and draws the next frame.
@@ -46,6 +60,7 @@ public:
 private:
     struct State {
         Playback playback{};
+        Extent size{};
         std::uint64_t revision = 0;
         std::size_t inspectedView = 0;
         double start = 0;
@@ -62,6 +77,8 @@ private:
     Clock clock_;
     Document& document_;
     Inspector inspector_;
+    std::optional<Painter> painter_;
+    Surface encoded_{Format::Rgba8}; ///< The last frame, if it was drawn in linear light.
     State drawn_;
     int repeats_ = 0; ///< Draws still owed to a paused frame, for its timings to arrive.
     bool unbroken_ = false;

@@ -13,8 +13,8 @@
 namespace lacquer::viewer {
 namespace {
 
-/// Past this many frames, a test starts afresh at the present time instead of drawing them all.
-constexpr int framesInATest = 61;
+/// Past this many frames, a replay starts at the present time instead of drawing them all.
+constexpr int framesReplayed = 61;
 /// What `render` and a suite take when they are not told.
 constexpr double usualFps = 60;
 
@@ -27,6 +27,12 @@ Diagnostics checkQuietly(Renderer& renderer, const std::string& file) try {
     return {}; // It has gone this moment, which the next reload reports.
 }
 
+Diagnostics reviewQuietly(const ViewerDesc& desc, const stage::Stage& stage) try {
+    return desc.review(stage);
+} catch (const Error&) {
+    return {}; // The views cannot be planned, which the first frame reports.
+}
+
 RendererDesc withFiles(RendererDesc desc, std::shared_ptr<FileSystem> files) {
     desc.files = std::move(files);
     return desc;
@@ -37,15 +43,18 @@ RendererDesc withFiles(RendererDesc desc, std::shared_ptr<FileSystem> files) {
 std::string mebibytes(std::size_t bytes) { return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20)); }
 
 Session::Session(const Loader& loader, const ViewerDesc& desc)
-    : loader_(loader), files_(std::make_shared<WatchedFiles>(desc.renderer.files)),
+    : inputs_(desc.otherInputs), loader_(loader), files_(std::make_shared<WatchedFiles>(desc.renderer.files)),
       renderer_(loader, withFiles(desc.renderer, files_)),
-      document_(renderer_, *files_, desc.stage, [this](const Diagnostics& warnings) { log(warnings); }),
+      document_(
+          renderer_, *files_, desc.stage, desc.outputSpace, [this](const Diagnostics& warnings) { log(warnings); },
+          [this](Question asked) { question = std::move(asked); }),
       player_(document_, Clock(desc.timeSeconds, desc.fps)) {
-    const bool hasPicture = !desc.stage.input.empty();
-    setSize(desc.size.empty() && hasPicture ? document_.stage().naturalSize() : desc.size);
+    if (!desc.output.empty()) playback().sizing = Sizing::AsRendered;
+    if (!desc.size.empty()) fixSize(desc.size);
     playback().optimize = desc.stage.optimize;
     player_.clock().setPaused(desc.paused);
     console_.log("Lacquer " + std::string(version()) + " on " + renderer_.deviceName());
+    if (desc.review && !document_.waiting()) log(reviewQuietly(desc, document_.stage()));
 }
 
 void Session::log(const std::string& text) {
@@ -103,12 +112,20 @@ void Session::open(const std::string& nameOrPath) {
         document_.add(nameOrPath);
 }
 
-void Session::setSize(Extent size) {
+void Session::fixSize(Extent size) {
     if (std::max(size.width, size.height) > limits::side ||
         static_cast<std::size_t>(size.width) * size.height > limits::picturePixels)
         throw Error(Error::Cause::BadRequest, fmt::format("{} is past the limit of {} a side and {} pixels",
                                                           sizeText(size), limits::side, limits::picturePixels));
+    playback().sizing = Sizing::Fixed;
     playback().fixedSize = size;
+}
+
+void Session::askToClose() {
+    if (document_.unsaved())
+        question = {"closing", [this] { close(); }};
+    else
+        close();
 }
 
 std::string Session::title() const {
@@ -132,7 +149,7 @@ std::string Session::unsavedSwitches() const {
 
 std::string Session::renderCommand(const std::string& layoutPath) {
     const Clock& clock = player_.clock();
-    std::string command = "lacquer render " + regress::shellWord(layoutPath) + " --size " + sizeText(playback().size());
+    std::string command = "lacquer render " + regress::shellWord(layoutPath) + " --size " + sizeText(player_.size());
     if (clock.start() != 0) command += " --time " + console::print(clock.start());
     if (clock.index() != 0) command += " --frames " + std::to_string(clock.index() + 1);
     if (clock.fps() != usualFps) command += " --fps " + console::print(clock.fps());
@@ -148,11 +165,55 @@ std::string Session::save(const std::string& path) {
            (player_.unbroken() ? "" : historyCaveat);
 }
 
+std::string Session::rescue() {
+    if (!document_.unsaved()) return {};
+    const std::string stem = title() + "_unsaved";
+    std::string file = freePath(stem, ".json");
+    try {
+        document_.saveCopy(file);
+    } catch (const std::runtime_error&) {
+        file = freePath(pathToUtf8(std::filesystem::temp_directory_path() / pathFromUtf8(stem)), ".json");
+        document_.saveCopy(file);
+    }
+    std::string message = "The unsaved changes are in " + file;
+    log(message);
+    return message;
+}
+
+Session::Replay Session::replay() {
+    const Clock& clock = player_.clock();
+    if (clock.index() < framesReplayed && clock.fps() == usualFps)
+        return {clock.start(), clock.index() + 1, player_.unbroken()};
+    return {clock.seconds(), 1, player_.unbroken() && clock.index() == 0};
+}
+
+Image Session::drawAfresh(Space space, const Replay& replay) {
+    Renderer renderer(loader_, stage::rendererDesc());
+    stage::Stage stage(renderer, {.optimize = playback().optimize, .compute = renderer_.settings().compute});
+    RenderTarget& target = stage.buildOffscreen(player_.size(), space);
+    stage.replace(document_.describe(), target);
+    player_.applySwitches(stage);
+    const double fps = player_.clock().fps();
+    const int first = player_.clock().index() + 1 - replay.frames;
+    for (int frame = 0; frame < replay.frames; ++frame)
+        stage.renderFrame(
+            {.timeSeconds = replay.startSeconds + frame / fps, .deltaSeconds = 1 / fps, .index = first + frame});
+    return renderer.read(target.texture());
+}
+
 std::string Session::screenshot(const std::string& path) {
     const std::string file = path.empty() ? freePath(title(), ".png") : picturePath(path);
     update();
     if (!player_.problems().empty()) throw Error(player_.problems());
-    saveImage(renderer_.read(document_.target().texture()), file);
+    requireSafeToWrite(file);
+    // An sRGB frame has been clamped and rounded, and so cannot fill an EXR file.
+    const Texture frame = document_.target().texture();
+    if (frame.space == Space::Srgb && hasExtension(file, {".exr"})) {
+        const Replay frames = replay();
+        saveImage(drawAfresh(Space::Linear, frames), file);
+        return "Saved " + file + (frames.faithful ? "" : historyCaveat);
+    }
+    saveImage(renderer_.read(frame), file);
     return "Saved " + file;
 }
 
@@ -162,16 +223,15 @@ std::string Session::addTest(const std::string& suitePath, const std::string& na
     const std::string layout =
         freePath(pathToUtf8(pathFromUtf8(suitePath).parent_path() / pathFromUtf8(name + "_layout")), ".json");
     update();
-    const Clock& clock = player_.clock();
-    const bool replay = clock.index() < framesInATest && clock.fps() == usualFps;
+    const Replay frames = replay();
     saveLayout(document_.describe(), layout);
     try {
         regress::addToSuite(suitePath,
                             {.name = name,
                              .layout = layout,
-                             .size = playback().size(),
-                             .time = replay ? clock.start() : clock.seconds(),
-                             .frames = replay ? clock.index() + 1 : 1},
+                             .size = player_.size(),
+                             .time = frames.startSeconds,
+                             .frames = frames.frames},
                             loader_);
     } catch (const Error&) {
         std::error_code ignored;
@@ -179,7 +239,7 @@ std::string Session::addTest(const std::string& suitePath, const std::string& na
         throw;
     }
     return "Added and approved " + quote(name) + ". Run it with:\nlacquer test " + regress::shellWord(suitePath) +
-           unsavedSwitches() + (player_.unbroken() && (replay || clock.index() == 0) ? "" : historyCaveat);
+           unsavedSwitches() + (frames.faithful ? "" : historyCaveat);
 }
 
 } // namespace lacquer::viewer

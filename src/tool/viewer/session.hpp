@@ -5,6 +5,7 @@
 #include "viewer/viewer.hpp"
 
 #include <lacquer/console.hpp>
+#include <lacquer/detail/input_files.hpp>
 #include <lacquer/detail/text.hpp>
 
 #include <set>
@@ -34,13 +35,24 @@ public:
 
     /// A compositor, a layout, a picture or a glTF file, told apart by its extension. Throws Error.
     void open(const std::string& nameOrPath);
-    /// Of the picture. If it is empty, the picture follows the window. Throws Error past the limits.
-    void setSize(Extent size);
+    /// Of the frame. Throws Error past the limits.
+    void fixSize(Extent size);
+    /// Throws Error if the viewer has read that file, or it is write-protected.
+    void requireSafeToWrite(const std::string& path) const { inputs_.requireSafeToWrite({path}); }
+
+    /// Closes; but if there are unsaved changes, it raises a `question` instead.
+    void askToClose();
+    /// Whatever is unsaved is lost.
+    void close() { closed_ = true; }
+    [[nodiscard]] bool closed() const { return closed_; }
 
     // These return what to tell the author, and throw Error.
 
     /// With no path, `defaultLayoutPath`.
     std::string save(const std::string& path);
+    /// For when nobody can be asked: any unsaved changes go to a new layout, in the current folder if possible.
+    /// It logs where.
+    std::string rescue();
     /// With no path, under a new name in the current folder.
     std::string screenshot(const std::string& path);
     /// Adds the frame to a regression suite, which is made if need be, and approves it.
@@ -52,20 +64,32 @@ public:
     [[nodiscard]] std::string title() const;
 
     bool panels = true;
-    bool quit = false;
+    /// Waits for the window, or a command, to take and answer it.
+    std::optional<Question> question;
 
 private:
     void log(const Diagnostics& diagnostics);
     bool updateWarnings();
     [[nodiscard]] std::string renderCommand(const std::string& layoutPath);
     [[nodiscard]] std::string unsavedSwitches() const;
+    /// The frames from 0 to this one, or this one alone if they are too many to draw again.
+    struct Replay {
+        double startSeconds;
+        int frames;
+        bool faithful; ///< Whether history will come out as it is on show.
+    };
+    [[nodiscard]] Replay replay();
+    /// The frame as `render` would draw it for a file of that space.
+    [[nodiscard]] Image drawAfresh(Space space, const Replay& replay);
 
+    InputFiles inputs_;
     Loader loader_;
     console::Console console_;
     std::shared_ptr<WatchedFiles> files_;
     Renderer renderer_;
     Document document_;
     Player player_;
+    bool closed_ = false;
     Diagnostics problems_;
     Diagnostics warnings_;
     std::optional<std::set<std::string>> checked_; ///< The files that `warnings_` is up to date for.

@@ -36,6 +36,24 @@ void listen(Session& session, const std::string& name) {
     }
 }
 
+/// So that Ctrl+C, or closing the terminal, loses no edit and leaves no socket. A second one ends the process at once.
+void catchSignals() {
+    const auto handle = [](int caught) {
+        interrupted = 1;
+        std::signal(caught, SIG_DFL);
+    };
+    std::signal(SIGINT, handle);
+    std::signal(SIGTERM, handle);
+#ifdef SIGHUP
+    if (std::signal(SIGHUP, handle) == SIG_IGN) std::signal(SIGHUP, SIG_IGN); // As nohup leaves it.
+#endif
+}
+
+/// For a viewer that ends with nobody to ask: on a signal, an error, or the last of its frames.
+void closeUnasked(Session& session) {
+    if (!session.closed()) session.rescue();
+}
+
 /// The window and its loop.
 class Viewer {
 public:
@@ -72,8 +90,14 @@ public:
     }
 
 private:
-    [[nodiscard]] bool open() const {
-        return !session_.quit && interrupted == 0 && glfwWindowShouldClose(window_.handle()) == GLFW_FALSE;
+    [[nodiscard]] bool open() const { return !session_.closed() && interrupted == 0; }
+
+    /// The window's own close button is one more way to ask.
+    void takeCloseRequest() {
+        if (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE) return;
+        glfwSetWindowShouldClose(window_.handle(), GLFW_FALSE);
+        session_.askToClose();
+        if (hidden_ && !session_.closed()) glfwRestoreWindow(window_.handle());
     }
 
     [[nodiscard]] double secondsToWait(double sinceLastTurn) {
@@ -84,6 +108,7 @@ private:
     }
 
     void turn() {
+        takeCloseRequest();
         // Asking for the window's size is a trip to the display server, which an idle turn is spared.
         if (!hidden_ && gui_.input().pending()) session_.playback().room = screen_.room();
         const bool panels = session_.panels;
@@ -92,8 +117,9 @@ private:
         if (panels != session_.panels) session_.playback().room = screen_.room();
         const bool changed = session_.update();
         if (changed && session_.player().clock().paused()) gui_.input().wake();
-        if (changed || commanded || screen_.stale()) screen_.draw();
-        if (changed || commanded) setTitle(session_.title() + " - Lacquer");
+        if (!changed && !commanded && !screen_.stale()) return;
+        screen_.draw();
+        setTitle((session_.document().unsaved() ? "*" : "") + session_.title() + " - Lacquer");
     }
 
     void setTitle(const std::string& title) {
@@ -112,18 +138,19 @@ private:
 
 void run(const ViewerDesc& desc) {
     for (const std::string& compositor : desc.stage.compositors) stage::requireCompositor(compositor);
-    // A kind of file that cannot be written is refused now, and not when the work is done.
-    if (!desc.output.empty())
-        (void)encodeImage(Image::blank({1, 1}, Format::Rgba8, Space::Srgb), picturePath(desc.output));
     Viewer viewer(desc);
-    // So that Ctrl+C leaves no socket behind. A second one ends the process at once.
-    for (const int number : {SIGINT, SIGTERM})
-        std::signal(number, [](int caught) {
-            interrupted = 1;
-            std::signal(caught, SIG_DFL);
-        });
-    desc.frames ? viewer.play(*desc.frames) : viewer.interact();
-    if (!desc.output.empty()) viewer.session().screenshot(desc.output);
+    Session& session = viewer.session();
+    // Refused now, and not when the work is done.
+    if (!desc.output.empty()) session.requireSafeToWrite(picturePath(desc.output));
+    catchSignals();
+    try {
+        desc.frames ? viewer.play(*desc.frames) : viewer.interact();
+    } catch (const Error&) {
+        closeUnasked(session);
+        throw;
+    }
+    closeUnasked(session);
+    if (!desc.output.empty()) session.screenshot(desc.output);
 }
 
 } // namespace lacquer::viewer

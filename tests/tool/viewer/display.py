@@ -15,6 +15,11 @@ SPARE_KEYCODE = 93
 EVENT_HEAD, EVENT_BYTES = "iLiP", 192
 
 
+def send(x, window, kind, layout, *fields):
+    event = struct.pack(EVENT_HEAD + layout, kind, 0, 0, 0, *fields).ljust(EVENT_BYTES, b"\0")
+    X.XSendEvent(x, c_ulong(window), 0, 0, event)
+
+
 class Display:
     def __init__(self, size="1280x760"):
         reader, writer = os.pipe()
@@ -47,13 +52,14 @@ class Display:
         with self.connection() as (x, _, _):
             X.XChangeKeyboardMapping(x, SPARE_KEYCODE, 1, ctypes.byref(keysym), 1)
 
+    def ask_to_close(self, window):
+        """What a window manager does when the close button is clicked."""
+        with self.connection() as (x, _, atom):
+            send(x, window, CLIENT_MESSAGE, "LLi5l", window, atom("WM_PROTOCOLS"), 32, atom("WM_DELETE_WINDOW"), 0, 0, 0, 0)
+
     def drop(self, window, path):
         """Drops the file on the window, by the XDND protocol."""
         with self.connection() as (x, root, atom):
-            def send(kind, layout, *fields):
-                event = struct.pack(EVENT_HEAD + layout, kind, 0, 0, 0, *fields).ljust(EVENT_BYTES, b"\0")
-                X.XSendEvent(x, c_ulong(window), 0, 0, event)
-
             def receive(kind):
                 event = ctypes.create_string_buffer(EVENT_BYTES)
                 while struct.unpack_from("i", event)[0] != kind:
@@ -62,10 +68,10 @@ class Display:
 
             source = X.XCreateSimpleWindow(x, root, 0, 0, 1, 1, 0, c_ulong(0), c_ulong(0))
             X.XSetSelectionOwner(x, c_ulong(atom("XdndSelection")), c_ulong(source), c_ulong(0))
-            send(CLIENT_MESSAGE, "LLi5l", window, atom("XdndEnter"), 32, source, 5 << 24, atom("text/uri-list"), 0, 0)
-            send(CLIENT_MESSAGE, "LLi5l", window, atom("XdndDrop"), 32, source, 0, 0, 0, 0)
+            send(x, window, CLIENT_MESSAGE, "LLi5l", window, atom("XdndEnter"), 32, source, 5 << 24, atom("text/uri-list"), 0, 0)
+            send(x, window, CLIENT_MESSAGE, "LLi5l", window, atom("XdndDrop"), 32, source, 0, 0, 0, 0)
             *_, selection, target, into = struct.unpack_from(EVENT_HEAD + "5L", receive(SELECTION_REQUEST))
             text = (path.as_uri() + "\r\n").encode()
             X.XChangeProperty(x, c_ulong(window), c_ulong(into), c_ulong(target), 8, 0, text, len(text))
-            send(SELECTION_NOTIFY, "5L", window, selection, target, into, 0)
+            send(x, window, SELECTION_NOTIFY, "5L", window, selection, target, into, 0)
             receive(CLIENT_MESSAGE)  # XdndFinished.

@@ -6,7 +6,7 @@ import unittest
 import numpy as np
 
 from harness import ViewerTest, shader, until
-from tool import LACQUER
+from tool import LACQUER, noise
 
 
 class Editing(ViewerTest):
@@ -153,7 +153,7 @@ class Editing(ViewerTest):
         self.assertEqual((saved.read_text(), (self.folder / "mine.json").read_text()), (edited, mine))
 
     def test_images_and_scenes_are_chosen_in_the_dialog(self):
-        self.write("绿色.png", np.full((4, 4, 3), (10, 200, 30), np.uint8))
+        self.write("绿色.png", np.full((40, 40, 3), (10, 200, 30), np.uint8))
         self.write("show.json", '{"space": "srgb", "images": {"photo": {"color": [1, 0, 0]}}, "steps": [{"copy": "photo"}]}')
         viewer = self.view("show.json", "--input", "grey.png")
         viewer.expect_colour((255, 0, 0))
@@ -186,6 +186,7 @@ class Editing(ViewerTest):
         self.write("two.json", {"targets": {"unused": {"size": [8, 8], "views": [{}]}},
                                 "views": [{"viewport": [0, 0, 0.5, 1]}, {"viewport": [0.5, 0, 0.5, 1], "chain": ["lift.json"]}]})
         self.display.drop(int(viewer.id), self.folder / "two.json")
+        viewer.click("answer discard")
         viewer.expect("chain", "1: (empty)\n2: lift")
         self.effect("lift", "oops")
         self.assertEqual(viewer.attempt("undo")[0], 1)
@@ -194,6 +195,30 @@ class Editing(ViewerTest):
         viewer.run("reload")
         viewer.run("undo")
         viewer.expect_colour((151, 0, 0))
+
+    def test_a_dropped_picture_keeps_its_own_size_unless_one_is_given(self):
+        self.write("tall.png", noise(30, 50))
+        viewer = self.view("--input", "grey.png")
+        self.display.drop(int(viewer.id), self.folder / "tall.png")
+        viewer.expect("size", "30x50")
+        self.assertPixels(viewer.screenshot(), noise(30, 50))
+        viewer.run("undo")
+        self.assertEqual(viewer.run("size"), "400x400")
+        viewer.run("scene teapot")
+        self.assertEqual(viewer.run("size"), "930x717")
+        viewer.run("add tall.png")
+        self.assertEqual(viewer.run("size"), "30x50")
+        viewer.run("size 64x32")
+        viewer.run("add grey.png")
+        self.assertEqual(viewer.run("size"), "64x32")
+
+    def test_the_input_replaces_a_looks_own_picture_but_not_that_of_one_opened_later(self):
+        self.write("other.png", np.full((8, 6, 3), 200, np.uint8))
+        self.write("look.json", {"views": [{"scene": "grey.png"}]})
+        viewer = self.view("look.json", "--input", "other.png")
+        self.assertPixels(viewer.screenshot(), np.full((8, 6, 4), [200, 200, 200, 255]))
+        viewer.run("add look.json")
+        self.assertPixels(viewer.screenshot(), np.full((400, 400, 4), [100, 100, 100, 255]))
 
     def test_the_frame_joins_a_suite_that_then_guards_it(self):
         self.write_effects()

@@ -46,7 +46,7 @@ public:
         Document& document = ui.session.document();
         const Inspector& inspector = ui.session.player().inspector();
         Shown shown{.inspected = inspector.selected(), .before = inspector.before()};
-        shown.texture = shown.inspected ? shown.inspected->whole->picture.texture() : document.target().texture();
+        shown.texture = shown.inspected ? shown.inspected->whole->picture.texture() : ui.session.player().picture();
         if (shown.texture.id == 0) return;
         if (ui.shortcut(GLFW_KEY_F)) {
             zoom_ = 1;

@@ -50,7 +50,10 @@ public:
         if (!ImGui::BeginPopupModal("file", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) return;
         text(request_.title, colour::accent);
         bool accepted = drawFields(ui);
-        if (!failure_.empty()) wrapped(failure_, colour::error);
+        if (!failure_.empty()) {
+            wrapped(failure_, colour::error);
+            ui.gui.mark("failure");
+        }
         accepted = drawList(ui) || accepted;
         accepted = toggleButton(request_.verb.c_str(), true, em(6)) || accepted;
         ui.gui.mark("accept");
@@ -124,6 +127,12 @@ private:
     bool focus_ = false;
 };
 
+std::string saveThen(Ui& ui, const std::string& path, const std::function<void()>& then) {
+    std::string message = ui.session.save(path);
+    if (then) ui.later(then);
+    return message;
+}
+
 } // namespace
 
 std::unique_ptr<Panel> makeFileDialog() { return std::make_unique<FileDialog>(); }
@@ -147,13 +156,20 @@ void askToOpen(Ui& ui) {
                       }};
 }
 
-void askToSave(Ui& ui) {
+void askToSave(Ui& ui, const std::function<void()>& then) {
     ui.fileRequest = {
         .title = "Save the layout",
         .verb = "Save",
         .extensions = {".json"},
         .path = ui.session.defaultLayoutPath(),
-        .accept = [&session = ui.session](const std::string& path, const std::string&) { return session.save(path); }};
+        .accept = [&ui, then](const std::string& path, const std::string&) { return saveThen(ui, path, then); }};
+}
+
+void saveOrAsk(Ui& ui, const std::function<void()>& then) {
+    if (ui.session.defaultLayoutPath() == ui.session.document().layoutPath())
+        ui.later([&ui, then] { return saveThen(ui, {}, then); });
+    else
+        askToSave(ui, then);
 }
 
 } // namespace lacquer::viewer

@@ -58,6 +58,8 @@ public:
 [[nodiscard]] std::unique_ptr<Panel> makeProblems();
 /// Answers `Ui::fileRequest`.
 [[nodiscard]] std::unique_ptr<Panel> makeFileDialog();
+/// Answers `Session::question`.
+[[nodiscard]] std::unique_ptr<Panel> makeUnsavedDialog();
 
 /// A widget for each param and image of the use.
 void drawParams(Ui& ui, const Placed& placed, float width);
@@ -65,7 +67,10 @@ void drawParams(Ui& ui, const Placed& placed, float width);
 /// As `Session::open`, but an invalid file is no failure: its errors show over the picture until it is mended.
 void openOrWait(Session& session, const std::string& path);
 void askToOpen(Ui& ui);
-void askToSave(Ui& ui);
+/// `then` runs once the layout is saved, and not if the author cancels.
+void askToSave(Ui& ui, const std::function<void()>& then = {});
+/// The same, but it asks for no name if the layout that is open may be replaced.
+void saveOrAsk(Ui& ui, const std::function<void()>& then = {});
 
 /// Its name, or "View 2".
 [[nodiscard]] std::string viewTitle(const RenderTarget& target, std::size_t index);

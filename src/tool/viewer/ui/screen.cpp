@@ -59,7 +59,8 @@ Extent Screen::room() const {
 }
 
 bool Screen::stale() const {
-    return ui_.gui.input().pending() || (!notice_.text.empty() && glfwGetTime() > notice_.untilSeconds);
+    return ui_.gui.input().pending() || ui_.session.question ||
+           (!notice_.text.empty() && glfwGetTime() > notice_.untilSeconds);
 }
 
 void Screen::draw() {
@@ -89,6 +90,7 @@ void Screen::draw() {
     for (const std::string& path : ui_.gui.input().takeDroppedFiles())
         ui_.later([this, path] { openOrWait(ui_.session, path); });
     fileDialog_->draw(ui_);
+    unsavedDialog_->draw(ui_);
     const bool inGesture = ImGui::IsAnyItemActive();
     ui_.gui.endFrame();
 
@@ -160,12 +162,9 @@ void Screen::handleControlKeys() {
     if (pressed(GLFW_KEY_Z) && !shift) ui_.later([&] { document.undo(); });
     if (pressed(GLFW_KEY_Y) || (pressed(GLFW_KEY_Z) && shift)) ui_.later([&] { document.redo(); });
     if (pressed(GLFW_KEY_O)) askToOpen(ui_);
-    if (pressed(GLFW_KEY_Q)) session.quit = true;
+    if (pressed(GLFW_KEY_Q)) session.askToClose();
     if (!pressed(GLFW_KEY_S)) return;
-    if (!shift && session.defaultLayoutPath() == document.layoutPath())
-        ui_.later([&] { return session.save({}); });
-    else
-        askToSave(ui_);
+    shift ? askToSave(ui_) : saveOrAsk(ui_);
 }
 
 void Screen::runActions() {

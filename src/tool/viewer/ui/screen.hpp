@@ -42,6 +42,7 @@ private:
     std::unique_ptr<Panel> problems_ = makeProblems();
     std::unique_ptr<Panel> toolbar_ = makeToolbar();
     std::unique_ptr<Panel> fileDialog_ = makeFileDialog();
+    std::unique_ptr<Panel> unsavedDialog_ = makeUnsavedDialog();
     Notice notice_;
 };
 

@@ -22,14 +22,29 @@ void askToAddTest(Ui& ui, std::string& lastSuite) {
 void drawSize(Ui& ui) {
     Playback& playback = ui.session.playback();
     ImGui::SetNextItemWidth(em(7.5F));
-    if (!ImGui::BeginCombo("##size", sizeText(playback.size()).c_str())) return tooltip("The picture's size in pixels");
-    if (ImGui::Selectable("Follow the window", playback.fixedSize.empty())) playback.fixedSize = {};
-    std::vector<Extent> sizes{{640, 360}, {1280, 720}, {1920, 1080}, {3840, 2160}};
-    if (const Extent natural = ui.session.document().stage().naturalSize(); std::ranges::count(sizes, natural) == 0)
-        sizes.insert(sizes.begin(), natural);
-    for (const Extent size : sizes)
-        if (ImGui::Selectable(sizeText(size).c_str(), size == playback.fixedSize)) playback.fixedSize = size;
+    if (!ImGui::BeginCombo("##size", sizeText(ui.session.player().size()).c_str()))
+        return tooltip("The frame's size in pixels");
+    const auto offer = [&](const char* name, Sizing sizing) {
+        if (ImGui::Selectable(name, playback.sizing == sizing)) playback.sizing = sizing;
+    };
+    offer("Follow the picture", Sizing::PictureOrWindow);
+    offer("Follow the window", Sizing::Window);
+    for (const Extent size : {Extent{640, 360}, Extent{1280, 720}, Extent{1920, 1080}, Extent{3840, 2160}})
+        if (ImGui::Selectable(sizeText(size).c_str(), playback.sizing == Sizing::Fixed && size == playback.fixedSize))
+            ui.session.fixSize(size);
     ImGui::EndCombo();
+}
+
+void drawSave(Ui& ui) {
+    const bool unsaved = ui.session.document().unsaved();
+    if (toggleButton("Save layout...", unsaved)) askToSave(ui);
+    ui.gui.mark("save");
+    tooltip(unsaved ? "There are unsaved changes (Ctrl+S)" : "Views, cameras, chains and params (Ctrl+S)");
+    if (!unsaved) return;
+    const Box button = lastItem();
+    ImGui::GetWindowDrawList()->AddCircleFilled({button.max.x - em(0.1F), button.min.y + em(0.1F)}, em(0.3F),
+                                                colour::accent);
+    ui.gui.mark("unsaved");
 }
 
 class Toolbar : public Panel {
@@ -52,9 +67,7 @@ public:
         ui.gui.mark("add test");
         tooltip("Adds this frame to a regression suite");
         ImGui::SameLine();
-        if (ImGui::Button("Save layout...")) askToSave(ui);
-        ui.gui.mark("save");
-        tooltip("Views, cameras, chains and params (Ctrl+S)");
+        drawSave(ui);
         rightWidth_ = ImGui::GetItemRectMax().x - start + ImGui::GetStyle().ItemSpacing.x;
     }
 
