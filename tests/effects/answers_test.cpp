@@ -248,6 +248,13 @@ TEST_F(Answers, DepthOfFieldKeepsItsFocusSharp) {
     EXPECT_GT(change(12).max, 0.02);
 }
 
+TEST_F(Answers, DepthOfFieldBlursEveryPixelOfALargeView) {
+    renderer.addFile("rows.frag", "#version 330\nout vec4 color;\n"
+                                  "void main() { color = vec4(vec3(int(gl_FragCoord.y) % 4 == 0), 1.0); }");
+    const Picture blurred = shot({use("rows.frag"), use("depth_of_field", {{"focusDistance", 0.01}})}, {8, 2160});
+    EXPECT_NEAR(blurred.at(4, 1000).g, 0.25, 0.01);
+}
+
 TEST_F(Answers, MotionBlurComesCloserToAnOpenShutter) {
     const Extent size{160, 90};
     set = {.lamp = 0, .plain = true};

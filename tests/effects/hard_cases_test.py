@@ -12,11 +12,11 @@ YEAR = 365 * 86400
 class HardCases(ToolTest):
     def test_patterns_change_at_their_rate_after_years(self):
         self.write("grey.png", np.full((32, 32, 3), 128, np.uint8))
-        for name, rate, more in (("grain", 24, ["--set", "grain.size=0.02"]), ("old_film", 18, ["--set", "old_film.grain=0"])):
+        for name, rate, setting in (("grain", 24, "grain.size=0.02"), ("old_film", 18, "old_film.grain=0")):
             for start in (0, YEAR, 30 * YEAR):
                 with self.subTest(name, start=start):
-                    done = self.lacquer("render", name, *more, "--input", "grey.png", "--time", start, "--fps", 2 * rate,
-                                        "--frames", 12, "-o", "-")
+                    done = self.lacquer("render", name, "--set", setting, "--input", "grey.png", "--time", start,
+                                        "--fps", 2 * rate, "--frames", 12, "-o", "-")
                     frames = np.frombuffer(done.stdout, np.uint8).reshape(12, -1)
                     self.assertEqual(np.diff(frames, axis=0).any(axis=1).tolist(), [False, True] * 5 + [False])
 

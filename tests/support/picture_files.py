@@ -14,7 +14,8 @@ def png_bytes(size, depth, colour_type, rows, extra=()):
     chunks = [(b"IHDR", struct.pack(">2I5B", *size, depth, colour_type, 0, 0, 0)), *extra,
               (b"IDAT", zlib.compress(b"".join(b"\0" + row for row in rows))), (b"IEND", b"")]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body)) for name, body in chunks)
+        struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
+        for name, body in chunks)
 
 
 def png16(pixels):

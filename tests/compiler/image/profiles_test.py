@@ -44,7 +44,8 @@ def profile(channels, tags, kind=b"mntr", connection=b"XYZ "):
 
 
 def curve(function):
-    return b"curv" + struct.pack(">4xI", 1024) + (65535 * function(np.linspace(0, 1, 1024))).round().astype(">u2").tobytes()
+    levels = 65535 * function(np.linspace(0, 1, 1024))
+    return b"curv" + struct.pack(">4xI", len(levels)) + levels.round().astype(">u2").tobytes()
 
 
 def rgb_profile(primaries):
@@ -55,7 +56,8 @@ def rgb_profile(primaries):
 def ink_profile():
     """Inks that all print grey: cyan takes 20 from L*, magenta 10, yellow none, and black 70."""
     ramp = bytes(range(256))
-    corners = bytes(value for inks in np.ndindex(2, 2, 2, 2) for value in (255 - np.dot(inks, (51, 26, 0, 178)), 128, 128))
+    corners = bytes(value for inks in np.ndindex(2, 2, 2, 2)
+                    for value in (255 - np.dot(inks, (51, 26, 0, 178)), 128, 128))
     table = b"mft1" + struct.pack(">4x3Bx", 4, 3, 2) + fixed(*np.eye(3).flat) + 4 * ramp + corners + 3 * ramp
     return profile(b"CMYK", {b"A2B0": table}, b"prtr", b"Lab ")
 
@@ -139,16 +141,18 @@ class Profiles(ToolTest):
     def test_a_camera_marks_adobe_rgb_in_exif(self):
         def directory(tag, kind, count, value):
             return struct.pack("<3HI4sI", 1, tag, kind, count, value, 0)
-        exif = (b"Exif\0\0II*\0\x08\0\0\0" + directory(0x8769, 4, 1, bytes([26])) + directory(0xA005, 4, 1, bytes([44])) +
-                directory(1, 2, 4, b"R03"))
+        exif = (b"Exif\0\0II*\0\x08\0\0\0" + directory(0x8769, 4, 1, bytes([26])) +
+                directory(0xA005, 4, 1, bytes([44])) + directory(1, 2, 4, b"R03"))
         got = self.read(self.jpeg("RGB", (200, 100, 60), exif=exif))
         self.assertPixels(got[..., :3], shown(FROM_ADOBE @ (np.array([200, 100, 60]) / 255) ** 2.2), 2)
-        self.assertPixels(self.read(self.jpeg("RGB", (200, 100, 60), exif=exif.replace(b"R03", b"R98"))), [200, 100, 60, 255], 1)
+        got = self.read(self.jpeg("RGB", (200, 100, 60), exif=exif.replace(b"R03", b"R98")))
+        self.assertPixels(got, [200, 100, 60, 255], 1)
 
     def test_a_damaged_profile_is_named(self):
         for content in (self.png(iccp(rgb_profile(P3)[:300])), self.png((b"iCCP", b"name\0\0not zlib")),
                         self.jpeg("RGB", 0, icc_profile=b"no profile")):
-            self.refused(["render", "--input", self.write("bad", content), "-o", "out.png"], 1, "colour profile is damaged")
+            self.write("bad", content)
+            self.refused(["render", "--input", "bad", "-o", "out.png"], 1, "colour profile is damaged")
 
     @unittest.expectedFailure
     def test_data_keeps_its_numbers(self):
