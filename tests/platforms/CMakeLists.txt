@@ -29,3 +29,5 @@ lacquer_add_suite(frames_es_only ../frames/builtins.json)
 add_test(NAME library_es_only COMMAND library_tests --gtest_filter=*Drivers.*:*Embedding.*:*Hosts.*:*Depth*
          WORKING_DIRECTORY ${lacquer_SOURCE_DIR})
 set_property(TEST frames_es_only library_es_only PROPERTY ENVIRONMENT ${esOnly})
+
+lacquer_python_test(environment environment_test.py ${CMAKE_COMMAND} ${CMAKE_CTEST_COMMAND})
