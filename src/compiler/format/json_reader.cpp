@@ -1,5 +1,6 @@
 #include "base/errors.hpp"
 
+#include <lacquer/detail/file_kind.hpp>
 #include <lacquer/detail/text.hpp>
 #include <lacquer/json.hpp>
 
@@ -46,6 +47,7 @@ void JsonReader::mismatch(const Json& json, std::string_view expected) {
 void JsonReader::object(const Json& json, std::string_view what, const std::vector<Field>& fields) {
     if (json.type != Json::Type::Object)
         return error(json.where, std::string(what) + " must be an object, not " + shown(json));
+    if (json.key.empty()) refuseOtherKind(json, what); // It is a whole file.
     std::vector<std::string> keys;
     std::vector<const Json*> found;
     for (const Field& field : fields) {

@@ -1,5 +1,6 @@
 #include "base/errors.hpp"
 
+#include <lacquer/detail/file_kind.hpp>
 #include <lacquer/detail/text.hpp>
 #include <lacquer/files.hpp>
 #include <lacquer/json.hpp>
@@ -193,9 +194,15 @@ std::string write(const Json& json, const std::string& indent) {
 
 } // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the bytes are needed again only after an error.
 Json parseJson(std::string bytes, const std::string& path, Diagnostics& diagnostics) {
-    const std::string text = normalizeText(std::move(bytes), path);
-    return TreeBuilder(text, path, diagnostics).parse();
+    try {
+        const std::string text = normalizeText(bytes, path);
+        return TreeBuilder(text, path, diagnostics).parse();
+    } catch (const Error&) {
+        refuseOtherKind(bytes, path, FileKind::AnyJson);
+        throw;
+    }
 }
 
 std::string jsonString(std::string_view text) {

@@ -1,5 +1,6 @@
 #include "image/codecs.hpp"
 
+#include <lacquer/detail/file_kind.hpp>
 #include <lacquer/detail/text.hpp>
 #include <lacquer/diagnostic.hpp>
 #include <lacquer/files.hpp>
@@ -36,9 +37,7 @@ const Decoder& decoderFor(std::string_view bytes, const std::string& path) {
         if (!decoder.signature.empty() && bytes.starts_with(decoder.signature)) return decoder;
     for (const Decoder& decoder : decoders)
         if (decoder.signature.empty() && decoder.extension == extensionOf(path)) return decoder;
-    if (bytes.empty()) refusePicture(path, "the file is empty");
-    if (bytes.starts_with("version https://git-lfs"))
-        refusePicture(path, "the file is a Git LFS pointer, not a picture; run 'git lfs pull'");
+    refuseOtherKind(bytes, path, FileKind::Picture);
     refusePicture(path, "the file is no picture of a known kind (" + join(namesOf(decoders)) + ")");
 }
 

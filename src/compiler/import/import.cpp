@@ -1,6 +1,7 @@
 #include "import/importers.hpp"
 #include "import/ogre_script.hpp"
 
+#include <lacquer/detail/file_kind.hpp>
 #include <lacquer/types.hpp>
 
 namespace lacquer {
@@ -69,15 +70,18 @@ private:
 Imported importEffect(const ImportRequest& request) {
     Bundle bundle(request);
     try {
-        const std::optional<std::string> text = readText(request.file);
-        if (!text) throw Error(Error::Cause::BadRequest, "there is no such file", {request.file});
-        if (isOgreScriptPath(request.file)) return importOgre(*text, bundle);
-        if (!isIsfPath(request.file) && !findIsfHeader(*text))
+        const std::optional<std::string> bytes = DiskFileSystem().read(request.file, limits::textFileBytes);
+        if (!bytes) throw Error(Error::Cause::BadRequest, "there is no such file", {request.file});
+        const bool isOgre = isOgreScriptPath(request.file);
+        if (!isOgre && !findIsfHeader(*bytes)) refuseOtherKind(*bytes, request.file, FileKind::Importable);
+        const std::string text = normalizeText(*bytes, request.file);
+        if (isOgre) return importOgre(text, bundle);
+        if (!isIsfPath(request.file) && !findIsfHeader(text))
             fail({request.file}, "this is neither an ISF file (.fs) nor an OGRE script (.compositor)");
         if (!request.name.empty() || !request.search.empty())
             throw Error(Error::Cause::BadRequest, "--name and --search are for OGRE scripts, and this is an ISF file",
                         {request.file});
-        return importIsf(*text, bundle);
+        return importIsf(text, bundle);
     } catch (const Error& error) {
         if (error.cause() != Error::Cause::InvalidFile) throw;
         return bundle.abandon(error);

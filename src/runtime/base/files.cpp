@@ -8,6 +8,18 @@
 
 namespace lacquer {
 namespace fs = std::filesystem;
+namespace {
+
+/// By its byte-order mark, or else by the zero that goes with each of its first few letters.
+bool isUtf16(std::string_view bytes) {
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return true;
+    const std::size_t letter = bytes.starts_with('\0') ? 1 : 0;
+    for (std::size_t at = 0; at + 1 < std::min<std::size_t>(bytes.size(), 16); at += 2)
+        if (bytes[at + letter] < '\t' || bytes[at + 1 - letter] != '\0') return false;
+    return true;
+}
+
+} // namespace
 
 fs::path pathFromUtf8(std::string_view path) { return {std::u8string(path.begin(), path.end())}; }
 
@@ -20,6 +32,8 @@ std::optional<std::string> DiskFileSystem::read(const std::string& path, std::si
     const fs::path file = pathFromUtf8(path);
     std::error_code error;
     const std::uintmax_t size = fs::file_size(file, error);
+    if (std::error_code ignored; error && fs::is_directory(file, ignored))
+        throw Error(Error::Cause::BadRequest, "this is a folder, not a file", {path});
     if (error) return std::nullopt;
     InputFiles::noteRead(path);
     if (size > limit)
@@ -44,7 +58,9 @@ std::uint64_t DiskFileSystem::stamp(const std::string& path) {
 std::string normalizeText(std::string bytes, const std::string& path) {
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     if (bytes.find('\0') != std::string::npos)
-        throw Error(Error::Cause::InvalidFile, "the file is UTF-16 or binary; save it as UTF-8", {path, 1, 1});
+        throw Error(Error::Cause::InvalidFile,
+                    isUtf16(bytes) ? "the file is UTF-16; save it as UTF-8" : "this is a binary file, not text",
+                    {path});
     std::size_t kept = 0;
     for (std::size_t at = 0; at < bytes.size(); ++at)
         if (bytes[at] != '\r' || bytes[at + 1] != '\n') bytes[kept++] = bytes[at] == '\r' ? '\n' : bytes[at];
