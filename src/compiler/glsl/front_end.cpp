@@ -1,15 +1,16 @@
+#include "glsl/mending.hpp"
+#include "glsl/preprocessor.hpp"
 #include "glsl/scanning.hpp"
 #include "shader/module.hpp"
 
+#include <lacquer/detail/file_kind.hpp>
 #include <lacquer/detail/text.hpp>
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
-#include <cctype>
-#include <charconv>
-#include <deque>
+#include <cstring>
 #include <sstream>
 
 namespace lacquer::shader {
@@ -24,86 +25,31 @@ EShLanguage language(Stage stage) {
     return stage == Stage::Vertex ? EShLangVertex : stage == Stage::Fragment ? EShLangFragment : EShLangCompute;
 }
 
-// What follows `#name` on the first line that has that directive.
-std::optional<std::string> directive(const std::string& text, std::string_view name) {
-    std::istringstream lines(text);
-    for (std::string line; std::getline(lines, line);) {
-        const std::string_view rest = trim(line);
-        if (rest.starts_with('#') && trim(rest.substr(1)).starts_with(name))
-            return std::string(trim(trim(rest.substr(1)).substr(name.size())));
-    }
-    return std::nullopt;
+// glslang crashes on texture2D in the core profile, and the compatibility profile takes all that core does.
+EProfile profileOf(GlslVersion version) {
+    if (version.number < 150) return ENoProfile; // Also for ES 100, which names none.
+    return version.es ? EEsProfile : ECompatibilityProfile;
 }
 
-// glslang knows each file by its number here, so that no path can confuse the reading of its log.
-class Includer final : public glslang::TShader::Includer {
-public:
-    Includer(format::Sources& sources, Compiled& compiled) : sources_(sources), compiled_(compiled) {}
+FileKind kindOfShader(Stage stage) {
+    if (stage == Stage::Vertex) return FileKind::VertexShader;
+    return stage == Stage::Fragment ? FileKind::FragmentShader : FileKind::ComputeShader;
+}
 
-    const format::SourceFile& add(format::SourceFile file) {
-        file.bytes = normalizeText(std::move(file.bytes), file.path) + "\n";
-        compiled_.paths.insert(file.path);
-        compiled_.text += file.bytes;
-        if (compiled_.text.size() > limits::textFileBytes)
-            throw Error(Error::Cause::InvalidFile, "with its includes, the shader is past the limit of 16 MiB",
-                        {file.path});
-        checkNesting(file.bytes, file.path);
-        open_.push_back(file.path);
-        return files_.emplace_back(std::move(file));
-    }
-
-    [[nodiscard]] std::string path(const std::string& name) const {
-        const std::optional<std::size_t> number = parseInteger<std::size_t>(name);
-        if (!number) return name; // From a #line directive.
-        return files_[*number < files_.size() ? *number : 0].path;
-    }
-
-    IncludeResult* includeSystem(const char* header, const char* /*includer*/, std::size_t /*depth*/) override {
-        try {
-            const Text name{header, {open_.back()}};
-            compiled_.paths.insert(format::Sources::beside(name));
-            std::optional<format::SourceFile> file = sources_.find(name, limits::textFileBytes);
-            if (!file) return refuse("cannot find the included file " + quote(header));
-            const bool seen = std::ranges::find(files_, file->path, &format::SourceFile::path) != files_.end();
-            if (seen && directive(normalizeText(file->bytes, file->path), "pragma once"))
-                file->bytes.clear();
-            else if (std::ranges::find(open_, file->path) != open_.end())
-                return refuse("the includes form a cycle: " + join(open_, " includes ") + " includes " + file->path);
-            if (std::ssize(open_) > limits::includeDepth)
-                return refuse("includes are nested deeper than " + std::to_string(limits::includeDepth));
-            if (std::ssize(files_) > limits::includes)
-                return refuse("there are more than " + std::to_string(limits::includes) + " includes");
-            const std::string& text = add(std::move(*file)).bytes;
-            return &results_.emplace_back(std::to_string(files_.size() - 1), text.data(), text.size(), nullptr);
-        } catch (const Error& error) {
-            return refuse("cannot include " + quote(header) + ": " + error.diagnostics().front().message);
-        }
-    }
-
-    void releaseInclude(IncludeResult* result) override {
-        if (result && !result->headerName.empty()) open_.pop_back();
-    }
-
-    [[nodiscard]] bool refused() const { return !refusals_.empty(); }
-
-private:
-    // glslang reports a result without a name as an error, with its text as the message.
-    IncludeResult* refuse(std::string message) {
-        const std::string& text = refusals_.emplace_back(std::move(message));
-        return &results_.emplace_back("", text.data(), text.size(), nullptr);
-    }
-
-    format::Sources& sources_;
-    Compiled& compiled_;
-    std::deque<format::SourceFile> files_;
-    std::deque<std::string> refusals_;
-    std::deque<IncludeResult> results_;
-    std::vector<std::string> open_;
-};
+bool glslangDefines(std::string_view name, GlslVersion version) {
+    const std::string question = "#ifdef " + std::string(name) + "\nyes\n#endif\n";
+    const char* text = question.c_str();
+    glslang::TShader shader(language(Stage::Fragment));
+    shader.setStrings(&text, 1);
+    glslang::TShader::ForbidIncluder includer;
+    std::string answer;
+    shader.preprocess(GetDefaultResources(), version.number, profileOf(version), true, false, EShMsgDefault, &answer,
+                      includer);
+    return answer.find("yes") != std::string::npos;
+}
 
 // glslang writes "'token' : what is wrong".
 std::string reword(const std::string& message, const std::string& source) {
-
     const std::size_t split = message.find("' : ");
     if (!message.starts_with('\'') || split == std::string::npos) return message;
     const std::string token = message.substr(1, split - 1);
@@ -111,105 +57,145 @@ std::string reword(const std::string& message, const std::string& source) {
     if (problem == "undeclared identifier")
         return quote(token) + " is not declared" + suggestion(token, wordsOf(source));
     if (problem == "memory exhausted") return "statements are nested too deeply";
-    if (token == "#include") return problem.substr(0, problem.find(" for header name"));
     return token.empty() ? problem : quote(token) + ": " + problem;
 }
 
-// Lines are "ERROR: file:line: message", or "ERROR: message" from the linker.
-void readLog(const char* log, const Includer& includer, Compiled& compiled) {
-    std::istringstream lines(log);
-    Diagnostics& found = compiled.diagnostics;
-    for (std::string line; std::getline(lines, line) && found.size() < mostErrors;) {
-        if (!line.starts_with("ERROR: ") || line.find("compilation errors.") != std::string::npos ||
-            line.find("compilation terminated") != std::string::npos)
-            continue;
-        Diagnostic diagnostic{{includer.path("0")}, line.substr(7)};
-        for (std::size_t colon = line.find(':', 7); colon != std::string::npos; colon = line.find(':', colon + 1)) {
-            int number = 0;
-            const auto [end, error] = std::from_chars(line.data() + colon + 1, line.data() + line.size(), number);
-            if (error != std::errc{} || *end != ':') continue;
-            diagnostic = {{includer.path(line.substr(7, colon - 7)), number},
-                          reword(std::string(trim(end + 1)), compiled.text)};
-            break;
+/// Tokens as text for glslang. A line holds tokens of one place, so its number leads back to the author's file and
+/// line.
+struct Listing {
+    std::string text;
+    std::vector<const Token*> lineStarts;
+
+    explicit Listing(const Tokens& tokens) {
+        const Token* previous = nullptr;
+        for (const Token& token : tokens) {
+            const bool sharesLine = previous && previous->file == token.file && previous->line == token.line &&
+                                    previous->kind != Token::Kind::Directive && token.kind != Token::Kind::Directive;
+            if (previous) text += sharesLine ? ' ' : '\n';
+            if (!sharesLine) lineStarts.push_back(&token);
+            text += token.text;
+            previous = &token;
         }
-        // The linker gives the names on the next line.
-        if (std::string names; trim(line).ends_with(':') && std::getline(lines, names))
-            diagnostic.message += " " + std::string(trim(names));
-        if (diagnostic.message.find("Missing entry point") != std::string::npos)
-            diagnostic.message = "there is no main()";
-        // One slip in an expression brings several errors on its line, and a missing include brings many after it.
-        if (found.empty() || found.back().where != diagnostic.where) found.push_back(diagnostic);
-        if (line.find("'#include'") != std::string::npos && includer.refused()) break;
+        text += '\n';
     }
-    if (found.empty()) found.push_back({{includer.path("0")}, "the shader does not compile: " + std::string(log)});
-}
-
-// One reading of a file and its includes by glslang.
-class Reading {
-public:
-    Reading(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources,
-            Compiled& compiled)
-        : includer(sources, compiled), shader(language(stage)), version(stage == Stage::Compute ? 430 : defaultVersion),
-          text_(includer.add(file).bytes.c_str()),
-          // Drivers take a backslash at the end of a line in 330, which glslang grants only with the second of these.
-          preamble_(
-              "#extension GL_GOOGLE_include_directive : enable\n#extension GL_ARB_shading_language_420pack : enable\n" +
-              defines) {
-        const std::string declared = directive(text_, "version").value_or("");
-        std::from_chars(declared.data(), declared.data() + declared.size(), version);
-        // glslang crashes on texture2D in the core profile, and the compatibility profile takes all that core does.
-        const bool es = version == 100 || declared.find(" es") == 3;
-        profile_ = es ? EEsProfile : version >= 150 ? ECompatibilityProfile : ENoProfile;
-        shader.setStringsWithLengthsAndNames(&text_, nullptr, &name_, 1);
-        shader.setPreamble(preamble_.c_str());
-    }
-
-    // With no SPIR-V target glslang takes plain OpenGL GLSL, old versions too, and still converts it.
-    bool parse() {
-        return shader.parse(GetDefaultResources(), version, profile_, true, false, EShMsgCascadingErrors, includer);
-    }
-
-    std::string preprocess() {
-        std::string expanded;
-        shader.preprocess(GetDefaultResources(), version, profile_, true, false, EShMsgDefault, &expanded, includer);
-        return expanded;
-    }
-
-    Includer includer;
-    glslang::TShader shader;
-    int version;
-
-private:
-    const char* text_;
-    const char* name_ = "0";
-    std::string preamble_;
-    EProfile profile_ = ENoProfile;
 };
 
-/// Nothing if there are errors, which go to `compiled`.
-std::optional<Spirv> spirvOf(Reading& reading, Stage stage, Compiled& compiled) {
-    if (!reading.parse()) {
-        readLog(reading.shader.getInfoLog(), reading.includer, compiled);
-        return std::nullopt;
+/// A shader on its way through glslang.
+class Translation {
+public:
+    /// Throws Error if it cannot be preprocessed. What is read is noted in `compiled`.
+    Translation(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources,
+                Compiled& compiled)
+        : path_(file.path), stage_(stage), compiled_(compiled),
+          shader_(preprocess(file, {.sources = sources,
+                                    .defines = defines,
+                                    .version = {stage == Stage::Compute ? 430 : defaultVersion},
+                                    .compilerDefines = glslangDefines,
+                                    .pathsLookedAt = compiled.paths,
+                                    .textRead = compiled.text})) {
+        checkNesting(shader_.tokens);
+        standIns_ = mend(shader_);
     }
-    glslang::TProgram program;
-    program.addShader(&reading.shader);
-    if (!program.link(EShMsgDefault)) {
-        readLog(program.getInfoLog(), reading.includer, compiled);
-        return std::nullopt;
-    }
-    Spirv spirv;
-    spv::SpvBuildLogger logger;
-    glslang::GlslangToSpv(*program.getIntermediate(language(stage)), spirv, &logger);
-    spirv[1] = 0x00010000; // The version, which is left 0 without a target.
-    return spirv;
-}
 
-std::vector<std::string> declarationOrder(const format::SourceFile& file, Stage stage, const std::string& defines,
-                                          format::Sources& sources) {
-    Compiled again;
-    return outerNames(Reading(file, stage, defines, sources, again).preprocess());
-}
+    /// Throws Error with all that is wrong.
+    Spirv spirv() {
+        try {
+            return parseAndLink();
+        } catch (const Error&) {
+            if (!raiseVersion(shader_)) throw;
+            return parseAndLink();
+        }
+    }
+
+    [[nodiscard]] const Preprocessed& shader() const { return shader_; }
+
+    [[nodiscard]] std::vector<std::string> declarationOrder() const {
+        std::vector<std::string> names = outerNames(shader_.tokens);
+        for (std::string& name : names)
+            if (const auto found = standIns_.find(name); found != standIns_.end()) name = found->second;
+        return names;
+    }
+
+private:
+    // With no SPIR-V target glslang takes plain OpenGL GLSL, old versions too, and still converts it.
+    [[nodiscard]] Spirv parseAndLink() const {
+        const Listing listing(shader_.tokens);
+        const char* text = listing.text.c_str();
+        glslang::TShader shader(language(stage_));
+        shader.setStrings(&text, 1);
+        // Drivers take some of its rules for initialisers and qualifiers in any version.
+        shader.setPreamble("#extension GL_ARB_shading_language_420pack : enable\n");
+        if (!shader.parse(GetDefaultResources(), shader_.version.number, profileOf(shader_.version), true, false,
+                          EShMsgCascadingErrors))
+            throw Error(readLog(shader.getInfoLog(), listing));
+        glslang::TProgram program;
+        program.addShader(&shader);
+        if (!program.link(EShMsgDefault)) throw Error(readLog(program.getInfoLog(), listing));
+        Spirv spirv;
+        spv::SpvBuildLogger logger;
+        glslang::GlslangToSpv(*program.getIntermediate(language(stage_)), spirv, &logger);
+        spirv[1] = 0x00010000; // The version, which is left 0 without a target.
+        restoreNames(spirv);
+        return spirv;
+    }
+
+    /// Gives variables and members their author's names again, since steps bind them by name.
+    void restoreNames(Spirv& spirv) const {
+        constexpr std::size_t headerWords = 5;
+        constexpr std::uint32_t opName = 5;
+        constexpr std::uint32_t opMemberName = 6;
+        for (std::size_t at = headerWords; at < spirv.size() && spirv[at] >> 16 > 0; at += spirv[at] >> 16) {
+            const std::uint32_t op = spirv[at] & 0xFFFF;
+            if (op != opName && op != opMemberName) continue;
+            char* name = reinterpret_cast<char*>(&spirv[at + (op == opName ? 2 : 3)]);
+            // A function's name goes on with the types of its parameters.
+            const auto found = standIns_.find(std::string_view(name, std::strcspn(name, "(")));
+            if (found != standIns_.end()) std::ranges::copy(found->second, name);
+        }
+    }
+
+    // Lines are "ERROR: 0:line: message", or "ERROR: message" from the linker.
+    [[nodiscard]] Diagnostics readLog(std::string log, const Listing& listing) const {
+        for (const auto& [standIn, name] : standIns_) log = replaceAll(log, standIn, name);
+        std::istringstream lines(log);
+        Diagnostics found;
+        for (std::string line; std::getline(lines, line) && found.size() < mostErrors;) {
+            if (!line.starts_with("ERROR: ") || line.find("compilation errors.") != std::string::npos ||
+                line.find("compilation terminated") != std::string::npos)
+                continue;
+            Diagnostic diagnostic = diagnosticOf(std::string_view(line).substr(7), listing);
+            // The linker gives the names on the next line.
+            if (std::string names; trim(line).ends_with(':') && std::getline(lines, names))
+                diagnostic.message += " " + std::string(trim(names));
+            if (diagnostic.message.find("Missing entry point") != std::string::npos)
+                diagnostic.message = "there is no main()";
+            // One slip in an expression brings several errors on its line.
+            if (found.empty() || found.back().where != diagnostic.where) found.push_back(diagnostic);
+        }
+        if (found.empty()) found.push_back({{path_}, "the shader does not compile: " + log});
+        return found;
+    }
+
+    [[nodiscard]] Diagnostic diagnosticOf(std::string_view text, const Listing& listing) const {
+        const std::size_t colon = text.find(':');
+        const std::size_t end = text.find(": ", colon + 1);
+        const std::optional<std::size_t> line =
+            end == std::string_view::npos ? std::nullopt
+                                          : parseInteger<std::size_t>(text.substr(colon + 1, end - colon - 1));
+        if (!line || listing.lineStarts.empty()) return {{path_}, std::string(text)};
+        // glslang reads a few tokens of its own after the end, as a second string.
+        const std::size_t last = listing.lineStarts.size();
+        const std::size_t number = text.starts_with("0:") ? std::clamp<std::size_t>(*line, 1, last) : last;
+        return {listing.lineStarts[number - 1]->where(),
+                reword(std::string(trim(text.substr(end + 1))), compiled_.text)};
+    }
+
+    std::string path_;
+    Stage stage_;
+    const Compiled& compiled_;
+    Preprocessed shader_;
+    StandIns standIns_;
+};
 
 struct NoFiles : FileSystem {
     std::optional<std::string> read(const std::string& /*path*/, std::size_t /*limit*/) override {
@@ -219,14 +205,11 @@ struct NoFiles : FileSystem {
 
 void translate(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources,
                Compiled& compiled) {
-    Reading reading(file, stage, defines, sources, compiled);
-    std::optional<Spirv> spirv = spirvOf(reading, stage, compiled);
-    if (!spirv) return;
-    auto module = std::make_shared<Module>(
-        Module{.file = file.path, .stage = stage, .version = reading.version, .spirv = std::move(*spirv)});
-    module->asksForExtensions = directive(compiled.text, "extension").has_value();
-    const auto declared = [&] { return declarationOrder(file, stage, defines, sources); };
-    describe(*module, declared, compiled.diagnostics);
+    Translation translation(file, stage, defines, sources, compiled);
+    auto module = std::make_shared<Module>(Module{.file = file.path, .stage = stage, .spirv = translation.spirv()});
+    module->version = translation.shader().version.number;
+    module->asksForExtensions = !translation.shader().extensions.empty();
+    describe(*module, [&] { return translation.declarationOrder(); }, compiled.diagnostics);
     if (compiled.diagnostics.empty()) compiled.module = std::move(module);
 }
 
@@ -238,6 +221,8 @@ Compiled compile(const format::SourceFile& file, Stage stage, const std::string&
         translate(file, stage, defines, sources, compiled);
     } catch (const Error& error) {
         compiled.diagnostics = error.diagnostics();
+        if (const std::optional<Diagnostic> other = otherKind(file.bytes, file.path, kindOfShader(stage)))
+            compiled.diagnostics = {*other};
     }
     return compiled;
 }
@@ -247,10 +232,8 @@ std::optional<Parsed> parse(const std::string& glsl, Stage stage) {
     format::Sources sources(std::make_shared<NoFiles>());
     Compiled compiled;
     try {
-        Reading reading(file, stage, "", sources, compiled);
-        std::optional<Spirv> spirv = spirvOf(reading, stage, compiled);
-        if (!spirv) return std::nullopt;
-        return Parsed{std::move(*spirv), declarationOrder(file, stage, "", sources)};
+        Translation translation(file, stage, "", sources, compiled);
+        return Parsed{translation.spirv(), translation.declarationOrder()};
     } catch (const Error&) {
         return std::nullopt;
     }
