@@ -12,7 +12,6 @@ constexpr std::array builtinDeclarations = std::to_array<std::string_view>({
     "in vec2 uv",
     "uniform float time",
     "uniform float deltaTime",
-    "uniform int frame",
     "uniform vec4 date",
     "uniform vec2 resolution",
     "uniform vec2 texelSize",

@@ -1,5 +1,6 @@
 #include "import/importers.hpp"
 #include "import/isf_shader.hpp"
+#include "import/isf_size.hpp"
 #include "import/params.hpp"
 
 #include <lacquer/image.hpp>
@@ -32,6 +33,15 @@ uniform sampler2D source;
 void main() { color = texture(source, vec2(uv.x, 1.0 - uv.y)); }
 )";
 
+// FRAMEINDEX counts the frames that the effect has drawn, which is not the host's frame number. It starts again when a
+// persistent buffer is cleared, since shaders use it to fill those.
+constexpr std::string_view frameCounterShader = R"(#version 330
+out ivec4 count;
+uniform isampler2D lastCount;
+uniform bool historyValid;
+void main() { count = historyValid ? texelFetch(lastCount, ivec2(0), 0) + 1 : ivec4(0); }
+)";
+
 class IsfImporter {
 public:
     IsfImporter(const std::string& text, Bundle& bundle)
@@ -45,8 +55,9 @@ public:
         addPictures();
         addOwnUniforms();
         for (const IsfBuffer& buffer : file_.buffers) addBuffer(buffer);
+        if (shaders_.countsFrames()) addFrameCounter();
         for (std::size_t pass = 0; pass < file_.passes.size(); ++pass) addPass(pass);
-        if (!file_.passes.back().empty()) steps_.push_back(copyStep(names_.at(file_.passes.back()), "output"));
+        if (!file_.passes.back().empty()) show(names_.at(file_.passes.back()));
 
         JsonOut compositor;
         if (!file_.description.empty()) compositor["description"] = file_.description;
@@ -71,6 +82,7 @@ private:
     }
 
     void addValues() {
+        if (shaders_.countsFrames()) params_.reserve("historyValid");
         for (const std::string& name : shaders_.builtins())
             if (builtinUniforms().contains(name)) params_.reserve(name);
         if (std::ranges::any_of(file_.buffers,
@@ -151,25 +163,29 @@ private:
         }
     }
 
-    /// ISF writes `$WIDTH`, `$HEIGHT` and `$input` where Lacquer has bare names.
-    JsonOut sizeExpression(const std::string& text, const char* side, const IsfBuffer& buffer) const {
+    [[nodiscard]] JsonOut sizeExpression(const std::string& text, const char* side, const IsfBuffer& buffer) const {
         if (text.empty()) return side;
         if (const std::optional<double> number = toNumber(text)) return std::max(*number, 1.0);
-        std::string expression;
-        std::size_t copied = 0;
-        for (const Token& token : tokenize(text)) {
-            if (!isIdentifier(token.text)) continue;
-            const std::string word(token.text);
-            const bool marked = token.offset > 0 && text[token.offset - 1] == '$';
-            std::optional<std::string> name = lookUp<std::string>(word, {{"WIDTH", "width"}, {"HEIGHT", "height"}});
-            if (!name && std::ranges::count(file_.values, word, &IsfValue::name) > 0) name = names_.at(word);
-            if (!name && marked)
-                fail(buffer.where,
-                     "the size of " + quote(buffer.name) + " uses " + quote("$" + word) + ", which is no input");
-            expression += text.substr(copied, token.offset - copied - (marked ? 1 : 0)) + name.value_or(word);
-            copied = token.offset + word.size();
-        }
-        return expression + text.substr(copied);
+        std::map<std::string, std::string> variables{{"WIDTH", "width"}, {"HEIGHT", "height"}};
+        for (const IsfValue& value : file_.values) variables.emplace(value.name, names_.at(value.name));
+        return translateIsfSize(text, variables, buffer.where);
+    }
+
+    void addFrameCounter() {
+        const std::string counter = params_.addTarget("frame_index");
+        targets_[counter] = {{"size", {1, 1}}, {"format", "r32i"}, {"history", true}};
+        const JsonOut read = {{"from", counter}, {"filter", "nearest"}};
+        JsonOut step;
+        step["shader"] = bundle_.addFile("count_frames", "frag", std::string(frameCounterShader));
+        step["inputs"]["lastCount"] = read;
+        step["target"] = counter;
+        steps_.push_back(std::move(step));
+        inputs_[frameCounter] = read;
+    }
+
+    void show(const std::string& target) {
+        steps_.push_back(targets_[target].contains("size") ? stretchStep(target, "output")
+                                                           : copyStep(target, "output"));
     }
 
     void addBuffer(const IsfBuffer& buffer) {

@@ -12,8 +12,9 @@ std::vector<Snippet> isfSnippets(Stage stage, bool ownVertex) {
     std::vector<Snippet> snippets{
         {"RENDERSIZE", "vec2 RENDERSIZE = resolution;"},
         {"TIME", "float TIME = time;"},
-        {"TIMEDELTA", "float TIMEDELTA = frame == 0 ? 0.0 : deltaTime;"},
-        {"FRAMEINDEX", "int FRAMEINDEX = frame;"},
+        {frameCounter, "uniform isampler2D isf_frameCounter;"},
+        {"TIMEDELTA", "float TIMEDELTA = texelFetch(isf_frameCounter, ivec2(0), 0).r == 0 ? 0.0 : deltaTime;"},
+        {"FRAMEINDEX", "int FRAMEINDEX = texelFetch(isf_frameCounter, ivec2(0), 0).r;"},
         {"DATE", "vec4 DATE = date;"},
         {"isf_FragNormCoord", ownVertex ? "varying vec2 isf_FragNormCoord;" : "vec2 isf_FragNormCoord = uv;"},
         {"vv_FragNormCoord", "#define vv_FragNormCoord isf_FragNormCoord"},
@@ -113,6 +114,7 @@ IsfShaders::IsfShaders(const IsfFile& file, Bundle& bundle) : bundle_(bundle), p
         if (unit.stage == Stage::Vertex) wanted.insert("isf_FragNormCoord");
         for (const std::string& name : declared_) wanted.erase(name); // An input may be called TIME.
         Prelude prelude = buildPrelude(isfSnippets(unit.stage, units_.size() > 1), std::move(wanted));
+        countsFrames_ |= wordsOf(prelude.code).contains(frameCounter);
         unit.text = std::move(prelude.code);
         builtins_.merge(prelude.builtins);
     }
@@ -154,6 +156,7 @@ std::vector<Global> IsfShaders::ownUniforms() const {
     std::vector<Global> own;
     if (!mentions("uniform")) return own;
     Names known = builtins_;
+    known.insert(frameCounter);
     for (const std::string& name : declared_) known.insert(glslName(name));
     for (const Unit& unit : units_)
         for (Global& global : globalsOf(passHeader(0) + unit.text, unit.stage)) {

@@ -5,6 +5,9 @@
 
 namespace lacquer::importing {
 
+/// The sampler from which the shaders read FRAMEINDEX: one texel of `r32i`.
+inline constexpr const char* frameCounter = "isf_frameCounter";
+
 /// An ISF file's GLSL, and that of the vertex shader beside it, as Lacquer's shaders.
 class IsfShaders {
 public:
@@ -14,6 +17,8 @@ public:
     [[nodiscard]] bool mentions(std::string_view word) const { return words_.contains(word); }
     /// Whether the shaders declare a sampler for this picture or buffer.
     [[nodiscard]] bool samples(const std::string& name) const { return samplers_.contains(name); }
+    /// Whether they read `frameCounter`.
+    [[nodiscard]] bool countsFrames() const { return countsFrames_; }
     /// Whether they divide this by RENDERSIZE, and so take it to be in pixels.
     [[nodiscard]] bool dividesBySize(const std::string& name) const;
     /// What the shaders call a name of the header.
@@ -43,6 +48,7 @@ private:
     Names samplers_;
     Names builtins_;
     Renames renames_;
+    bool countsFrames_ = false;
 };
 
 } // namespace lacquer::importing

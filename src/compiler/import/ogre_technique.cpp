@@ -11,6 +11,7 @@ namespace lacquer::importing {
 namespace {
 
 constexpr std::size_t allBits = 0xffffffff;
+constexpr std::size_t lateSkiesQueue = 95; // Where a scene pass ends unless it says otherwise: before the overlays.
 const Words stencilActions = {"keep",      "zero",           "replace",        "increment",
                               "decrement", "increment_wrap", "decrement_wrap", "invert"};
 
@@ -146,8 +147,10 @@ private:
             const char* source = attachment.isDepth() ? "scene.depth" : "input";
             if (isInput)
                 attachment = {.name = source, .format = attachment.format, .read = true, .written = true};
-            else if (attachment.name != "output" && (attachment.isDepth() || &attachment == &first))
+            else if (attachment.isDepth())
                 push(copyStep(source, write(attachment)));
+            else if (attachment.name != "output" && &attachment == &first)
+                push((texture.shape.is_null() ? copyStep : stretchStep)(source, write(attachment)));
         }
         if (depth_ == DepthUse::WithScene &&
             std::ranges::none_of(texture.attachments, &OgreTexture::Attachment::isDepth))
@@ -222,11 +225,14 @@ private:
         step["callback"] = "scene";
         JsonOut args;
         if (const ScriptNode* line = target_->last("visibility_mask")) args["mask"] = line->count(0, allBits);
-        const ScriptNode* first = pass.last("first_render_queue");
-        const ScriptNode* last = pass.last("last_render_queue");
-        if (first != nullptr || last != nullptr)
-            args["queues"] =
-                std::vector{first != nullptr ? first->count(0, 255) : 0, last != nullptr ? last->count(0, 255) : 255};
+        const ScriptNode* firstLine = pass.last("first_render_queue");
+        const ScriptNode* lastLine = pass.last("last_render_queue");
+        const std::size_t first = firstLine != nullptr ? firstLine->count(0, 255) : 0;
+        const std::size_t last = lastLine != nullptr ? lastLine->count(0, 255) : lateSkiesQueue;
+        if (first > last)
+            return import_.bundle.warn(pass.where, "the pass draws nothing, as its last_render_queue is " +
+                                                       std::to_string(last) + ", and is left out");
+        args["queues"] = std::vector{first, last};
         for (const ScriptNode* line : {target_->last("material_scheme"), pass.last("material_scheme")})
             if (line != nullptr) args["scheme"] = line->word();
         if (const ScriptNode* line = target_->last("lod_bias")) args["lodBias"] = line->number();

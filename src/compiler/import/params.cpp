@@ -65,6 +65,12 @@ JsonOut copyStep(const std::string& from, const std::string& to) {
     return step;
 }
 
+JsonOut stretchStep(const std::string& from, const std::string& to) {
+    JsonOut step = copyStep(from, to);
+    step["copy"] = {{"from", from}, {"filter", "bilinear"}};
+    return step;
+}
+
 JsonOut flatImage(const std::vector<double>& color, const std::string& description) {
     JsonOut image;
     image["color"] = color;

@@ -37,6 +37,8 @@ private:
 };
 
 [[nodiscard]] JsonOut copyStep(const std::string& from, const std::string& to);
+/// A copy to another size, made as other programs make it: by one bilinear tap, with no regard for alpha.
+[[nodiscard]] JsonOut stretchStep(const std::string& from, const std::string& to);
 /// An image of one texel, which is never converted.
 [[nodiscard]] JsonOut flatImage(const std::vector<double>& color, const std::string& description);
 

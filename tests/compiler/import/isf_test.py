@@ -57,6 +57,41 @@ class Isf(ImportTest):
         self.assertPixels(self.render(effect, "--time", 2), [20, 0, WIDTH, 255])
         self.assertPixels(self.render(effect, "--time", 2, "--frames", 3, "--fps", 2), [30, 52, WIDTH, 255])
 
+    def test_frames_are_counted_from_the_first_that_is_drawn(self):
+        for number in (1001, 1002, 1003):
+            self.write(f"{number}.png", noise(WIDTH, HEIGHT, number))
+        self.write("count.vs", "varying float seen; void main() { isf_vertShaderInit(); seen = float(FRAMEINDEX); }")
+        count = self.isf("gl_FragColor = vec4(FRAMEINDEX, TIMEDELTA * 100.0, seen, 255) / 255.0;", before="varying float seen;", name="count.fs")
+        hold = self.isf("gl_FragColor = FRAMEINDEX == 0 ? IMG_THIS_PIXEL(inputImage) : IMG_THIS_PIXEL(kept);", [IMAGE],
+                        PASSES=[{"TARGET": "kept", "PERSISTENT": True}])
+        for more in ((), ("--no-optimize",)):
+            self.lacquer("render", count, "--input", "%d.png", "--fps", 2, "-o", "count%d.png", *more)
+            for index in range(3):
+                self.assertPixels(self.pixels(f"count{1001 + index}.png"), [index, 50 if index else 0, index, 255])
+            self.lacquer("render", hold, "--input", "%d.png", "-o", "hold%d.png", *more)
+            self.assertPixels(self.pixels("hold1003.png"), self.pixels("1001.png"))
+
+    def test_sizes_are_in_the_language_of_ddmathparser(self):
+        sizes = {"log(1000)": 3, "log($WIDTH * 100) * 10": 32, "ln(100) * 10": 46, "exp(3)": 20, "mod($WIDTH + 7, 9)": 5,
+                 "100 / mod(25, 15)": 10, "2 ** 3 ** 2 / 4": 128, "20 + -2 ** 2": 16, "3 * $n ** 2": 27, "$WIDTH * 2 ** -1": 8,
+                 "($n + 1) ** (1 + 1)": 16, "MAX(2, $HEIGHT) ** 2": 64, "$WIDTH + 4 >> 1": 10, "2$n(1 + 1)": 12, "10 * pi": 31,
+                 "average(2, 4, 9)": 5, "$n > 2 ? 7 : 9": 7, "20 - 5 - 3 % 2": 14, "$at.y * 1e1": 40, "nthroot(81, 2)": 9}
+        inputs = [{"NAME": "n", "TYPE": "float", "DEFAULT": 3}, {"NAME": "at", "TYPE": "point2D", "DEFAULT": [2, 4]}]
+        widths = ", ".join(f"IMG_SIZE(b{at}).x" for at in range(10))
+        for half in (list(sizes)[:10], list(sizes)[10:]):
+            effect = self.isf(f"gl_FragColor = PASSINDEX < 10 ? vec4(0) : vec4(float[]({widths})[int(gl_FragCoord.x) % 10] / 255.0);", inputs,
+                              PASSES=[{"TARGET": f"b{at}", "WIDTH": size, "HEIGHT": 1} for at, size in enumerate(half)] + [{}])
+            self.assertEqual(dict(zip(half, self.render(effect)[0, :, 0])), {size: sizes[size] for size in half})
+        for size, message in (("2 ^ 3", "write **"), ("mod(1)", "2 arguments"), ("random()", "missing"), ("median(1)", "'median'"),
+                              ("(" * 9999, "nested deeper"), ("tan(" * 40 + "1" + ")" * 40, "too long")):
+            self.refused(["check", self.isf("", PASSES=[{"TARGET": "b", "WIDTH": size}])], 1, message)
+
+    def test_a_last_pass_of_another_size_is_shown_by_one_plain_tap(self):
+        # Each pixel lies between the middle two of four texels, one of which is transparent.
+        effect = self.isf("gl_FragColor = vec4[](vec4(1), vec4(0.8, 0, 0, 0), vec4(0, 0.4, 0, 0.8), vec4(1))[int(gl_FragCoord.x) % 4];",
+                          PASSES=[{"TARGET": "wide", "WIDTH": "$WIDTH * 4"}])
+        self.assertPixels(self.render(effect), [102, 51, 0, 102], 1)
+
     def test_a_transition_and_its_second_picture(self):
         effect = self.isf("gl_FragColor = mix(IMG_THIS_NORM_PIXEL(startImage), IMG_THIS_PIXEL(endImage), progress);",
                           [{"NAME": "startImage", "TYPE": "image"}, {"NAME": "endImage", "TYPE": "image"},
@@ -163,7 +198,7 @@ class Isf(ImportTest):
                                ('/*{"INPUTS": [\n{"NAME": "a; b", "TYPE": "bool"}]}*/', "bad.fs:2:", "not a GLSL name"),
                                ('/*{"PASSES": [{"TARGET": "a", "WIDTH": "$size"}]}*/', "'$size'"),
                                ('/*{"IMPORTED": {"a": {"PATH": "gone.png"}}}*/', "gone.png"),
-                               ('/*{"IMPORTED": {"a": {"PATH": "v.vs"}}}*/', "no picture")):
+                               ('/*{"IMPORTED": {"a": {"PATH": "v.vs"}}}*/', "a GLSL shader, not a picture")):
             self.refused(["check", self.write("bad.fs", text)], 1, *message)
         self.refused(["import", "gone.fs", "-o", "x.json"], 2, "gone.fs")
         self.refused(["import", "v.fs", "-o", "v.fs"], 2, ".json")

@@ -267,6 +267,18 @@ class Ogre(ImportTest):
         for text in ("'Logic' is C++", "custom pass 'Lights'", "fx.compositor:13:1: warning: 'nonsense' is not imported"):
             self.assertIn(text, self.warnings)
 
+    def test_a_scene_pass_ends_before_the_overlays_unless_it_says_otherwise(self):
+        passes = ("", "first_render_queue 50", "last_render_queue 100", "first_render_queue 100")
+        compositor = self.read(self.imported("target_output {" + "".join(f"pass render_scene {{ {each} }}\n" for each in passes) + "}"))
+        self.assertEqual([step["args"]["queues"] for step in compositor["steps"] if "callback" in step], [[0, 95], [50, 95], [0, 100]])
+        self.assertIn("draws nothing", self.warnings)
+
+    def test_a_small_texture_takes_the_previous_picture_by_one_tap(self):
+        self.material("show", "texture2D(scene, at)", state="texture_unit { filtering none }")
+        effect = self.imported("texture small target_width_scaled 0.25 target_height PF_BYTE_RGBA\ntarget small { input previous }\n"
+                               "target_output {" + quad("show", "small") + "}")
+        self.assertPixels(self.render(effect)[:, ::4], self.picture[:, 1::4] / 2 + self.picture[:, 2::4] / 2, 1)
+
     def test_techniques(self):
         self.material("cg", "vec4(1)", vertex="QuadCg")
         self.material("a", "vec4(0.2)")
