@@ -43,14 +43,14 @@ Choice choose(const GltfFile& file, std::span<const std::string> names) {
 }
 
 Node readNode(GltfFile& file, const tinygltf::Node& source, const std::string& name) {
-    const glm::vec4 turn = file.vector(source.rotation, 4, {0, 0, 0, 1}, name + ".rotation");
+    const glm::dvec4 turn = file.vector(source.rotation, 4, {0, 0, 0, 1}, name + ".rotation");
     Node node{.translation = file.vector(source.translation, 3, glm::vec4(0), name + ".translation"),
               .rotation = {turn.w, turn.x, turn.y, turn.z},
               .scale = file.vector(source.scale, 3, glm::vec4(1), name + ".scale")};
     if (!source.matrix.empty()) {
         if (source.matrix.size() != 16) file.refuse(name + ".matrix needs 16 numbers");
         node.matrix.emplace();
-        for (int i = 0; i < 16; ++i) (*node.matrix)[i / 4][i % 4] = file.narrow(source.matrix[i], name + ".matrix");
+        for (int i = 0; i < 16; ++i) (*node.matrix)[i / 4][i % 4] = file.inRange(source.matrix[i], name + ".matrix");
     }
     if (source.mesh == -1) return node;
 
@@ -83,15 +83,14 @@ void readTree(GltfFile& file, Rig& rig) {
 }
 
 Skin readSkin(GltfFile& file, const tinygltf::Skin& source, const std::string& name) {
-    Skin skin{.inverseBinds = std::vector(source.joints.size(), glm::mat4(1))};
+    Skin skin{.inverseBinds = std::vector(source.joints.size(), glm::dmat4(1))};
     for (const int joint : source.joints)
         skin.joints.push_back(file.checked(joint, file.model().nodes.size(), "nodes", name));
     if (source.inverseBindMatrices == -1) return skin;
     const std::vector<double> numbers = file.numbers(source.inverseBindMatrices, 16, name);
     if (numbers.size() < 16 * skin.joints.size()) file.refuse(name + " has fewer inverseBindMatrices than joints");
     for (std::size_t joint = 0; joint < skin.joints.size(); ++joint)
-        for (int i = 0; i < 16; ++i)
-            skin.inverseBinds[joint][i / 4][i % 4] = static_cast<float>(numbers[16 * joint + i]);
+        for (int i = 0; i < 16; ++i) skin.inverseBinds[joint][i / 4][i % 4] = numbers[16 * joint + i];
     return skin;
 }
 
@@ -111,6 +110,20 @@ std::vector<std::size_t> shownNodes(const GltfFile& file, const Rig& rig) {
     return nodes;
 }
 
+/// Whether the box is so far from the origin, for its size, that floats would not place its points to within a pixel.
+bool isFarOut(const Bounds& box) {
+    constexpr double mostRadii = 256;
+    return glm::length(glm::dvec3(box.center())) > mostRadii * box.radius();
+}
+
+/// Moves a mesh that is far from its own origin to it. Gives where its middle was.
+glm::vec3 bringHome(Mesh& mesh) {
+    const Bounds box = boundsOf(mesh.points);
+    if (!isFarOut(box)) return glm::vec3(0);
+    for (Point& point : mesh.points) point.position -= box.center();
+    return box.center();
+}
+
 void addObjects(GltfFile& file, const std::vector<std::size_t>& shown, World& world, Rig& rig) {
     const tinygltf::Model& model = file.model();
     std::map<const tinygltf::Primitive*, std::size_t> meshes;
@@ -123,7 +136,9 @@ void addObjects(GltfFile& file, const std::vector<std::size_t>& shown, World& wo
             const auto [mesh, isNew] = meshes.try_emplace(&primitive, world.meshes.size());
             if (isNew) {
                 world.meshes.push_back(readMesh(file, primitive, name));
+                const glm::vec3 pivot = bringHome(world.meshes.back());
                 rig.deformers.push_back(readDeformer(file, primitive, world.meshes.back(), name));
+                rig.deformers.back().pivot = pivot;
             }
             const Deformer& deformer = rig.deformers[mesh->second];
             Attachment attachment{index};
@@ -226,6 +241,11 @@ World gltfWorld(const std::string& path, std::span<const std::string> choices) {
     readMaterials(file, world);
 
     world.bounds = sweptBounds(world, rig);
+    // The bounds are floats, so the first middle is rough, and may itself be far from a small model.
+    for (int round = 0; round < 3 && !world.bounds.empty() && isFarOut(world.bounds); ++round) {
+        world.origin = rig.origin += world.bounds.center();
+        world.bounds = sweptBounds(world, rig);
+    }
     if (world.bounds.empty() || !std::isfinite(world.bounds.radius()))
         file.refuse("its positions are too large to draw");
     if (world.bounds.radius() == 0) world.bounds = {world.bounds.low - 1.0F, world.bounds.high + 1.0F};

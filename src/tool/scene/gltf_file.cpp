@@ -1,5 +1,6 @@
 #include "scene/gltf_file.hpp"
 
+#include <lacquer/detail/file_kind.hpp>
 #include <lacquer/detail/text.hpp>
 
 #include <algorithm>
@@ -58,6 +59,39 @@ constexpr std::array<ComponentType, 6> componentTypes{{
     {TINYGLTF_COMPONENT_TYPE_FLOAT, 4, [](const char* bytes, bool) -> double { return numberAt<float>(bytes); }},
 }};
 
+/// In a URI a + is a +, but tinygltf decodes it as a space, as in a web form. So it is written as %2B.
+std::string withPlusEscaped(std::string_view json) {
+    constexpr std::string_view key = R"("uri")";
+    std::string result;
+    std::size_t copied = 0;
+    for (std::size_t at = json.find(key); at != std::string_view::npos; at = json.find(key, at + key.size())) {
+        const std::size_t open = json.find_first_not_of(" \t\r\n:", at + key.size());
+        if (at < copied || open == std::string_view::npos || json[open] != '"' ||
+            json.substr(open + 1).starts_with("data:"))
+            continue;
+        std::string uri(json.substr(open, json.find('"', open + 1) - open));
+        result += json.substr(copied, open - copied);
+        copied = open + uri.size();
+        for (const char* plus : {"+", R"(\u002B)", R"(\u002b)"}) uri = replaceAll(uri, plus, "%2B");
+        result += uri;
+    }
+    return result.append(json.substr(copied));
+}
+
+// A .glb file starts with five numbers. These are the places of the two that are lengths, and the JSON follows.
+constexpr std::size_t glbLengthAt = 8;
+constexpr std::size_t jsonLengthAt = 12;
+constexpr std::size_t jsonStart = 20;
+
+void replaceGlbJson(std::string& glb, std::size_t oldLength, std::string json) {
+    json.append((oldLength - json.size()) % 4, ' '); // What follows must stay aligned.
+    glb.replace(jsonStart, oldLength, json);
+    for (const std::size_t at : {glbLengthAt, jsonLengthAt}) {
+        const auto length = static_cast<std::uint32_t>(numberAt<std::uint32_t>(&glb[at]) + json.size() - oldLength);
+        std::memcpy(&glb[at], &length, sizeof length);
+    }
+}
+
 bool isFile(const std::string& path, void* /*gltfPath*/) {
     std::error_code ignored;
     return std::filesystem::is_regular_file(pathFromUtf8(path), ignored);
@@ -69,7 +103,7 @@ std::string besideFile(const std::string& uri, void* gltfPath) {
     const auto beside = [&] {
         return pathToUtf8(pathFromUtf8(*static_cast<std::string*>(gltfPath)).parent_path() / pathFromUtf8(name));
     };
-    if (!isFile(beside(), nullptr)) std::ranges::replace(name, ' ', '+'); // tinygltf decodes + as a space.
+    if (!isFile(beside(), nullptr)) std::ranges::replace(name, '+', ' '); // Some exporters write + for a space.
     return beside();
 }
 
@@ -127,17 +161,22 @@ std::string entryName(const char* list, std::size_t index) { return list + ("[" 
 GltfFile::GltfFile(const std::string& path) : path_(path) {
     std::optional<std::string> bytes = DiskFileSystem().read(path, fileLimit);
     if (!bytes) throw Error(Error::Cause::BadRequest, "no such file", {path});
+    refuseOtherKind(*bytes, path, FileKind::Model);
     parse(std::move(*bytes));
 }
 
 void GltfFile::parse(std::string bytes) {
-    constexpr std::size_t jsonStart = 20;
     const bool binary = bytes.starts_with("glTF") && bytes.size() >= jsonStart;
     if (binary && numberAt<std::uint32_t>(&bytes[4]) != 2) refuse("only version 2 of glTF is supported");
-    if (binary && numberAt<std::uint32_t>(&bytes[8]) > bytes.size()) refuse("the file is cut short");
+    if (binary && numberAt<std::uint32_t>(&bytes[glbLengthAt]) > bytes.size()) refuse("the file is cut short");
     if (!binary) bytes = normalizeText(std::move(bytes), path_);
-    if (nestsTooDeep(binary ? std::string_view(bytes).substr(jsonStart, numberAt<std::uint32_t>(&bytes[12])) : bytes))
-        refuse("the JSON is nested more than " + std::to_string(limits::jsonDepth) + " deep");
+    const std::string_view json =
+        binary ? std::string_view(bytes).substr(jsonStart, numberAt<std::uint32_t>(&bytes[jsonLengthAt])) : bytes;
+    if (nestsTooDeep(json)) refuse("the JSON is nested more than " + std::to_string(limits::jsonDepth) + " deep");
+    if (binary)
+        replaceGlbJson(bytes, json.size(), withPlusEscaped(json));
+    else
+        bytes = withPlusEscaped(json);
 
     tinygltf::TinyGLTF parser;
     parser.SetFsCallbacks(diskCallbacks<tinygltf::FsCallbacks>(path_));
@@ -240,16 +279,16 @@ std::vector<double> GltfFile::numbers(int accessor, std::size_t width, const std
     return all;
 }
 
-float GltfFile::narrow(double number, const std::string& user) const {
+double GltfFile::inRange(double number, const std::string& user) const {
     if (std::abs(number) > std::numeric_limits<float>::max()) refuse(user + " holds a number that is too large");
-    return static_cast<float>(number);
+    return number;
 }
 
-glm::vec4 GltfFile::vector(const std::vector<double>& numbers, std::size_t count, const glm::vec4& otherwise,
-                           const std::string& user) const {
+glm::dvec4 GltfFile::vector(const std::vector<double>& numbers, std::size_t count, const glm::dvec4& otherwise,
+                            const std::string& user) const {
     if (!numbers.empty() && numbers.size() != count) refuse(user + " needs " + std::to_string(count) + " numbers");
-    glm::vec4 result = otherwise;
-    for (int i = 0; const double number : numbers) result[i++] = narrow(number, user);
+    glm::dvec4 result = otherwise;
+    for (int i = 0; const double number : numbers) result[i++] = inRange(number, user);
     return result;
 }
 
@@ -260,13 +299,13 @@ Image GltfFile::image(int index, const std::string& user) {
         source.bufferView != -1
             ? viewBytes(source.bufferView, name)
             : std::string_view(reinterpret_cast<const char*>(source.image.data()), source.image.size());
-    if (bytes.empty()) refuse(name + ": the picture '" + source.uri + "' is missing");
+    const std::string uri = replaceAll(source.uri, "%2B", "+");
+    if (bytes.empty()) refuse(name + ": the picture '" + uri + "' is missing");
     Image picture;
     try {
-        picture = decodeImage(bytes, source.uri);
+        picture = decodeImage(bytes, uri, ReadAs::Stored);
     } catch (const Error& error) {
-        refuse(name + (source.uri.empty() ? "" : " ('" + source.uri + "')") + ": " +
-               error.diagnostics().front().message);
+        refuse(name + (uri.empty() ? "" : " ('" + uri + "')") + ": " + error.diagnostics().front().message);
     }
     spend(picture.bytes.size(), 1);
     return picture.format == Format::Rgba8 ? picture : picture.converted(Format::Rgba8, picture.space);

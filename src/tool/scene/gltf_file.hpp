@@ -25,10 +25,11 @@ public:
 
     /// An accessor's numbers, all finite. Each of its elements must have `width` of them.
     [[nodiscard]] std::vector<double> numbers(int accessor, std::size_t width, const std::string& user);
-    [[nodiscard]] float narrow(double number, const std::string& user) const;
+    /// The number, if a float can hold one so large.
+    [[nodiscard]] double inRange(double number, const std::string& user) const;
     /// A list in the JSON. It must have `count` numbers, or none, which gives `otherwise`.
-    [[nodiscard]] glm::vec4 vector(const std::vector<double>& numbers, std::size_t count, const glm::vec4& otherwise,
-                                   const std::string& user) const;
+    [[nodiscard]] glm::dvec4 vector(const std::vector<double>& numbers, std::size_t count, const glm::dvec4& otherwise,
+                                    const std::string& user) const;
     [[nodiscard]] Image image(int index, const std::string& user);
 
     /// Counts memory that the scene is about to take. A small file can ask for any amount.

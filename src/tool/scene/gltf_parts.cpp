@@ -46,20 +46,21 @@ public:
         const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
         const auto extension = [&](const char* key) { return Extension(source.extensions, key); };
         const auto fraction = [](double number) { return static_cast<float>(std::clamp(number, 0.0, 1.0)); };
-        Material material{.color = file_.vector(pbr.baseColorFactor, 4, glm::vec4(1), name + ".baseColorFactor"),
-                          .metallic = fraction(pbr.metallicFactor),
-                          .roughness = fraction(pbr.roughnessFactor),
-                          .coat = fraction(extension("KHR_materials_clearcoat")["clearcoatFactor"].number(0)),
-                          .emissive = file_.vector(source.emissiveFactor, 3, glm::vec4(0), name + ".emissiveFactor") *
-                                      extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1),
-                          .alphaMode = alphaMode(source.alphaMode, name),
-                          .alphaCutoff = static_cast<float>(source.alphaCutoff),
-                          .doubleSided = source.doubleSided,
-                          .normalScale = static_cast<float>(source.normalTexture.scale),
-                          .occlusionStrength = fraction(source.occlusionTexture.strength),
-                          .maps = {map(pbr.baseColorTexture, name), map(source.emissiveTexture, name),
-                                   map(pbr.metallicRoughnessTexture, name), map(source.normalTexture, name),
-                                   map(source.occlusionTexture, name)}};
+        Material material{
+            .color = file_.vector(pbr.baseColorFactor, 4, glm::vec4(1), name + ".baseColorFactor"),
+            .metallic = fraction(pbr.metallicFactor),
+            .roughness = fraction(pbr.roughnessFactor),
+            .coat = fraction(extension("KHR_materials_clearcoat")["clearcoatFactor"].number(0)),
+            .emissive = glm::vec3(file_.vector(source.emissiveFactor, 3, glm::vec4(0), name + ".emissiveFactor")) *
+                        extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1),
+            .alphaMode = alphaMode(source.alphaMode, name),
+            .alphaCutoff = static_cast<float>(source.alphaCutoff),
+            .doubleSided = source.doubleSided,
+            .normalScale = static_cast<float>(source.normalTexture.scale),
+            .occlusionStrength = fraction(source.occlusionTexture.strength),
+            .maps = {map(pbr.baseColorTexture, name), map(source.emissiveTexture, name),
+                     map(pbr.metallicRoughnessTexture, name), map(source.normalTexture, name),
+                     map(source.occlusionTexture, name)}};
         if (const Extension older = extension("KHR_materials_pbrSpecularGlossiness")) {
             material.color = older["diffuseFactor"].vector(1);
             material.metallic = 0;

@@ -8,14 +8,15 @@
 
 namespace lacquer::scene {
 
+/// It is placed in doubles, since a float is a whole unit coarse at map coordinates.
 struct Node {
     std::optional<std::size_t> parent{};
-    glm::vec3 translation{0};
-    glm::quat rotation{1, 0, 0, 0};
-    glm::vec3 scale{1};
-    std::optional<glm::mat4> matrix{}; ///< Instead of those three.
-    std::vector<float> weights{};      ///< Of its mesh's morph targets.
-    glm::mat4 world{1};                ///< As last posed.
+    glm::dvec3 translation{0};
+    glm::dquat rotation{1, 0, 0, 0};
+    glm::dvec3 scale{1};
+    std::optional<glm::dmat4> matrix{}; ///< Instead of those three.
+    std::vector<float> weights{};       ///< Of its mesh's morph targets.
+    glm::dmat4 world{1};                ///< As last posed, from the rig's origin.
 };
 
 enum class Property : std::uint8_t { Translation, Rotation, Scale, Weights };
@@ -32,7 +33,7 @@ struct Track {
 
 struct Skin {
     std::vector<std::size_t> joints{};
-    std::vector<glm::mat4> inverseBinds{};
+    std::vector<glm::dmat4> inverseBinds{};
 };
 
 struct Influence {
@@ -43,6 +44,7 @@ struct Influence {
 
 /// How one mesh changes shape.
 struct Deformer {
+    glm::dvec3 pivot{0};       ///< What was taken off the file's positions, to keep the mesh's small.
     std::vector<Point> rest{}; ///< Empty if it never does.
     std::vector<std::vector<Point>> morphs{};
     std::vector<Influence> influences{};
@@ -56,6 +58,7 @@ struct Attachment {
 
 /// Every index in it must be in range.
 struct Rig {
+    glm::dvec3 origin{0}; ///< The point of the file that is posed at (0, 0, 0).
     std::vector<Node> nodes{};
     std::vector<std::size_t> order{}; ///< Of all the nodes, parents first.
     std::vector<Track> tracks{};

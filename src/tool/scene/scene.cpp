@@ -2,6 +2,8 @@
 
 #include <lacquer/detail/text.hpp>
 
+#include <glm/geometric.hpp>
+
 #include <algorithm>
 
 namespace lacquer::scene {
@@ -48,6 +50,13 @@ public:
 
     [[nodiscard]] Camera cameraAt(double seconds) const override {
         return world_.moveCamera ? world_.moveCamera(seconds) : world_.camera;
+    }
+    [[nodiscard]] Camera brought(Camera camera) const override {
+        const glm::dvec3 lookAt = camera.lookAt;
+        if (glm::distance(lookAt, world_.origin) >= glm::length(lookAt)) return camera;
+        camera.position = glm::dvec3(camera.position) - world_.origin;
+        camera.lookAt = lookAt - world_.origin;
+        return camera;
     }
     [[nodiscard]] Bounds bounds() const override { return world_.bounds; }
 

@@ -38,6 +38,9 @@ public:
     [[nodiscard]] Camera camera() const { return cameraAt(0); }
     /// It differs from `camera()` only where a glTF file animates its camera.
     [[nodiscard]] virtual Camera cameraAt(double seconds) const = 0;
+    /// A model that is far from its file's origin is drawn about its own middle. This moves a camera that looks at it
+    /// in the file's coordinates along with it, and leaves any other as it is.
+    [[nodiscard]] virtual Camera brought(Camera camera) const = 0;
     /// Of its subject, in world units. Never empty.
     [[nodiscard]] virtual Bounds bounds() const = 0;
 

@@ -113,6 +113,7 @@ struct World {
     Camera camera{};
     std::function<Camera(double)> moveCamera{}; ///< If it can move: where it is at this time.
     Bounds bounds{};
+    glm::dvec3 origin{0}; ///< The point of its file that is drawn at (0, 0, 0).
     std::optional<Camera> monitorCamera{};
 };
 

@@ -260,7 +260,10 @@ void Stage::change(Source& source, Source next) {
 
 void Stage::furnish(RenderView& view, const ViewDesc& desc) {
     if (!desc.scene.empty()) show(view, desc.scene);
-    if (const scene::Scene* scene = sceneOf(view); scene && !desc.camera) view.camera() = scene->camera();
+    if (const scene::Scene* scene = sceneOf(view)) {
+        view.camera() = desc.camera ? scene->brought(*desc.camera) : scene->camera();
+        for (auto& [name, camera] : view.settings().cameras) camera = scene->brought(camera);
+    }
     view.chain().assign(desc.chain);
 }
 

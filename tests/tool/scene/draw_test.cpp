@@ -90,6 +90,57 @@ TEST_F(Drawing, DepthFollowsATiltedPlaneEitherWayRound) {
     }
 }
 
+TEST_F(Drawing, ASkinShowsItsOutsideWhereverAMirrorIs) {
+    file.primitive(R"(, "NORMAL": )" +
+                   file.accessor<float>("VEC3", {0.6F, 0, 0.8F, 0.6F, 0, 0.8F, 0.6F, 0, 0.8F, 0.6F, 0, 0.8F}) +
+                   R"(, "JOINTS_0": )" + file.accessor("VEC4", std::vector<std::uint8_t>(16)) + R"(, "WEIGHTS_0": )" +
+                   file.accessor("VEC4", std::vector<float>(16, 0.25F)));
+    file.parts["skins"] = R"([{"joints": [1]}])";
+    useBuffer("scene.normals");
+    // The joints alone place a skin, so a mirror in its own node changes nothing.
+    for (const auto& [nodes, x] : {std::pair{R"([{"mesh": 0, "skin": 0}, {"scale": [-1, 1, 1]}])", -0.6},
+                                   {R"([{"mesh": 0, "skin": 0}, {"scale": [1, -1, 1]}])", 0.6},
+                                   {R"([{"mesh": 0, "skin": 0, "scale": [-1, 1, 1]}, {}])", 0.6}}) {
+        file.parts["nodes"] = nodes;
+        showFile();
+        EXPECT_TRUE(isNear(render().at(middle, middle), {x, 0, 0.8})) << nodes;
+    }
+}
+
+TEST_F(Drawing, AModelFarFromTheOriginLooksAsItDoesThere) {
+    const auto framed = [&](const std::string& nodes) {
+        file.parts["nodes"] = nodes;
+        showFile();
+        view.camera() = scene->camera();
+        return render();
+    };
+    const std::string turned = R"({"mesh": 0, "rotation": [0, 0.258819, 0, 0.965926])";
+    const Image atHome = framed("[" + turned + "}]");
+    EXPECT_GT(glm::distance(atHome.at(middle, middle), atHome.at(0, middle)), 0.1F);
+    EXPECT_EQ(shareChanged(framed("[" + turned + R"(, "translation": [500000.3, 70.1, 5000000.2]}])"), atHome), 0);
+    EXPECT_EQ(shareChanged(framed("[" + turned + R"(}, {"children": [0], "translation": [1.5e11, 0, 0]}])"), atHome),
+              0);
+
+    // The positions themselves are far out.
+    file.parts["meshes"] = R"([{"primitives": [{"indices": 1, "attributes": {"POSITION": )" +
+                           file.accessor<float>("VEC3", {-1, -1, 5e6F, 1, -1, 5e6F, 1, 1, 5e6F, -1, 1, 5e6F}) + "}}]}]";
+    EXPECT_EQ(shareChanged(framed("[" + turned + "}]"), atHome), 0);
+}
+
+TEST_F(Drawing, ACameraInAFarModelsCoordinatesStillSeesIt) {
+    showFile();
+    const Image atHome = render();
+    const Camera near = view.camera();
+    file.parts["nodes"] = R"([{"mesh": 0, "translation": [500000, 0, 5000000]}])";
+    showFile();
+    EXPECT_EQ(scene->brought(near), near);
+    Camera far = near;
+    far.lookAt = {500000, 0, 5000000};
+    far.position += far.lookAt;
+    view.camera() = scene->brought(far);
+    EXPECT_EQ(shareChanged(render(), atHome), 0);
+}
+
 TEST_F(Drawing, NormalsAreInViewSpaceUnderStretchingAndMirroring) {
     const std::string normals =
         file.accessor<float>("VEC3", {0.6F, 0, 0.8F, 0.6F, 0, 0.8F, 0.6F, 0, 0.8F, 0.6F, 0, 0.8F});

@@ -208,10 +208,25 @@ TEST_F(Gltf, TheFilesFirstCameraIsUsedUnlessAnotherIsNamed) {
 TEST_F(Gltf, FilesAreFoundAsPeopleNameThem) {
     scratch.write("模型 #1/data/缓冲 a.bin", file.buffer());
     scratch.write("模型 #1/a+b.bin", file.buffer());
-    for (const char* uri : {"data/缓冲%20a.bin", R"(data\\缓冲 a.bin)", "a+b.bin"}) {
+    scratch.write("模型 #1/a b.bin", std::string(file.buffer().size(), '\0'));
+    scratch.write("模型 #1/c+d e.bin", file.buffer());
+    for (const char* uri : {"data/缓冲%20a.bin", R"(data\\缓冲 a.bin)", "data/缓冲+a.bin", "a+b.bin", "a%2Bb.bin",
+                            R"(a\u002Bb.bin)", "c+d%20e.bin"}) {
         const std::string path = scratch.write("模型 #1/M.GLTF", "\xEF\xBB\xBF" + file.json(uri) + "\r\n");
         EXPECT_EQ(makeScene(path)->bounds().high, glm::vec3(1, 1, 0)) << uri;
     }
+}
+
+TEST_F(Gltf, APlusNamesAPictureInAGlbToo) {
+    scratch.write("a+b.png", encodeImage(Image::blank({3, 1}, Format::Rgba8, Space::Srgb), "a.png"));
+    scratch.write("a b.png", encodeImage(Image::blank({5, 1}, Format::Rgba8, Space::Srgb), "a.png"));
+    file.parts["images"] = R"([{"uri" : "a+b.png"}, {"uri": "a%20b.png"}])";
+    file.parts["textures"] = R"([{"source": 0}, {"source": 1}])";
+    file.material(R"({"emissiveTexture": {"index": 0}, "normalTexture": {"index": 1}})");
+    const World world = load();
+    EXPECT_EQ(world.images.at(world.materials[0].maps[EmissiveMap].image).size.width, 3);
+    EXPECT_EQ(world.images.at(world.materials[0].maps[NormalMap].image).size.width, 5);
+    EXPECT_TRUE(isNear(corner(world), {1, 1, 0}));
 }
 
 TEST_F(Gltf, BrokenFilesSayWhatIsWrong) {
@@ -225,7 +240,7 @@ TEST_F(Gltf, BrokenFilesSayWhatIsWrong) {
 
     const std::string deep = R"("extras": )" + std::string(100'000, '[') + std::string(100'000, ']');
     const std::vector<std::array<std::string, 3>> cases{
-        {good, "", "too short"},
+        {good, "", "an empty file"},
         {R"("2.0")", R"("1.0")", "only version 2"},
         {R"("asset")", R"("extensionsRequired": ["KHR_draco_mesh_compression"], "asset")", "requires KHR_draco"},
         {R"("nodes":)", R"("nodes")", "line"},
