@@ -134,14 +134,13 @@ private:
         std::string cube = params_.addTarget(picture.name);
         for (std::size_t face = 0; face < 6; ++face) {
             const std::string image = addImage(picture, picture.name + "_face" + std::to_string(face), face);
+            if (face == 0) targets_[cube]["of"] = image;
             JsonOut step;
             step["shader"] = bundle_.addFile("cube_face", "frag", std::string(cubeFaceShader));
             step["inputs"]["source"] = image;
             step["target"] = cube + "[" + std::to_string(face) + "]";
             steps_.push_back(std::move(step));
         }
-        constexpr int side = 512;
-        targets_[cube]["size"] = std::vector{side, side};
         targets_[cube]["layers"] = "cube";
         targets_[cube]["format"] = "rgba8";
         return cube;

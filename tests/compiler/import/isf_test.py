@@ -133,10 +133,10 @@ class Isf(ImportTest):
 
     def test_a_cube(self):
         for face in range(6):
-            self.write(f"{face}.png", np.array([[[face * 40, 0, 0, 255]], [[face * 40, 200, 0, 255]]], np.uint8))
-        effect = self.isf("gl_FragColor = textureCube(sky, vec3(0.0, -0.8, 1.0));",
+            self.write(f"{face}.png", np.array([[[face * 40, 0, 0, 255]] * 20] * 10 + [[[face * 40, 200, 0, 255]] * 20] * 10, np.uint8))
+        effect = self.isf("gl_FragColor = textureCube(sky, vec3(0.0, -0.8, 1.0)); gl_FragColor.b = float(textureSize(sky, 0).x) / 255.0;",
                           IMPORTED=[{"NAME": "sky", "TYPE": "cube", "PATH": [f"{face}.png" for face in range(6)]}])
-        self.assertPixels(self.render(effect), [160, 200, 0, 255], 1)
+        self.assertPixels(self.render(effect), [160, 200, 20, 255], 1)
 
     def test_filters_fuse(self):
         chain = [self.isf(INVERT, [IMAGE]), self.isf("gl_FragColor = IMG_PIXEL(inputImage, gl_FragCoord.xy).bgra;", [IMAGE], name="b.fs"),
