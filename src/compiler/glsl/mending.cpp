@@ -181,14 +181,18 @@ void loosenConstants(Preprocessed& shader) {
     Tokens kept;
     int depth = 0;
     bool loosened = false;
-    for (std::size_t at = 0, declarationEnd = 0; at < tokens.size(); ++at) {
+    std::size_t declarationEnd = 0;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
         depth += tokens[at].bracketChange();
         const bool isParameter = textAt(tokens, at - 1) == "(" || textAt(tokens, at - 1) == ",";
-        if (tokens[at].text == "const" && at >= declarationEnd && (depth == 0 || shader.version.es) && !isParameter &&
-            loosener.mustLoosen(declarationEnd = at))
-            loosened = true;
-        else
-            kept.push_back(tokens[at]);
+        if (tokens[at].text == "const" && at >= declarationEnd && (depth == 0 || shader.version.es) && !isParameter) {
+            declarationEnd = at;
+            if (loosener.mustLoosen(declarationEnd)) {
+                loosened = true;
+                continue;
+            }
+        }
+        kept.push_back(tokens[at]);
     }
     if (loosened && shader.version.es)
         kept.insert(kept.begin(),

@@ -25,7 +25,7 @@ struct DirectiveLine {
     /// The rest as it is written.
     [[nodiscard]] std::string_view text() const {
         if (rest.empty()) return {};
-        return {rest.front().text.data(), rest.back().text.data() + rest.back().text.size()};
+        return {&rest.front().text.front(), &rest.back().text.back() + 1};
     }
 
     [[noreturn]] void refuse(const std::string& problem) const { name.refuse("#" + std::string(name.text) + problem); }

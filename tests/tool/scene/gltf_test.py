@@ -16,9 +16,12 @@ def square(picture, translation):
     floats = {"bufferView": 0, "componentType": 5126, "count": 4}
     return {"asset": {"version": "2.0"}, "nodes": [{"mesh": 0, "translation": translation}],
             "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "mode": 5, "material": 0}]}],
-            "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "extensions": {"KHR_materials_unlit": {}}}],
-            "textures": [{"source": 0, "sampler": 0}], "samplers": [{"magFilter": 9728, "minFilter": 9728}], "images": [{"uri": picture}],
-            "buffers": [{"byteLength": 80, "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
+            "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}},
+                           "extensions": {"KHR_materials_unlit": {}}}],
+            "textures": [{"source": 0, "sampler": 0}], "samplers": [{"magFilter": 9728, "minFilter": 9728}],
+            "images": [{"uri": picture}],
+            "buffers": [{"byteLength": 80,
+                         "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
             "bufferViews": [{"buffer": 0, "byteLength": 80, "byteStride": 20}],
             "accessors": [{**floats, "type": "VEC3"}, {**floats, "type": "VEC2", "byteOffset": 12}]}
 
@@ -30,7 +33,8 @@ class Gltf(ToolTest):
         """The square, through a layout's camera that it just fills."""
         self.write("model.gltf", square(name, place))
         camera = {"position": np.add(place, [0, 0, 2]).tolist(), "lookAt": place, "orthoHeight": 2}
-        self.lacquer("render", self.write("layout.json", {"views": [{"scene": "model.gltf", "camera": camera}]}), "--size", "4x4", "-o", "out.png")
+        self.lacquer("render", self.write("layout.json", {"views": [{"scene": "model.gltf", "camera": camera}]}),
+                     "--size", "4x4", "-o", "out.png")
         return self.pixels("out.png")[..., :3]
 
     def test_a_texture_is_not_turned_by_its_exif(self):
