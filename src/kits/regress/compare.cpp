@@ -1,4 +1,5 @@
 #include "regress/damage.hpp"
+#include "regress/pixels.hpp"
 
 #include <lacquer/diagnostic.hpp>
 
@@ -17,18 +18,27 @@ void requireFlat(const Image& image) {
         throw Error(Error::Cause::BadRequest, "only flat images with all their pixels can be compared");
 }
 
+/// HDR FLIP takes its exposures from the reference, so a verdict must try either frame as that.
+double meanFlipEitherWay(const FramePair& frames, const Flip& forwards, double pixelsPerDegree) {
+    if (!forwards.exposures) return forwards.mean;
+    return std::max(forwards.mean, flip(frames.test(), frames.reference(), pixelsPerDegree).mean);
+}
+
 Comparison measure(const Image& reference, const Image& test, const CompareOptions& options) {
     const FramePair frames(reference, test);
     Comparison result = findDamage(frames, options.tolerance);
     result.flip = flip(frames.reference(), frames.test(), options.pixelsPerDegree);
-    if (const auto limit = options.tolerance.flip; result.passed() && limit && result.flip.mean > *limit)
-        result.problem =
-            "a mean FLIP error of " + std::to_string(result.flip.mean) + ", above " + std::to_string(*limit);
+    const std::optional<double> limit = options.tolerance.flip;
+    if (!limit || !result.passed()) return result;
+    if (const double mean = meanFlipEitherWay(frames, result.flip, options.pixelsPerDegree); mean > *limit)
+        result.problem = "a mean FLIP error of " + std::to_string(mean) + ", above " + std::to_string(*limit);
     return result;
 }
 
-/// Nine samples of the Magma colour map (Smith and van der Walt, CC0).
-glm::vec3 magma(float value) {
+} // namespace
+
+// Nine samples of the Magma colour map (Smith and van der Walt, CC0).
+glm::vec3 heatColour(float error) {
     constexpr std::array<glm::vec3, 9> stops{{{0, 0, 4},
                                               {28, 16, 68},
                                               {79, 18, 123},
@@ -38,12 +48,10 @@ glm::vec3 magma(float value) {
                                               {251, 135, 97},
                                               {254, 194, 135},
                                               {252, 253, 191}}};
-    const float position = std::clamp(value, 0.F, 1.F) * 8;
+    const float position = std::clamp(error, 0.F, 1.F) * 8;
     const std::size_t stop = std::min<std::size_t>(static_cast<std::size_t>(position), 7);
     return glm::mix(stops[stop], stops[stop + 1], position - static_cast<float>(stop)) / 255.F;
 }
-
-} // namespace
 
 bool Mask::covers(int x, int y, Extent frame) const {
     const auto holds = [&](const Rect& rect) {
@@ -65,7 +73,7 @@ Comparison compare(const Image& reference, const Image& test, const CompareOptio
         return {.problem = "a size of " + sizeText(test.size) + " instead of " + sizeText(reference.size)};
     if (options.mask.empty()) return measure(reference, test, options);
 
-    // The test takes the reference's pixels there, so that the mask's own border is no edge that could excuse damage.
+    // Both frames take the mean of the two there. A flat colour would make an edge that could excuse damage.
     const FramePair frames(reference, test);
     Image expected = frames.reference();
     Image actual = frames.test();
@@ -73,7 +81,8 @@ Comparison compare(const Image& reference, const Image& test, const CompareOptio
     for (int y = 0; y < test.size.height; ++y)
         for (int x = 0; x < test.size.width; ++x) {
             if (!options.mask.covers(x, y, test.size)) continue;
-            if (hasNan(expected.at(x, y))) expected.set(x, y, {});
+            const glm::vec4 mean = (expected.at(x, y) + actual.at(x, y)) / 2.F;
+            expected.set(x, y, hasNan(mean) ? glm::vec4(0) : mean);
             actual.set(x, y, expected.at(x, y));
             ++covered;
         }
@@ -92,7 +101,7 @@ Image heatMap(const Image& reference, const Image& test, const CompareOptions& o
             const float seen = errors.empty() ? 0 : errors.at(pixelIndex(map.size, x, y));
             const float error =
                 hasNan(expected) || hasNan(actual) ? 1 : std::max(seen, std::abs(expected.a - actual.a));
-            const glm::vec3 colour = options.mask.covers(x, y, map.size) ? glm::vec3(0.25F) : magma(error);
+            const glm::vec3 colour = options.mask.covers(x, y, map.size) ? glm::vec3(0.25F) : heatColour(error);
             map.set(x, y, {colour, 1});
         }
     return map;

@@ -1,13 +1,16 @@
 // Drivers disagree in two ways. They round differently, which moves many pixels a little; and they cover different
 // pixels along a triangle's edge, which moves a few lone pixels by as much as the edge's contrast. A difference that
-// neither explains is damage.
+// neither explains is damage. Every rule treats the two frames alike, so a detail that is lost counts as much as one
+// that is gained.
 
 #include "regress/damage.hpp"
 
+#include "regress/pixels.hpp"
 #include "regress/simd.hpp"
 
 #include <limits>
 #include <span>
+#include <utility>
 
 namespace lacquer::regress {
 namespace {
@@ -16,12 +19,17 @@ enum Grade : std::uint8_t {
     Noise, ///< Within the tolerance's levels.
     Faint, ///< Within twice that, and a little more on an edge.
     Wrong,
-    Stray, ///< Wrong by more than any edge at that pixel could make it.
+    Speck, ///< Wrong, and lighter or darker than all that both frames have around it, as a dim star is.
+    Stray, ///< Wrong by more than any edge that both frames have there could make it.
 };
 
 constexpr std::size_t largestCluster = 5;
+constexpr std::size_t mostSpecksInCluster = 2;
 constexpr double faintShare = 0.03;
 constexpr double lonePixelsPerSide = 0.25; // Edges grow with a frame's side, not with its area.
+// A sliver of a triangle can cover a pixel on one driver alone, so a few specks are noise too.
+constexpr double fewSpecks = 3;
+constexpr double specksPerSide = 1. / 128;
 constexpr int bandRows = 16;
 
 /// Linear RGBA to levels: the sRGB curve up to 1, and then a logarithm of the same slope. Alpha has no curve.
@@ -41,6 +49,17 @@ LACQUER_VECTORIZED void widenLevels(const std::byte* from, float* to, int count)
     for (int i = 0; i < count; ++i) to[i] = static_cast<std::uint8_t>(from[i]);
 }
 
+/// Lays RGBA pixels over black, so that a colour counts as much as it shows. `opaque` is the alpha of an opaque one.
+LACQUER_VECTORIZED void weighByAlpha(float* samples, int count, float opaque) {
+#pragma omp simd
+    for (int i = 0; i < count; i += 4) {
+        const float weight = opacity(samples[i + 3] / opaque);
+        samples[i] *= weight;
+        samples[i + 1] *= weight;
+        samples[i + 2] *= weight;
+    }
+}
+
 /// A row in levels, with its end pixels repeated once.
 void readLevels(const Image& image, int y, std::vector<float>& row) {
     const int count = image.size.width * 4;
@@ -49,6 +68,7 @@ void readLevels(const Image& image, int y, std::vector<float>& row) {
     const std::byte* from = pixelAddress(image, 0, std::clamp(y, 0, image.size.height - 1));
     if (isHdr(image)) {
         std::memcpy(levels.data(), from, levels.size_bytes());
+        weighByAlpha(levels.data(), count, 1);
         encodeLevels(levels.data(), count);
     } else if (image.format == Format::Rgba8) {
         widenLevels(from, levels.data(), count);
@@ -60,32 +80,95 @@ void readLevels(const Image& image, int y, std::vector<float>& row) {
             from += sizeof sample;
         }
     }
+    if (!isHdr(image)) weighByAlpha(levels.data(), count, 255);
     std::copy_n(levels.begin(), 4, row.begin());
     std::copy_n(levels.end() - 4, 4, row.end() - 4);
 }
+
+/// The levels of a row and of the two around it. Each pointer has one more pixel before and after its row.
+struct ThreeRows {
+    const float* below;
+    const float* middle;
+    const float* above;
+
+    /// The least and the most of what `read` gives for each sample of a 3×3 block, and the same one in `other`.
+    template <class Read>
+    [[nodiscard]] std::pair<float, float> range(int i, const ThreeRows& other, Read read) const {
+        float least = read(middle[i], other.middle[i]);
+        float most = least;
+        const auto take = [&](float one, float another) {
+            least = smaller(least, read(one, another));
+            most = larger(most, read(one, another));
+        };
+        const auto across = [&](const float* one, const float* another) {
+            take(one[i - 4], another[i - 4]);
+            take(one[i], another[i]);
+            take(one[i + 4], another[i + 4]);
+        };
+        across(below, other.below);
+        across(middle, other.middle);
+        across(above, other.above);
+        return {least, most};
+    }
+
+    /// How far the eight neighbours of a sample are from it.
+    [[nodiscard]] float contrast(int i) const {
+        const auto [least, most] = range(i, *this, [](float own, float /*same*/) { return own; });
+        return larger(most - middle[i], middle[i] - least);
+    }
+};
+
+/// Goes up through a frame, and converts each row once.
+class RowReader {
+public:
+    explicit RowReader(const Image& image) : image_(image) {}
+
+    /// Valid until the next call.
+    ThreeRows around(int y) {
+        if (y != next_) {
+            readLevels(image_, y - 1, middle_);
+            readLevels(image_, y, above_);
+        }
+        below_.swap(middle_);
+        middle_.swap(above_);
+        readLevels(image_, y + 1, above_);
+        next_ = y + 1;
+        return {&below_[4], &middle_[4], &above_[4]};
+    }
+
+private:
+    const Image& image_;
+    std::vector<float> below_, middle_, above_;
+    int next_ = -1;
+};
 
 struct RowSummary {
     float largest = 0;
     float squares = 0; ///< Of the colour channels' differences.
 };
 
-/// Grades each sample of a row against the reference's row and the two around it.
-LACQUER_VECTORIZED RowSummary gradeRow(const float* below, const float* row, const float* above, const float* test,
-                                       int count, float levels, std::uint8_t* grades) {
+/// Grades each sample of the middle rows.
+LACQUER_VECTORIZED RowSummary gradeRow(const ThreeRows one, const ThreeRows other, int count, float levels,
+                                       std::uint8_t* grades) {
     float largest = 0;
     float squares = 0;
 #pragma omp simd reduction(max : largest) reduction(+ : squares)
     for (int i = 0; i < count; ++i) {
-        const auto across = [&](const float* line) {
-            return larger(larger(std::abs(line[i - 4] - row[i]), std::abs(line[i] - row[i])),
-                          std::abs(line[i + 4] - row[i]));
-        };
-        const float contrast = larger(larger(across(below), across(row)), across(above));
-        const float off = std::abs(test[i] - row[i]);
-        const int faint = off > levels ? 1 : 0;
-        const int wrong = off > levels * (2 + contrast * (1 / 32.F)) ? 1 : 0;
-        const int stray = off > levels * 8 + contrast ? 1 : 0;
-        grades[i] = static_cast<std::uint8_t>(faint + wrong + (wrong & stray));
+        const float lighter = larger(one.middle[i], other.middle[i]);
+        const float darker = smaller(one.middle[i], other.middle[i]);
+        const float off = lighter - darker;
+        // A star is an edge only in the frame that has it, and must not excuse its own absence.
+        const float contrast = smaller(one.contrast(i), other.contrast(i));
+        const float lightestInBoth = one.range(i, other, smaller).second;
+        const float darkestInBoth = one.range(i, other, larger).first;
+        const float standsOut = larger(lighter - lightestInBoth, darkestInBoth - darker);
+
+        int grade = off > levels ? Faint : Noise;
+        const bool wrong = off > levels * (2 + contrast * (1 / 32.F));
+        grade = wrong ? Wrong : grade;
+        grade = wrong && standsOut > levels * 2 + contrast / 2 ? Speck : grade;
+        grade = wrong && off > levels * 8 + contrast ? Stray : grade;
+        grades[i] = static_cast<std::uint8_t>(grade);
         largest = larger(largest, off);
         squares += (i & 3) == 3 ? 0 : off * off;
     }
@@ -113,32 +196,24 @@ Tally gradeBand(const FramePair& frames, int bottom, float levels, std::vector<s
                            : reference.format == Format::Rgba8 ? countDifferent<4>
                                                                : countDifferent<8>;
     Tally tally;
-    std::vector<float> below, row, above, test;
+    RowReader referenceRows(reference);
+    RowReader testRows(frames.test());
     std::vector<std::uint8_t> samples(static_cast<std::size_t>(width) * 4);
-    int loaded = -2; // The row that `row` holds.
     for (int y = bottom; y < std::min(bottom + bandRows, height); ++y) {
         if (sameRun(reference, frames.test(), 0, y, width)) continue;
-        if (loaded != y - 1) {
-            readLevels(reference, y - 1, row);
-            readLevels(reference, y, above);
-        }
-        below.swap(row);
-        row.swap(above);
-        readLevels(reference, y + 1, above);
-        readLevels(frames.test(), y, test);
-        loaded = y;
-
-        const RowSummary summary = gradeRow(&below[4], &row[4], &above[4], &test[4], width * 4, levels, samples.data());
+        const ThreeRows expected = referenceRows.around(y);
+        const ThreeRows actual = testRows.around(y);
+        const RowSummary summary = gradeRow(expected, actual, width * 4, levels, samples.data());
         std::uint8_t* grade = &grades[pixelIndex(reference.size, 0, y)];
         for (std::size_t i = 0; i < samples.size(); i += 4)
             *grade++ = std::max(std::max(samples[i], samples[i + 1]), std::max(samples[i + 2], samples[i + 3]));
         tally.different += different(pixelAddress(reference, 0, y), pixelAddress(frames.test(), 0, y), width);
         tally.squares += summary.squares;
         if (summary.largest > tally.largest) {
-            std::size_t i = 4;
-            while (std::abs(test[i] - row[i]) < summary.largest) ++i;
+            int i = 0;
+            while (std::abs(actual.middle[i] - expected.middle[i]) < summary.largest) ++i;
             tally.largest = summary.largest;
-            tally.worst = {static_cast<int>(i / 4) - 1, y};
+            tally.worst = {i / 4, y};
         }
     }
     return tally;
@@ -158,27 +233,52 @@ std::size_t countNanPixels(const FramePair& frames) {
 
 std::string place(glm::ivec2 pixel) { return "(" + std::to_string(pixel.x) + ", " + std::to_string(pixel.y) + ")"; }
 
-/// Describes the first stray pixel or cluster of wrong ones. It uses up the grades.
-std::string localDamage(std::vector<std::uint8_t>& grades, Extent size) {
-    std::vector<glm::ivec2> cluster;
+/// Wrong pixels that touch.
+struct Cluster {
+    std::size_t pixels = 0;
+    std::size_t specks = 0; ///< Stray pixels count too.
     bool stray = false;
-    const auto take = [&](int x, int y) {
-        if (x < 0 || y < 0 || x >= size.width || y >= size.height) return;
-        std::uint8_t& grade = grades[pixelIndex(size, x, y)];
-        if (grade < Wrong) return;
-        stray = stray || grade == Stray;
+};
+
+/// The cluster that holds this wrong pixel. Its grades become Noise.
+Cluster takeCluster(std::vector<std::uint8_t>& grades, Extent size, glm::ivec2 start) {
+    Cluster cluster;
+    std::vector<glm::ivec2> waiting{start};
+    while (!waiting.empty()) {
+        const glm::ivec2 at = waiting.back();
+        waiting.pop_back();
+        if (at.x < 0 || at.y < 0 || at.x >= size.width || at.y >= size.height) continue;
+        std::uint8_t& grade = grades[pixelIndex(size, at.x, at.y)];
+        if (grade < Wrong) continue;
+        ++cluster.pixels;
+        cluster.specks += grade >= Speck ? 1 : 0;
+        cluster.stray = cluster.stray || grade == Stray;
         grade = Noise;
-        cluster.emplace_back(x, y);
-    };
+        for (int around = 0; around < 9; ++around) waiting.emplace_back(at.x + around % 3 - 1, at.y + around / 3 - 1);
+    }
+    return cluster;
+}
+
+/// Describes what no edge explains, if that is more than `allowed` pixels. It uses up the grades.
+std::string localDamage(std::vector<std::uint8_t>& grades, Extent size, std::size_t allowed) {
+    const auto specksOfNoise =
+        static_cast<std::size_t>(fewSpecks + specksPerSide * std::sqrt(static_cast<double>(grades.size())));
+    std::size_t damaged = 0;
+    std::size_t specks = 0;
     for (int y = 0; y < size.height; ++y)
         for (int x = 0; x < size.width; ++x) {
-            cluster.clear();
-            take(x, y);
-            for (std::size_t next = 0; next < cluster.size() && cluster.size() <= largestCluster; ++next)
-                for (int around = 0; around < 9; ++around)
-                    take(cluster[next].x + around % 3 - 1, cluster[next].y + around / 3 - 1);
-            if (cluster.size() > largestCluster) return "with a patch at " + place({x, y});
-            if (stray) return "with one at " + place({x, y}) + " that no edge explains";
+            if (grades[pixelIndex(size, x, y)] < Wrong) continue;
+            const Cluster cluster = takeCluster(grades, size, {x, y});
+            const bool patch = cluster.pixels > largestCluster || cluster.specks > mostSpecksInCluster;
+            if (patch || cluster.stray) {
+                damaged += cluster.pixels;
+                if (damaged > allowed && patch) return "with a patch at " + place({x, y});
+                if (damaged > allowed) return "with one at " + place({x, y}) + " that no edge explains";
+            } else {
+                specks += cluster.specks;
+            }
+            if (damaged + specks > allowed + specksOfNoise)
+                return "with specks that no edge explains, as at " + place({x, y});
         }
     return {};
 }
@@ -196,7 +296,8 @@ std::string verdict(const Comparison& found, std::vector<std::uint8_t>& grades, 
         std::string wrong = counted(found.wrongPixels, "pixel") + " wrong" + extent;
         if (static_cast<double>(found.wrongPixels - tolerance.pixels) > lonePixelsPerSide * std::sqrt(area))
             return wrong;
-        if (const std::string damage = localDamage(grades, size); !damage.empty()) return wrong + ", " + damage;
+        if (const std::string damage = localDamage(grades, size, tolerance.pixels); !damage.empty())
+            return wrong + ", " + damage;
     }
     if (static_cast<double>(beyondNoise) > faintShare * area + static_cast<double>(tolerance.pixels))
         return counted(beyondNoise, "pixel") + " off" + extent;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "regress/pixels.hpp"
+#include "regress/frame_pair.hpp"
 
 #include <lacquer/compare.hpp>
 

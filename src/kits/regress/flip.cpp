@@ -4,6 +4,7 @@
 // The frame is cut into tiles whose planes fit in a core's cache. A tile that is equal in both frames is skipped.
 
 #include "regress/flip_filters.hpp"
+#include "regress/frame_pair.hpp"
 #include "regress/pixels.hpp"
 #include "regress/simd.hpp"
 
@@ -11,6 +12,7 @@
 #include <lacquer/diagnostic.hpp>
 
 #include <array>
+#include <limits>
 #include <numbers>
 
 namespace lacquer::regress {
@@ -172,7 +174,7 @@ private:
         return true;
     }
 
-    /// Fills `rgba_` from column `left` on. The frame's border pixels go on outwards.
+    /// Fills `rgba_` from column `left` on, with the frame laid over black. Its border pixels go on outwards.
     template <class Sample>
     void readRow(const Image& image, int left, int y) {
         const std::byte* row = pixelAddress(image, 0, std::clamp(y, 0, image.size.height - 1));
@@ -184,9 +186,10 @@ private:
             float* linear = rgba_.data() + x * 4;
             for (int channel = 0; channel < 3; ++channel)
                 if constexpr (std::is_integral_v<Sample>)
-                    linear[channel] = job_.linearOfLevel[pixel[channel]];
+                    linear[channel] = job_.linearOfLevel[pixel[channel]] *
+                                      (static_cast<float>(pixel[3]) * (1.F / std::numeric_limits<Sample>::max()));
                 else
-                    linear[channel] = pixel[channel];
+                    linear[channel] = pixel[channel] * opacity(pixel[3]);
         }
     }
 
@@ -243,7 +246,7 @@ Exposures exposuresFor(const FramePair& frames) {
         for (int y = 0; y < image.size.height; ++y)
             for (int x = 0; x < image.size.width; ++x) {
                 const glm::vec4 pixel = image.at(x, y);
-                const float luminance = toXyz({pixel.r, pixel.g, pixel.b}).y;
+                const float luminance = toXyz({pixel.r, pixel.g, pixel.b}).y * opacity(pixel.a);
                 if (luminance > black && std::isfinite(luminance)) lit.push_back(luminance);
             }
     };

@@ -16,6 +16,9 @@ namespace lacquer::regress {
     return std::isnan(pixel.r) || std::isnan(pixel.g) || std::isnan(pixel.b) || std::isnan(pixel.a);
 }
 
+/// How much of a pixel's colour shows, from 0 to 1.
+[[nodiscard]] inline float opacity(float alpha) { return std::abs(alpha) < 1 ? std::abs(alpha) : 1; }
+
 [[nodiscard]] inline std::size_t pixelCount(Extent size) {
     return static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height);
 }
@@ -37,34 +40,5 @@ namespace lacquer::regress {
     return std::memcmp(pixelAddress(a, x, y), pixelAddress(b, x, y),
                        static_cast<std::size_t>(count) * bytesPerPixel(a)) == 0;
 }
-
-/// Two frames in one format and space: linear floats if either is HDR, and otherwise sRGB. It copies only a frame
-/// that it must convert, so the frames must outlive it.
-class FramePair {
-public:
-    FramePair(const Image& reference, const Image& test)
-        : format_(isHdr(reference) || isHdr(test)   ? Format::Rgba32F
-                  : reference.format == test.format ? test.format
-                                                    : Format::Rgba16),
-          reference_(unified(reference, copies_[0])), test_(unified(test, copies_[1])) {}
-    FramePair(const FramePair&) = delete;
-    FramePair& operator=(const FramePair&) = delete;
-
-    [[nodiscard]] const Image& reference() const { return *reference_; }
-    [[nodiscard]] const Image& test() const { return *test_; }
-
-private:
-    const Image* unified(const Image& image, Image& copy) const {
-        const Space space = format_ == Format::Rgba32F ? Space::Linear : Space::Srgb;
-        if (image.format == format_ && (image.space == space || image.space == Space::Data)) return &image;
-        copy = image.converted(format_, space);
-        return &copy;
-    }
-
-    Format format_;
-    Image copies_[2];
-    const Image* reference_;
-    const Image* test_;
-};
 
 } // namespace lacquer::regress

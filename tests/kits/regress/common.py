@@ -18,6 +18,16 @@ def photo(width=96, height=54):
     return np.dstack([rgb * 255, np.full_like(x, 255)]).round().astype(np.uint8)
 
 
+def changed(picture, where, value):
+    picture = picture.copy()
+    picture[where] = value
+    return picture
+
+
+def flat(value, width=96, height=54):
+    return np.full((height, width, 4), (value, value, value, 255))
+
+
 def exr_bytes(pixels, names="RGBA", dtype="<f4", size=None):
     """An uncompressed scan-line OpenEXR file."""
     height, width = pixels.shape[:2]

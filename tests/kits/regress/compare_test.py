@@ -5,7 +5,7 @@ import unittest
 import numpy as np
 
 import flip_reference
-from common import FrameTest, photo
+from common import FrameTest, changed, flat, photo
 
 
 def linear(picture):
@@ -15,16 +15,6 @@ def linear(picture):
 
 def opaque(rgb):
     return np.dstack([rgb, np.ones(rgb.shape[:2])])
-
-
-def changed(picture, where, value):
-    picture = picture.copy()
-    picture[where] = value
-    return picture
-
-
-def flat(value, width=96, height=54):
-    return np.full((height, width, 4), (value, value, value, 255))
 
 
 class Measures(FrameTest):
@@ -67,11 +57,23 @@ class Verdict(FrameTest):
     random = np.random.default_rng(1)
     stairs = flat(30) + (np.tri(54, 96, 10, dtype=int) * 190)[..., None] * (1, 1, 1, 0)
 
+    def problem(self, one, other, *options, status):
+        """It is the same whichever frame comes first."""
+        problem = self.compare(one, other, *options, status=status)["problem"]
+        self.assertEqual(self.compare(other, one, *options, status=status)["problem"], problem)
+        return problem
+
     def assert_passes(self, *arguments):
-        self.assertEqual(self.compare(*arguments, status=0)["problem"], "")
+        self.assertEqual(self.problem(*arguments, status=0), "")
 
     def assert_fails(self, *arguments):
-        self.assertTrue(self.compare(*arguments, status=1)["problem"])
+        self.assertTrue(self.problem(*arguments, status=1))
+
+    def stars(self, frame, count, by):
+        """Lone pixels, none of which touch, get lighter."""
+        height, width = frame.shape[:2]
+        y, x = np.unravel_index(self.random.choice((height // 3) * (width // 3), count, replace=False), (height // 3, width // 3))
+        return changed(frame, (3 * y + 1, 3 * x + 1), frame[3 * y + 1, 3 * x + 1] + np.multiply(by, (1, 1, 1, 0)))
 
     def test_rounding_passes_and_a_small_patch_fails_at_1080p(self):
         frame = photo(480, 270).repeat(4, 0).repeat(4, 1).astype(int)
@@ -93,6 +95,61 @@ class Verdict(FrameTest):
         self.assert_passes(self.stairs, changed(self.stairs, ([3, 20, 41], [14, 31, 52]), (220, 220, 220, 255)))
         self.assert_fails(self.stairs, changed(self.stairs, np.s_[3, 60], (220, 220, 220, 255)))
         self.assert_fails(self.stairs, changed(self.stairs, (range(0, 54, 2), range(11, 65, 2)), (220, 220, 220, 255)))
+
+    def test_one_lost_detail_fails(self):
+        for ground, ink in [(255, 0), (0, 255), (128, 150)]:
+            for where in [np.s_[9, 9], np.s_[9:11, 9:11], np.s_[9, 9:14], np.s_[0, 0], np.s_[53, 40], ([9, 10, 11], [9, 10, 11])]:
+                self.assert_fails(changed(flat(ground), where, (ink, ink, ink, 255)), flat(ground))
+        stem = changed(flat(255), np.s_[20:30, 9, :3], 0)
+        self.assert_fails(changed(stem, np.s_[18, 9, :3], 0), stem)  # The dot of an i.
+        self.assert_fails(changed(flat(100), np.s_[9:11, 9:11, :3], 110), flat(100))
+        self.assert_fails(changed(flat(0) * 0, np.s_[9, 9], (0, 0, 0, 255)), flat(0) * 0)
+        night = opaque(np.full((54, 96, 3), 0.01))
+        self.assert_fails(changed(night, np.s_[9, 9, :3], 50), night)
+
+    def test_stars_that_vanish_or_move_fail_however_large_the_sky(self):
+        sky = flat(10, 1280, 720) + (np.arange(720) // 8)[:, None, None] * (0, 0, 1, 0)
+        grainy = sky + self.random.integers(0, 25, sky.shape) * (1, 1, 1, 0)
+        self.assert_fails(self.stars(sky, 30, 8), sky)
+        self.assert_fails(self.stars(grainy, 30, 30), grainy)
+        self.assert_fails(starry := self.stars(sky, 20, 200), np.roll(starry, 1, 1))
+        self.assert_fails(self.stars(photo(640, 360).astype(int), 10, 60), photo(640, 360))
+
+    def test_a_few_faint_specks_and_a_sliver_on_an_edge_pass(self):
+        self.assert_passes(self.stars(flat(100), 3, 8), flat(100))
+        self.assert_fails(self.stars(flat(100), 4, 8), flat(100))
+        self.assert_passes(self.stairs, changed(self.stairs, np.s_[20, 31, :3], 0))
+
+    def test_colour_counts_as_much_as_its_alpha_shows_it(self):
+        def veil(colour, alpha, frame=photo()):
+            return changed(frame, np.s_[10:30, 10:30], (colour, colour, colour, alpha))
+
+        found = self.compare(veil(0, 0), veil(255, 0), "--levels", "0", "--flip", "0", status=0)
+        self.assertEqual((found["differentPixels"], found["flip"]["max"], found["psnr"]), (0, 0, None))
+        self.assert_passes(veil(0, 0), veil(255, 1))
+        self.assert_fails(veil(0, 8), veil(255, 8))
+        self.assertAlmostEqual(self.compare(veil(100, 51), veil(200, 51))["maxLevels"], 20, places=3)
+        hdr = opaque(linear(photo()))
+        self.assert_passes(veil(0, 0, hdr), veil(np.inf, 0, hdr), "--levels", "0", "--flip", "0")
+        self.assert_fails(veil(1, 0.01, hdr), veil(100, 0.01, hdr))
+        self.assert_fails(veil(0, 0, hdr), veil(np.nan, 0, hdr))
+
+    def test_hidden_colour_excuses_nothing(self):
+        clear = changed(self.random.integers(0, 256, (54, 96, 4)), np.s_[..., 3], 0)
+        self.assert_fails(changed(clear, np.s_[9, 9], 255), clear)
+
+    def test_a_flip_limit_holds_whichever_hdr_frame_comes_first(self):
+        dim = opaque(np.full((54, 96, 3), 0.2))
+        lit = changed(dim, np.s_[20:24, 20:24, :3], 900)
+        means = sorted(self.compare(*pair)["flip"]["mean"] for pair in ((dim, lit), (lit, dim)))
+        self.assertGreater(means[1], means[0] * 1.01)
+        self.assert_fails(dim, lit, "--pixels", "16", "--flip", str(np.mean(means)))
+        self.assert_passes(dim, lit, "--pixels", "16", "--flip", str(means[1] * 1.01))
+
+    def test_allowed_pixels_are_not_used_up_by_edges(self):
+        frame = changed(self.stairs, ([3, 20, 41, 3], [14, 31, 52, 60]), (220, 220, 220, 255))
+        self.assert_passes(self.stairs, frame, "--pixels", "1")
+        self.assert_fails(self.stairs, changed(frame, np.s_[3, 80], 255), "--pixels", "1")
 
     def test_a_small_shape_that_moves_one_pixel_fails(self):
         frame = changed(flat(0, 640, 360), np.s_[100:110, 100:110], 255)
@@ -134,6 +191,10 @@ class Verdict(FrameTest):
         mask = changed(flat(0, 16, 9), np.s_[0, 0], 255)
         self.assert_passes(flat(128), patched, "--mask", self.write("mask.png", mask))
         self.assert_fails(flat(128), patched, "--mask", self.write("mask.png", mask[::-1]))
+
+    def test_a_mask_that_hides_nothing_is_pointed_out(self):
+        self.write("a.png", flat(0))
+        self.assertIn("warning: the mask leaves nothing out", self.lacquer("compare", "a.png", "a.png", "--mask", "a.png").stderr)
 
     def test_a_missing_file_cannot_run(self):
         self.assertIn("lost.png", self.lacquer("compare", self.write("a.png", flat(0)), "lost.png", status=2).stderr)

@@ -5,6 +5,7 @@
 #include <lacquer/image.hpp>
 
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 
 #include <memory>
 #include <optional>
@@ -51,7 +52,7 @@ struct Flip {
     std::vector<float> errors{}; ///< Of each pixel, bottom row first. Empty if the frames are equal.
 };
 
-/// HDR FLIP if either image is Rgba32F. They must have one size. Alpha is not looked at, and NaN counts as 0.
+/// HDR FLIP if either image is Rgba32F. They must have one size. Each is laid over black, and NaN counts as 0.
 [[nodiscard]] Flip flip(const Image& reference, const Image& test, double pixelsPerDegree = defaultPixelsPerDegree);
 
 struct Comparison {
@@ -68,8 +69,12 @@ struct Comparison {
     [[nodiscard]] bool passed() const { return problem.empty(); }
 };
 
+/// The verdict is the same whichever frame comes first. A colour counts as much as its alpha shows it.
 /// Throws Error for a volume, or for options out of range.
 [[nodiscard]] Comparison compare(const Image& reference, const Image& test, const CompareOptions& options = {});
+
+/// The sRGB colour that a heat map gives an error from 0 to 1.
+[[nodiscard]] glm::vec3 heatColour(float error);
 
 /// FLIP's errors from black to yellow, with what FLIP cannot see added: alpha and NaN. The frames have one size.
 [[nodiscard]] Image heatMap(const Image& reference, const Image& test, const CompareOptions& options,
