@@ -176,10 +176,10 @@ Image readExr(const PictureFile& file) {
     Imf::InputPart part(parts, static_cast<int>(layer.part));
     Image image = readChannels(part, layer.channels, file.path);
 
-    const bool color = file.reading == ReadAs::Color;
+    const bool color = file.reading == ReadAs::Color || file.reading == ReadAs::Premultiplied;
+    const bool early = file.reading == ReadAs::Color && isEarlyLacquerFile(header, file.bytes, offsets);
     const auto* const mark = header.findTypedAttribute<Imf::StringAttribute>(alphaAttribute);
-    if (mark != nullptr ? mark->value() == "premultiplied" : color && !isEarlyLacquerFile(header, file.bytes, offsets))
-        unpremultiply(image, part, file.path);
+    if (mark != nullptr ? mark->value() == "premultiplied" : color && !early) unpremultiply(image, part, file.path);
     if (color) applyEncoding(image, {.primaries = primariesOf(header)}, file.path);
     return image;
 }

@@ -1,9 +1,12 @@
 #include "regress/baselines.hpp"
 
+#include "regress/folder.hpp"
+
 #include <lacquer/detail/escape.hpp>
+#include <lacquer/detail/writing.hpp>
 
 #include <algorithm>
-#include <set>
+#include <utility>
 
 namespace lacquer::regress {
 namespace fs = std::filesystem;
@@ -16,22 +19,27 @@ bool exists(const std::string& path) {
     return fs::exists(pathFromUtf8(path), ignored);
 }
 
-} // namespace
-
-void writeInside(const std::string& folder, const std::string& relative, std::string_view bytes) {
-    fs::path path = pathFromUtf8(folder);
-    for (const fs::path& part : pathFromUtf8(relative)) {
-        path /= part;
-        std::error_code ignored;
-        if (fs::is_symlink(path, ignored))
-            throw Error(Error::Cause::System, "cannot write through a link, which may lead out of '" + folder + "'",
-                        {pathToUtf8(path)});
-    }
-    writeFile(pathToUtf8(path), bytes);
+fs::path withoutLinks(const std::string& path) {
+    std::error_code ignored;
+    return fs::canonical(pathFromUtf8(path), ignored);
 }
+
+std::string recordsFor(const Image& picture, Records records) {
+    records.picture = hashPicture(picture);
+    return recordsToJson(records);
+}
+
+} // namespace
 
 bool fitsDevice(const std::string& driver, const std::string& device) {
     return !driver.empty() && lowerCase(device).find(lowerCase(driver)) != std::string::npos;
+}
+
+Baselines::Baselines(std::string folder, std::function<std::vector<std::string>()> inputs)
+    : folder_(std::move(folder)), listInputs_(std::move(inputs)) {
+    std::error_code ignored;
+    for (const fs::directory_entry& item : fs::directory_iterator(pathFromUtf8(folder_), ignored))
+        if (const std::string name = pathToUtf8(item.path().filename()); name.starts_with('@')) overrides_.insert(name);
 }
 
 Baselines::Entry Baselines::overrideFor(const std::string& name, bool hdr, const std::string& driver) {
@@ -41,21 +49,25 @@ Baselines::Entry Baselines::overrideFor(const std::string& name, bool hdr, const
 Baselines::Entry Baselines::find(const std::string& name, bool hdr, const std::string& device) const {
     const Entry shared{safePath(name), hdr};
     Entry best = shared;
-    std::error_code ignored;
-    for (const fs::directory_entry& item : fs::directory_iterator(pathFromUtf8(folder_), ignored)) {
-        const std::string folder = pathToUtf8(item.path().filename());
+    for (const std::string& folder : overrides_) {
         const Entry entry{folder + "/" + shared.stem, hdr};
-        const bool better =
-            entry.stem.size() != best.stem.size() ? entry.stem.size() > best.stem.size() : entry.stem < best.stem;
-        if (folder.starts_with('@') && fitsDevice(folder.substr(1), device) && better && exists(path(entry.picture())))
-            best = entry;
+        const bool longer = entry.stem.size() > best.stem.size();
+        if (longer && fitsDevice(folder.substr(1), device) && exists(path(entry.picture()))) best = entry;
     }
     return best;
 }
 
 std::optional<Image> Baselines::loadPicture(const Entry& entry) const {
     if (!exists(path(entry.picture()))) return std::nullopt;
-    return loadImage(path(entry.picture()));
+    if (!entry.hdr) return loadImage(path(entry.picture()));
+    Image picture = loadImageAs(path(entry.picture()), ReadAs::Data);
+    if (picture.space == Space::Data) picture.space = Space::Linear;
+    return picture;
+}
+
+std::optional<Image> Baselines::loadAsPremultiplied(const Entry& entry) const {
+    if (!entry.hdr || exists(path(entry.records()))) return std::nullopt;
+    return loadImageAs(path(entry.picture()), ReadAs::Premultiplied);
 }
 
 std::optional<Records> Baselines::loadRecords(const Entry& entry, const Image& picture) const {
@@ -68,18 +80,28 @@ std::optional<Records> Baselines::loadRecords(const Entry& entry, const Image& p
     return records;
 }
 
-void Baselines::save(const Entry& entry, const Image& picture, Records records) const {
-    writeInside(folder_, entry.picture(), encodeImage(picture, entry.picture()));
-    saveRecords(entry, picture, std::move(records));
+void Baselines::requireReplaceable(const Entry& entry) {
+    for (const std::string& file : {path(entry.picture()), path(entry.records())}) {
+        if (isInput(file))
+            throw Error(Error::Cause::BadRequest, "this file is an input; rename the case or move the file", {file});
+        requireWritable(file);
+    }
+}
+
+void Baselines::save(const Entry& entry, const Image& picture, Records records) {
+    FileContents files;
+    files[pathInside(folder_, entry.picture())] = encodeImage(picture, entry.picture());
+    if (!records.steps.empty()) files[pathInside(folder_, entry.records())] = recordsFor(picture, std::move(records));
+    writeFiles(files);
+    if (entry.stem.starts_with('@')) overrides_.insert(entry.stem.substr(0, entry.stem.find('/')));
 }
 
 void Baselines::saveRecords(const Entry& entry, const Image& picture, Records records) const {
-    records.picture = hashPicture(picture);
-    if (!records.steps.empty()) writeInside(folder_, entry.records(), recordsToJson(records));
+    writeFile(pathInside(folder_, entry.records()), recordsFor(picture, std::move(records)));
 }
 
 std::vector<std::string> Baselines::unused(const std::vector<std::string>& names,
-                                           const std::vector<std::string>& matched) const {
+                                           const std::vector<std::string>& matched) {
     // Without case, so that a file system that ignores it never loses a baseline that is in use.
     std::set<std::string> stems;
     for (const std::string& name : names) stems.insert(lowerCase(safePath(name)));
@@ -101,8 +123,16 @@ std::vector<std::string> Baselines::unused(const std::vector<std::string>& names
                 (!stems.contains(file.substr(0, file.size() - ending.size())) || leftBehind.contains(path(relative))))
                 found.push_back(path(relative));
     }
+    std::erase_if(found, [&](const std::string& file) { return isInput(file); });
     std::ranges::sort(found);
     return found;
+}
+
+bool Baselines::isInput(const std::string& file) {
+    if (!exists(file)) return false;
+    if (listInputs_)
+        for (const std::string& input : std::exchange(listInputs_, nullptr)()) inputs_.insert(withoutLinks(input));
+    return inputs_.contains(withoutLinks(file));
 }
 
 } // namespace lacquer::regress

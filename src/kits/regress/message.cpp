@@ -1,5 +1,6 @@
 // A result in words.
 
+#include "regress/ingredients.hpp"
 #include "regress/reports.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -25,6 +26,21 @@ std::string whatBecameOf(const StepOutcome& step) {
     }
 }
 
+/// As "the shader blur.frag", or "the param blur.radius, from 1 to 2".
+std::string describe(const Change& change) {
+    std::string text = std::string("the ") + kindName(change.kind) + " " + change.name;
+    if (!change.isFile()) return text + ", from " + change.was + " to " + change.now;
+    return change.was.empty() ? text + ", which is new" : text;
+}
+
+/// Adds a line with the changes that are suspects, or with those that are not.
+void listChanges(const Result& result, bool suspects, std::vector<std::string>& lines) {
+    std::vector<std::string> parts;
+    for (const Change& change : result.changes)
+        if (change.suspect == suspects) parts.push_back(describe(change));
+    if (!parts.empty()) lines.push_back((suspects ? "changed: " : "changed in other steps: ") + join(parts, "; "));
+}
+
 } // namespace
 
 std::vector<std::string> findings(const Result& result) {
@@ -33,6 +49,8 @@ std::vector<std::string> findings(const Result& result) {
         const StepOutcome& step = result.steps[*result.firstChange];
         lines.push_back("first change: step " + describe(step) + whatBecameOf(step));
     }
+    listChanges(result, true, lines);
+    listChanges(result, false, lines);
     if (result.firstNan) {
         const StepOutcome& step = result.steps[*result.firstNan];
         lines.push_back("first NaN: step " + describe(step) + ", in " + counted(step.nanPixels, "pixel"));

@@ -94,6 +94,23 @@ void Recorder::run(Renderer& renderer, int frames, const std::function<void(int)
         });
     }
     for (; frame < frames; ++frame, ++framesRun_) drawFrame(frame);
+    if (!plain()) return;
+    for (const WatchedView& watched : viewsOf(renderer))
+        if (watched.view->active()) finder_.addView(renderer, *watched.view, watched.label);
+}
+
+void Recorder::usesFile(const std::string& path) {
+    if (plain()) finder_.addFile(path);
+}
+
+void Recorder::usesSetting(const std::string& name, const std::string& value) {
+    if (plain()) finder_.addSetting(name, value);
+}
+
+Records Recorder::records() const {
+    Records records = records_;
+    records.recipe = recipeOf(ingredients());
+    return records;
 }
 
 void Recorder::add(StepRecord record, const Image& image, Format format) {

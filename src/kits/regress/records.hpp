@@ -2,7 +2,7 @@
 
 // What is kept of each step beside a baseline: enough to tell later which step changed.
 
-#include <lacquer/regress.hpp>
+#include "regress/ingredients.hpp"
 
 #include <array>
 
@@ -35,6 +35,7 @@ struct StepRecord {
 struct Records {
     std::string device{};
     std::uint64_t picture = 0; ///< The hash of the baseline that these belong to.
+    Recipe recipe{};           ///< Empty in the records of early versions.
     std::vector<StepRecord> steps{};
 };
 

@@ -29,6 +29,10 @@ public:
                      {{"version", [&](const Json& v) { read_.version(v, 1); }},
                       {"device", [&](const Json& v) { result.device = text(v); }},
                       {"picture", [&](const Json& v) { result.picture = hexAt(v, 0, 16); }},
+                      {"recipe",
+                       [&](const Json& v) {
+                           for (const Json& member : read_.members(v)) result.recipe[member.key.text] = text(member);
+                       }},
                       {"steps", [&](const Json& v) {
                            for (const Json& item : read_.list(v)) result.steps.push_back(step(item));
                        }}});
@@ -95,7 +99,9 @@ Data recordData(const StepRecord& step) {
 } // namespace
 
 std::string recordsToJson(const Records& records) {
-    Data data{{"device", records.device}, {"picture", hex(records.picture, 16)}, {"steps", Data::array()}};
+    Data data{{"device", records.device}, {"picture", hex(records.picture, 16)}};
+    data["recipe"] = records.recipe;
+    data["steps"] = Data::array();
     for (const StepRecord& step : records.steps) data["steps"].push_back(recordData(step));
     // Takes out the line breaks between an object's members. A string's own are escaped.
     return replaceAll(replaceAll(replaceAll(dump(data, 0), "{\n", "{"), "\n}", "}"), ",\n\"", ", \"") + "\n";

@@ -1,5 +1,6 @@
 #include "regress/reports.hpp"
 
+#include "regress/ingredients.hpp"
 #include "regress/json_data.hpp"
 
 #include <lacquer/detail/escape.hpp>
@@ -41,15 +42,23 @@ std::string dataUrl(std::string_view png) {
     return url;
 }
 
-std::vector<std::size_t> worstFirst(const Report& report) {
-    std::vector<std::size_t> order(report.results.size());
-    std::iota(order.begin(), order.end(), std::size_t{0});
-    std::ranges::sort(order, std::greater{}, [&](std::size_t index) {
+/// Orders the indices of a report's results.
+struct Worse {
+    const Report& report;
+
+    [[nodiscard]] auto severity(std::size_t index) const {
         const Comparison& found = report.results[index].comparison;
         const Status status = report.results[index].status;
         const bool beyondMeasure = status == Status::Differs && (!found.measured || found.nanPixels > 0);
-        return std::tuple(status, beyondMeasure, found.flip.mean, found.maxLevels, order.size() - index);
-    });
+        return std::tuple(status, beyondMeasure, found.flip.mean, found.maxLevels, report.results.size() - index);
+    }
+    bool operator()(std::size_t one, std::size_t other) const { return severity(one) > severity(other); }
+};
+
+std::vector<std::size_t> worstFirst(const Report& report) {
+    std::vector<std::size_t> order(report.results.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::ranges::sort(order, Worse{report});
     return order;
 }
 
@@ -81,6 +90,14 @@ Data toData(const StepOutcome& step) {
             {"nanPixels", step.nanPixels}};
 }
 
+Data toData(const Change& change) {
+    return {{"kind", lowerCase(kindName(change.kind))},
+            {"name", change.name},
+            {"was", change.was},
+            {"now", change.now},
+            {"suspect", change.suspect}};
+}
+
 Data toData(const Result& result) {
     Data data{{"name", result.name},         {"status", nameOf(result.status, statusNames)},
               {"problem", result.problem},   {"findings", findings(result)},
@@ -90,6 +107,7 @@ Data toData(const Result& result) {
     data["cause"] = nameOf(result.cause, causeNames);
     if (result.firstChange) data["firstChange"] = toData(result.steps[*result.firstChange]);
     if (result.firstNan) data["firstNan"] = toData(result.steps[*result.firstNan]);
+    for (const Change& change : result.changes) data["changes"].push_back(toData(change));
     data["approve"] = result.approveCommand;
     for (const StepOutcome& step : result.steps) data["steps"].push_back(toData(step));
     return data;
@@ -103,12 +121,27 @@ void illustrate(Data& data, const Result& result, const Pictures& pictures) {
     add(data, "expected", pictures.expected);
     add(data, "actual", pictures.actual);
     add(data, "heat", pictures.heat);
+    add(data, "expectedFloats", pictures.expectedFloats);
+    add(data, "actualFloats", pictures.actualFloats);
+    if (pictures.hdr) data["hdr"] = true;
     for (std::size_t index = 0; index < result.steps.size(); ++index) {
         Data& step = data["steps"][index];
         add(step, "thumbnail", result.steps[index].thumbnail);
         step["cells"] = result.steps[index].changedCells;
         step["first"] = index == result.firstChange;
     }
+}
+
+/// The heat map's colours from 0 to 1, for CSS.
+std::vector<std::string> heatScale() {
+    constexpr int intervals = 8;
+    std::vector<std::string> colours;
+    for (int stop = 0; stop <= intervals; ++stop) {
+        const glm::vec3 colour = heatColour(static_cast<float>(stop) / intervals) * 255.F + 0.5F;
+        colours.emplace_back("#");
+        for (int channel = 0; channel < 3; ++channel) colours.back() += hex(static_cast<unsigned>(colour[channel]), 2);
+    }
+    return colours;
 }
 
 std::size_t countOf(const Report& report, Status status) {
@@ -120,7 +153,9 @@ enum class Detail : std::uint8_t { Facts, Illustrated };
 Data toData(const Report& report, Detail detail) {
     Data data{{"name", report.name},
               {"device", report.device},
-              {"passed", std::ranges::all_of(report.results, &Result::passed)}};
+              {"passed", report.problem.empty() && std::ranges::all_of(report.results, &Result::passed)},
+              {"problem", report.problem}};
+    if (detail == Detail::Illustrated) data["heatScale"] = heatScale();
     for (std::size_t status = 0; status < std::size(statusNames); ++status)
         data["counts"][statusNames[status]] = countOf(report, static_cast<Status>(status));
     data["unused"] = report.unused;
@@ -139,10 +174,21 @@ std::string attribute(const char* name, std::string_view value) {
 
 std::string timeAttribute(double seconds) { return attribute("time", dump(std::round(seconds * 1000) / 1000)); }
 
+std::string junitCase(const Report& report, const Result& result) {
+    const std::string start = "    <testcase" + attribute("classname", report.name) + attribute("name", result.name) +
+                              timeAttribute(result.seconds);
+    if (result.passed()) return start + "/>\n";
+    const std::string element = result.status == Status::Broken ? "error" : "failure";
+    return start + "><" + element + attribute("message", result.problem) + ">" + xmlText(result.message()) + "</" +
+           element + "></testcase>\n";
+}
+
 /// Calls `visit` with each PNG file of one result.
 template <class Visit>
 void forEachPicture(Result& result, Pictures& pictures, Visit visit) {
-    for (std::string* png : {&pictures.expected, &pictures.actual, &pictures.heat}) visit(*png);
+    for (std::string* png :
+         {&pictures.expected, &pictures.actual, &pictures.heat, &pictures.expectedFloats, &pictures.actualFloats})
+        visit(*png);
     for (StepOutcome& step : result.steps) visit(step.thumbnail);
 }
 
@@ -150,16 +196,20 @@ void forEachPicture(Result& result, Pictures& pictures, Visit visit) {
 
 void Report::add(Result result, Pictures shown) {
     constexpr std::size_t budget = std::size_t{128} << 20;
+    const std::size_t before = pictureBytes;
     forEachPicture(result, shown, [&](const std::string& png) { pictureBytes += png.size(); });
     results.push_back(std::move(result));
     pictures.push_back(std::move(shown));
-    if (pictureBytes <= budget) return;
-    for (std::vector<std::size_t> order = worstFirst(*this); pictureBytes > budget && order.size() > 1;
-         order.pop_back())
-        forEachPicture(results[order.back()], pictures[order.back()], [&](std::string& png) {
+    if (pictureBytes == before) return;
+    illustrated.push_back(results.size() - 1);
+    std::ranges::push_heap(illustrated, Worse{*this});
+    for (; pictureBytes > budget && illustrated.size() > 1; illustrated.pop_back()) {
+        std::ranges::pop_heap(illustrated, Worse{*this});
+        forEachPicture(results[illustrated.back()], pictures[illustrated.back()], [&](std::string& png) {
             pictureBytes -= png.size();
             std::string().swap(png);
         });
+    }
 }
 
 std::string toJson(const Comparison& comparison) { return dump(toData(comparison), 2) + "\n"; }
@@ -168,27 +218,29 @@ std::string reportToJson(const Report& report) { return dump(toData(report, Deta
 
 std::string reportToHtml(const Report& report) {
     constexpr std::string_view marker = "@REPORT@";
-    std::string page(reinterpret_cast<const char*>(embeddedFiles[0].bytes), embeddedFiles[0].size);
+    // The first file is the page, which names each of the others where it belongs.
+    std::string page = "@report.html@";
+    for (const EmbeddedFile& file : embeddedFiles)
+        page = replaceAll(page, std::string("@") + file.path + "@",
+                          std::string_view(reinterpret_cast<const char*>(file.bytes), file.size));
     return page.replace(page.find(marker), marker.size(), insideScript(dump(toData(report, Detail::Illustrated))));
 }
 
 std::string reportToJunit(const Report& report) {
+    // JUnit has no place for a failure of the whole run, so that becomes a case of its own.
+    const std::size_t extra = report.problem.empty() ? 0 : 1;
     std::string cases;
+    if (extra > 0)
+        cases = junitCase(report, {.name = "(the run)", .status = Status::Broken, .problem = report.problem});
     double seconds = 0;
     for (const std::size_t index : worstFirst(report)) {
-        const Result& result = report.results[index];
-        seconds += result.seconds;
-        cases += "    <testcase" + attribute("classname", report.name) + attribute("name", result.name) +
-                 timeAttribute(result.seconds);
-        const std::string element = result.status == Status::Broken ? "error" : "failure";
-        cases += result.passed() ? "/>\n"
-                                 : "><" + element + attribute("message", result.problem) + ">" +
-                                       xmlText(result.message()) + "</" + element + "></testcase>\n";
+        seconds += report.results[index].seconds;
+        cases += junitCase(report, report.results[index]);
     }
     const std::string totals =
-        attribute("name", report.name) + attribute("tests", std::to_string(report.results.size())) +
+        attribute("name", report.name) + attribute("tests", std::to_string(report.results.size() + extra)) +
         attribute("failures", std::to_string(countOf(report, Status::Missing) + countOf(report, Status::Differs))) +
-        attribute("errors", std::to_string(countOf(report, Status::Broken))) + timeAttribute(seconds);
+        attribute("errors", std::to_string(countOf(report, Status::Broken) + extra)) + timeAttribute(seconds);
     return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites" + totals + ">\n  <testsuite" + totals + ">\n" +
            cases + "  </testsuite>\n</testsuites>\n";
 }

@@ -1,22 +1,19 @@
 #pragma once
 
+#include "regress/pictures.hpp"
+
 #include <lacquer/regress.hpp>
 
 namespace lacquer::regress {
 
-/// PNG files' bytes. Those that do not apply are empty.
-struct Pictures {
-    std::string expected{};
-    std::string actual{};
-    std::string heat{};
-};
-
 struct Report {
     std::string name{};
     std::string device{};
+    std::string problem{}; ///< Why the run failed, if that belongs to no frame.
     std::vector<Result> results{};
     std::vector<Pictures> pictures{}; ///< One for each result.
     std::vector<std::string> unused{};
+    std::vector<std::size_t> illustrated{}; ///< The results that have pictures, as a heap with the mildest on top.
     std::size_t pictureBytes = 0;
 
     /// Past 128 MiB of pictures the mildest failures lose theirs, so that a browser can still open the page.
@@ -30,5 +27,8 @@ struct Report {
 [[nodiscard]] std::string reportToJson(const Report& report);
 [[nodiscard]] std::string reportToHtml(const Report& report);
 [[nodiscard]] std::string reportToJunit(const Report& report);
+
+/// Writes all three, and gives the page's path. Throws Error, and then leaves none, nor those of an earlier run.
+std::string writeReportFiles(const Report& report, const std::string& folder, const std::string& name);
 
 } // namespace lacquer::regress

@@ -53,6 +53,8 @@ struct Command {
     std::vector<Option> options{};
     /// Gives the exit status. An Error that it throws is printed, and gives its `exitStatus`.
     std::function<int()> run;
+    /// Told why, if `run` throws or the command line is refused. The options that could be read have their values.
+    std::function<void(const std::string& why)> failed{};
 
     void add(const std::vector<Option>& more) { options.insert(options.end(), more.begin(), more.end()); }
 };

@@ -34,6 +34,13 @@ std::string summary(const regress::Comparison& found) {
                               found.worst.y);
 }
 
+bool coversAny(const regress::Mask& mask, Extent frame) {
+    for (int y = 0; y < frame.height; ++y)
+        for (int x = 0; x < frame.width; ++x)
+            if (mask.covers(x, y, frame)) return true;
+    return false;
+}
+
 int compare(const CompareArguments& arguments) {
     stage::requireFile(arguments.reference);
     stage::requireFile(arguments.test);
@@ -45,13 +52,15 @@ int compare(const CompareArguments& arguments) {
     arguments.tolerance.apply(options.tolerance);
     if (!arguments.mask.empty()) {
         stage::requireFile(arguments.mask);
-        options.mask.picture = std::make_shared<Image>(loadImage(arguments.mask));
+        options.mask.picture = std::make_shared<Image>(loadImageAs(arguments.mask, ReadAs::Data));
     }
 
     std::future<Image> loading = std::async(loadImage, arguments.test);
     const Image reference = loadImage(arguments.reference);
     const Image test = loading.get();
     const regress::Comparison found = regress::compare(reference, test, options);
+    if (!arguments.mask.empty() && !coversAny(options.mask, test.size))
+        printDiagnostics({{{arguments.mask}, "the mask leaves nothing out; only its white does", Severity::Warning}});
     print(arguments.json ? regress::toJson(found) : summary(found));
     if (!arguments.heatMap.empty() && found.measured)
         saveImage(regress::heatMap(reference, test, options, found), arguments.heatMap);

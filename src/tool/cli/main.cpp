@@ -96,23 +96,18 @@ std::string examples(const std::vector<std::string>& lines) {
     refuse(kind + " " + quote(name) + (near.empty() ? "; see --help" : near));
 }
 
-int run(std::vector<std::string> arguments) {
-    const std::vector<Command> commands = allCommands();
-    CLI::App app("Runs, checks and tests OpenGL compositor chains.", "lacquer");
-    app.allow_windows_style_options(false)->require_subcommand(0, 1);
-    app.get_formatter()->column_width(32);
-    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-    app.get_formatter()->label("Positionals", "Arguments");
-    app.set_version_flag("--version", "lacquer " + std::string(version()));
-    std::vector<std::string> firstExamples;
-    for (const Command& command : commands) {
-        CLI::App& sub = *app.add_subcommand(command.name, command.summary);
-        sub.group("Commands")->footer(examples(command.examples));
-        for (const Option& option : command.options) declare(sub, option);
-        if (!command.examples.empty()) firstExamples.push_back(command.examples.front());
+/// The parser stops at the first fault. This stores the values that it had found by then, but not yet handed over.
+void readRemainingOptions(CLI::App& app) {
+    for (CLI::Option* option : app.get_options()) {
+        try {
+            if (option->count() > 0 && !option->get_callback_run()) option->run_callback();
+        } catch (const std::exception&) {
+            continue; // Only the first fault is told.
+        }
     }
-    app.footer(examples(firstExamples));
+}
 
+int parseAndRun(CLI::App& app, const std::vector<Command>& commands, std::vector<std::string> arguments) {
     try {
         std::ranges::reverse(arguments);
         app.parse(arguments);
@@ -131,6 +126,35 @@ int run(std::vector<std::string> arguments) {
         if (app.got_subcommand(command.name)) return command.run();
     std::fputs(app.help().c_str(), stderr);
     return exitCannotRun;
+}
+
+int run(std::vector<std::string> arguments) {
+    const std::vector<Command> commands = allCommands();
+    CLI::App app("Runs, checks and tests OpenGL compositor chains.", "lacquer");
+    app.allow_windows_style_options(false)->require_subcommand(0, 1);
+    app.get_formatter()->column_width(32);
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app.get_formatter()->label("Positionals", "Arguments");
+    app.set_version_flag("--version", "lacquer " + std::string(version()));
+    std::vector<std::string> firstExamples;
+    for (const Command& command : commands) {
+        CLI::App& sub = *app.add_subcommand(command.name, command.summary);
+        sub.group("Commands")->footer(examples(command.examples));
+        for (const Option& option : command.options) declare(sub, option);
+        if (!command.examples.empty()) firstExamples.push_back(command.examples.front());
+    }
+    app.footer(examples(firstExamples));
+
+    try {
+        return parseAndRun(app, commands, std::move(arguments));
+    } catch (const std::exception& error) {
+        for (const Command& command : commands) {
+            if (!command.failed || !app.got_subcommand(command.name)) continue;
+            readRemainingOptions(*app.get_subcommand(command.name));
+            command.failed(error.what());
+        }
+        throw;
+    }
 }
 
 } // namespace

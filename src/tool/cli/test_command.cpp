@@ -1,4 +1,5 @@
 #include "cli/platform.hpp"
+#include "cli/test_reports.hpp"
 #include "cli/tolerance_arguments.hpp"
 #include "context/headless.hpp"
 #include "suite/suite.hpp"
@@ -8,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace lacquer::cli {
 namespace {
@@ -31,19 +33,24 @@ struct TestArguments {
     bool list = false;
 };
 
-struct Shard {
-    std::size_t index = 1;
-    std::size_t count = 1;
-};
+/// One that is not valid counts as the whole suite, so that the run's failure still has a report to replace.
+Shard shardOf(const TestArguments& arguments) { return parseShard(arguments.shard, "/").value_or(Shard{}); }
 
-Shard parseShard(const std::string& text) {
-    if (text.empty()) return {};
-    const std::size_t slash = text.find('/');
-    const Shard shard{parseInteger<std::size_t>(text.substr(0, slash)).value_or(0),
-                      slash == text.npos ? 0 : parseInteger<std::size_t>(text.substr(slash + 1)).value_or(0)};
-    if (shard.index < 1 || shard.index > shard.count)
-        refuse("--shard takes I/N with I from 1 to N, such as 2/4, not '" + text + "'");
-    return shard;
+/// Refuses options that cannot be obeyed, and warns of those that change nothing.
+void checkOptions(const TestArguments& arguments) {
+    if (!arguments.shard.empty() && !parseShard(arguments.shard, "/"))
+        refuse("--shard takes I/N with I from 1 to N, such as 2/4, not '" + arguments.shard + "'");
+    if (!arguments.driver.empty() && !arguments.update) refuse("--driver needs --update");
+    if (!arguments.list) return;
+    if (arguments.update || arguments.prune)
+        refuse(std::string(arguments.update ? "--update" : "--prune") + " cannot go with --list, which checks nothing");
+    const auto& [levels, pixels, flip] = arguments.tolerance;
+    for (const auto& [option, given] : {std::pair{"--baselines", !arguments.baselines.empty()},
+                                        {"--report", !arguments.report.empty()},
+                                        {"--levels", levels.has_value()},
+                                        {"--pixels", pixels.has_value()},
+                                        {"--flip", flip.has_value()}})
+        if (given) printDiagnostics({warning(std::string(option) + " does nothing with --list")});
 }
 
 /// Whether the name holds the filter, in which `*` stands for any text.
@@ -59,21 +66,22 @@ bool matches(std::string_view name, std::string_view filter) {
 }
 
 std::vector<Case> select(const std::vector<Case>& cases, const std::vector<std::string>& names,
-                         const TestArguments& arguments, Shard shard) {
+                         const TestArguments& arguments) {
     const auto fail = [&](const std::string& why) { return Error(Error::Cause::InvalidFile, why, {arguments.suite}); };
     if (cases.empty()) throw fail("there is no case to check");
+    const std::set<std::string> known(names.begin(), names.end());
+    const std::set<std::string> named(arguments.names.begin(), arguments.names.end());
     for (const std::string& name : arguments.names)
-        if (std::ranges::count(names, name) == 0)
-            throw fail("no case is named '" + name + "'" + suggestion(name, names));
+        if (!known.contains(name)) throw fail("no case is named '" + name + "'" + suggestion(name, names));
     for (const std::string& filter : arguments.filters)
         if (std::ranges::none_of(names, [&](const std::string& name) { return matches(name, filter); }))
             throw fail("the filter '" + filter + "' matches no case" + suggestion(filter, names));
 
+    const Shard shard = shardOf(arguments);
     std::vector<Case> chosen;
     std::size_t wanted = 0;
     for (const Case& test : cases) {
-        const bool asked = (arguments.names.empty() && arguments.filters.empty()) ||
-                           std::ranges::count(arguments.names, test.name) > 0 ||
+        const bool asked = (arguments.names.empty() && arguments.filters.empty()) || named.contains(test.name) ||
                            std::ranges::any_of(arguments.filters,
                                                [&](const std::string& filter) { return matches(test.name, filter); });
         if (!asked || wanted++ % shard.count != shard.index - 1) continue;
@@ -95,16 +103,33 @@ bool isInside(const std::string& path, const std::string& folder) {
     return !relative.empty() && *relative.begin() != "..";
 }
 
-regress::CheckerDesc checkerFor(const regress::Suite& suite, const TestArguments& arguments, Shard shard) {
-    regress::CheckerDesc desc{.baselines = folderFor(arguments.baselines, suite.baselines, "--baselines"),
-                              .reports = folderFor(arguments.report, suite.reports, "--report"),
-                              .title = arguments.suite,
-                              .update = arguments.update,
-                              .driver = arguments.driver};
+TestReports reportsOf(const TestArguments& arguments) {
+    return {folderFor(arguments.report, regress::foldersOf(arguments.suite).reports, "--report"), shardOf(arguments)};
+}
+
+/// For a run that ends before it can write its reports.
+void reportFailure(const TestArguments& arguments, const std::string& why) {
+    if (arguments.list || (arguments.suite.empty() && arguments.report.empty())) return;
+    try {
+        reportsOf(arguments).replaceWithFailure(arguments.suite, why);
+    } catch (const Error&) {
+        return; // The folder is a link, and is left alone.
+    }
+}
+
+/// The suite must outlive it.
+regress::CheckerDesc checkerFor(const regress::Suite& suite, const TestArguments& arguments) {
+    const TestReports reports = reportsOf(arguments);
+    regress::CheckerDesc desc{
+        .baselines = folderFor(arguments.baselines, regress::foldersOf(arguments.suite).baselines, "--baselines"),
+        .reports = reports.folder,
+        .name = reports.name(),
+        .title = arguments.suite,
+        .update = arguments.update,
+        .driver = arguments.driver,
+        .inputs = [&suite] { return regress::inputsOf(suite); }};
     if (isInside(desc.baselines, arguments.suite) || (arguments.prune && isInside(arguments.suite, desc.baselines)))
         throw Error(Error::Cause::BadRequest, "the baselines need a folder of their own", {desc.baselines});
-    if (!arguments.driver.empty() && !arguments.update) refuse("--driver needs --update");
-    if (shard.count > 1) desc.name += fmt::format("-{}-of-{}", shard.index, shard.count);
 
     std::string command = "lacquer test " + shellWord(arguments.suite);
     if (!arguments.baselines.empty()) command += " --baselines " + shellWord(arguments.baselines);
@@ -118,8 +143,12 @@ regress::CheckerDesc checkerFor(const regress::Suite& suite, const TestArguments
     return desc;
 }
 
+bool isDrawn(const Case& test) { return test.file.empty(); }
+
 /// A terminal gets one line that is rewritten; a log gets a line for each case.
 void checkAll(regress::Checker& checker, const std::vector<Case>& cases) {
+    std::optional<context::Headless> gl;
+    if (std::ranges::any_of(cases, isDrawn)) gl.emplace();
     const bool terminal = isTerminal(stdout);
     const RendererDesc renderer = rendererDesc();
     std::size_t started = 0;
@@ -135,19 +164,22 @@ void checkAll(regress::Checker& checker, const std::vector<Case>& cases) {
 }
 
 int test(const TestArguments& arguments) {
-    const Shard shard = parseShard(arguments.shard);
+    // First of all, so that even a crash leaves no report of an earlier success.
+    if (!arguments.list) reportsOf(arguments).discardEarlier();
+    checkOptions(arguments);
     const regress::Suite suite = regress::loadSuite(arguments.suite);
+    printDiagnostics(suite.warnings);
     std::vector<std::string> names(suite.cases.size());
     std::ranges::transform(suite.cases, names.begin(), &Case::name);
-    const std::vector<Case> cases = select(suite.cases, names, arguments, shard);
+    const std::vector<Case> cases = select(suite.cases, names, arguments);
     if (arguments.list) {
         for (const Case& each : cases) print(printable(each.name) + "\n");
         return exitFine;
     }
 
-    regress::Checker checker(checkerFor(suite, arguments, shard));
-    std::optional<context::Headless> gl;
-    if (std::ranges::any_of(cases, [](const Case& each) { return each.file.empty(); })) gl.emplace();
+    if (!arguments.driver.empty() && std::ranges::none_of(suite.cases, isDrawn))
+        refuse("--driver needs cases that are drawn here, and these frames are all files");
+    regress::Checker checker(checkerFor(suite, arguments));
     checkAll(checker, cases);
 
     const std::vector<std::string> unused = checker.findUnused(names);
@@ -156,7 +188,11 @@ int test(const TestArguments& arguments) {
         print(printable(path) + (arguments.prune ? ": removed\n" : ": no case uses it; --prune removes it\n"));
     // In a folder of frames, a baseline without its frame means that the renderer made none.
     const bool framesLacking = !arguments.prune && !unused.empty() && fs::is_directory(pathFromUtf8(arguments.suite));
-    if (framesLacking) printDiagnostics({{{arguments.suite}, "the folder has no frame for some of the baselines"}});
+    if (framesLacking) {
+        const Diagnostic lacking{{arguments.suite}, "the folder has no frame for some of the baselines"};
+        printDiagnostics({lacking});
+        checker.fail(lacking.text());
+    }
 
     const auto count = [&](Status status) {
         return std::ranges::count(checker.results(), status, &regress::Result::status);
@@ -193,6 +229,7 @@ Command testCommand() {
                     {"--baselines", &arguments->baselines, "Instead of SUITE.baselines", "FOLDER", Completion::Folder},
                     {"--report", &arguments->report, "Instead of SUITE.report", "FOLDER", Completion::Folder}},
         .run = [arguments] { return test(*arguments); },
+        .failed = [arguments](const std::string& why) { reportFailure(*arguments, why); },
     };
     command.add(arguments->tolerance.options());
     return command;

@@ -1,6 +1,7 @@
 #include "suite/suite.hpp"
 
 #include <lacquer/detail/text.hpp>
+#include <lacquer/detail/writing.hpp>
 #include <lacquer/json.hpp>
 
 #include <nlohmann/json.hpp>
@@ -53,8 +54,10 @@ void addToSuite(const std::string& suitePath, const NewCase& added, const Loader
     text.insert(bracket + 1, lineEnd + "    " + entryFor(added, suitePath) + (before.cases.empty() ? "" : ","));
 
     const Suite suite = parseSuite(text, suitePath);
-    refuseLink(suite.baselines);
-    Checker checker({.baselines = suite.baselines, .update = true});
+    const std::string baselines = foldersOf(suitePath).baselines;
+    refuseLink(baselines);
+    requireWritable(suitePath);
+    Checker checker({.baselines = baselines, .update = true, .inputs = [&] { return inputsOf(suite); }});
     const Result result = checkCase(checker, suite.cases.front(), loader, stage::rendererDesc());
     if (!result.passed()) throw Error(Error::Cause::InvalidFile, result.message());
     writeFile(suitePath, text);

@@ -32,7 +32,7 @@ std::string label(const Json& value) {
 class SuiteReader {
 public:
     SuiteReader(const std::string& path, Diagnostics& diagnostics)
-        : folder_(pathFromUtf8(path).parent_path()), read_(diagnostics) {}
+        : folder_(pathFromUtf8(path).parent_path()), diagnostics_(diagnostics), read_(diagnostics) {}
 
     std::vector<Case> cases(const Json& root) {
         Draft defaults;
@@ -100,7 +100,7 @@ private:
     std::shared_ptr<const Image> maskPicture(const Json& json) {
         std::shared_ptr<const Image>& picture = masks_[json.string];
         try {
-            if (!picture) picture = std::make_shared<Image>(loadImage(beside(json.string)));
+            if (!picture) picture = std::make_shared<Image>(loadImageAs(beside(json.string), ReadAs::Data));
         } catch (const Error& error) {
             read_.error(json.where, "the mask '" + json.string + "': " + error.diagnostics().front().message);
         }
@@ -140,6 +140,7 @@ private:
         const auto show = [&](std::string input, std::string scene) {
             stage.input = std::move(input);
             stage.scene = std::move(scene);
+            test.namesSource = true;
         };
         Fields fields{
             {"chain", [&](const Json& v) { readChain(v, stage); }},
@@ -159,7 +160,11 @@ private:
             {"optimize", [&](const Json& v) { stage.optimize = read_.boolean(v); }},
             {"hdr", [&](const Json& v) { test.hdr = read_.boolean(v); }},
             {"tolerance", [&](const Json& v) { readTolerance(v, test.compare.tolerance); }},
-            {"mask", [&](const Json& v) { test.compare.mask = readMask(v); }},
+            {"mask",
+             [&](const Json& v) {
+                 test.compare.mask = readMask(v);
+                 test.maskFile = v.type == Json::Type::String ? beside(v.string) : "";
+             }},
         };
         fields.insert(fields.end(), more.begin(), more.end());
         read_.object(json, what, fields);
@@ -184,6 +189,7 @@ private:
         const Json* inherits = json.find("defaults");
         Draft draft = inherits == nullptr || read_.boolean(*inherits) ? defaults : Draft{};
         draft.test.where = json.where;
+        draft.test.namesSource = false;
         // What a case says itself is not varied by the defaults' matrix.
         std::erase_if(draft.axes, [&](const Json* axis) {
             const Json* holder = isParam(*axis) ? json.find("params") : &json;
@@ -201,6 +207,15 @@ private:
             throw Error(Error::Cause::InvalidFile, "the suite has more than " + std::to_string(mostCases) + " cases",
                         json.where);
         for (std::size_t choice = 0; choice < count; ++choice) addVariant(draft, choice, count);
+        if (std::ranges::none_of(std::span(cases_).last(count), [](const Case& each) { return each.file.empty(); }))
+            warnOfDrawingKeys(json);
+    }
+
+    void warnOfDrawingKeys(const Json& json) {
+        for (const char* key : {"size", "time", "frames", "fps", "params", "quality", "optimize", "hdr"})
+            if (const Json* given = json.find(key))
+                diagnostics_.push_back(
+                    {given->key.where, quote(key) + " does nothing, since a 'file' is not drawn", Severity::Warning});
     }
 
     /// The last axis changes fastest.
@@ -235,20 +250,22 @@ private:
     }
 
     fs::path folder_;
+    Diagnostics& diagnostics_;
     JsonReader read_;
     std::vector<Case> cases_;
     std::map<std::string, int> lines_;
     std::map<std::string, std::shared_ptr<const Image>> masks_;
 };
 
-/// Its folders are named after `stem`.
-Suite suiteAt(const fs::path& stem, std::vector<Case> cases) {
-    return {std::move(cases), pathToUtf8(stem) + ".baselines", pathToUtf8(stem) + ".report"};
+/// The same path, so written that it ends in a name: not in "/", "." or "..".
+fs::path namedFolder(const std::string& path) {
+    const fs::path given = pathFromUtf8(path);
+    const fs::path bare = given.has_filename() ? given : given.parent_path();
+    std::error_code ignored;
+    return bare.has_stem() && bare.stem() != "." && bare.stem() != ".." ? bare : fs::canonical(bare, ignored);
 }
 
-Suite loadFolder(const fs::path& given) {
-    const fs::path folder =
-        given.has_stem() && given.stem() != "." && given.stem() != ".." ? given : fs::canonical(given);
+Suite loadFolder(const fs::path& folder) {
     std::map<std::string, Case> found;
     for (fs::recursive_directory_iterator item(folder, fs::directory_options::skip_permission_denied), end; item != end;
          ++item) {
@@ -265,7 +282,7 @@ Suite loadFolder(const fs::path& given) {
     std::vector<Case> cases;
     cases.reserve(found.size());
     for (auto& [name, test] : found) cases.push_back(std::move(test));
-    return suiteAt(folder, std::move(cases));
+    return {std::move(cases)};
 }
 
 } // namespace
@@ -277,7 +294,17 @@ Suite parseSuite(std::string bytes, const std::string& path) {
     std::set<std::string> seen; // A matrix reads its values many times.
     std::erase_if(diagnostics, [&](const Diagnostic& each) { return !seen.insert(each.text()).second; });
     if (hasErrors(diagnostics)) throw Error(std::move(diagnostics));
-    return suiteAt(pathFromUtf8(path).replace_extension(), std::move(cases));
+    return {std::move(cases), std::move(diagnostics)};
+}
+
+SuiteFolders foldersOf(const std::string& path) {
+    std::error_code ignored;
+    const fs::path folder = namedFolder(path);
+    // A folder of frames that is gone is known by the reports that it left.
+    const bool isFolder = fs::exists(folder, ignored) ? fs::is_directory(folder, ignored)
+                                                      : fs::exists(fs::path(folder) += ".report", ignored);
+    const std::string stem = pathToUtf8(isFolder ? folder : fs::path(folder).replace_extension());
+    return {stem + ".baselines", stem + ".report"};
 }
 
 void refuseLink(const std::string& folder, const std::string& hint) {
@@ -287,8 +314,7 @@ void refuseLink(const std::string& folder, const std::string& hint) {
 
 Suite loadSuite(const std::string& path) {
     std::error_code ignored;
-    const fs::path place = pathFromUtf8(path);
-    if (fs::is_directory(place, ignored)) return loadFolder(place.has_filename() ? place : place.parent_path());
+    if (fs::is_directory(pathFromUtf8(path), ignored)) return loadFolder(namedFolder(path));
     stage::requireFile(path);
     return parseSuite(DiskFileSystem().read(path, limits::textFileBytes).value_or(""), path);
 }

@@ -23,18 +23,31 @@ struct Case {
     double fps = 60;
     bool hdr = false;
     CompareOptions compare{};
+    std::string maskFile{};   ///< Where `compare` has its mask's picture from.
+    bool namesSource = false; ///< Its `input` or `scene` is its own, and not the defaults'.
+};
+
+/// Those beside the suite.
+struct SuiteFolders {
+    std::string baselines{};
+    std::string reports{};
 };
 
 struct Suite {
     std::vector<Case> cases{};
-    std::string baselines{}; ///< The folder beside the suite.
-    std::string reports{};
+    Diagnostics warnings{};
 };
+
+/// For a suite file or a folder of frames. It need not exist.
+[[nodiscard]] SuiteFolders foldersOf(const std::string& path);
 
 /// Throws Error with every fault in the file.
 [[nodiscard]] Suite parseSuite(std::string bytes, const std::string& path);
 /// A suite file, or a folder in which every picture is a case. Throws Error.
 [[nodiscard]] Suite loadSuite(const std::string& path);
+
+/// Every file that the suite reads, but for its baselines, however deep the reader. It needs no GL.
+[[nodiscard]] std::vector<std::string> inputsOf(const Suite& suite);
 
 /// A suite's own folder may have come with it, as a link to anywhere. Throws Error if so, ending with `hint`.
 void refuseLink(const std::string& folder, const std::string& hint = {});

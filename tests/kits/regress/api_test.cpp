@@ -4,6 +4,7 @@
 #include "support/gl.hpp"
 #include "support/scratch.hpp"
 
+#include <lacquer/detail/text.hpp>
 #include <lacquer/regress.hpp>
 
 #include <cmath>
@@ -43,6 +44,32 @@ TEST(Checker, NeverApprovesNanUnlessItIsMasked) {
     EXPECT_EQ(checkerIn(folder, true).check("sky", frame).status, Status::Broken);
     EXPECT_FALSE(std::filesystem::exists(folder.path("baselines/sky.exr")));
     EXPECT_EQ(checkerIn(folder, true).check("sky", frame, {.mask = {{{5, 5, 1, 1}}}}).status, Status::Approved);
+}
+
+TEST(Checker, LeavesNoPassingReportWhenACheckThrowsOrNeverEnds) {
+    const testing::Scratch folder;
+    checkerIn(folder, true).writeReports();
+    Checker frames = checkerIn(folder, false);
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path("reports")));
+    EXPECT_THROW(frames.check("menu", [](Probe&) -> Image { throw std::logic_error("a bug"); }), std::logic_error);
+    frames.writeReports();
+    EXPECT_NE(textOf(folder.path("reports/report.json")).find(R"("passed": false)"), std::string::npos);
+}
+
+// Looking again for every frame took time that grew with the square of their number.
+TEST(Checker, LooksForOverridesAndInputsOnce) {
+    const testing::Scratch folder;
+    checkerIn(folder, true).check("menu", flat(0));
+    int listings = 0;
+    const auto inputs = [&] {
+        ++listings;
+        return std::vector<std::string>();
+    };
+    Checker frames({.baselines = folder.path("baselines"), .update = true, .device = "Acme GPU", .inputs = inputs});
+    frames.check("menu", flat(0.5F));
+    saveImage(flat(0), folder.path("baselines/@acme/menu.png"));
+    EXPECT_EQ(frames.check("menu", flat(1)).baseline, folder.path("baselines/menu.png"));
+    EXPECT_EQ(listings, 1);
 }
 
 TEST(Compare, AMaskOverEverythingProvesNothing) {
@@ -95,6 +122,22 @@ TEST_F(Host, NamesTheStepThatChanged) {
     ASSERT_TRUE(result.firstChange) << result.message();
     EXPECT_EQ(result.steps[*result.firstChange].step, "fade.scale");
     EXPECT_EQ(result.cause, Cause::Effect);
+    EXPECT_NE(result.message().find("changed: the param fade.gain, from 0.2 to 0.3"), std::string::npos);
+}
+
+TEST_F(Host, NamesWhatTheHostSaysThatTheFrameUses) {
+    const Draw level = [&](Probe& probe) {
+        Image frame = draw(probe);
+        probe.usesFile(folder.path("level.glb"));
+        probe.usesSetting("gain", fade->get("gain").toString());
+        return frame;
+    };
+    folder.write("level.glb", "one");
+    check(true, level);
+    folder.write("level.glb", "two");
+    fade->set("gain", 0.3);
+    EXPECT_EQ(namesOf(check(false, level).changes),
+              (std::vector<std::string>{"fade.gain", folder.path("level.glb"), "gain"}));
 }
 
 TEST_F(Host, TellsAFaultOfTheOptimizer) {

@@ -99,6 +99,12 @@ class Approving(SuiteTest):
         self.write("first.frag", SHADER % "c.rgb * amount + (distance(gl_FragCoord.xy, vec2(300.5, 90.5)) < 1.5 ? 0.1 : 0.0)")
         self.assertIn("first change: step 'fx.first'", self.check(status=1).stderr)
 
+    def test_a_frame_that_shows_nothing_says_so(self):
+        self.suite({"name": "a"})
+        self.assertNotIn(b"no colour is checked", self.check("--update").stdout)
+        self.write("photo.png", photo(48, 27) * (1, 1, 1, 0))
+        self.assertIn(b"no colour is checked", self.check("--update").stdout)
+
     def test_a_renamed_step_is_not_blamed(self):
         self.suite({"name": "a"})
         self.check("--update")
@@ -212,6 +218,21 @@ class Choosing(SuiteTest):
             self.check("--shard=" + shard, status=2)
         self.check("--shard", "2/3", status=1)
         self.assertEqual(len(self.read_json("suite.report/report-2-of-3.json")["cases"]), 2)
+
+    def test_no_option_or_key_is_ignored_in_silence(self):
+        self.write("views.json", {"views": [{"scene": "photo.png"}]})
+        self.suite({"name": "a"}, {"name": "b", "file": "photo.png", "size": [4, 4]},
+                   {"name": "c", "layout": "views.json", "scene": "teapot", "size": [4, 4]}, {"name": "d", "layout": "views.json"})
+        done = self.check("--update")
+        self.assertRegex(done.stderr, r"suite.json:\d+:\d+: warning: 'size' does nothing")
+        self.assertEqual(re.findall("no view shows '(.*?)'", done.stdout.decode()), ["teapot"])
+        for options in (["--update"], ["--prune"], ["--driver", "x"]):
+            self.refused(["test", "suite.json", "--list", *options], 2, options[0])
+        for option in ("--baselines", "--report", "--levels", "--pixels", "--flip"):
+            self.assertIn(option + " does nothing with --list", self.check("--list", option, "1").stderr)
+        self.assertIn("must be a word from the device's name", self.check("--update", "--driver", "no-such-gpu", status=1).stderr)
+        self.write("frames/a.png", photo())
+        self.refused(["test", "frames", "--update", "--driver", "x"], 2, "--driver needs cases that are drawn")
 
     def test_every_fault_in_a_suite_is_placed(self):
         self.write("suite.json", '{"cases": [\n{"name": "a", "fraems": 2},\n{"name": "A", "size": [0, 1]},\n'

@@ -36,6 +36,8 @@ enum class ReadAs : std::uint8_t {
     Data,   ///< Upright, with its numbers untouched. A file from `encodeImage` gives the numbers that were saved.
     Stored, ///< As Data, but not turned by its EXIF orientation either. glTF's textures are read so.
     Table,  ///< A colour lookup table, as a volume with red along x, green along y and blue along z.
+    /// For an EXR file: as Color, but premultiplied even if it looks like the straight ones of early Lacquer.
+    Premultiplied,
 };
 
 /// Decodes a picture file's bytes. Throws Error, naming `path`.
