@@ -10,7 +10,6 @@ lacquer_find(SPIRV-Tools-link CONFIG)
 lacquer_find(glslang CONFIG)
 lacquer_find(spirv_cross_core CONFIG)
 lacquer_find(spirv_cross_glsl CONFIG)
-lacquer_find(muparser CONFIG)
 lacquer_find(PNG)
 lacquer_find(JPEG) # libjpeg-turbo
 lacquer_find(PkgConfig)

@@ -17,7 +17,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri")
 # What a program needs in order to link the library.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    glslang-dev glslang-tools libglm-dev libmuparser-dev libpng-dev libspirv-cross-c-shared-dev
+    glslang-dev glslang-tools libglm-dev libpng-dev libspirv-cross-c-shared-dev
     libjpeg-dev liblcms2-dev libopenexr-dev pkgconf spirv-tools)
 
 include(CPack)

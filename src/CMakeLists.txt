@@ -9,7 +9,7 @@ endmacro()
 include(LacquerDependencies)
 
 set(compilerLinks
-    muparser::muparser spirv-cross-glsl spirv-cross-core
+    spirv-cross-glsl spirv-cross-core
     glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
     PkgConfig::LacquerOpenEXR PkgConfig::LacquerLcms JPEG::JPEG PNG::PNG)
 add_subdirectory(runtime)

@@ -6,10 +6,24 @@ add_library(lacquer_compiler_headers INTERFACE)
 target_include_directories(lacquer_compiler_headers INTERFACE .)
 target_link_libraries(lacquer_compiler_headers INTERFACE lacquer_runtime_headers)
 
+# What the disk cache holds is good only for the build that saved it.
+set(buildId ${CMAKE_CURRENT_BINARY_DIR}/build_id)
+file(GLOB_RECURSE hashed CONFIGURE_DEPENDS *.[ch]pp ../runtime/*.[ch]pp)
+list(JOIN hashed "\n" lines)
+file(CONFIGURE OUTPUT ${buildId}.txt CONTENT "${lines}\n")
+add_custom_command(
+    OUTPUT ${buildId}.cpp
+    COMMAND ${CMAKE_COMMAND} -DLIST=${buildId}.txt -DOUTPUT=${buildId}.cpp
+            "-DSALT=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_SIZEOF_VOID_P} ${glslang_VERSION}"
+            -P ${PROJECT_SOURCE_DIR}/cmake/HashFiles.cmake
+    DEPENDS ${hashed} ${buildId}.txt ${PROJECT_SOURCE_DIR}/cmake/HashFiles.cmake
+    COMMENT "Naming this build"
+    VERBATIM)
+
 lacquer_sources(sources check format glsl image library)
 # glslang and SPIRV-Cross each have a spirv.hpp, with one include guard.
 set_source_files_properties(glsl/front_end.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-add_library(lacquer_compiler OBJECT ${sources})
+add_library(lacquer_compiler OBJECT ${sources} ${buildId}.cpp)
 lacquer_target(lacquer_compiler)
 target_include_directories(lacquer_compiler SYSTEM PRIVATE ${LACQUER_STB_INCLUDE_DIR})
 target_link_libraries(lacquer_compiler PRIVATE lacquer_compiler_headers nlohmann_json::nlohmann_json ${compilerLinks})

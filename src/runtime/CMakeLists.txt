@@ -31,12 +31,12 @@ add_library(lacquer_runtime_headers INTERFACE)
 target_include_directories(lacquer_runtime_headers INTERFACE . include)
 target_link_libraries(lacquer_runtime_headers INTERFACE glm::glm)
 
-lacquer_sources(sources base model shader plan gl render)
+lacquer_sources(sources base model shader plan plan/check plan/lower plan/optimize gl render)
 # <windows.h> has macros with the names of GL functions.
 set_source_files_properties(gl/system_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(lacquer_runtime OBJECT ${sources} ${generated}/builtins.inc ${generated}/glad/src/gl.c)
 lacquer_target(lacquer_runtime)
-target_include_directories(lacquer_runtime PRIVATE ${generated} ../compiler)
+target_include_directories(lacquer_runtime PRIVATE ${generated})
 target_include_directories(lacquer_runtime SYSTEM PRIVATE ${generated}/glad/include)
 target_compile_definitions(lacquer_runtime PRIVATE ${gladNames} LACQUER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lacquer_runtime

@@ -103,7 +103,6 @@ class LutTest(ToolTest):
             with self.subTest(text[:60]):
                 self.assertPixels(self.graded(text), 255 * expected.clip(0, 1), 0.65)
 
-    @unittest.expectedFailure
     def test_a_picture_or_a_volume_grades_as_the_same_table_in_a_cube_file(self):
         for table in (look(16), 255 - look(16), np.random.default_rng(2).integers(0, 256, (16, 16, 16, 3), np.uint8)):
             opaque = np.concatenate([table, np.full((16, 16, 16, 1), 255, np.uint8)], -1)
@@ -122,13 +121,11 @@ class LutTest(ToolTest):
             for name, content in files.items():
                 self.assertPixels(self.graded(content, name), expected, 1)
 
-    @unittest.expectedFailure
     def test_layouts_of_one_size_are_told_apart(self):
         expected = self.graded(cube_text(look(16)))
         self.assertPixels(self.graded(tiled(look(16), 4), "grid.png"), expected, 1)
         self.assertPixels(self.graded(tiled(look(16), 16)[::-1].copy(), "unity.png"), expected, 1)
 
-    @unittest.expectedFailure
     def test_a_picture_of_another_shape_is_no_table(self):
         self.refused(self.command(np.zeros((16, 255, 3), np.uint8), "a.png"), 1, "a.png", "255x16 is no colour table")
         self.refused(self.command(dds(2, 4, bytes(256), depth=8), "a.dds"), 1, "2x4x8 is no colour table")

@@ -1,47 +1,19 @@
+#include "check/define.hpp"
+
 #include "base/errors.hpp"
-#include "plan/library.hpp"
 
 #include <lacquer/detail/text.hpp>
 
-namespace lacquer::plan {
+namespace lacquer::check {
 namespace {
 
 using shader::Module;
 using shader::Stage;
 
-struct BuiltinUniform {
-    const char* name;
-    Builtin builtin;
-    std::size_t count;
-};
-
-constexpr auto builtins = std::to_array<BuiltinUniform>({
-    {"time", Builtin::Time, 1},
-    {"deltaTime", Builtin::DeltaTime, 1},
-    {"frame", Builtin::Frame, 1},
-    {"date", Builtin::Date, 4},
-    {"historyValid", Builtin::HistoryValid, 1},
-    {"resolution", Builtin::Resolution, 2},
-    {"texelSize", Builtin::TexelSize, 2},
-    {"layer", Builtin::Layer, 1},
-    {"viewMatrix", Builtin::View, 16},
-    {"projectionMatrix", Builtin::Projection, 16},
-    {"inverseViewMatrix", Builtin::InverseView, 16},
-    {"inverseProjectionMatrix", Builtin::InverseProjection, 16},
-    {"previousViewMatrix", Builtin::PreviousView, 16},
-    {"previousProjectionMatrix", Builtin::PreviousProjection, 16},
-    {"cameraPosition", Builtin::CameraPosition, 3},
-    {"cameraNear", Builtin::CameraNear, 1},
-    {"cameraFar", Builtin::CameraFar, 1},
-    {"cameraJitter", Builtin::CameraJitter, 2},
-    {"depthToClip", Builtin::DepthToClip, 2},
-    {"farDepth", Builtin::FarDepth, 1},
-});
-
 class Binder {
 public:
     Binder(const Definition& definition, const Step& step, Diagnostics& diagnostics)
-        : definition_(definition), step_(step), desc_(*step.desc), diagnostics_(diagnostics) {}
+        : definition_(definition), step_(step), desc_(step.desc), diagnostics_(diagnostics) {}
 
     void run(Binding& binding) {
         for (const Module* module : {binding.module.get(), binding.vertex.get()}) {
@@ -85,14 +57,15 @@ private:
             source = definition_.param(param);
             source.name.where = desc_.where;
             from = "the param of that name";
-        } else if (const int builtin = indexOf(builtins, uniform.name); builtin >= 0) {
-            source.builtin = builtins[builtin].builtin;
+        } else if (const int builtin = indexOf(builtinUniforms(), uniform.name); builtin >= 0) {
+            source.builtin = builtinUniforms()[builtin].builtin;
             from = "the built-in value of that name";
         } else if (uniform.initial.empty()) {
             unset_.push_back(uniform.name);
             return source;
-        } else
-            source.components.assign(uniform.initial.begin(), uniform.initial.end());
+        } else {
+            for (const double number : uniform.initial) source.components.push_back({number});
+        }
 
         if (source.color && wanted == 3 && source.components.size() == 4) source.components.pop_back();
         const std::size_t count = source.count();
@@ -118,7 +91,7 @@ private:
 
     void reportMissing() {
         std::vector<std::string> known = namesOf(definition_.desc.params);
-        for (const BuiltinUniform& builtin : builtins) known.emplace_back(builtin.name);
+        for (const BuiltinUniform& builtin : builtinUniforms()) known.emplace_back(builtin.name);
         for (const std::string& name : unbound_)
             error(desc_.where, " uses the sampler " + quote(name) + ", which its 'inputs' do not bind");
         for (const std::string& name : unset_) {
@@ -163,15 +136,9 @@ private:
 
 } // namespace
 
-std::size_t UniformSource::count() const {
-    return builtin == Builtin::None ? components.size()
-                                    : std::ranges::find(builtins, builtin, &BuiltinUniform::builtin)->count;
-}
-
-const Binding* bindStep(const Definition& definition, const Step& step, const std::string& macros, Library& library,
-                        Diagnostics& diagnostics) {
-    if (const auto found = step.bindings.find(macros); found != step.bindings.end()) return &found->second;
-    const StepDesc& desc = *step.desc;
+std::shared_ptr<const Binding> bindStep(const Definition& definition, const Step& step, const std::string& macros,
+                                        ShaderLibrary& library, Diagnostics& diagnostics) {
+    const StepDesc& desc = step.desc;
     const std::size_t known = diagnostics.size();
     Binding binding;
     binding.module = step.kind == Step::Kind::Compute
@@ -180,7 +147,7 @@ const Binding* bindStep(const Definition& definition, const Step& step, const st
     if (!desc.vertex.empty()) binding.vertex = library.module(desc.vertex, Stage::Vertex, macros, diagnostics);
     if (diagnostics.size() > known) return nullptr;
     Binder(definition, step, diagnostics).run(binding);
-    return diagnostics.size() > known ? nullptr : &(step.bindings[macros] = std::move(binding));
+    return diagnostics.size() > known ? nullptr : std::make_shared<const Binding>(std::move(binding));
 }
 
-} // namespace lacquer::plan
+} // namespace lacquer::check

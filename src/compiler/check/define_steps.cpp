@@ -1,11 +1,12 @@
+#include "check/define.hpp"
+
 #include "base/errors.hpp"
 #include "base/formats.hpp"
-#include "format/params.hpp"
-#include "plan/library.hpp"
+#include "model/params.hpp"
 
 #include <lacquer/detail/text.hpp>
 
-namespace lacquer::plan {
+namespace lacquer::check {
 namespace {
 
 using Kind = Step::Kind;
@@ -13,16 +14,12 @@ using Kind = Step::Kind;
 constexpr std::array<const char*, 8> kindNames{"clear", "shader",  "callback", "compute",
                                                "copy",  "mipmaps", "use",      "steps"};
 
-std::string stem(std::string path) {
-    std::ranges::replace(path, '\\', '/');
-    return pathToUtf8(pathFromUtf8(path).stem());
-}
-
 class StepDefiner {
 public:
-    StepDefiner(Definition& definition, Technique& technique, Library& library, Diagnostics& diagnostics)
-        : definition_(definition), technique_(technique), library_(library), diagnostics_(diagnostics),
-          macros_(definition.macros(definition.defaults)), writers_(technique.targets.size()) {
+    StepDefiner(Definition& definition, Technique& technique, const format::Symbols& symbols, ShaderLibrary& library,
+                Diagnostics& diagnostics)
+        : definition_(definition), technique_(technique), symbols_(symbols), library_(library),
+          diagnostics_(diagnostics), writers_(technique.targets.size()), attached_(technique.targets.size()) {
         for (int index = 0; index < std::ssize(technique.targets); ++index)
             names_[technique.targets[index].name].target = index;
         for (int index = 0; index < std::ssize(definition.desc.images); ++index)
@@ -34,19 +31,21 @@ public:
         for (const auto& [target, read] : early_)
             if (technique_.targets[target].scope == Scope::Chain)
                 technique_.inherits.emplace_back(technique_.targets[target].name, read.where);
-            else if (technique_.targets[target].scope == Scope::Local || !writers_[target].empty())
-                error(read.where,
-                      read.text + " reads " + quote(technique_.targets[target].name) +
-                          ", which no earlier step writes" +
-                          (writers_[target].empty() ? "" : "; to read the last frame's, give it \"history\": true"));
+            else if (technique_.targets[target].scope == Scope::Local || technique_.targets[target].written)
+                error(read.where, read.text + " reads " + quote(technique_.targets[target].name) +
+                                      ", which no earlier step writes" +
+                                      (!technique_.targets[target].written
+                                           ? ""
+                                           : "; to read the last frame's, give it \"history\": true"));
         for (std::size_t target = 0; target < writers_.size(); ++target)
             checkOnce(technique_.targets[target], writers_[target]);
+        definition_.stepCount = std::max(definition_.stepCount, count_);
     }
 
 private:
     void error(const Location& where, std::string message) { addError(diagnostics_, {where, std::move(message)}); }
 
-    Expression compile(const Expr& source) { return {source, definition_.symbols, diagnostics_}; }
+    Expression compile(const Expr& source) { return format::parseExpression(source, symbols_, diagnostics_); }
 
     std::vector<Expression> compile(const std::vector<Expr>& sources) {
         std::vector<Expression> result;
@@ -102,15 +101,14 @@ private:
         return {};
     }
 
-    void identify(Step& step) {
-        const StepDesc& desc = *step.desc;
+    void identify(Step& step, const StepDesc& desc) {
         const std::array<std::string, 8> named{"",
-                                               stem(desc.shader.text),
+                                               stemOf(desc.shader.text),
                                                desc.callback.text,
-                                               stem(desc.compute.text),
+                                               stemOf(desc.compute.text),
                                                desc.copy ? "copy" : "",
                                                desc.mipmaps.empty() ? "" : "mipmaps",
-                                               stem(desc.use.text),
+                                               stemOf(desc.use.text),
                                                desc.steps.empty() ? "" : "steps"};
         for (std::size_t kind = 1; kind < named.size(); ++kind) {
             if (named[kind].empty()) continue;
@@ -130,7 +128,7 @@ private:
     }
 
     void checkKeys(const Step& step) {
-        const StepDesc& desc = *step.desc;
+        const StepDesc& desc = step.desc;
         const auto allow = [&](const char* key, bool present, std::initializer_list<Kind> kinds) {
             if (present && std::ranges::find(kinds, step.kind) == kinds.end())
                 error(desc.where, quote(key) + " has no meaning in a " +
@@ -185,7 +183,7 @@ private:
         const std::vector<ParamDesc>& params = step.used->desc.params;
         const int index = indexOf(params, desc.name.text);
         if (index < 0)
-            return error(desc.name.where, quote(step.desc->use.text) + " has no param " + quote(desc.name.text) +
+            return error(desc.name.where, quote(step.desc.use.text) + " has no param " + quote(desc.name.text) +
                                               suggestion(desc.name.text, namesOf(params)));
         const ParamDesc& param = params[index];
         std::vector<std::string> texts;
@@ -195,18 +193,18 @@ private:
             literal &= parseNumber(component.text) || component.text.starts_with('#') ||
                        std::ranges::count(param.values, component.text) > 0;
         }
-        std::vector<double> numbers(format::numberCount(param));
+        std::vector<double> numbers(numberCount(param));
         std::vector<Expression> values;
         if (literal) {
             const std::optional<double> enumIndex =
                 param.type == ParamType::Enum && texts.size() == 1 ? parseNumber(texts[0]) : std::nullopt;
             if (const auto problem =
-                    format::assignParam(param, enumIndex ? Value(*enumIndex) : Value(join(texts, ",")), numbers))
+                    assignParam(param, enumIndex ? Value(*enumIndex) : Value(join(texts, ",")), numbers))
                 return error(desc.name.where, *problem);
-            values.assign(numbers.begin(), numbers.end());
+            for (const double number : numbers) values.push_back({number});
         } else
             values = source(desc).components;
-        if (param.type == ParamType::Color && values.size() == 3) values.emplace_back(1);
+        if (param.type == ParamType::Color && values.size() == 3) values.push_back({1});
         if (values.size() != numbers.size())
             return error(desc.name.where, "param " + quote(param.name.text) + " takes " +
                                               counted(numbers.size(), "number") + ", not " +
@@ -216,34 +214,37 @@ private:
     }
 
     void use(Step& step) {
-        step.used = library_.load(step.desc->use, diagnostics_);
+        step.used = library_.load(step.desc.use, diagnostics_);
         step.broken |= !step.used;
         if (!step.used) return;
-        definition_.hasState |= step.used->hasState;
-        for (const BindingDesc& desc : step.desc->params) wire(step, desc);
+        definition_.hasHistory |= step.used->hasHistory;
+        definition_.hasOnce |= step.used->hasOnce;
+        for (const SharedTarget& target : step.used->shared) addShared(definition_, target);
+        count(step.used->stepCount, step.desc);
+        for (const BindingDesc& desc : step.desc.params) wire(step, desc);
         std::vector<std::string> known = namesOf(step.used->desc.images);
         known.emplace_back("source");
-        for (const InputDesc& input : step.desc->inputs) {
+        for (const InputDesc& input : step.desc.inputs) {
             if (std::ranges::count(known, input.name.text) == 0)
-                error(input.name.where, quote(step.desc->use.text) + " has no image " + quote(input.name.text) +
+                error(input.name.where, quote(step.desc.use.text) + " has no image " + quote(input.name.text) +
                                             suggestion(input.name.text, known));
             else if (input.name.text != "source" && input.sampling != Sampling{})
                 diagnostics_.push_back({input.name.where,
                                         "'filter' and 'wrap' change nothing here: the steps of " +
-                                            quote(step.desc->use.text) + " decide how they read " +
+                                            quote(step.desc.use.text) + " decide how they read " +
                                             quote(input.name.text),
                                         Severity::Warning});
         }
         for (const Text& name : step.used->techniques.front().inherits) {
             const int own = indexOf(technique_.targets, name.text);
-            if ((own < 0 || writers_[own].empty()) && !shared_.contains(name.text)) technique_.inherits.push_back(name);
+            if ((own < 0 || !attached_[own]) && !shared_.contains(name.text)) technique_.inherits.push_back(name);
         }
         for (const Target& target : step.used->techniques.front().targets)
             if (target.scope == Scope::Chain) shared_.insert(target.name);
     }
 
     void inputs(Step& step) {
-        const StepDesc& desc = *step.desc;
+        const StepDesc& desc = step.desc;
         Ref previous = previous_;
         previous.where = desc.where;
         for (const InputDesc& input : desc.copy ? std::span(&*desc.copy, 1) : std::span(desc.inputs)) {
@@ -258,7 +259,7 @@ private:
     }
 
     void targets(Step& step) {
-        const StepDesc& desc = *step.desc;
+        const StepDesc& desc = step.desc;
         for (const Text& name : desc.targets) step.targets.push_back(resolveWritten(name, step));
         if (step.kind == Kind::Mipmaps) step.targets = {resolveWritten(desc.mipmaps, step)};
         const bool clearsDepthAlone = step.kind == Kind::Clear && desc.clear.empty();
@@ -273,44 +274,56 @@ private:
     }
 
     void noteRead(const Step& step, const Ref& ref) {
-        if (ref.target < FirstOwnTarget || technique_.targets[ref.target].history || !writers_[ref.target].empty())
-            return;
-        const bool cleared =
-            !step.desc->clear.empty() && std::ranges::count(step.targets, ref.target, &Ref::target) > 0;
+        if (ref.target == SceneDepth) addShared(definition_, {Scope::Chain, reservedTargets[SceneDepth]});
+        if (ref.target < FirstOwnTarget || technique_.targets[ref.target].history || attached_[ref.target]) return;
+        const bool cleared = !step.desc.clear.empty() && std::ranges::count(step.targets, ref.target, &Ref::target) > 0;
         if (!cleared && !shared_.contains(technique_.targets[ref.target].name))
             early_.emplace_back(ref.target, Text{step.title(), ref.where});
     }
 
-    void noteWrites(const Step& step) {
-        for (const Ref& ref : step.written()) {
-
+    void noteWrites(const Step& step, const StepDesc& desc) {
+        for (const Ref& ref : step.attached()) {
             if (!ref.valid()) continue;
-            writers_[ref.target].push_back(step.desc);
-            definition_.hasState |= ref.target == SceneDepth;
-            technique_.targets[ref.target].lastWriter = static_cast<int>(technique_.steps.size());
+            Target& target = technique_.targets[ref.target];
+            const bool writes = &ref != &step.depth || step.changesDepthTarget(step.binding.get());
+            attached_[ref.target] = true;
+            target.written |= writes;
+            // The levels that `mipmaps` fills follow from what the others wrote.
+            std::vector<const StepDesc*>& writers = writers_[ref.target];
+            if (writes && step.kind != Kind::Mipmaps && (writers.empty() || writers.back() != &desc))
+                writers.push_back(&desc);
+            if (ref.target == SceneDepth) addShared(definition_, {Scope::Chain, target.name, writes});
         }
         if (!step.targets.empty())
             previous_ = {.target = step.targets[0].target, .lastWritten = !step.targets[0].subscripts.empty()};
     }
 
-    Step step(const StepDesc& desc) {
-        if (++count_ > limits::steps)
-            throw Error(Error::Cause::InvalidFile, "there are more than " + std::to_string(limits::steps) + " steps",
+    void count(int steps, const StepDesc& desc) {
+        count_ += steps;
+        if (count_ > limits::steps)
+            throw Error(Error::Cause::InvalidFile,
+                        "with the compositors that it uses written out, there are more than " +
+                            counted(limits::steps, "step"),
                         desc.where);
+    }
+
+    Step step(const StepDesc& desc) {
+        count(1, desc);
         const std::size_t known = diagnostics_.size();
-        Step step{.desc = &desc};
-        identify(step);
+        Step step{.desc = desc};
+        step.desc.steps = {};
+        identify(step, desc);
         step.key = step.name + "@" + std::to_string(++namesakes_[step.name]);
         checkKeys(step);
         if (!desc.condition.empty()) step.condition = compile(desc.condition);
         if (!desc.repeat.empty()) step.repeat = compile(desc.repeat);
-        if (step.repeat && step.repeat->slots().empty() && (*step.repeat)({}, 0) < 0)
+        if (step.repeat && step.repeat->slots.empty() && (*step.repeat)({}, 0) < 0)
             error(desc.repeat.where, "'repeat' cannot be negative");
         for (const StepDesc& inner : desc.steps) step.steps.push_back(this->step(inner));
         if (step.kind == Kind::Group) return step;
 
-        definition_.hasState |= desc.once;
-        step.clear.components = compile(desc.clear);
+        definition_.hasOnce |= desc.once;
+        if (!desc.clear.empty()) step.clear = {{.components = compile(desc.clear)}};
         step.rect = compile(desc.rect);
         step.groups = compile(desc.groups);
         step.channels = channels(desc.channels);
@@ -318,12 +331,13 @@ private:
         inputs(step);
         targets(step);
         if (step.kind == Kind::Use) use(step);
-        const Binding* binding =
-            step.hasShader() ? bindStep(definition_, step, macros_, library_, diagnostics_) : nullptr;
+        if (step.hasShader())
+            step.binding = bindStep(definition_, step, definition_.defaultMacros, library_, diagnostics_);
+        const Binding* binding = step.binding.get();
         for (const Input& input : binding ? binding->inputs : step.inputs)
             if (binding || !step.hasShader() || !input.implied) noteRead(step, input.from);
         if (step.kind == Kind::Mipmaps) noteRead(step, step.targets[0]);
-        noteWrites(step);
+        noteWrites(step, desc);
         step.broken |= (step.hasShader() && !binding) ||
                        hasErrors({diagnostics_.begin() + static_cast<std::ptrdiff_t>(known), diagnostics_.end()});
         return step;
@@ -331,11 +345,12 @@ private:
 
     Definition& definition_;
     Technique& technique_;
-    Library& library_;
+    const format::Symbols& symbols_;
+    ShaderLibrary& library_;
     Diagnostics& diagnostics_;
-    std::string macros_;
     std::map<std::string, Ref> names_;
     std::vector<std::vector<const StepDesc*>> writers_; // So far, for each target.
+    std::vector<bool> attached_;                        // For each target: a step has written it, or tested against it.
     std::vector<std::pair<int, Text>> early_;           // Reads before any write: the target, and the step's title.
     std::set<std::string> shared_;                      // Chain targets of the compositors used so far.
     Ref previous_{.target = InputTarget};
@@ -345,9 +360,9 @@ private:
 
 } // namespace
 
-void defineSteps(Definition& definition, Technique& technique, const std::vector<StepDesc>& steps, Library& library,
-                 Diagnostics& diagnostics) {
-    StepDefiner(definition, technique, library, diagnostics).run(steps);
+void defineSteps(Definition& definition, Technique& technique, const std::vector<StepDesc>& steps,
+                 const format::Symbols& symbols, ShaderLibrary& library, Diagnostics& diagnostics) {
+    StepDefiner(definition, technique, symbols, library, diagnostics).run(steps);
 }
 
-} // namespace lacquer::plan
+} // namespace lacquer::check

@@ -1,44 +1,24 @@
-#include "plan/definition.hpp"
+#include "check/define.hpp"
 
 #include <lacquer/detail/text.hpp>
 
 #include <ranges>
 
-namespace lacquer::plan {
+namespace lacquer::check {
 namespace {
 
 using Kind = Step::Kind;
 
-// A definition that has no errors has one binding, for its defaults.
-const Binding* bindingOf(const Step& step) { return step.bindings.empty() ? nullptr : &step.bindings.begin()->second; }
-
-std::span<const UniformSource> uniformsOf(const Step& step) {
-    return bindingOf(step) ? bindingOf(step)->uniforms : step.uniforms;
-}
-
-bool replaces(const Step& step) {
-    const StepDesc& desc = *step.desc;
-    const Binding* binding = bindingOf(step);
-    if (step.kind == Kind::Callback || step.kind == Kind::Compute || step.kind == Kind::Mipmaps) return false;
-    return desc.blend == Blend{} && step.channels == allChannels && step.rect.empty() && !step.depth.valid() &&
-           !(binding && (binding->module->discards || binding->vertex));
-}
+const Binding* bindingOf(const Step& step) { return step.binding.get(); }
 
 bool alwaysRuns(const Step& step) {
-    return !step.condition && (!step.repeat || (step.repeat->slots().empty() && (*step.repeat)({}, 0) >= 1));
+    return !step.condition && (!step.repeat || (step.repeat->slots.empty() && (*step.repeat)({}, 0) >= 1));
 }
 
-template <class Visit>
-void forEachExpression(const Step& step, const Visit& visit) {
-    const auto each = [&](const std::vector<Expression>& list) { std::ranges::for_each(list, visit); };
-    for (const UniformSource& uniform : uniformsOf(step)) each(uniform.components);
-    for (const Input& input : step.inputs) each(input.from.subscripts);
-    for (const Ref& target : step.targets) each(target.subscripts);
-    for (const Step::Wire& wire : step.wires) visit(wire.value);
-    for (const auto* list : {&step.depth.subscripts, &step.clear.components, &step.rect, &step.groups}) each(*list);
-    for (const Step& inner : step.steps) forEachExpression(inner, visit);
+void forEachExpression(const Step& step, const std::function<void(const Expression&)>& visit) {
+    step.forEachExpression(bindingOf(step), visit);
     if (step.condition) visit(*step.condition);
-    if (step.repeat) visit(*step.repeat);
+    for (const Step& inner : step.steps) forEachExpression(inner, visit);
 }
 
 // Which targets hold a value that something later reads, going backward through the steps.
@@ -72,13 +52,15 @@ private:
 
     void visit(const Step& step, bool certain) {
         const auto isLive = [&](const Ref& ref) { return ref.target >= 0 && live.contains(ref.target); };
-        if (!std::ranges::any_of(step.targets, isLive) && !isLive(step.depth) && !(step.used && step.used->hasState))
+        if (!std::ranges::any_of(step.targets, isLive) && !isLive(step.depth) &&
+            !(step.used && step.used->hasEffects()))
             return;
         useful.insert(&step);
-        const bool whole = step.rect.empty() && (!step.desc->clear.empty() || (replaces(step) && !hasConstants_));
+        const bool whole =
+            step.rect.empty() && (!step.desc.clear.empty() || (step.replaces(bindingOf(step)) && !hasConstants_));
         for (const Ref& ref : step.targets) {
             const Target& target = technique_.targets[ref.target];
-            if (certain && whole && target.dimensions() == 0 && !(step.desc->once && target.history))
+            if (certain && whole && target.dimensions() == 0 && !(step.desc.once && target.history))
                 live.erase(ref.target);
         }
         // With other constants, a shader may read what it now leaves alone.
@@ -113,21 +95,22 @@ void findUnread(Technique& technique, bool hasConstants, Diagnostics& diagnostic
             liveness.live.contains(index) || technique.targets[index].scope != Scope::Local;
     forEachStep(technique.steps, [&](const Step& step) {
         if (!liveness.useful.contains(&step))
-            warn(diagnostics, step.desc->where, "the result of step " + quote(step.name) + " is never used");
+            warn(diagnostics, step.desc.where, "the result of step " + quote(step.name) + " is never used");
     });
 }
 
 void findIdleRepeat(const Step& step, Diagnostics& diagnostics) {
-    if (!step.repeat || !replaces(step) || (step.repeat->slots().empty() && (*step.repeat)({}, 0) < 2)) return;
+    if (!step.repeat || !step.replaces(bindingOf(step)) || (step.repeat->slots.empty() && (*step.repeat)({}, 0) < 2))
+        return;
     bool feedsItself = false;
     for (const Input& input : bindingOf(step) ? bindingOf(step)->inputs : step.inputs)
         feedsItself |= std::ranges::count(step.targets, input.from.target, &Ref::target) > 0;
     bool placedByIndex = false;
     for (const Ref& target : step.targets) placedByIndex |= !target.subscripts.empty();
     bool usesIndex = false;
-    forEachExpression(step, [&](const Expression& expression) { usesIndex |= expression.uses(format::IndexSlot); });
-    if (feedsItself || (usesIndex && placedByIndex) || (step.used && step.used->hasState)) return;
-    warn(diagnostics, step.desc->repeat.where,
+    forEachExpression(step, [&](const Expression& expression) { usesIndex |= expression.uses(IndexSlot); });
+    if (feedsItself || (usesIndex && placedByIndex) || (step.used && step.used->hasEffects())) return;
+    warn(diagnostics, step.desc.repeat.where,
          "repeating step " + quote(step.name) +
              " changes nothing: each round replaces the last, which it does not read");
 }
@@ -137,21 +120,16 @@ void findIdleRepeat(const Step& step, Diagnostics& diagnostics) {
 void lint(Definition& definition, const std::string& shaderText, Diagnostics& diagnostics) {
     std::set<int> slots;
     const auto note = [&](const Expression& expression) {
-        slots.insert(expression.slots().begin(), expression.slots().end());
+        slots.insert(expression.slots.begin(), expression.slots.end());
     };
     const std::vector<ParamDesc>& params = definition.desc.params;
     const bool hasConstants = std::ranges::any_of(params, &ParamDesc::constant);
-    for (const Step::Wire& let : definition.lets) note(let.value);
+    for (const Wire& let : definition.lets) note(let.value);
     for (Technique& technique : definition.techniques) {
         findUnread(technique, hasConstants, diagnostics);
         forEachStep(technique.steps, [&](const Step& step) { findIdleRepeat(step, diagnostics); });
         for (const Step& step : technique.steps) forEachExpression(step, note);
-        for (const Target& target : technique.targets) {
-            std::ranges::for_each(target.scale, note);
-            std::ranges::for_each(target.size, note);
-            for (const auto& count : {std::optional(target.samples), target.levels, target.layers})
-                note(count.value_or(1));
-        }
+        for (const Target& target : technique.targets) target.forEachExpression(note);
     }
     for (std::size_t index = 0; index < params.size(); ++index) {
         const auto first = slots.lower_bound(definition.paramSlots[index]);
@@ -162,4 +140,4 @@ void lint(Definition& definition, const std::string& shaderText, Diagnostics& di
     }
 }
 
-} // namespace lacquer::plan
+} // namespace lacquer::check

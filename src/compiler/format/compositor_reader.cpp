@@ -89,7 +89,11 @@ private:
             object(json, "image " + quote(desc.name.text),
                    {field("file", desc.file),
                     field("color", desc.color),
-                    {"space", [&](const Json& given) { desc.data = choice(given, {"data"}) == 0; }},
+                    {"space",
+                     [&](const Json& given) {
+                         desc.data = true;
+                         desc.table = choice(given, {"data", "table"}) == 1;
+                     }},
                     field("mipmaps", desc.mipmaps),
                     field("description", desc.description)});
         return desc;
@@ -97,10 +101,21 @@ private:
 
     TargetDesc target(const Json& json) {
         TargetDesc desc{.name = json.key};
+        const auto size = [&](const Json& given) {
+            if (given.type == Json::Type::String && given.string == "source") return desc.size.push_back(text(given));
+            expressions("size", desc.size, 2, 2).read(given);
+        };
         object(json, "target " + quote(desc.name.text),
-               {expressions("scale", desc.scale, 1, 2), expressions("size", desc.size, 2, 2), field("of", desc.of),
-                field("format", desc.format), expression("samples", desc.samples), expression("levels", desc.levels),
-                expression("layers", desc.layers), field("history", desc.history), field("scope", desc.scope),
+               {expressions("scale", desc.scale, 1, 2),
+                {"size", size},
+                field("of", desc.of),
+                field("format", desc.format),
+                expression("samples", desc.samples),
+                expression("levels", desc.levels),
+                expression("layers", desc.layers),
+                field("history", desc.history),
+                field("scope", desc.scope),
+                {"space", [&](const Json& given) { desc.data = choice(given, {"data"}) == 0; }},
                 remark("description")});
         return desc;
     }

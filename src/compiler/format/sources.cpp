@@ -13,6 +13,10 @@ std::filesystem::path portable(std::string path) {
 
 std::string normal(const std::filesystem::path& path) { return pathToUtf8(path.lexically_normal()); }
 
+std::optional<std::size_t> hashOf(const std::optional<SourceFile>& file) {
+    return file ? std::optional(std::hash<std::string>{}(file->bytes)) : std::nullopt;
+}
+
 } // namespace
 
 Sources::Sources(std::shared_ptr<FileSystem> files)
@@ -45,7 +49,50 @@ std::optional<std::string> Sources::builtin(const Text& name) {
     return std::nullopt;
 }
 
+std::vector<Lookup> Sources::record(const std::function<void()>& work) {
+    recordings_.emplace_back();
+    const auto finish = [this] {
+        std::vector lookups(recordings_.back().begin(), recordings_.back().end());
+        recordings_.pop_back();
+        note(lookups);
+        return lookups;
+    };
+    try {
+        work();
+    } catch (...) {
+        finish();
+        throw;
+    }
+    return finish();
+}
+
+void Sources::note(std::span<const Lookup> lookups) {
+    if (!recordings_.empty()) recordings_.back().insert(lookups.begin(), lookups.end());
+}
+
+bool Sources::stillHold(std::span<const Lookup> lookups) {
+    try {
+        return std::ranges::all_of(lookups, [this](const Lookup& lookup) {
+            return hashOf(read(lookup.path, limits::pictureFileBytes)) == lookup.hash;
+        });
+    } catch (const Error&) {
+        return false; // Reading it for its own sake will say why.
+    }
+}
+
 std::optional<SourceFile> Sources::read(const std::string& path, std::size_t limit) {
+    std::optional<SourceFile> file;
+    try {
+        file = readUnnoted(path, limit);
+    } catch (const Error&) {
+        note(std::array{Lookup{path}});
+        throw;
+    }
+    if (!recordings_.empty()) note(std::array{Lookup{path, hashOf(file)}});
+    return file;
+}
+
+std::optional<SourceFile> Sources::readUnnoted(const std::string& path, std::size_t limit) {
     if (path.starts_with(builtinPrefix)) {
         const std::optional<std::string_view> bytes = builtinFile(std::string_view(path).substr(builtinPrefix.size()));
         return bytes ? std::optional(SourceFile{path, std::string(*bytes)}) : std::nullopt;

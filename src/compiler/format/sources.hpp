@@ -3,6 +3,7 @@
 #include <lacquer/compositor.hpp>
 #include <lacquer/files.hpp>
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -12,6 +13,13 @@ namespace lacquer::format {
 struct SourceFile {
     std::string path;
     std::string bytes;
+};
+
+/// One look for a file.
+struct Lookup {
+    std::string path;
+    std::optional<std::size_t> hash; ///< Of its bytes. None if there was no such file.
+    auto operator<=>(const Lookup&) const = default;
 };
 
 /// Finds files: in memory, then in the host's file system, then in the built-in library. It remembers what it has
@@ -30,13 +38,22 @@ public:
     /// The paths that were saved, made or removed since they were last looked at.
     [[nodiscard]] std::set<std::string> takeChanged();
 
+    /// Calls `work`, and gives each look for a file that it made or noted.
+    std::vector<Lookup> record(const std::function<void()>& work);
+    /// These were made earlier, for something that the work in progress uses.
+    void note(std::span<const Lookup> lookups);
+    /// Makes them again, and tells if each still finds the same.
+    [[nodiscard]] bool stillHold(std::span<const Lookup> lookups);
+
 private:
     std::optional<SourceFile> read(const std::string& path, std::size_t limit);
+    std::optional<SourceFile> readUnnoted(const std::string& path, std::size_t limit);
 
     std::shared_ptr<FileSystem> files_;
     std::map<std::string, std::string> memory_;
     std::map<std::string, std::uint64_t> stamps_;
-    std::set<std::string> replaced_; // In memory.
+    std::set<std::string> replaced_;           // In memory.
+    std::vector<std::set<Lookup>> recordings_; // The innermost last.
 };
 
 } // namespace lacquer::format

@@ -1,3 +1,4 @@
+#include "glsl/front_end.hpp"
 #include "shader/instructions.hpp"
 
 #include <algorithm>

@@ -1,7 +1,8 @@
+#include "glsl/front_end.hpp"
+
 #include "glsl/mending.hpp"
 #include "glsl/preprocessor.hpp"
 #include "glsl/scanning.hpp"
-#include "shader/module.hpp"
 
 #include <lacquer/detail/file_kind.hpp>
 #include <lacquer/detail/text.hpp>

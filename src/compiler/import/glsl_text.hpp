@@ -3,8 +3,8 @@
 // Foreign GLSL is adapted by what is put around it: declarations, helper functions and macros. This file finds out
 // which of those a source needs, from its tokens alone.
 
+#include "glsl/front_end.hpp"
 #include "import/words.hpp"
-#include "shader/module.hpp"
 
 #include <cstdint>
 #include <map>

@@ -27,4 +27,9 @@ inline void addError(Diagnostics& diagnostics, Diagnostic error) {
     throw Error(std::move(all));
 }
 
+/// Puts them in the order of their files, and drops repeats.
+void tidy(Diagnostics& diagnostics);
+/// Throws Error with the errors among them, if there are any.
+void throwErrors(Diagnostics diagnostics, Error::Cause cause = Error::Cause::InvalidFile);
+
 } // namespace lacquer

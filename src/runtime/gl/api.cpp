@@ -81,9 +81,9 @@ Api::Api(const Loader& loader) : GladGLContext{} {
         batches = true;
         device.prefersTargetReads = has("GL_EXT_shader_framebuffer_fetch");
     }
-    device.samplers = std::min(integer(GL_MAX_TEXTURE_IMAGE_UNITS), plan::mostSamplers);
+    device.samplers = std::min(integer(GL_MAX_TEXTURE_IMAGE_UNITS), model::mostSamplers);
     device.uniformComponents = integer(GL_MAX_FRAGMENT_UNIFORM_COMPONENTS);
-    device.drawBuffers = std::min(integer(GL_MAX_DRAW_BUFFERS), plan::mostDrawBuffers);
+    device.drawBuffers = std::min(integer(GL_MAX_DRAW_BUFFERS), model::mostDrawBuffers);
     device.side = std::min(integer(GL_MAX_TEXTURE_SIZE), limits::side);
     const bool multisamples = !es || ES_VERSION_3_2; // 3.1 has such textures, but cannot copy them.
     device.samples =

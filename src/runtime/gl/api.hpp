@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/device.hpp"
+#include "model/device.hpp"
 
 #include <lacquer/renderer.hpp>
 
@@ -20,7 +20,7 @@ struct Api : GladGLContext {
     Api(const Api&) = delete;
     Api& operator=(const Api&) = delete;
 
-    plan::Device device;
+    model::Device device;
     std::string name;
     bool es = false;
     bool labels = false;

@@ -29,7 +29,7 @@ void allocate(const Api& gl, GLenum binding, const TextureDesc& desc) {
     if (gl.storage) return gl.TexStorage2D(binding, desc.levels, format.glInternal, width, height);
     const auto internal = static_cast<GLint>(format.glInternal);
     for (int level = 0; level < desc.levels; ++level) {
-        const Extent size = plan::levelSize(desc.size, level);
+        const Extent size = levelSize(desc.size, level);
         const int depth = desc.kind == TextureKind::Volume ? std::max(desc.layers >> level, 1) : desc.layers;
         if (deep)
             gl.TexImage3D(binding, level, internal, size.width, size.height, depth, 0, format.glLayout, format.glType,
@@ -158,9 +158,9 @@ GLuint Pool::framebuffer(const Attachments& attachments, Owner owner) {
     held.used = frame_;
     if (!fresh) return held.object.id();
 
-    std::array<GLenum, plan::mostDrawBuffers> buffers{GL_NONE};
+    std::array<GLenum, model::mostDrawBuffers> buffers{GL_NONE};
     GLsizei count = 0;
-    for (; count < plan::mostDrawBuffers && attachments.colors[count] != 0; ++count)
+    for (; count < model::mostDrawBuffers && attachments.colors[count] != 0; ++count)
         buffers[count] = GL_COLOR_ATTACHMENT0 + count;
     chooseBuffers(gl_, held.object.id(), std::span(buffers).first(std::max(count, 1)));
     gl_.label(GL_FRAMEBUFFER, held.object.id(), "lacquer pool");

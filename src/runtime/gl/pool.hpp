@@ -1,14 +1,12 @@
 #pragma once
 
+#include "base/texture_desc.hpp"
 #include "gl/state.hpp"
-#include "plan/graph.hpp"
 
 #include <algorithm>
 #include <list>
 
 namespace lacquer::gl {
-
-using plan::TextureDesc;
 
 struct PoolEntry;
 
@@ -33,7 +31,7 @@ struct SamplerDesc {
 
 /// What a framebuffer has attached.
 struct Attachments {
-    std::array<GLuint, plan::mostDrawBuffers> colors{};
+    std::array<GLuint, model::mostDrawBuffers> colors{};
     GLuint depth = 0;
     bool stencil = false;
     bool multisampled = false;

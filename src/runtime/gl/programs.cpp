@@ -1,5 +1,7 @@
 #include "gl/programs.hpp"
 
+#include "base/archive.hpp"
+
 #include <lacquer/detail/text.hpp>
 
 #include <bit>
@@ -35,19 +37,24 @@ std::string logOf(GLuint id, PFNGLGETSHADERINFOLOGPROC read) {
 
 Program::Program(const Api& gl, Object object, const std::vector<shader::UniformDecl>& uniforms)
     : gl_(gl), object_(std::move(object)) {
-    for (const auto& [name, shape] : uniforms)
-        uniforms_.push_back(
-            {gl.GetUniformLocation(id(), name.c_str()), shape, std::vector<std::uint32_t>(shape.count())});
+    for (const auto& [name, shape, source] : uniforms) {
+        Uniform uniform{gl.GetUniformLocation(id(), name.c_str()), shape, std::vector<std::uint32_t>(shape.count())};
+        if (uniform.location < 0) continue;
+        if (const auto* ofPass = std::get_if<shader::PassUniform>(&source))
+            passUniforms_[static_cast<std::size_t>(*ofPass)] = std::move(uniform);
+        else
+            unitUniforms_.emplace_back(std::get<shader::UnitUniform>(source), std::move(uniform));
+    }
 }
 
-void Program::set(std::size_t uniform, std::span<const double> numbers) {
-    auto& [location, shape, held] = uniforms_[uniform];
+void Program::set(Uniform& uniform, std::span<const double> numbers) {
+    auto& [location, shape, held] = uniform;
     bool changed = false;
     for (std::size_t at = 0; at < held.size(); ++at) {
         const std::uint32_t bits = bitsOf(at < numbers.size() ? numbers[at] : 0, shape.scalar);
         changed |= std::exchange(held[at], bits) != bits;
     }
-    if (!changed || location < 0) return;
+    if (!changed) return;
     const GLsizei count = std::max(shape.length, 1);
     const auto* floats = reinterpret_cast<const GLfloat*>(held.data());
     const std::size_t row = shape.rows - 1;
@@ -116,7 +123,7 @@ void Programs::saveBinary(const std::string& identity, GLuint program) const {
 
 std::shared_ptr<Program> Programs::get(const shader::ProgramSpec& spec, const std::string& label,
                                        const Location& where) {
-    std::string key = spec.key();
+    std::string key = lacquer::identity(spec);
     if (const auto found = entries_.find(key); found != entries_.end()) {
         found->second.used = ++requests_;
         return found->second.program;

@@ -14,21 +14,30 @@ public:
     Program(const Api& gl, Object object, const std::vector<shader::UniformDecl>& uniforms);
 
     [[nodiscard]] GLuint id() const { return object_.id(); }
-    /// False if the driver found no use for it.
-    [[nodiscard]] bool uses(std::size_t uniform) const { return uniforms_[uniform].location >= 0; }
-    /// The program must be in use. `uniform` counts in the order of its ProgramText.
-    void set(std::size_t uniform, std::span<const double> numbers);
+
+    // The program must be in use for these. Numbers that are not given are 0.
+    void set(shader::PassUniform which, std::span<const double> numbers) {
+        set(passUniforms_[static_cast<std::size_t>(which)], numbers);
+    }
+    /// Asks `numbers` for each UnitUniform that the driver found a use for.
+    template <class Numbers>
+    void setUnitUniforms(const Numbers& numbers) {
+        for (auto& [source, uniform] : unitUniforms_) set(uniform, numbers(source));
+    }
 
 private:
     struct Uniform {
-        GLint location;
+        GLint location = -1;
         shader::Shape shape;
         std::vector<std::uint32_t> held; // Floats or integers. GL starts them at 0.
     };
 
+    void set(Uniform& uniform, std::span<const double> numbers);
+
     const Api& gl_;
     Object object_;
-    std::vector<Uniform> uniforms_;
+    std::array<Uniform, 4> passUniforms_;
+    std::vector<std::pair<shader::UnitUniform, Uniform>> unitUniforms_;
 };
 
 /// Programs by what decides their text. One that no plan uses is kept a while, so that going back compiles nothing.

@@ -93,9 +93,9 @@ private:
     Raster raster_;
     StencilFace front_{};
     StencilFace back_{};
-    std::array<Blending, plan::mostDrawBuffers> blending_{};
-    std::array<std::optional<TextureUnit>, plan::mostSamplers> units_{};
-    std::array<std::optional<ImageUnit>, plan::mostDrawBuffers> images_{};
+    std::array<Blending, model::mostDrawBuffers> blending_{};
+    std::array<std::optional<TextureUnit>, model::mostSamplers> units_{};
+    std::array<std::optional<ImageUnit>, model::mostDrawBuffers> images_{};
     std::optional<PixelStore> pixelStore_;
 };
 

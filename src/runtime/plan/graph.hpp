@@ -1,116 +1,209 @@
 #pragma once
 
-// A view's chain, written out. Each write makes a new value of its target, as a compiler treats registers, so the
-// optimising passes are small walks over one list that no longer knows of compositors.
+// A view's chain, written out as plain data. docs/architecture.md follows an example through it.
+//
+// - Each write makes a new **value**, as a compiler treats registers. **Nodes** read values and make others.
+// - A **cell** holds a value from one frame to the next. It enters the graph as a `Load`, and leaves it by a `Store`.
+// - Every node lies in a **region**, which in each frame runs or does not. Nothing moves out of a region, and a value
+//   is seen outside its region only if it is a **result**, which says what it holds when the region does not run.
 
-#include "base/formats.hpp"
-#include "plan/library.hpp"
+#include "base/table.hpp"
+#include "base/texture_desc.hpp"
+#include "model/library.hpp"
+#include "shader/analysis.hpp"
 #include "shader/program.hpp"
+
+#include <variant>
 
 namespace lacquer::plan {
 
+using model::Builtin, model::Device, model::Expression, model::UniformSource;
+
 enum class ValueId : int { None = -1 };
+enum class NodeId : int {};
+enum class ExternalId : int {};
+enum class CellId : int {};
+enum class GlobalId : int {};
+enum class RecipeId : int {};
+enum class RegionId : int { Always = 0 };
+enum class InstanceId : int {};
+enum class ExpressionId : int {};
+enum class UniformsId : int { None = 0 };
 /// Values of one class have the same size whatever the view's is.
 enum class SizeClass : int { View = 0 };
 
-struct TextureDesc {
-    Extent size{};
-    Format format = Format::Rgba16F;
-    int samples = 1;
-    TextureKind kind = TextureKind::Flat;
-    int layers = 1;
-    int levels = 1;
+// ---- Numbers
 
-    [[nodiscard]] static TextureDesc of(const Texture& texture);
-    [[nodiscard]] std::size_t bytes() const;
-    [[nodiscard]] bool plain() const { return kind == TextureKind::Flat && levels == 1 && samples == 1; }
-    [[nodiscard]] auto key() const {
-        return std::tuple(size.width, size.height, format, samples, kind, layers, levels);
-    }
-    bool operator==(const TextureDesc&) const = default;
+/// An expression where it stands: in one instance, and one round of a repeat.
+struct Formula {
+    ExpressionId expression{};
+    InstanceId instance{};
+    int index = 0;
 };
 
-[[nodiscard]] Extent levelSize(Extent size, int level);
-[[nodiscard]] int levelCount(Extent size);
-
-/// Which texture holds a value.
-struct Home {
-    enum class Kind : std::uint8_t { Pool, External, Front, Back, Destination };
-    Kind kind = Kind::Pool;
-    int index = -1; ///< A slot, an external or a store.
-    bool operator==(const Home&) const = default;
+struct Assignment {
+    int slot = 0;
+    Formula value{};
 };
 
-struct GraphValue {
-    std::string name;
-    TextureDesc desc;
-    SizeClass sizeClass = SizeClass::View;
-    Space space = Space::Data;
-    int producer = -1;
-    Home home{};
-
-    [[nodiscard]] bool isDepth() const { return info(desc.format).isDepth(); }
-    /// Only a callback's own buffers have no name.
-    [[nodiscard]] std::string label() const { return !name.empty() ? name : isDepth() ? "depth" : "scene"; }
+/// One use of a compositor, nested or not.
+struct Instance {
+    int use = 0;            ///< Which of the view's enabled uses it is, or lies in.
+    std::size_t offset = 0; ///< Where its slots begin among the registers.
+    int hostSlots = 0;      ///< How many slots its params take, if the host sets them. A nested one's are wired.
+    std::vector<Assignment> assignments{}; ///< Its wires, then its lets.
+    std::vector<bool> followsTime{};       ///< For each slot.
+    std::vector<CellId> history{};         ///< `historyValid` says whether all of these are written.
 };
+
+/// A decision that shaped the plan, which holds as long as all of them come out the same.
+struct Guard {
+    enum class Rounding : std::uint8_t { Exact, Down, Truth };
+    Formula formula{};
+    Rounding rounding = Rounding::Exact;
+    double value = 0;
+};
+
+// ---- What outlives a frame
+
+struct OfUse {
+    std::uint64_t use = 0;
+    std::string path{}; ///< The `use` steps and rounds that lead to a nested compositor.
+    auto operator<=>(const OfUse&) const = default;
+};
+/// It means nothing to another plan.
+struct OfPlan {
+    auto operator<=>(const OfPlan&) const = default;
+};
+/// It is the renderer's, and belongs with this global target.
+struct OfGlobal {
+    std::string name{};
+    auto operator<=>(const OfGlobal&) const = default;
+};
+using Owner = std::variant<OfUse, OfPlan, OfGlobal>;
+
+enum class Role : std::uint8_t {
+    History, ///< Loaded as the frame begins, and stored when the view's frame has ended well.
+    Kept,    ///< A result of a `Once` region.
+    Shared,  ///< A result of a `DrawsGlobal` region.
+    Exposed, ///< Only the host reads it.
+};
+
+/// Plans that give a cell the same key share it.
+struct CellKey {
+    Owner owner{};
+    Role role = Role::History;
+    std::string target{};
+    int part = 0;
+    std::string step{}; ///< The `once` step that keeps it.
+    auto operator<=>(const CellKey&) const = default;
+};
+
+/// It starts unwritten, and then loads as transparent black, or the far plane.
+struct Cell {
+    CellKey key{};
+    std::optional<TextureDesc> desc{}; ///< With none, it holds only a stamp.
+    std::uint64_t shape = 0;           ///< Of its whole target. The cell is cleared when this changes.
+    RegionId owner = RegionId::Always; ///< In a frame in which this does not run, the cell is left alone.
+    Space space = Space::Data;         ///< For the host, if it is exposed.
+    bool keepsFrameStart = false;      ///< After this view has stored it, a later one may load it as the frame began.
+
+    /// It holds a result of a region, for the frames in which that does not run.
+    [[nodiscard]] bool holdsResult() const { return key.role == Role::Kept || key.role == Role::Shared; }
+};
+
+/// A value as it comes from a cell.
+struct Load {
+    enum class When : std::uint8_t {
+        FrameBegan,
+        Latest, ///< An earlier view of this frame may have stored it.
+    };
+    CellId cell{};
+    When when = When::FrameBegan;
+};
+
+/// It counts only if its region runs, and gives the cell that region's stamp.
+struct Store {
+    CellId cell{};
+    ValueId value = ValueId::None; ///< With none, the cell keeps its pixels, and counts as written.
+    RegionId region = RegionId::Always;
+};
+
+struct Global {
+    std::string name{};
+    std::optional<TextureDesc> desc{}; ///< None if only a compositor that is off declares it.
+    Location where{};
+};
+
+// ---- Regions
+
+/// What a result is made from. Its stamp is a hash of all this, so it changes when the result would.
+struct Recipe {
+    std::uint64_t hash = 0; ///< Of all that cannot change within one plan.
+    std::vector<std::size_t> registers{};
+    std::vector<RecipeId> inputs{};
+    std::vector<RegionId> waitsFor{}; ///< `Once` regions, which change the result when they run late.
+};
+
+/// It always runs, but how many there are of it follows the time. As it fuses with nothing, time compiles no program.
+struct Apart {};
+
+struct If {
+    Formula condition{};
+    bool holds = true; ///< False for "unless".
+};
+
+/// Runs unless all its cells were written under the stamp that it has now.
+struct Once {
+    std::vector<RecipeId> recipes{}; ///< Its own first.
+    std::vector<CellId> cells{};
+    std::vector<CellId> seeds{};      ///< History that it draws into. Clearing that changes its stamp.
+    std::optional<GlobalId> global{}; ///< It is every view's, and the view that draws this target decides it.
+};
+
+/// Runs unless another view has drawn the global target in this frame.
+struct DrawsGlobal {
+    GlobalId global{};
+    std::vector<RegionId> writers{}; ///< If none of these runs, a later view may still draw it.
+};
+
+struct Region {
+    std::variant<Apart, If, Once, DrawsGlobal> when{};
+    RegionId parent = RegionId::Always; ///< It runs only if this does. A parent comes before its children.
+    int depth = 0;
+
+    /// It does not run once another view has drawn this target.
+    [[nodiscard]] std::optional<GlobalId> global() const;
+};
+
+// ---- Values
 
 /// A texture that the plan only reads.
 struct External {
     enum class Kind : std::uint8_t { SceneColor, SceneDepth, SceneNormals, SceneVelocity, Named, Picture };
     Kind kind = Kind::Named;
     std::string name{};
-    std::shared_ptr<const Picture> picture{};
+    std::shared_ptr<const model::Picture> picture{};
 };
 
-/// A texture that outlives the frame, and the plan: the view finds it by its key. History is read from its front,
-/// and written to its back.
-struct Store {
-    std::string key;
+/// What a texture is like, and what it holds.
+struct ValueDesc {
+    std::string name;
     TextureDesc desc;
-    bool history = false;
-    bool global = false;
-    bool swaps = false;
-    int instance = -1;
+    SizeClass sizeClass = SizeClass::View;
+    Space space = Space::Data;
+
+    [[nodiscard]] bool isDepth() const { return info(desc.format).isDepth(); }
 };
 
-/// One use of a compositor, nested or not: its part of the registers that expressions read.
-struct Instance {
-    std::shared_ptr<const Definition> definition;
-    std::size_t offset = 0;
-    Extent size{};
-    int use = 0; ///< In the chain.
-    int parent = -1;
-    const Step* step = nullptr; ///< The parent's, with the wiring.
-    int index = 0;
-    std::vector<bool> varies{}; ///< For each slot: it follows the time.
+struct GraphValue : ValueDesc {
+    std::variant<std::monostate, NodeId, ExternalId, Load> source{}; ///< Nothing, once its node is removed.
+    /// The cell whose texture it ends in. If that is `Kept` or `Shared`, the value is a result: while its region does
+    /// not run, it is what the cell holds.
+    std::optional<CellId> cell{};
 };
 
-struct BoundExpression {
-    const Expression* expression = nullptr;
-    int instance = 0;
-    int index = 0;
-};
-
-/// A decision that shaped the plan, which holds as long as all of them come out the same.
-struct Guard {
-    enum class Rounding : std::uint8_t { Exact, Down, Truth };
-    BoundExpression source;
-    Rounding rounding = Rounding::Exact;
-    double value = 0;
-};
-
-/// Remembers that some passes have run, until their stamp changes.
-struct Latch {
-    std::string key;
-    bool global = false;
-    bool everyFrame = false;
-    std::vector<BoundExpression> conditions{}; ///< It cannot close until they hold.
-    bool yields = false;                       ///< It stays open for another view if this one's steps were off.
-    std::set<std::size_t> watched{};           ///< Registers.
-    int history = -1;                          ///< The instance whose history it seeds.
-    std::set<int> after{};                     ///< It opens again when one of these first closes.
-    std::uint64_t recipe = 0;                  ///< A hash of the steps and pictures behind the result.
-};
+// ---- Nodes
 
 struct Read {
     ValueId value = ValueId::None;
@@ -126,88 +219,172 @@ struct Read {
 
 struct Write {
     ValueId value = ValueId::None;
-    ValueId base = ValueId::None; ///< What is drawn over. It has the same size and format.
+    ValueId base = ValueId::None; ///< What it is drawn over, if any pixel of that can show.
+    /// Makes it a result: what it holds while the node's region does not run, unless it has a written cell.
+    ValueId otherwise = ValueId::None;
 };
 
-struct DepthState {
-    Compare test = Compare::Always;
-    bool write = false;
-    std::optional<double> clear{}; ///< For a fill; 1 is the far plane.
-    std::optional<int> clearStencil{};
-    const StencilDesc* stencil = nullptr;
+/// Where the built-in uniforms of a step look from.
+struct Viewpoint {
+    std::string camera{}; ///< Empty for the view's own.
+    int layer = 0;
+    bool cubeFace = false;
+};
+
+struct Quad {
+    std::shared_ptr<const shader::Module> module{};
+    std::shared_ptr<const shader::Module> vertex{};
+    bool ownVertices = false; ///< The vertex shader cannot run for each pixel.
+};
+
+struct Compute {
+    std::shared_ptr<const shader::Module> module{};
+    std::vector<ExpressionId> groups{};
+};
+
+struct Callback {
+    std::string name{};
+    DrawArguments args{};
+};
+
+struct Copy {
+    shader::Conversion conversion = shader::Conversion::None;
+    shader::Copying copying = shader::Copying::OneTap;
+};
+
+/// Its one uniform is the colour; with none, that is transparent black.
+struct Fill {
+    std::optional<double> depth{}; ///< 1 is the far plane.
+    std::optional<int> stencil{};
+};
+
+/// Its value is its base, stencil and all; resolved, if it has fewer samples. It is free if the base is then dead.
+struct Move {};
+
+/// Makes one texture of its reads: layer by layer, and in each the levels.
+struct Gather {};
+
+/// Shows its read to the view's inspector.
+struct Probe {};
+
+using Operation = std::variant<Copy, Quad, Compute, Callback, Fill, Move, Gather, Probe>;
+
+/// The step that a node comes from, and the numbers that it takes from there.
+struct StepInfo {
+    std::string name{}; ///< As listeners know it.
+    Location where{};
+    InstanceId instance{};
+    int index = 0;
+    bool listened = false;
+    UniformsId uniforms = UniformsId::None;
+    Viewpoint viewpoint{};
+};
+
+/// How the pixels that a node makes meet those that it draws over.
+struct Raster {
+    Blend blend{};
+    unsigned channels = allChannels;
+    std::vector<ExpressionId> rect{}; ///< Four, or none.
+    Compare depthTest = Compare::Always;
+    bool depthWrite = false;
+    std::optional<StencilDesc> stencil{};
+};
+
+enum class MergedBy : std::uint8_t {
+    Hardware,
+    Shader, ///< It reads its bases at its own pixel, and blends, masks and discards over them.
 };
 
 struct Node {
-    enum class Op : std::uint8_t { Shader, Copy, Fill, Callback, Compute, Gather, Probe };
-    Op op = Op::Copy;
+    Operation op{};
     std::string name{};
-    const Step* step = nullptr; ///< Null for what the chain implies: the scene, conversions, first values.
-    int instance = -1;
-    int index = 0;
-    int layer = 0;
-    bool cubeFace = false;
-
-    const Binding* binding = nullptr;
-    std::string callback{};
-    shader::Conversion conversion = shader::Conversion::None;
-    std::span<const UniformSource> uniforms{}; ///< A fill has one, or none for transparent black.
+    std::optional<StepInfo> step{}; ///< None for what the chain implies: the scene, conversions, first values.
+    RegionId region = RegionId::Always;
     std::vector<Read> reads{};
-    std::vector<Write> writes{};
-    Write depth{};
+    std::vector<Write> writes{};    ///< Colours, then any depth.
+    ValueId tested = ValueId::None; ///< A depth target that it tests against, and leaves as it is.
+    Raster raster{};
+    MergedBy mergedBy = MergedBy::Hardware;
+    std::optional<RegionId> switchedBy{}; ///< While this does not run, its shader passes its bases through.
 
-    Blend blend{};
-    unsigned channels = allChannels;
-    std::span<const Expression> rect{};
-    DepthState depthState{};
-    bool ownVertices = false;
-    bool covers = true;    ///< When it runs, no pixel of its bases shows.
-    bool inShader = false; ///< Its program does the blending, masking and discarding.
+    template <class Kind>
+    [[nodiscard]] bool is() const {
+        return std::holds_alternative<Kind>(op);
+    }
+    template <class Kind>
+    [[nodiscard]] const Kind* as() const {
+        return std::get_if<Kind>(&op);
+    }
+    /// A quad's or a compute step's, or null.
+    [[nodiscard]] const shader::Module* module() const;
+    [[nodiscard]] bool drawsOver() const;
+    [[nodiscard]] bool listened() const { return step && step->listened; }
+    /// The host's code runs with it.
+    [[nodiscard]] bool callsHost() const { return is<Callback>() || is<Probe>() || listened(); }
+    [[nodiscard]] Location where() const { return step ? step->where : Location{}; }
+    /// Its size is the node's.
+    [[nodiscard]] ValueId firstTarget() const { return writes.empty() ? tested : writes[0].value; }
 
-    std::vector<BoundExpression> gates{};    ///< Decided each frame. While one is false, the bases pass through.
-    std::vector<BoundExpression> switches{}; ///< The same, but its program does the passing.
-    int gateLatch = -1;                      ///< A gate that is shut while this latch is closed.
-    int keepLatch = -1;                      ///< While this is closed, its results stay in their stores.
-    bool alone = false;                      ///< How many there are of it follows the time, so it is not fused.
-    bool pinned = false; ///< It reads a global target that a later step replaces, so it cannot run later.
-    bool listened = false;
-    bool dead = false;
-
-    [[nodiscard]] bool gated() const { return !gates.empty() || gateLatch >= 0; }
-    /// Its colour writes, then its depth.
-    [[nodiscard]] std::vector<Write> allWrites() const;
-    [[nodiscard]] const Write& firstWrite() const { return writes.empty() ? depth : writes[0]; }
-    [[nodiscard]] Location where() const { return step ? step->desc->where : Location{}; }
+    /// Calls `visit` with each value that it needs when it runs.
+    template <class Self, class Visit>
+    static void forEachInput(Self& node, const Visit& visit) {
+        for (auto& read : node.reads) visit(read.value);
+        for (auto& write : node.writes)
+            if (write.base != ValueId::None) visit(write.base);
+        if (node.tested != ValueId::None) visit(node.tested);
+    }
 };
 
 struct Graph {
-    std::vector<Node> nodes;
-    std::vector<GraphValue> values;
-    std::vector<External> externals;
+    Table<NodeId, Node> nodes; ///< In the order in which they run.
+    Table<ValueId, GraphValue> values;
+    Table<RegionId, Region> regions{1};
+    Table<ExternalId, External> externals;
+    Table<CellId, Cell> cells;
     std::vector<Store> stores;
-    std::vector<Instance> instances;
+    Table<GlobalId, Global> globals;
+    Table<RecipeId, Recipe> recipes; ///< Each after its inputs.
+    ValueId picture = ValueId::None; ///< It is drawn straight into the view's destination.
+
+    Table<InstanceId, Instance> instances; ///< Each after the one that uses it.
+    Table<ExpressionId, Expression> expressions;
+    Table<UniformsId, std::vector<UniformSource>> uniforms{1};
+    std::vector<double> registers; ///< As they stood when it was made.
     std::vector<Guard> guards;
-    std::vector<Latch> latches;
-    std::vector<double> registers;
-    std::size_t declaredBytes = 0;
+    /// Named textures as it found them, less their ids. It holds only while they are the same.
+    std::map<std::string, std::optional<Texture>> namedTextures;
+
+    Extent size{}; ///< At which the chain runs.
     bool jitter = false;
+    std::size_t declaredBytes = 0;
 
-    GraphValue& operator[](ValueId id) { return values[static_cast<std::size_t>(id)]; }
-    const GraphValue& operator[](ValueId id) const { return values[static_cast<std::size_t>(id)]; }
-    /// The node that makes the value by clearing all of it, or null.
+    GraphValue& operator[](ValueId id) { return values[id]; }
+    const GraphValue& operator[](ValueId id) const { return values[id]; }
+
+    /// Null for an external or a load.
+    [[nodiscard]] const Node* producer(ValueId id) const;
+    [[nodiscard]] const External* external(ValueId id) const;
+    /// The value is seen outside its node's region, so what it holds depends on whether that ran.
+    [[nodiscard]] bool isResult(const Write& write) const;
+    [[nodiscard]] bool hasResults(const Node& node) const;
+    /// The node that always makes the value by clearing all of it, or null.
     [[nodiscard]] const Node* plainFill(ValueId id) const;
+    [[nodiscard]] std::span<const Write> colors(const Node& node) const;
+    [[nodiscard]] std::span<const UniformSource> uniformsOf(const Node& node) const;
+    [[nodiscard]] bool followsTime(const Expression& expression, InstanceId instance) const;
 
-    /// Sets an instance's registers: from `params` (a use's slots) if it is not nested, else from its parent's.
-    void load(const Instance& instance, std::span<const double> params, double time);
-    [[nodiscard]] double evaluate(const BoundExpression& source) const;
-    [[nodiscard]] double decide(const BoundExpression& source, Guard::Rounding rounding) const;
-    [[nodiscard]] bool allTrue(std::span<const BoundExpression> conditions) const;
-    [[nodiscard]] bool guardsHold() const;
-    /// Of a compute step, as its params now stand. Throws Error past the limits.
-    [[nodiscard]] std::array<unsigned, 3> workGroups(const Node& node) const;
-    [[nodiscard]] bool varies(const Expression& expression, int instance) const;
+    RegionId addRegion(RegionId parent, decltype(Region::when) when);
+    /// `inner` is `outer`, or lies in it.
+    [[nodiscard]] bool within(RegionId inner, RegionId outer) const;
+    /// The innermost region that holds both.
+    [[nodiscard]] RegionId around(RegionId a, RegionId b) const;
+    /// The region itself, or if it is only `Apart`, the one that decides whether it runs.
+    [[nodiscard]] RegionId decider(RegionId region) const;
+    /// A node in `region` may use the value.
+    [[nodiscard]] bool visible(ValueId id, RegionId region) const;
 
-    /// Gives the node's results stores of their own, which it fills only while the latch is open.
-    void keep(int node, Latch latch);
+    /// Replaces the list of nodes, and tells the values where their nodes now stand.
+    void setNodes(std::vector<Node> list);
 };
 
 } // namespace lacquer::plan

@@ -1,5 +1,6 @@
 #include "plan/plan.hpp"
 
+#include "plan/lower/lower.hpp"
 #include "plan/stages.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -7,35 +8,121 @@
 namespace lacquer::plan {
 namespace {
 
+struct Rewrite {
+    const char* name;
+    bool (*run)(Graph&, const Setting&);
+};
+
+// In order. Whatever a rewrite leaves unread is removed before the next one.
+constexpr auto rewrites = std::to_array<Rewrite>({
+    {"narrowRegions", narrowRegions},
+    {"skipCopies", skipCopies},
+    {"switchConditions", switchConditions},
+    {"blendInShaders", blendInShaders},
+    {"skipCopies", skipCopies},
+    {"drawIntoDestination", drawIntoDestination},
+    {"keepStatic", keepStatic},
+    {"narrowRegions", narrowRegions},
+    {"drawIntoCells", drawIntoCells},
+});
+
+// What the later stages save, as told from the finished passes.
+struct Saving {
+    const char* name;
+    bool (*shows)(const Pass&);
+};
+
+constexpr auto savings = std::to_array<Saving>({
+    {"fuse", [](const Pass& pass) { return pass.nodes.size() > 1; }},
+    {"drawInPlace",
+     [](const Pass& pass) {
+         return std::ranges::any_of(pass.attachments,
+                                    [](const Attachment& each) { return each.running.by == Start::By::BeingThere; });
+     }},
+});
+
+#ifdef NDEBUG
+constexpr bool alwaysVerify = false;
+#else
+constexpr bool alwaysVerify = true;
+#endif
+
 // Only now is it known whether anything reads the view's own scene.
-void requireCallbacks(const Graph& graph, const ViewInput& view) {
+void requireCallbacks(const Graph& graph, const ViewSetup& setup) {
     for (const Node& node : graph.nodes)
-        if (!node.dead && node.op == Node::Op::Callback && !view.callbacks.contains(node.callback))
+        if (const Callback* callback = node.as<Callback>(); callback && !setup.callbacks.contains(callback->name))
             throw Error(Error::Cause::InvalidFile,
-                        "the view needs the callback " + quote(node.callback) + ", which its host does not supply");
+                        "the view needs the callback " + quote(callback->name) + ", which its host does not supply");
+}
+
+bool remembers(const Plan& plan, const ViewSetup& setup) {
+    const Graph& graph = plan.graph;
+    for (const CellId cell : graph.cells.ids()) {
+        const CellKey& key = graph.cells[cell].key;
+        const bool ofOnceStep = key.role == Role::Kept && !std::holds_alternative<OfPlan>(key.owner);
+        if (ofOnceStep || key.role == Role::History || plan.cellUses[cell].loaded) return true;
+    }
+    // At another time there may be another plan, with cells that this one lacks.
+    const auto followsTime = [&](const Guard& guard) {
+        return graph.followsTime(graph.expressions[guard.formula.expression], guard.formula.instance);
+    };
+    const auto mayHaveCells = [](const UseInput& use) {
+        return use.definition->hasHistory || use.definition->hasOnce ||
+               std::ranges::count(use.definition->shared, Scope::Global, &model::SharedTarget::scope) > 0;
+    };
+    return std::ranges::any_of(graph.guards, followsTime) && std::ranges::any_of(setup.uses, mayHaveCells);
 }
 
 } // namespace
 
-Plan compile(const ViewInput& view, const Device& device, Library& library) {
-    const ViewShape& shape = view.shape;
-    Plan plan{flatten(view, device, library)};
-    if (shape.optimize) {
-        blendInShaders(plan.graph);
-        skipCopies(plan.graph);
+const Attachment* Plan::depth(const Pass& pass) const {
+    const bool has =
+        !pass.attachments.empty() && pass.kind != Pass::Kind::Gather && graph[pass.attachments.back().value].isDepth();
+    return has ? &pass.attachments.back() : nullptr;
+}
+
+std::vector<std::string> allOptimizations() {
+    std::vector<std::string> names = namesOf(savings);
+    for (const Rewrite& rewrite : rewrites)
+        if (std::ranges::count(names, rewrite.name) == 0) names.emplace_back(rewrite.name);
+    return names;
+}
+
+Plan compile(const ViewInput& view, const Planner& planner, const Trace& trace) {
+    const Setting setting{view.shape, planner.device};
+    Plan plan{lower(view, planner)};
+    const auto done = [&](std::string_view stage) {
+        if (alwaysVerify || view.shape.verify) verify(plan, stage);
+        if (trace) trace(stage, plan);
+    };
+    const auto sweep = [&] {
+        const std::vector<std::string> steps =
+            removeUnread(plan.graph, view.shape.optimize ? Spare::Nothing : Spare::Steps);
+        plan.removed.insert(plan.removed.end(), steps.begin(), steps.end());
+    };
+    done("lower");
+    sweep();
+    done("removeUnread");
+    for (const Rewrite& rewrite : rewrites) {
+        if (!view.shape.optimize || !rewrite.run(plan.graph, setting)) continue;
+        plan.optimizations.emplace_back(rewrite.name);
+        sweep();
+        done(rewrite.name);
     }
-    plan.removed = removeUnread(plan.graph, shape.optimize);
-    requireCallbacks(plan.graph, view);
-    if (shape.optimize) {
-        drawIntoDestination(plan.graph, shape.destination);
-        keepStatic(plan.graph);
-    }
-    plan.passes = groupNodes(plan.graph, device, shape.destination, shape.optimize);
-    buildPasses(plan, shape, device);
-    assignSlots(plan);
-    plan.selfContained =
-        std::ranges::none_of(plan.graph.stores, &Store::global) &&
-        std::ranges::all_of(view.uses, [](const UseInput& use) { return use.exposed.empty() && use.listened.empty(); });
+    requireCallbacks(plan.graph, view.setup);
+    placeStores(plan.graph);
+    done("placeStores");
+    plan.passes = groupNodes(plan.graph, setting);
+    buildPasses(plan, setting);
+    assignHomes(plan);
+    done("assignHomes");
+
+    for (const Saving& saving : savings)
+        if (std::ranges::any_of(plan.passes, saving.shows)) plan.optimizations.emplace_back(saving.name);
+    plan.remembers = remembers(plan, view.setup);
+    plan.selfContained = plan.graph.globals.empty() && std::ranges::all_of(view.setup.uses, [](const UseInput& use) {
+                             return use.exposed.empty() && use.listened.empty();
+                         });
     return plan;
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "plan/flatten.hpp"
-
-#include <lacquer/report.hpp>
+#include "plan/view_input.hpp"
 
 namespace lacquer::plan {
 
@@ -13,68 +11,99 @@ struct TextureRead {
     bool operator==(const TextureRead&) const = default;
 };
 
-/// A texture that a pass draws into, and how it gets what is drawn over.
+/// How an attachment's texture comes to hold an earlier value.
+struct Start {
+    enum class By : std::uint8_t { Nothing, Clearing, Copying, BeingThere };
+    By by = By::Nothing;
+    ValueId from = ValueId::None;
+};
+
 struct Attachment {
-    enum class Load : std::uint8_t { Nothing, Clear, Copy, InPlace };
+    enum class Use : std::uint8_t {
+        Written,
+        Scratch, ///< Written, but nothing reads it afterwards.
+        Tested,  ///< Only read.
+    };
     ValueId value = ValueId::None;
-    ValueId base = ValueId::None;
-    Load load = Load::Nothing;
-    bool overdrawn = false; ///< The load matters only while the pass's gate is shut.
-    bool discarded = false; ///< Nothing reads it afterwards.
+    Use use = Use::Written;
+    Start running{};  ///< What the pass draws over.
+    Start fallback{}; ///< What it holds instead, if it is needed while the pass's region does not run.
 };
 
 /// One draw, dispatch, clear or call.
 struct Pass {
-    enum class Kind : std::uint8_t { Draw, Dispatch, Compute, Callback, Clear, Gather, Probe };
+    enum class Kind : std::uint8_t { Draw, Dispatch, Compute, Callback, Clear, Move, Gather, Probe };
     Kind kind = Kind::Draw;
-    std::vector<int> nodes{}; ///< One for each unit of the program. The last decides the GL state.
+    std::vector<NodeId>
+        nodes{}; ///< One for each unit of the program, all of one region. The last decides the GL state.
     std::vector<TextureRead> textures{};
-    std::vector<Attachment> colors{};
-    std::optional<Attachment> depth{};
+    std::vector<Attachment> attachments{}; ///< Colours, then any depth.
     shader::ProgramSpec program{};
     std::string label{};
     std::string boundary{};
 
     [[nodiscard]] bool hasProgram() const { return kind <= Kind::Compute; }
-    template <class Self, class Visit>
-    static void forEachAttachment(Self& pass, const Visit& visit) {
-        for (auto& color : pass.colors) visit(color);
-        if (pass.depth) visit(*pass.depth);
-    }
 };
 
+/// Which texture holds a value.
+struct Home {
+    enum class Kind : std::uint8_t {
+        Pool,
+        External,
+        Destination,
+        CellAsBegun, ///< The cell's texture as the frame began.
+        CellLatest,  ///< The same, or a later one if another view has stored it since.
+        CellStored,  ///< The texture that the cell has once its store counts.
+    };
+    Kind kind = Kind::Pool;
+    int index = -1; ///< A slot, an external or a cell.
+
+    [[nodiscard]] bool inCell() const { return kind >= Kind::CellAsBegun; }
+    [[nodiscard]] CellId cell() const { return static_cast<CellId>(index); }
+    auto operator<=>(const Home&) const = default;
+};
+
+/// What a plan does with a cell's pixels.
+struct CellUse {
+    bool loaded = false;
+    bool drawn = false;
+    bool swapped = false; ///< It is drawn into a second texture, which the store swaps with the first.
+
+    [[nodiscard]] int textures() const { return swapped ? 2 : loaded || drawn ? 1 : 0; }
+};
+
+/// Immutable, and plain data. What changes from frame to frame lives beside it, in `render`.
 struct Plan {
     Graph graph;
-    std::vector<Pass> passes;
-    std::vector<TextureDesc> slots;     ///< The pool's textures, held for the length of the view's frame.
-    std::vector<std::string> slotNames; ///< Of the first value in each.
-    std::vector<std::string> removed;
-    bool selfContained = true; ///< Nothing outside its view can tell when in the frame its passes ran.
-    bool skips = false;        ///< Some pass does not run in every frame.
+    std::vector<Pass> passes{};
+    Table<ValueId, Home> homes{};
+    Table<CellId, CellUse> cellUses{};
+    std::vector<ValueId>
+        slots{}; ///< The first value in each of the pool's textures, which the view holds for its frame.
+
+    std::vector<std::string> removed{};       ///< Steps whose results nothing reads.
+    std::vector<std::string> optimizations{}; ///< Those that changed something.
+    bool selfContained = true;                ///< Nothing outside its view can tell when in the frame its passes ran.
+    bool remembers = false;                   ///< A frame may depend on earlier ones.
 
     [[nodiscard]] const Node& root(const Pass& pass) const { return graph.nodes[pass.nodes.back()]; }
+    /// Its depth attachment, or null.
+    [[nodiscard]] const Attachment* depth(const Pass& pass) const;
 };
 
-/// The keys of what `keepStatic` keeps begin with this. They mean nothing to another plan.
-inline constexpr std::string_view staticKeys = "static/";
+/// Is shown the plan so far, after each stage that changed it.
+using Trace = std::function<void(std::string_view stage, const Plan& plan)>;
 
 /// Throws Error.
-[[nodiscard]] Plan compile(const ViewInput& view, const Device& device, Library& library);
+[[nodiscard]] Plan compile(const ViewInput& view, const Planner& planner, const Trace& trace = {});
 
-/// `milliseconds` gives the time of one of the plan's passes.
-[[nodiscard]] ViewReport report(const Plan& plan, const std::function<double(std::size_t)>& milliseconds);
+/// Every name that `Plan::optimizations` can hold.
+[[nodiscard]] std::vector<std::string> allOptimizations();
 
-/// The textures that some views take. They run one after another, so they share slots; stores are their own.
-class Memory {
-public:
-    /// These run together, so each needs slots of its own.
-    void add(const std::vector<const Plan*>& plans);
-    [[nodiscard]] std::size_t bytes() const;
+/// Throws std::logic_error, naming `stage`, if the graph, or the passes and homes so far, break an invariant.
+void verify(const Plan& plan, std::string_view stage);
 
-private:
-    std::map<decltype(TextureDesc{}.key()), std::size_t> slots_;
-    std::set<std::string> globals_;
-    std::size_t stores_ = 0;
-};
+/// For people who work on the planner: its nodes or, once it has them, its passes.
+[[nodiscard]] std::string print(const Plan& plan);
 
 } // namespace lacquer::plan

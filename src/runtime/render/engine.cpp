@@ -6,7 +6,8 @@
 
 namespace lacquer::render {
 
-Engine::Engine(const Loader& loader, const RendererDesc& desc) : settings(desc.settings), library(desc.files) {
+Engine::Engine(const Loader& loader, const RendererDesc& desc)
+    : settings(desc.settings), library(model::makeLibrary(desc)) {
     if (loader.load) {
         gpuOrNull = std::make_shared<Gpu>(loader, DiskCache(desc.cacheFolder));
         device = gpuOrNull->gl.device;
@@ -34,10 +35,14 @@ Target* Engine::findTarget(const plan::External& external) const {
                : nullptr;
 }
 
-std::optional<Texture> Engine::namedTexture(std::string_view name) const {
-    if (const auto found = hostTextures.find(name); found != hostTextures.end()) return found->second;
-    const Target* target = findTarget(name);
-    return target && !target->size().empty() ? std::optional(target->texture()) : std::nullopt;
+std::optional<Texture> Engine::describeTexture(std::string_view name) const {
+    std::optional<Texture> texture;
+    if (const auto found = hostTextures.find(name); found != hostTextures.end())
+        texture = found->second;
+    else if (const Target* target = findTarget(name); target && !target->size().empty())
+        texture = target->texture();
+    if (texture) texture->id = 0;
+    return texture;
 }
 
 void Engine::fail(const Error& error) {

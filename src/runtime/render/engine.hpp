@@ -1,8 +1,7 @@
 #pragma once
 
 #include "gl/saved_state.hpp"
-#include "plan/plan.hpp"
-#include "render/gpu.hpp"
+#include "render/cells.hpp"
 
 namespace lacquer::render {
 
@@ -17,22 +16,6 @@ template <class Function>
     return function ? std::make_shared<const Function>(std::move(function)) : nullptr;
 }
 
-/// A texture that outlives frames: a history target, or a result that is kept.
-struct Held {
-    plan::TextureDesc desc;
-    gl::Pool::Lease front;
-    gl::Pool::Lease back;
-    Space space = Space::Data;
-    bool valid = false; ///< It holds what a frame wrote.
-    bool history = false;
-};
-
-struct LatchState {
-    bool done = false;
-    std::uint64_t stamp = 0;
-    std::uint64_t settledIn = 0; ///< The last frame in which a view closed it, or found it rightly closed.
-};
-
 /// What all the targets and views of one Renderer share.
 class Engine {
 public:
@@ -42,14 +25,14 @@ public:
     ~Engine();
 
     RenderSettings settings;
-    plan::Library library;
+    const std::unique_ptr<model::Library> library;
+    plan::Analyses analyses;
     std::shared_ptr<Gpu> gpuOrNull;
-    plan::Device device;
+    model::Device device;
     std::string deviceName = "plain OpenGL 3.3, with no context";
 
     std::map<std::string, Texture, std::less<>> hostTextures;
-    std::map<std::string, std::weak_ptr<Held>> globalStores;
-    std::map<std::string, std::weak_ptr<LatchState>> globalLatches;
+    GlobalTargets globals;
     std::shared_ptr<Target> screen;
     std::vector<std::shared_ptr<Target>> targets;
     Shared<std::function<void()>> beforeFrame;
@@ -70,8 +53,9 @@ public:
     [[nodiscard]] bool isTextureName(std::string_view name) const {
         return hostTextures.contains(name) || findTarget(name);
     }
-    /// A host texture, or a texture target, whose id may still be 0.
-    [[nodiscard]] std::optional<Texture> namedTexture(std::string_view name) const;
+    /// A host texture or a texture target, with id 0: all that a plan may depend on.
+    [[nodiscard]] std::optional<Texture> describeTexture(std::string_view name) const;
+    [[nodiscard]] plan::Planner planner() { return {device, *library, analyses}; }
 
     /// Draws `only` and what it samples, or else every target. With no `given`, time stands still.
     void renderFrame(const Frame* given, Target* only);

@@ -1,6 +1,6 @@
 #include "render/gpu.hpp"
 
-#include "plan/builder.hpp"
+#include "plan/lower/builder.hpp"
 
 #include <lacquer/detail/text.hpp>
 
@@ -23,7 +23,7 @@ Texture readable(Gpu& gpu, const Texture& texture, gl::Pool::Lease& lease) {
     using shader::Source;
     const Format into = format.isInteger() ? texture.format : Format::Rgba32F;
     const shader::ProgramSpec spec{
-        .textures = {{plan::samplerFor(plan::TextureDesc::of(texture)),
+        .textures = {{plan::samplerFor(TextureDesc::of(texture)),
                       format.isDepth() || format.isInteger() ? 1 : texture.samples}},
         .units = {{.op = shader::UnitSpec::Op::Copy, .sources = {{Source::Kind::Fetched}}, .results = {{into}}}},
         .outputs = {{Source::Kind::Result}}};
@@ -32,8 +32,8 @@ Texture readable(Gpu& gpu, const Texture& texture, gl::Pool::Lease& lease) {
     gpu.drawInto(lease.texture());
     gpu.state.apply({.viewport = {0, 0, texture.size.width, texture.size.height}});
     gpu.state.useProgram(program->id());
-    program->set(shader::OriginUniform, {});
-    program->set(shader::QuadUniform, std::array{0.0, 0.0, 1.0 * texture.size.width, 1.0 * texture.size.height});
+    program->set(shader::PassUniform::Origin, {});
+    program->set(shader::PassUniform::Quad, std::array{0.0, 0.0, 1.0 * texture.size.width, 1.0 * texture.size.height});
     gpu.state.bindTexture(0, gl::bindingOf(texture.kind, texture.samples), texture.id,
                           gpu.pool.sampler({.sampling = {Filter::Nearest}}));
     gpu.gl.DrawArrays(GL_TRIANGLES, 0, 3);
@@ -60,10 +60,10 @@ std::pair<gl::Object, Texture> Gpu::upload(const Image& given, Format wanted, in
     const auto [width, height] = image.size;
     const FormatInfo& layout = info(image.format);
     if (image.size.empty() ||
-        image.bytes.size() != plan::TextureDesc{image.size, image.format, 1, image.kind, image.depth}.bytes())
+        image.bytes.size() != TextureDesc{image.size, image.format, 1, image.kind, image.depth}.bytes())
         throw Error(Error::Cause::BadRequest, "the image's bytes do not match its size of " + sizeText(image.size));
 
-    const plan::TextureDesc desc{image.size, format, 1, image.kind, image.depth, levels};
+    const TextureDesc desc{image.size, format, 1, image.kind, image.depth, levels};
     gl::Object object = gl::createTexture(gl, state, desc, label);
     if (image.kind == TextureKind::Volume)
         gl.TexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, width, height, image.depth, layout.glLayout, layout.glType,
@@ -75,7 +75,7 @@ std::pair<gl::Object, Texture> Gpu::upload(const Image& given, Format wanted, in
     return {std::move(object), texture};
 }
 
-Texture Gpu::textureFor(const std::shared_ptr<const plan::Picture>& picture, std::string_view label) {
+Texture Gpu::textureFor(const std::shared_ptr<const model::Picture>& picture, std::string_view label) {
     Uploaded& entry = pictures_[picture.get()];
     if (entry.picture.expired()) entry = {picture, upload(picture->image, picture->format, picture->levels, label)};
     return entry.texture.second;

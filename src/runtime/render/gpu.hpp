@@ -2,7 +2,7 @@
 
 #include "gl/pool.hpp"
 #include "gl/programs.hpp"
-#include "plan/library.hpp"
+#include "model/library.hpp"
 
 namespace lacquer::render {
 
@@ -18,7 +18,7 @@ public:
     gl::Programs programs;
 
     /// Of a picture that a plan reads; uploaded the first time, and freed with the picture.
-    [[nodiscard]] Texture textureFor(const std::shared_ptr<const plan::Picture>& picture, std::string_view label);
+    [[nodiscard]] Texture textureFor(const std::shared_ptr<const model::Picture>& picture, std::string_view label);
     [[nodiscard]] std::pair<gl::Object, Texture> upload(const Image& given, Format wanted, int levels,
                                                         std::string_view label);
     [[nodiscard]] Image read(const Texture& texture);
@@ -40,10 +40,10 @@ public:
 
 private:
     struct Uploaded {
-        std::weak_ptr<const plan::Picture> picture;
+        std::weak_ptr<const model::Picture> picture;
         std::pair<gl::Object, Texture> texture;
     };
-    std::map<const plan::Picture*, Uploaded> pictures_;
+    std::map<const model::Picture*, Uploaded> pictures_;
 };
 
 } // namespace lacquer::render

@@ -23,8 +23,6 @@ Compare mirrored(Compare test) {
     }
 }
 
-ValueId firstTarget(const Pass& pass) { return pass.colors.empty() ? pass.depth->value : pass.colors[0].value; }
-
 std::array<double, 4> asNumbers(const Rect& rect) {
     return {1.0 * rect.x, 1.0 * rect.y, 1.0 * rect.width, 1.0 * rect.height};
 }
@@ -34,35 +32,30 @@ GLuint groupsFor(int pixels, int group) { return static_cast<GLuint>((pixels + g
 } // namespace
 
 Texture Scheduler::texture(ValueId id) const {
-    const plan::GraphValue& value = graph_[id];
+    const Home home = plan_.homes[id];
     Texture result = surface_.texture;
-    if (value.home.kind == Home::Kind::External)
-        result = prepared_.externals[value.home.index];
-    else if (value.home.kind == Home::Kind::Pool)
-        result = prepared_.slots[value.home.index].texture();
-    else if (value.home.kind == Home::Kind::Front)
-        result = prepared_.stores[value.home.index]->front.texture();
-    else if (value.home.kind == Home::Kind::Back)
-        result = prepared_.stores[value.home.index]->back.texture();
-    result.space = value.space;
+    if (home.kind == Home::Kind::Pool) result = prepared_.slots[home.index].texture();
+    if (home.kind == Home::Kind::External) result = prepared_.externals[static_cast<plan::ExternalId>(home.index)];
+    if (home.inCell()) result = frame_.texture(home);
+    result.space = graph_[id].space;
     return result;
 }
 
 gl::Owner Scheduler::ownerOf(ValueId id) const {
-    return graph_[id].home.kind == Home::Kind::External ? gl::Owner::Host : gl::Owner::Pool;
+    return plan_.homes[id].kind == Home::Kind::External ? gl::Owner::Host : gl::Owner::Pool;
 }
 
 bool Scheduler::toDestination(const Pass& pass) const {
-    return graph_[firstTarget(pass)].home.kind == Home::Kind::Destination;
+    return plan_.homes[pass.attachments[0].value].kind == Home::Kind::Destination;
 }
 
 GLuint Scheduler::bindTargets(const Pass& pass) {
     GLuint framebuffer = surface_.framebuffer;
     if (!toDestination(pass) || surface_.texture.id != 0) {
         gl::Attachments attachments;
-        std::size_t count = 0;
-        Pass::forEachAttachment(pass, [&](const Attachment& each) { attachments.add(texture(each.value), count++); });
-        framebuffer = gpu_.pool.framebuffer(attachments);
+        for (std::size_t at = 0; at < pass.attachments.size(); ++at)
+            attachments.add(texture(pass.attachments[at].value), at);
+        framebuffer = gpu_.pool.framebuffer(attachments, ownerOf(pass.attachments.back().value));
     }
     gpu_.state.bindFramebuffer(framebuffer);
     return framebuffer;
@@ -71,16 +64,18 @@ GLuint Scheduler::bindTargets(const Pass& pass) {
 // A view's viewport and crop apply to its last write alone.
 gl::DrawState Scheduler::areaOf(const Pass& pass) {
     const plan::Node& root = plan_.root(pass);
-    const Extent size = graph_[firstTarget(pass)].desc.size;
+    const std::vector<plan::ExpressionId>& given = root.raster.rect;
+    const Extent size = graph_[root.firstTarget()].desc.size;
     const Rect whole{0, 0, size.width, size.height};
-    if (toDestination(pass) && root.rect.empty())
+    if (toDestination(pass) && given.empty())
         return {.viewport = area_,
                 .scissor = intersection(area_, {0, 0, surface_.size.width, surface_.size.height}),
                 .firstBufferOnly = surface_.framebuffer != 0,
                 .srgb = surface_.encodes};
-    if (root.rect.empty()) return {.viewport = whole};
+    if (given.empty()) return {.viewport = whole};
     const auto side = [&](std::size_t at) {
-        return std::clamp(graph_.evaluate({&root.rect[at], root.instance, root.index}), -1e3, 1e3);
+        return std::clamp(frame_.registers.evaluate(graph_, {given[at], root.step->instance, root.step->index}), -1e3,
+                          1e3);
     };
     Rect rect = Viewport{side(0), side(1), side(2), side(3)}.pixels(size);
     if (rect.size().empty()) rect = {};
@@ -89,78 +84,65 @@ gl::DrawState Scheduler::areaOf(const Pass& pass) {
 
 gl::DrawState Scheduler::stateOf(const Pass& pass) {
     const plan::Node& root = plan_.root(pass);
+    const plan::Raster& raster = root.raster;
     gl::DrawState state = areaOf(pass);
-    if (!root.inShader) {
-        state.blend = root.blend;
-        state.channels = root.channels;
+    if (root.mergedBy == plan::MergedBy::Hardware) {
+        state.blend = raster.blend;
+        state.channels = raster.channels;
     }
-    if (!pass.depth) return state;
+    if (!plan_.depth(pass)) return state;
     state.depthTest = true;
-    state.depthCompare = prepared_.shape.reversedDepth ? mirrored(root.depthState.test) : root.depthState.test;
-    state.depthWrite = root.depthState.write;
-    state.stencil = root.depthState.stencil;
+    state.depthCompare = reversedDepth_ ? mirrored(raster.depthTest) : raster.depthTest;
+    state.depthWrite = raster.depthWrite;
+    state.stencil = raster.stencil ? &*raster.stencil : nullptr;
     return state;
 }
 
-void Scheduler::fill(const plan::Node& node, gl::DrawState area, int index, Format format) {
+void Scheduler::fill(plan::NodeId node, gl::DrawState area, int index, Format format) {
     std::array<double, 4> value{};
     if (info(format).isDepth()) {
-        const std::optional<double> depth = node.depthState.clear;
-        value = {!depth                          ? -1
-                 : prepared_.shape.reversedDepth ? 1 - *depth
-                                                 : *depth,
-                 1.0 * node.depthState.clearStencil.value_or(-1)};
-    } else if (node.channels == 0)
-        return;
-    else if (!node.uniforms.empty())
-        std::ranges::copy(numbers(node, node.uniforms[0]), value.begin());
+        const auto [depth, stencil] = *graph_.nodes[node].as<plan::Fill>();
+        value = {!depth ? -1 : reversedDepth_ ? 1 - *depth : *depth, 1.0 * stencil.value_or(-1)};
+    } else if (!graph_.uniformsOf(graph_.nodes[node]).empty()) {
+        std::ranges::copy(numbers(node, 0), value.begin());
+    }
     gpu_.clear(area, index, format, value);
 }
 
-void Scheduler::load(const Pass& pass, bool running) {
-    int index = 0;
-    Pass::forEachAttachment(pass, [&](const Attachment& each) {
-        const int attachment = index++;
-        if (each.overdrawn && running) return;
-        if (each.load == Attachment::Load::Copy) {
-            gpu_.blit(texture(each.base), ownerOf(each.base), texture(each.value));
-        } else if (each.load == Attachment::Load::Clear) {
-            bindTargets(pass);
-            fill(*graph_.plainFill(each.base), {}, attachment, graph_[each.value].desc.format);
-        }
-    });
+void Scheduler::start(const Pass& pass, const Attachment& attachment, const plan::Start& start) {
+    if (start.by == plan::Start::By::Copying)
+        gpu_.blit(texture(start.from), ownerOf(start.from), texture(attachment.value));
+    if (start.by != plan::Start::By::Clearing) return;
+    // A pass that does not run may have attachments that stand for nothing.
+    const bool runs = frame_.runs(plan_.root(pass).region);
+    if (runs)
+        bindTargets(pass);
+    else
+        gpu_.drawInto(texture(attachment.value));
+    fill(std::get<plan::NodeId>(graph_[start.from].source), {},
+         runs ? static_cast<int>(&attachment - pass.attachments.data()) : 0, graph_[attachment.value].desc.format);
 }
 
 void Scheduler::runProgram(const Pass& pass, gl::Program& program) {
     gpu_.state.useProgram(program.id());
     for (int unit = 0; unit < std::ssize(pass.textures); ++unit) {
         const plan::TextureRead& read = pass.textures[unit];
-        const plan::TextureDesc& desc = graph_[read.value].desc;
+        const TextureDesc& desc = graph_[read.value].desc;
         gl::SamplerDesc sampler{.sampling = read.sampling, .mipmaps = desc.levels > 1};
-        if (read.type.shadow)
-            sampler.shadowTest = prepared_.shape.reversedDepth ? Compare::GreaterEqual : Compare::LessEqual;
+        if (read.type.shadow) sampler.shadowTest = reversedDepth_ ? Compare::GreaterEqual : Compare::LessEqual;
         gpu_.state.bindTexture(unit, gl::bindingOf(desc.kind, desc.samples), texture(read.value).id,
                                gpu_.pool.sampler(sampler));
     }
-    std::size_t uniform = shader::PassUniformCount;
-    for (const int index : pass.nodes) {
-        const plan::Node& node = graph_.nodes[index];
-        if (!node.switches.empty()) program.set(uniform++, std::array{graph_.allTrue(node.switches) ? 1.0 : 0.0});
-        if (node.op == plan::Node::Op::Fill && node.uniforms.empty()) program.set(uniform++, {});
-        for (const plan::UniformSource& source : node.uniforms) {
-            if (program.uses(uniform)) program.set(uniform, numbers(node, source));
-            ++uniform;
-        }
-    }
+    setUniforms(pass, program);
 
     const gl::DrawState state = stateOf(pass);
-    const Extent size = graph_[firstTarget(pass)].desc.size;
+    const Extent size = graph_[plan_.root(pass).firstTarget()].desc.size;
     const Rect target = toDestination(pass) ? area_ : Rect{0, 0, size.width, size.height};
     const std::array<double, 4> place = asNumbers(target);
-    program.set(shader::OriginUniform, std::span(place).first(2));
-    program.set(shader::SizeUniform, std::span(place).last(2));
-    program.set(shader::QuadUniform, asNumbers({state.viewport.x - target.x, state.viewport.y - target.y,
-                                                state.viewport.width, state.viewport.height}));
+    program.set(shader::PassUniform::Origin, std::span(place).first(2));
+    program.set(shader::PassUniform::Size, std::span(place).last(2));
+    program.set(shader::PassUniform::Quad, asNumbers({state.viewport.x - target.x, state.viewport.y - target.y,
+                                                      state.viewport.width, state.viewport.height}));
     if (pass.kind != Pass::Kind::Draw) return dispatch(pass, program, state);
     bindTargets(pass);
     gpu_.state.apply(state);
@@ -171,16 +153,16 @@ void Scheduler::runProgram(const Pass& pass, gl::Program& program) {
 }
 
 void Scheduler::dispatch(const Pass& pass, gl::Program& program, const gl::DrawState& state) {
-    for (int unit = 0; unit < std::ssize(pass.colors); ++unit) {
-        const Texture image = texture(pass.colors[unit].value);
+    for (int unit = 0; unit < std::ssize(pass.attachments); ++unit) {
+        const Texture image = texture(pass.attachments[unit].value);
         gpu_.state.bindImage(unit, image.id, image.format);
     }
     const Rect clip = state.scissor.value_or(state.viewport);
     const int left = clip.x - state.viewport.x;
     const int bottom = clip.y - state.viewport.y;
-    program.set(shader::ClipUniform, asNumbers({left, bottom, left + clip.width, bottom + clip.height}));
+    program.set(shader::PassUniform::Clip, asNumbers({left, bottom, left + clip.width, bottom + clip.height}));
     const std::array<GLuint, 3> groups =
-        pass.kind == Pass::Kind::Compute ? graph_.workGroups(plan_.root(pass))
+        pass.kind == Pass::Kind::Compute ? frame_.registers.workGroups(graph_, plan_.root(pass))
                                          : std::array<GLuint, 3>{groupsFor(clip.width, shader::dispatchGroup[0]),
                                                                  groupsFor(clip.height, shader::dispatchGroup[1]), 1};
     if (gpu_.gl.overtakes) gpu_.gl.Finish();
@@ -189,17 +171,18 @@ void Scheduler::dispatch(const Pass& pass, gl::Program& program, const gl::DrawS
 }
 
 void Scheduler::runCallback(const Pass& pass) {
-    static const DrawArguments none;
-    const plan::Node& node = plan_.root(pass);
-    const std::shared_ptr<const View::Callback> callback = view_.callback(node.callback);
+    const plan::NodeId id = pass.nodes.back();
+    const plan::Node& node = graph_.nodes[id];
+    const auto& [name, args] = *node.as<plan::Callback>();
+    const std::shared_ptr<const View::Callback> callback = view_.callback(name);
     if (!callback) return; // An earlier callback of this frame took it away.
     prepared_.callbackInputs.clear();
     for (const plan::Read& read : node.reads) prepared_.callbackInputs.push_back({read.name, texture(read.value)});
     std::span<NamedValue> values;
-    if (!node.uniforms.empty()) {
-        std::vector<NamedValue>& held = prepared_.callbackValues[pass.nodes.back()];
-        while (held.size() < node.uniforms.size()) held.push_back({node.uniforms[held.size()].name});
-        for (std::size_t at = 0; at < held.size(); ++at) held[at].value = numbers(node, node.uniforms[at]);
+    if (const std::span<const plan::UniformSource> uniforms = graph_.uniformsOf(node); !uniforms.empty()) {
+        std::vector<NamedValue>& held = prepared_.callbackValues[id];
+        while (held.size() < uniforms.size()) held.push_back({uniforms[held.size()].name});
+        for (std::size_t at = 0; at < held.size(); ++at) held[at].value = numbers(id, at);
         values = held;
     }
 
@@ -210,14 +193,15 @@ void Scheduler::runCallback(const Pass& pass) {
     gpu_.state.apply(state);
     gpu_.state.handOver();
     const Frame& frame = engine_.frame;
-    callback->draw({view_, camera, node.step && node.step->desc->args ? *node.step->desc->args : none,
-                    node.step ? node.step->name : node.name, framebuffer, state.viewport, frame.timeSeconds,
-                    *frame.deltaSeconds, *frame.index, node.index, node.layer, prepared_.callbackInputs, values});
+    callback->draw({view_, camera, args, node.step ? node.step->name : node.name, framebuffer, state.viewport,
+                    frame.timeSeconds, *frame.deltaSeconds, *frame.index, node.step ? node.step->index : 0,
+                    node.step ? node.step->viewpoint.layer : 0, prepared_.callbackInputs, values});
     gpu_.state.forget();
+    frame_.reconsider();
 }
 
 void Scheduler::gather(const Pass& pass) {
-    const Texture whole = texture(pass.colors[0].value);
+    const Texture whole = texture(pass.attachments[0].value);
     for (int part = 0; part < std::ssize(pass.textures); ++part) {
         const ValueId from = pass.textures[part].value;
         gpu_.blit(texture(from), ownerOf(from), whole,
@@ -235,9 +219,10 @@ void Scheduler::probe(const Pass& pass) {
 
 // A tiled GPU then need not write a depth buffer that nothing reads back to memory.
 void Scheduler::invalidate(const Pass& pass) {
-    if (!gpu_.gl.invalidates || !pass.depth || !pass.depth->discarded) return;
+    const Attachment* depth = plan_.depth(pass);
+    if (!gpu_.gl.invalidates || !depth || depth->use != Attachment::Use::Scratch) return;
     const GLenum point =
-        info(graph_[pass.depth->value].desc.format).hasStencil() ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+        info(graph_[depth->value].desc.format).hasStencil() ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
     bindTargets(pass);
     gpu_.gl.InvalidateFramebuffer(GL_DRAW_FRAMEBUFFER, 1, &point);
 }

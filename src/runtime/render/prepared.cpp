@@ -4,58 +4,27 @@
 
 namespace lacquer::render {
 
-void PassTimer::collect(const gl::Api& gl) {
-    for (std::size_t age = 1; age <= rounds_.size(); ++age) {
-        Round& round = rounds_[(current_ + age) % rounds_.size()];
-        GLuint ready = GL_FALSE;
-        if (round.last != 0) gl.GetQueryObjectuiv(round.last, GL_QUERY_RESULT_AVAILABLE, &ready);
-        if (ready == GL_FALSE) continue;
-        round.last = 0;
-        for (std::size_t pass = 0; pass < milliseconds_.size(); ++pass) {
-            std::array<GLuint64, 2> nanoseconds{};
-            for (std::size_t end = 0; end < 2 && round.marked[2 * pass + 1]; ++end)
-                gl.GetQueryObjectui64v(round.queries[2 * pass + end].id(), GL_QUERY_RESULT, &nanoseconds[end]);
-            milliseconds_[pass] = static_cast<double>(nanoseconds[1] - std::min(nanoseconds[0], nanoseconds[1])) * 1e-6;
-        }
-    }
-}
-
-void PassTimer::begin(gl::Api& gl, std::size_t passes) {
-    collect(gl);
-    current_ = (current_ + 1) % rounds_.size();
-    milliseconds_.resize(passes, -1);
-    for (Round& round : rounds_)
-        while (round.queries.size() < 2 * passes) round.queries.emplace_back(gl, gl::ObjectKind::Query);
-    rounds_[current_].marked.assign(2 * passes, false);
-    rounds_[current_].last = 0;
-}
-
-void PassTimer::mark(const gl::Api& gl, std::size_t slot) {
-    Round& round = rounds_[current_];
-    round.marked[slot] = true;
-    round.last = round.queries[slot].id();
-    gl.QueryCounter(round.last, GL_TIMESTAMP);
-    if (gl.batches) gl.Flush();
-}
+Prepared::Prepared(plan::Plan made, const plan::PlanKey& madeFor, std::vector<std::shared_ptr<ChainUse>> enabled)
+    : plan(std::move(made)), key(madeFor), uses(std::move(enabled)), registers{plan.graph.registers} {}
 
 bool Prepared::holds(const Engine& engine, double time) {
-    for (const auto& [name, seen] : asked) {
-        std::optional<Texture> now = engine.namedTexture(name);
-        if (now) now->id = 0;
-        if (now != seen) return false;
+    const plan::Graph& graph = plan.graph;
+    for (const auto& [name, seen] : graph.namedTextures)
+        if (engine.describeTexture(name) != seen) return false;
+    for (const plan::Instance& instance : graph.instances) {
+        registers.setParams(instance, uses[instance.use]->loaded.slots);
+        registers.update(graph, instance, time);
     }
-    for (const plan::Instance& instance : plan.graph.instances)
-        plan.graph.load(instance, uses[instance.use]->loaded.slots, time);
-    return plan.graph.guardsHold();
+    return registers.guardsHold(graph);
 }
 
 void Prepared::compile(Gpu& gpu) {
     if (!programs.empty()) return;
+    const auto& nodes = plan.graph.nodes;
     std::vector<std::shared_ptr<gl::Program>> compiled;
     for (const plan::Pass& pass : plan.passes) {
-        const auto authored =
-            std::ranges::find_if(pass.nodes, [&](int node) { return plan.graph.nodes[node].binding; });
-        const Location where = authored == pass.nodes.end() ? Location{} : plan.graph.nodes[*authored].where();
+        const auto authored = std::ranges::find_if(pass.nodes, [&](plan::NodeId id) { return nodes[id].module(); });
+        const Location where = authored == pass.nodes.end() ? Location{} : nodes[*authored].where();
         compiled.push_back(pass.hasProgram() ? gpu.programs.get(pass.program, pass.label, where) : nullptr);
     }
     programs = std::move(compiled);

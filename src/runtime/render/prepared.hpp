@@ -1,70 +1,43 @@
 #pragma once
 
+#include "render/frame_state.hpp"
+#include "render/pass_timer.hpp"
 #include "render/use.hpp"
 
 namespace lacquer::render {
 
-/// Times passes with timestamp queries, read a few frames later so that nothing waits.
-class PassTimer {
-public:
-    void begin(gl::Api& gl, std::size_t passes);
-    /// `slot` is twice the pass before it, and one more after it.
-    void mark(const gl::Api& gl, std::size_t slot);
-    [[nodiscard]] double milliseconds(std::size_t pass) const {
-        return pass < milliseconds_.size() ? milliseconds_[pass] : -1;
-    }
-    void collect(const gl::Api& gl);
-
-private:
-    struct Round {
-        std::vector<gl::Object> queries;
-        std::vector<bool> marked;
-        GLuint last = 0; // Not 0 while it is pending.
-    };
-    std::array<Round, 4> rounds_;
-    std::size_t current_ = 0;
-    std::vector<double> milliseconds_;
-};
-
 /// A plan, with all that running it needs already in place, so that a frame allocates nothing.
 struct Prepared {
-    enum class Action : std::uint8_t { Skip, PassThrough, Run };
+    /// What a listener has set a uniform to, for the pass that is about to run.
     struct Override {
-        const plan::Node* node;
-        const plan::UniformSource* source;
+        plan::NodeId node;
+        std::size_t uniform;
         Value value;
     };
 
-    plan::Plan plan;
-    plan::ViewShape shape;
-    std::vector<std::shared_ptr<ChainUse>> uses;
-    std::vector<std::pair<std::string, std::optional<Texture>>>
-        asked;                                          ///< Named textures as the plan saw them, less their ids.
-    std::vector<std::shared_ptr<gl::Program>> programs; ///< For each pass. Empty until compiled.
+    Prepared(plan::Plan made, const plan::PlanKey& madeFor, std::vector<std::shared_ptr<ChainUse>> enabled);
+    Prepared(const Prepared&) = delete;
+    Prepared& operator=(const Prepared&) = delete;
 
+    const plan::Plan plan;
+    const plan::PlanKey key;
+    const std::vector<std::shared_ptr<ChainUse>> uses;
+    std::vector<std::shared_ptr<gl::Program>> programs; ///< For each pass. Empty until compiled.
+    /// As `holds` last found them. A frame takes a copy, so a host that asks about plans does not disturb it.
+    plan::Registers registers;
     bool hasRun = false;
 
-    // Set while it is the view's active plan.
-    std::vector<std::shared_ptr<Held>> stores{};
-    std::vector<std::shared_ptr<LatchState>> latches{};
-
     // Set anew in each frame.
-    std::vector<gl::Pool::Lease> slots{};
-    std::vector<Texture> externals{};
-    std::vector<Action> actions{};
-    std::vector<bool> needed{};       ///< For each value.
-    std::vector<bool> drawn{};        ///< For each value: a step has had a part in it.
-    std::vector<bool> historyValid{}; ///< For each instance.
-    std::vector<std::optional<std::uint64_t>>
-        closing{}; ///< For each latch, the stamp that it will have after this frame.
-    std::vector<double> numbers{};
-    std::vector<NamedTexture> callbackInputs{};
-    std::map<int, std::vector<NamedValue>> callbackValues{}; ///< By node.
-    std::vector<Override> overrides{}; ///< What listeners have set for the pass that is about to run.
+    FrameState frame{plan};
+    std::vector<gl::Pool::Lease> slots;
+    Table<plan::ExternalId, Texture> externals;
+    std::vector<double> numbers;
+    std::vector<NamedTexture> callbackInputs;
+    std::map<plan::NodeId, std::vector<NamedValue>> callbackValues;
+    std::vector<Override> overrides;
+    PassTimer timer;
 
-    PassTimer timer{};
-
-    /// Loads the uses' params, and tells if the plan still holds for them.
+    /// Loads the uses' params, and tells if the plan still holds for them. The key is the caller's to compare.
     [[nodiscard]] bool holds(const Engine& engine, double time);
     /// Throws Error.
     void compile(Gpu& gpu);

@@ -20,10 +20,7 @@ public:
         std::set<Target*> seen;
         const std::function<void(Target*)> visit = [&](Target* target) {
             if (!target || !target->automatic() || !seen.insert(target).second) return;
-            for (const auto& view : target->views())
-                if (!view->area().size().empty())
-                    for (const plan::External& external : view->planned(time)->plan.graph.externals)
-                        visit(findTarget(external));
+            std::ranges::for_each(target->sampled(time), visit);
             order.push_back(target);
         };
         for (const auto& target : targets) visit(target.get());
@@ -108,7 +105,7 @@ void Renderer::addLayout(const LayoutDesc& layout, RenderTarget& into,
         for (const TextureTargetDesc& desc : layout.targets) added.push_back(&addTarget(desc));
         for (std::size_t at = 0; at < added.size(); ++at) addViews(*added[at], layout.targets[at].views);
         addViews(into, layout.views);
-        plan::throwErrors(diagnostics, cause);
+        throwErrors(diagnostics, cause);
     } catch (...) {
         while (into.viewCount() > viewsBefore) into.removeView(into.view(into.viewCount() - 1));
         impl_->targets = before;
@@ -132,50 +129,65 @@ void Renderer::beforeFrame(std::function<void()> listener) { impl_->beforeFrame 
 
 void Renderer::afterFrame(std::function<void()> listener) { impl_->afterFrame = render::share(std::move(listener)); }
 
-void Renderer::addFile(const std::string& path, std::string bytes) { impl_->library.addFile(path, std::move(bytes)); }
+void Renderer::addFile(const std::string& path, std::string bytes) { impl_->library->addFile(path, std::move(bytes)); }
 
 void Renderer::define(const std::string& name, const CompositorDesc& compositor) {
-    impl_->library.define(name, compositor);
+    impl_->library->define(name, compositor);
 }
 
 std::shared_ptr<const CompositorDesc> Renderer::loadCompositor(const Text& nameOrPath) {
-    impl_->library.refresh();
-    const std::shared_ptr<const plan::Definition> definition = impl_->library.compositor(nameOrPath);
+    impl_->library->refresh();
+    const std::shared_ptr<const model::Definition> definition = impl_->library->compositor(nameOrPath);
     return {definition, &definition->desc};
 }
 
 std::optional<LayoutDesc> Renderer::loadLayout(const std::string& nameOrPath) {
     Diagnostics diagnostics;
-    std::optional<LayoutDesc> layout = impl_->library.layout(nameOrPath, diagnostics);
-    if (hasErrors(diagnostics)) plan::throwErrors(check(nameOrPath));
+    std::optional<LayoutDesc> layout = impl_->library->layout(nameOrPath, diagnostics);
+    if (hasErrors(diagnostics)) throwErrors(check(nameOrPath));
     return layout;
 }
 
 Diagnostics Renderer::check(const std::string& nameOrPath) { return render::check(*impl_, nameOrPath); }
 
 ReloadResult Renderer::reload() {
-    const std::uint64_t generation = impl_->library.refresh();
+    const std::uint64_t generation = impl_->library->refresh();
     ReloadResult result{std::exchange(impl_->reloaded, generation) != generation};
     if (!result.changed) return result;
     for (const auto& target : impl_->targets)
         for (const auto& view : target->views()) view->reload(result.diagnostics);
     for (const auto& view : impl_->screen->views()) view->reload(result.diagnostics);
-    plan::tidy(result.diagnostics);
+    tidy(result.diagnostics);
     return result;
 }
 
 PlanReport Renderer::plan(double timeSeconds) {
-    // The plans that are running hold the time in their registers.
-    if (impl_->drawing()) timeSeconds = impl_->frame.timeSeconds;
-    PlanReport report;
+    PlanReport report{.allOptimizations = plan::allOptimizations()};
     plan::Memory memory;
-    for (const Target* target : impl_->inDrawingOrder(timeSeconds)) target->report(timeSeconds, report, memory);
+    plan::DrawnGlobals drawn;
+    std::set<const Target*> done;
+    for (const Target* target : impl_->inDrawingOrder(timeSeconds)) {
+        target->report(timeSeconds, report, memory, drawn);
+        // One that is not drawn before those that sample it shows them an earlier frame. When the host
+        // renders one itself is not known here.
+        for (const Target* sampled : target->sampled(timeSeconds)) report.remembers |= sampled->automatic() && !done.contains(sampled);
+        done.insert(target);
+    }
     report.bytes = memory.bytes();
     return report;
 }
 
+std::string Renderer::tracePlans(double timeSeconds) {
+    std::string text;
+    for (const Target* target : impl_->inDrawingOrder(timeSeconds))
+        for (const auto& view : target->views())
+            if (!view->area().size().empty()) text += view->trace(timeSeconds);
+    return text;
+}
+
 Stats Renderer::stats() const {
     Stats stats = impl_->stats;
+    stats.shadersParsed = impl_->library->shadersParsed();
     if (const auto& gpu = impl_->gpuOrNull) {
         gpu->pool.addTo(stats);
         gpu->programs.addTo(stats);

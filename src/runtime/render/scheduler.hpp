@@ -18,15 +18,11 @@ public:
     void finish();
 
 private:
+    using When = StepListener ChainUse::Listeners::*;
+
     // scheduler.cpp
     void acquire();
-    void openLatches();
-    [[nodiscard]] std::uint64_t stampOf(const plan::Latch& latch) const;
-    [[nodiscard]] bool settledByAnother(int latch) const;
-    void close(int latch);
-    void keepResults(const plan::Pass& pass, bool running);
-    void chooseActions();
-    [[nodiscard]] Prepared::Action actionFor(const plan::Pass& pass) const;
+    void perform(const plan::Pass& pass, gl::Program* program);
 
     // pass_runner.cpp
     [[nodiscard]] Texture texture(plan::ValueId id) const;
@@ -35,8 +31,8 @@ private:
     GLuint bindTargets(const plan::Pass& pass);
     [[nodiscard]] gl::DrawState areaOf(const plan::Pass& pass);
     [[nodiscard]] gl::DrawState stateOf(const plan::Pass& pass);
-    void load(const plan::Pass& pass, bool running);
-    void fill(const plan::Node& node, gl::DrawState area, int index, Format format);
+    void start(const plan::Pass& pass, const plan::Attachment& attachment, const plan::Start& start);
+    void fill(plan::NodeId node, gl::DrawState area, int index, Format format);
     void runProgram(const plan::Pass& pass, gl::Program& program);
     void dispatch(const plan::Pass& pass, gl::Program& program, const gl::DrawState& state);
     void runCallback(const plan::Pass& pass);
@@ -45,20 +41,24 @@ private:
     void invalidate(const plan::Pass& pass);
 
     // uniforms.cpp
-    [[nodiscard]] std::span<const double> numbers(const plan::Node& node, const plan::UniformSource& source);
+    void setUniforms(const plan::Pass& pass, gl::Program& program);
+    /// Of one of the node's uniforms. They are valid until the next call.
+    [[nodiscard]] std::span<const double> numbers(plan::NodeId id, std::size_t uniform);
     void builtin(const plan::Node& node, plan::Builtin which);
     [[nodiscard]] CameraState cameraOf(const plan::Node& node) const;
-    void notify(const plan::Pass& pass, StepListener ChainUse::Listeners::* which);
+    void notify(const plan::Pass& pass, When when);
 
     Engine& engine_;
     Gpu& gpu_;
     View& view_;
     Prepared& prepared_;
+    FrameState& frame_;
     const plan::Plan& plan_;
     const plan::Graph& graph_;
     const Surface& surface_;
     Rect area_;
     bool timing_;
+    bool reversedDepth_;
 };
 
 } // namespace lacquer::render

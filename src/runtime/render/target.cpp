@@ -109,7 +109,7 @@ bool Target::covered(std::span<const Job> jobs) {
     };
     for (const Job& job : jobs) {
         const Rect rect = intersection(job.area, bounds());
-        if (job.prepared->shape.blend != Blend{}) continue;
+        if (job.prepared->key.shape.blend != Blend{}) continue;
         if (rect == bounds()) return true;
         area += std::int64_t{rect.width} * rect.height;
         addCorners(rect);
@@ -223,12 +223,12 @@ Texture Target::readAndOverwritten(std::span<const Job> jobs) {
 
 void Target::keepLastFrame(const Texture& texture, gl::Owner owner) {
     if (lastFrame_) return;
-    lastFrame_ = engine_.gpu().pool.acquire(plan::TextureDesc::of(texture), "last frame");
+    lastFrame_ = engine_.gpu().pool.acquire(TextureDesc::of(texture), "last frame");
     engine_.gpu().blit(texture, owner, lastFrame_.texture());
 }
 
 bool Target::needsClear(std::span<const Job> jobs) {
-    const auto blends = [](const Job& job) { return job.prepared->shape.blend != Blend{}; };
+    const auto blends = [](const Job& job) { return job.prepared->key.shape.blend != Blend{}; };
     return !covered(std::ranges::any_of(jobs, blends) ? jobs.first(1) : jobs);
 }
 
@@ -291,7 +291,7 @@ bool Target::runsTogether(std::span<const Job> jobs) const {
     const bool dispatches = engine_.device.prefersCompute && engine_.settings.compute == ComputePolicy::ByDevice;
     if (jobs.size() < 2 || !(tiny || dispatches)) return false;
     for (const Job& job : jobs) {
-        const plan::ViewShape& shape = job.prepared->shape;
+        const plan::ViewShape& shape = job.prepared->key.shape;
         if (!(shape.dispatch == plan::Dispatch::Always || (shape.optimize && jobs.size() >= manyViews)) ||
             job.view->after || (job.view->before && &job != jobs.data()) || !job.prepared->plan.selfContained)
             return false;
@@ -309,7 +309,7 @@ void Target::runJobs(std::span<Job> jobs, const Surface& into) {
         job.running = !job.view->removed && scheduler(job).begin();
         if (job.running)
             passes = std::max(passes, job.prepared->plan.passes.size());
-        else if (job.prepared->shape.blend == Blend{})
+        else if (job.prepared->key.shape.blend == Blend{})
             clear(job.area, into); // It was counted on to cover that.
     }
     {
@@ -332,7 +332,17 @@ void Target::runJobs(std::span<Job> jobs, const Surface& into) {
     }
 }
 
-void Target::report(double time, PlanReport& report, plan::Memory& memory) const {
+std::vector<Target*> Target::sampled(double time) const {
+    std::vector<Target*> found;
+    for (const auto& view : views_) {
+        if (view->area().size().empty()) continue;
+        for (const plan::External& external : view->planned(time)->plan.graph.externals)
+            if (Target* target = engine_.findTarget(external)) found.push_back(target);
+    }
+    return found;
+}
+
+void Target::report(double time, PlanReport& report, plan::Memory& memory, plan::DrawnGlobals& drawn) const {
     std::vector<Job> jobs;
     for (const auto& view : views_)
         if (!view->area().size().empty()) jobs.push_back({view, view->planned(time), view->area()});
@@ -340,12 +350,14 @@ void Target::report(double time, PlanReport& report, plan::Memory& memory) const
     for (const Job& job : jobs) {
         PassTimer& timer = job.prepared->timer;
         if (engine_.gpuOrNull && engine_.settings.timing) timer.collect(engine_.gpu().gl);
-        ViewReport& entry = report.views.emplace_back(
-            plan::report(job.prepared->plan, [&](std::size_t pass) { return timer.milliseconds(pass); }));
+        ViewReport& entry =
+            report.views.emplace_back(plan::report(job.prepared->plan, job.prepared->registers, drawn,
+                                                   [&](std::size_t pass) { return timer.milliseconds(pass); }));
         entry.name = job.view->settings().name;
         entry.target = name();
         entry.viewport = job.area;
         report.declaredBytes += job.prepared->plan.graph.declaredBytes;
+        report.remembers |= job.prepared->plan.remembers;
         plans.push_back(&job.prepared->plan);
     }
     if (runsTogether(jobs)) return memory.add(plans);

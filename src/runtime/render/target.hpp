@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/report.hpp"
 #include "render/view.hpp"
 
 namespace lacquer::render {
@@ -24,14 +25,16 @@ public:
     [[nodiscard]] bool automatic() const { return automatic_; }
     [[nodiscard]] Rect bounds() const { return {0, 0, desc_.size.width, desc_.size.height}; }
     [[nodiscard]] std::size_t pooledBytes() const {
-        return desc_.texture != 0 ? 0 : plan::TextureDesc{desc_.size, desc_.format}.bytes();
+        return desc_.texture != 0 ? 0 : TextureDesc{desc_.size, desc_.format}.bytes();
     }
     [[nodiscard]] plan::Destination destination() const;
     [[nodiscard]] const std::vector<std::shared_ptr<View>>& views() const { return views_; }
     void setFramebuffer(const FramebufferDesc& desc) { framebuffer_ = desc; }
 
+    /// The texture targets that its views sample. Throws Error.
+    [[nodiscard]] std::vector<Target*> sampled(double time) const;
     /// Adds its views' plans.
-    void report(double time, PlanReport& report, plan::Memory& memory) const;
+    void report(double time, PlanReport& report, plan::Memory& memory, plan::DrawnGlobals& drawn) const;
     /// Draws what its views sample, then them, unless this frame has begun to already.
     void drawOnce();
     void draw();

@@ -13,64 +13,69 @@ using plan::Builtin;
 
 class Event final : public StepEvent {
 public:
-    Event(Prepared& prepared, const plan::Node& node) : prepared_(prepared), node_(node) {}
+    Event(Prepared& prepared, plan::NodeId id) : prepared_(prepared), id_(id), node_(prepared.plan.graph.nodes[id]) {}
 
-    [[nodiscard]] int index() const override { return node_.index; }
+    [[nodiscard]] int index() const override { return node_.step->index; }
 
     void set(std::string_view uniform, const Value& value) override {
         const auto refuse = [&](const std::string& why) {
             throw Error(Error::Cause::BadRequest, "step " + quote(node_.name) + why);
         };
-        const int found = indexOf(node_.uniforms, uniform);
-        if (found < 0 && node_.binding && indexOf(node_.binding->module->unusedUniforms, uniform) >= 0) return;
-        if (found < 0) refuse(" has no uniform " + quote(uniform) + suggestion(uniform, namesOf(node_.uniforms)));
-        const plan::UniformSource& source = node_.uniforms[found];
+        const std::span<const plan::UniformSource> uniforms = prepared_.plan.graph.uniformsOf(node_);
+        const int found = indexOf(uniforms, uniform);
+        if (found < 0 && node_.module() && indexOf(node_.module()->unusedUniforms, uniform) >= 0) return;
+        if (found < 0) refuse(" has no uniform " + quote(uniform) + suggestion(uniform, namesOf(uniforms)));
+        const plan::UniformSource& source = uniforms[found];
         if (source.builtin == Builtin::Resolution || source.builtin == Builtin::TexelSize)
             refuse(": the plan depends on " + quote(uniform) + ", so it cannot be set");
         if (value.numbers().size() != source.count())
             refuse(": " + quote(uniform) + " takes " + counted(source.count(), "number"));
-        prepared_.overrides.insert(prepared_.overrides.begin(), {&node_, &source, value}); // The latest counts.
+        // The latest counts.
+        prepared_.overrides.insert(prepared_.overrides.begin(), {id_, static_cast<std::size_t>(found), value});
     }
 
 private:
     Prepared& prepared_;
+    plan::NodeId id_;
     const plan::Node& node_;
 };
 
 } // namespace
 
-void Scheduler::notify(const plan::Pass& pass, StepListener ChainUse::Listeners::* which) {
+void Scheduler::notify(const plan::Pass& pass, When when) {
     prepared_.overrides.clear();
-    for (const int index : pass.nodes) {
-        const plan::Node& node = graph_.nodes[index];
-        const auto listeners =
-            node.listened ? prepared_.uses[graph_.instances[node.instance].use]->listeners(node.step->name) : nullptr;
-        if (!listeners || !((*listeners).*which)) continue;
-        Event event(prepared_, node);
+    for (const plan::NodeId id : pass.nodes) {
+        const plan::Node& node = graph_.nodes[id];
+        if (!node.listened()) continue;
+        const auto listeners = prepared_.uses[graph_.instances[node.step->instance].use]->listeners(node.step->name);
+        if (!listeners || !((*listeners).*when)) continue;
+        Event event(prepared_, id);
         gpu_.finishDispatches();
-        ((*listeners).*which)(event);
+        ((*listeners).*when)(event);
         gpu_.state.forget();
+        frame_.reconsider();
     }
 }
 
 CameraState Scheduler::cameraOf(const plan::Node& node) const {
-    const CameraTrack& track = view_.cameraFor(node);
-    return node.cubeFace ? track.cubeFace(node.layer) : track.state();
+    if (!node.step) return view_.cameraNamed({}).state();
+    const auto& [camera, layer, cubeFace] = node.step->viewpoint;
+    return cubeFace ? view_.cameraNamed(camera).cubeFace(layer) : view_.cameraNamed(camera).state();
 }
 
 void Scheduler::builtin(const plan::Node& node, Builtin which) {
     std::vector<double>& out = prepared_.numbers;
     const Frame& frame = engine_.frame;
-    const Extent size = graph_[node.firstWrite().value].desc.size;
+    const Extent size = graph_[node.firstTarget()].desc.size;
     switch (which) {
     case Builtin::Time: return out.assign({frame.timeSeconds});
     case Builtin::DeltaTime: return out.assign({*frame.deltaSeconds});
     case Builtin::Frame: return out.assign({1.0 * *frame.index});
     case Builtin::Date: return out.assign(&frame.date.x, &frame.date.x + 4);
-    case Builtin::HistoryValid: return out.assign({prepared_.historyValid[node.instance] ? 1.0 : 0.0});
+    case Builtin::HistoryValid: return out.assign({frame_.historyValid(node.step->instance) ? 1.0 : 0.0});
     case Builtin::Resolution: return out.assign({1.0 * size.width, 1.0 * size.height});
     case Builtin::TexelSize: return out.assign({1.0 / size.width, 1.0 / size.height});
-    case Builtin::Layer: return out.assign({1.0 * node.layer});
+    case Builtin::Layer: return out.assign({1.0 * node.step->viewpoint.layer});
     default: break;
     }
     const CameraState camera = cameraOf(node);
@@ -92,17 +97,30 @@ void Scheduler::builtin(const plan::Node& node, Builtin which) {
     }
 }
 
-std::span<const double> Scheduler::numbers(const plan::Node& node, const plan::UniformSource& source) {
+std::span<const double> Scheduler::numbers(plan::NodeId id, std::size_t uniform) {
     for (const Prepared::Override& given : prepared_.overrides)
-        if (given.node == &node && given.source == &source) return given.value.numbers();
+        if (given.node == id && given.uniform == uniform) return given.value.numbers();
+    const plan::Node& node = graph_.nodes[id];
+    const plan::UniformSource& source = graph_.uniformsOf(node)[uniform];
     std::vector<double>& out = prepared_.numbers;
     out.clear();
     if (source.builtin != Builtin::None) builtin(node, source.builtin);
     for (const plan::Expression& component : source.components) {
-        const double number = graph_.evaluate({&component, node.instance, node.index});
+        const double number = frame_.registers.evaluate(graph_, component, node.step->instance, node.step->index);
         out.push_back(source.toLinear && out.size() % 4 < 3 ? srgbToLinear(number) : number);
     }
     return out;
+}
+
+void Scheduler::setUniforms(const plan::Pass& pass, gl::Program& program) {
+    program.setUnitUniforms([&](const shader::UnitUniform& wanted) -> std::span<const double> {
+        static constexpr std::array on{1.0};
+        const plan::NodeId id = pass.nodes[wanted.unit];
+        const plan::Node& node = graph_.nodes[id];
+        if (!wanted.uniform) return std::span(on).first(frame_.runs(*node.switchedBy) ? 1 : 0);
+        // A fill with no colour gives zeros.
+        return graph_.uniformsOf(node).empty() ? std::span<const double>{} : numbers(id, *wanted.uniform);
+    });
 }
 
 } // namespace lacquer::render

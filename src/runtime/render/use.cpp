@@ -1,7 +1,7 @@
 #include "render/use.hpp"
 
 #include "base/errors.hpp"
-#include "format/params.hpp"
+#include "model/params.hpp"
 #include "render/view.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -10,12 +10,12 @@ namespace lacquer::render {
 namespace {
 
 // The compositor, and each that it uses.
-void forEachTechnique(const plan::Definition& definition, std::set<const plan::Definition*>& seen,
-                      const std::function<void(const plan::Technique&)>& visit) {
+void forEachTechnique(const model::Definition& definition, std::set<const model::Definition*>& seen,
+                      const std::function<void(const model::Technique&)>& visit) {
     if (!seen.insert(&definition).second) return;
-    for (const plan::Technique& technique : definition.techniques) {
+    for (const model::Technique& technique : definition.techniques) {
         visit(technique);
-        plan::forEachStep(technique.steps, [&](const plan::Step& step) {
+        model::forEachStep(technique.steps, [&](const model::Step& step) {
             if (step.used) forEachTechnique(*step.used, seen, visit);
         });
     }
@@ -24,11 +24,11 @@ void forEachTechnique(const plan::Definition& definition, std::set<const plan::D
 } // namespace
 
 ChainUse::ChainUse(Engine& engine, View* view, const UseDesc& desc,
-                   const std::shared_ptr<const plan::Definition>& definition,
+                   const std::shared_ptr<const model::Definition>& definition,
                    const std::function<bool(const std::string&)>& isTexture, Diagnostics& diagnostics)
-    : engine_(engine), view_(nullptr), source_(desc.use), name_(desc.name),
-      key_("use" + std::to_string(++engine.nextUseId)), enabled_(desc.enabled) {
-    if (name_.empty()) name_ = pathToUtf8(pathFromUtf8(format::Sources::beside(desc.use)).stem());
+    : engine_(engine), view_(nullptr), source_(desc.use), name_(desc.name), id_(++engine.nextUseId),
+      enabled_(desc.enabled) {
+    if (name_.empty()) name_ = model::stemOf(desc.use.text);
     loaded = carriedTo(definition);
     for (const NamedValue& param : desc.params) {
         try {
@@ -40,7 +40,7 @@ ChainUse::ChainUse(Engine& engine, View* view, const UseDesc& desc,
     view_ = view;
 }
 
-ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const plan::Definition>& definition) const {
+ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const model::Definition>& definition) const {
     const CompositorDesc& desc = definition->desc;
     Loaded next{definition, definition->defaults, std::vector<plan::ImageSource>(desc.images.size()),
                 std::vector<bool>(desc.params.size())};
@@ -48,9 +48,9 @@ ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const plan::Definitio
         const int param = indexOf(desc.params, compositor().params[old].name.text);
         if (param < 0 || !loaded.changed[old]) continue;
         const std::span<double> into =
-            std::span(next.slots).subspan(definition->paramSlots[param], format::numberCount(desc.params[param]));
+            std::span(next.slots).subspan(definition->paramSlots[param], model::numberCount(desc.params[param]));
         next.changed[param] =
-            !format::assignParam(desc.params[param], format::paramValue(compositor().params[old], numbers(old)), into);
+            !model::assignParam(desc.params[param], model::paramValue(compositor().params[old], numbers(old)), into);
     }
     for (std::size_t old = 0; old < loaded.images.size(); ++old)
         if (const int image = indexOf(desc.images, compositor().images[old].name.text); image >= 0)
@@ -60,14 +60,10 @@ ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const plan::Definitio
 
 std::span<double> ChainUse::numbers(int param) {
     return std::span(loaded.slots)
-        .subspan(loaded.definition->paramSlots[param], format::numberCount(compositor().params[param]));
+        .subspan(loaded.definition->paramSlots[param], model::numberCount(compositor().params[param]));
 }
 
 std::span<const double> ChainUse::numbers(int param) const { return const_cast<ChainUse*>(this)->numbers(param); }
-
-void ChainUse::replan() const {
-    if (view_) view_->dropPlans();
-}
 
 Error ChainUse::unknown(std::string_view param, const Location& where) const {
     std::vector<std::string> known = namesOf(compositor().params);
@@ -82,7 +78,7 @@ Error ChainUse::unknown(std::string_view param, const Location& where) const {
 void ChainUse::assign(std::string_view param, const Value& value, const Location& where,
                       const std::function<bool(const std::string&)>& isTexture) {
     if (const int index = indexOf(compositor().params, param); index >= 0) {
-        if (const auto problem = format::assignParam(compositor().params[index], value, numbers(index)))
+        if (const auto problem = model::assignParam(compositor().params[index], value, numbers(index)))
             throw Error(causeAt(where), "in " + quote(name_) + ", " + *problem, where);
         loaded.changed[index] = true;
         return;
@@ -99,8 +95,8 @@ void ChainUse::assign(std::string_view param, const Value& value, const Location
                             " takes a picture file, or the name of a texture target or host texture, not " +
                             quote(value.toString()),
                         where);
-        engine_.library.refresh();
-        (void)engine_.library.picture(compositor().images[image], source, compositor().inputSpace);
+        engine_.library->refresh();
+        (void)engine_.library->picture({compositor().images[image], source, compositor().inputSpace});
     }
     const plan::ImageSource before = std::exchange(loaded.images[image], {source, isTexture(source.text)});
     try {
@@ -109,7 +105,7 @@ void ChainUse::assign(std::string_view param, const Value& value, const Location
         loaded.images[image] = before;
         throw;
     }
-    replan();
+    if (view_) view_->dropPlans();
 }
 
 Use& ChainUse::set(std::string_view param, const Value& value) {
@@ -134,7 +130,7 @@ Use& ChainUse::reset(std::string_view param) {
     const int image = indexOf(compositor().images, param);
     if (image < 0) throw unknown(param, {});
     loaded.images[image] = {};
-    replan();
+    if (view_) view_->dropPlans();
     return *this;
 }
 
@@ -145,7 +141,7 @@ UseDesc ChainUse::describe() const {
         const std::span<const double> own = numbers(index);
         if (!std::equal(own.begin(), own.end(),
                         loaded.definition->defaults.begin() + loaded.definition->paramSlots[index]))
-            desc.params.push_back({param.name.text, format::paramValue(param, own)});
+            desc.params.push_back({param.name.text, model::paramValue(param, own)});
     }
     for (std::size_t index = 0; index < loaded.images.size(); ++index)
         if (const Text& image = loaded.images[index].name; !image.empty())
@@ -156,34 +152,33 @@ UseDesc ChainUse::describe() const {
 Use& ChainUse::setEnabled(bool enabled) {
     if (std::exchange(enabled_, enabled) == enabled || !view_) return *this;
     view_->forget(*this);
-    replan();
+    view_->setupChanged();
     return *this;
 }
 
 Use& ChainUse::expose(std::string_view target) {
     std::vector<std::string> known;
-    for (const plan::Technique& technique : loaded.definition->techniques)
+    for (const model::Technique& technique : loaded.definition->techniques)
         std::ranges::copy(namesOf(technique.targets), std::back_inserter(known));
     if (std::ranges::count(known, target) == 0)
         throw Error(Error::Cause::BadRequest,
                     quote(name_) + " has no target " + quote(target) + suggestion(target, known));
-    if (exposed_.emplace(target, plan::exposedKey(key_, target)).second) replan();
+    if (exposed_.emplace(target).second && view_) view_->setupChanged();
     return *this;
 }
 
 Texture ChainUse::texture(std::string_view target) const {
-    const auto found = exposed_.find(target);
-    if (found == exposed_.end())
+    if (!exposed_.contains(target))
         throw Error(Error::Cause::BadRequest,
                     "call expose(\"" + std::string(target) + "\") before asking " + quote(name_) + " for its texture");
-    return view_ ? view_->heldTexture(found->second) : Texture{};
+    return view_ ? view_->cells().exposed(id_, target) : Texture{};
 }
 
 Use& ChainUse::listen(std::string_view step, StepListener Listeners::* which, StepListener listener) {
     std::vector<std::string> known;
-    std::set<const plan::Definition*> seen;
-    forEachTechnique(*loaded.definition, seen, [&](const plan::Technique& technique) {
-        plan::forEachStep(technique.steps, [&](const plan::Step& each) { known.push_back(each.name); });
+    std::set<const model::Definition*> seen;
+    forEachTechnique(*loaded.definition, seen, [&](const model::Technique& technique) {
+        model::forEachStep(technique.steps, [&](const model::Step& each) { known.push_back(each.name); });
     });
     if (std::ranges::count(known, step) == 0)
         throw Error(Error::Cause::BadRequest, quote(name_) + " has no step " + quote(step) + suggestion(step, known));
@@ -195,7 +190,7 @@ Use& ChainUse::listen(std::string_view step, StepListener Listeners::* which, St
         listeners_[key] = std::make_shared<const Listeners>(std::move(both));
     else
         listeners_.erase(key);
-    if (had != listeners_.contains(key)) replan();
+    if (had != listeners_.contains(key) && view_) view_->setupChanged();
     return *this;
 }
 
@@ -213,8 +208,7 @@ std::shared_ptr<const ChainUse::Listeners> ChainUse::listeners(const std::string
 }
 
 plan::UseInput ChainUse::input() const {
-    plan::UseInput result{loaded.definition, name_, key_, loaded.slots, loaded.images};
-    for (const auto& entry : exposed_) result.exposed.push_back(entry.first);
+    plan::UseInput result{loaded.definition, id_, name_, loaded.images, {exposed_.begin(), exposed_.end()}};
     for (const auto& entry : listeners_) result.listened.insert(entry.first);
     return result;
 }
@@ -223,9 +217,9 @@ void checkInheritance(std::span<const std::shared_ptr<ChainUse>> uses, std::size
     for (std::size_t at = first; at < uses.size(); ++at)
         for (const Text& name : uses[at]->loaded.definition->techniques.front().inherits) {
             bool written = false;
-            std::set<const plan::Definition*> seen;
+            std::set<const model::Definition*> seen;
             for (const auto& earlier : uses.first(at))
-                forEachTechnique(*earlier->loaded.definition, seen, [&](const plan::Technique& technique) {
+                forEachTechnique(*earlier->loaded.definition, seen, [&](const model::Technique& technique) {
                     const int target = indexOf(technique.targets, name.text);
                     written |= target >= 0 && technique.targets[target].scope == Scope::Chain;
                 });

@@ -15,14 +15,15 @@ public:
 
     /// What reloading replaces.
     struct Loaded {
-        std::shared_ptr<const plan::Definition> definition;
+        std::shared_ptr<const model::Definition> definition;
         std::vector<double> slots;
         std::vector<plan::ImageSource> images;
         std::vector<bool> changed; ///< For each param: it has been set, and so outlives a new default.
     };
 
     /// `definition` must be the one that `desc` names. Its wrong params go to `diagnostics`.
-    ChainUse(Engine& engine, View* view, const UseDesc& desc, const std::shared_ptr<const plan::Definition>& definition,
+    ChainUse(Engine& engine, View* view, const UseDesc& desc,
+             const std::shared_ptr<const model::Definition>& definition,
              const std::function<bool(const std::string&)>& isTexture, Diagnostics& diagnostics);
 
     [[nodiscard]] const std::string& name() const override { return name_; }
@@ -40,10 +41,10 @@ public:
 
     [[nodiscard]] plan::UseInput input() const;
     [[nodiscard]] const Text& source() const { return source_; }
-    [[nodiscard]] const std::string& key() const { return key_; }
+    [[nodiscard]] std::uint64_t id() const { return id_; }
     [[nodiscard]] std::shared_ptr<const Listeners> listeners(const std::string& step) const;
     /// This use's values, for another version of its compositor.
-    [[nodiscard]] Loaded carriedTo(const std::shared_ptr<const plan::Definition>& definition) const;
+    [[nodiscard]] Loaded carriedTo(const std::shared_ptr<const model::Definition>& definition) const;
     void detach() { view_ = nullptr; }
 
     Loaded loaded;
@@ -55,15 +56,14 @@ private:
     void assign(std::string_view param, const Value& value, const Location& where,
                 const std::function<bool(const std::string&)>& isTexture);
     Use& listen(std::string_view step, StepListener Listeners::* which, StepListener listener);
-    void replan() const;
 
     Engine& engine_;
     View* view_;
     Text source_;
     std::string name_;
-    std::string key_;
+    std::uint64_t id_;
     bool enabled_;
-    std::map<std::string, std::string, std::less<>> exposed_; // Target to store key.
+    std::set<std::string, std::less<>> exposed_;
     std::map<std::string, std::shared_ptr<const Listeners>> listeners_;
 };
 

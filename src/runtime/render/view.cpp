@@ -1,5 +1,8 @@
 #include "render/view.hpp"
 
+#include "base/archive.hpp"
+#include "plan/check/checker.hpp"
+#include "plan/report.hpp"
 #include "render/target.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -11,21 +14,7 @@ constexpr std::size_t mostVariants = 16;
 // In a smaller render target, going from drawing to dispatching takes an H100 longer than a few dispatches save.
 constexpr std::int64_t fewestPixelsToDispatch = 200'000;
 
-template <class Item>
-void eraseKeys(std::map<std::string, Item>& map, const std::string& prefix) {
-    for (auto entry = map.lower_bound(prefix); entry != map.end() && entry->first.starts_with(prefix);)
-        entry = map.erase(entry);
-}
-
-template <class Item>
-std::shared_ptr<Item> findOrMake(std::map<std::string, std::weak_ptr<Item>>& map, const std::string& key) {
-    std::erase_if(map, [](const auto& entry) { return entry.second.expired(); });
-    std::shared_ptr<Item> item = map[key].lock();
-    if (!item) map[key] = item = std::make_shared<Item>();
-    return item;
-}
-
-plan::Dispatch dispatchFor(const plan::Device& device, ComputePolicy policy, Extent target) {
+plan::Dispatch dispatchFor(const model::Device& device, ComputePolicy policy, Extent target) {
     if (policy == ComputePolicy::WherePossible && device.compute) return plan::Dispatch::Always;
     if (policy != ComputePolicy::ByDevice || !device.prefersCompute) return plan::Dispatch::Never;
     return std::int64_t{target.width} * target.height >= fewestPixelsToDispatch ? plan::Dispatch::Always
@@ -33,8 +22,9 @@ plan::Dispatch dispatchFor(const plan::Device& device, ComputePolicy policy, Ext
 }
 
 bool hasOtherSize(const plan::Plan& plan, const plan::Plan& than) {
-    return std::ranges::any_of(plan.slots, [&](const plan::TextureDesc& slot) {
-        return std::ranges::count(than.slots, slot.size, &plan::TextureDesc::size) == 0;
+    return std::ranges::any_of(plan.slots, [&](plan::ValueId slot) {
+        return std::ranges::none_of(
+            than.slots, [&](plan::ValueId other) { return than.graph[other].desc.size == plan.graph[slot].desc.size; });
     });
 }
 
@@ -65,7 +55,7 @@ void View::onDraw(std::string_view name, DrawCallback callback, CallbackTraits t
     const auto found = callbacks_.find(name);
     const bool same = found != callbacks_.end() && callback && found->second->traits.covers == traits.covers &&
                       found->second->traits.depth == traits.depth;
-    if (!same) dropPlans();
+    if (!same) setupChanged();
     if (!callback) return void(callbacks_.erase(std::string(name)));
     (same ? found->second : callbacks_[std::string(name)]) =
         std::make_shared<const Callback>(Callback{std::move(callback), traits});
@@ -90,24 +80,14 @@ void View::apply(const SceneTextures& scene, const Frame& frame) {
     engine_.renderFrame(&frame, &target_);
 }
 
-void View::clearHistory() {
-    for (const auto& entry : stores_) entry.second->valid &= !entry.second->history;
-    for (const auto& entry : latches_) entry.second->done &= entry.first.starts_with(plan::staticKeys);
-    camera_.cut();
-    for (auto& entry : cameras_) entry.second.cut();
+void View::dropPlans() {
+    setupChanged();
+    plans_.clear();
 }
 
 void View::forget(const ChainUse& use) {
-    eraseKeys(stores_, use.key() + "/");
-    eraseKeys(latches_, use.key() + "/");
-}
-
-Texture View::heldTexture(const std::string& key) const {
-    const auto found = stores_.find(key);
-    if (found == stores_.end() || !found->second->valid) return {};
-    Texture texture = found->second->front.texture();
-    texture.space = found->second->space;
-    return texture;
+    cells_.forget(use.id());
+    forgot_ = true;
 }
 
 Texture View::hostTexture(const plan::External& external) const {
@@ -135,38 +115,58 @@ plan::ViewShape View::shape() const {
     result.destination.whole = rect == target_.bounds();
     if (result.optimize) result.dispatch = dispatchFor(engine_.device, settings.compute, target_.size());
     result.inspect = inspector != nullptr;
+    result.verify = settings.verify;
     if (scene_[0].id != 0) result.sceneSpace = sampledSpace(scene_[0].format, result.sceneSpace);
     for (std::size_t at = 0; at < scene_.size(); ++at)
-        if (scene_[at].id != 0)
-            result.scene[at] = plan::TextureDesc{scene_[at].size, scene_[at].format, scene_[at].samples};
+        if (scene_[at].id != 0) result.scene[at] = TextureDesc{scene_[at].size, scene_[at].format, scene_[at].samples};
     return result;
 }
 
-plan::ViewInput View::hostInput() const {
-    plan::ViewInput input{.shape = shape(), .quality = desc_.quality, .inputs = desc_.inputs};
-    for (const auto& [name, callback] : callbacks_) input.callbacks[name] = callback->traits;
-    for (const auto& entry : desc_.cameras) input.cameras.insert(entry.first);
-    input.texture = [this](const std::string& name) { return engine_.namedTexture(name); };
+std::vector<std::shared_ptr<ChainUse>> View::enabledUses() const {
+    std::vector<std::shared_ptr<ChainUse>> enabled;
+    std::ranges::copy_if(uses_, std::back_inserter(enabled), &ChainUse::enabled);
+    return enabled;
+}
+
+plan::ViewInput View::inputFor(std::span<const ChainUse* const> uses, double time) const {
+    plan::ViewInput input{.shape = shape(), .setup = {.quality = desc_.quality, .inputs = desc_.inputs}, .time = time};
+    for (const auto& [name, callback] : callbacks_) input.setup.callbacks[name] = callback->traits;
+    for (const auto& entry : desc_.cameras) input.setup.cameras.insert(entry.first);
+    for (const ChainUse* use : uses) {
+        input.setup.uses.push_back(use->input());
+        input.slots.emplace_back(use->loaded.slots);
+    }
+    input.texture = [this](const std::string& name) { return engine_.describeTexture(name); };
     return input;
 }
 
-std::shared_ptr<Prepared> View::makePlan(const plan::ViewShape& shape, double time) {
-    auto prepared = std::make_shared<Prepared>();
-    plan::ViewInput input = hostInput();
-    input.shape = shape;
-    input.time = time;
-    input.texture = [&](const std::string& name) {
-        std::optional<Texture> texture = engine_.namedTexture(name);
-        if (texture) texture->id = 0;
-        return prepared->asked.emplace_back(name, texture).second;
-    };
-    for (const auto& use : uses_) {
-        if (!use->enabled()) continue;
-        input.uses.push_back(use->input());
-        prepared->uses.push_back(use);
-    }
-    prepared->plan = plan::compile(input, engine_.device, engine_.library);
-    prepared->shape = shape;
+plan::ViewInput View::input(double time) const {
+    std::vector<const ChainUse*> uses;
+    for (const auto& use : enabledUses()) uses.push_back(use.get());
+    return inputFor(uses, time);
+}
+
+void View::checkHost(const ChainUse& use) const { plan::checkHost(inputFor(std::array{&use}, 0), engine_.planner()); }
+
+plan::PlanKey View::key() {
+    noteSettings();
+    if (!setupKey_) setupKey_ = fingerprint(input(0).setup);
+    return {shape(), *setupKey_};
+}
+
+std::string View::trace(double time) {
+    std::string text;
+    (void)plan::compile(input(time), engine_.planner(), [&](std::string_view stage, const plan::Plan& plan) {
+        text += "# " + std::string(stage) + "\n" + plan::print(plan);
+    });
+    return text;
+}
+
+std::shared_ptr<Prepared> View::makePlan(const plan::PlanKey& key, double time) {
+    const plan::ViewShape& shape = key.shape;
+    plan::ViewInput given = input(time);
+    given.shape = shape;
+    auto prepared = std::make_shared<Prepared>(plan::compile(given, engine_.planner()), key, enabledUses());
     ++engine_.stats.plansCompiled;
     plan::Memory memory;
     memory.add({&prepared->plan});
@@ -177,14 +177,14 @@ std::shared_ptr<Prepared> View::makePlan(const plan::ViewShape& shape, double ti
     return prepared;
 }
 
-// The host changes `settings()` in place, so the names in it are compared with those of the last plan.
+// The host changes `settings()` in place, so the names in it are compared with those that it last had.
 void View::noteSettings() {
     std::size_t count = 0;
     const auto note = [&](const std::string& name) {
-        if (count == plannedNames_.size() || plannedNames_[count] != name) {
-            plannedNames_.resize(count);
-            plannedNames_.push_back(name);
-            dropPlans();
+        if (count == settingNames_.size() || settingNames_[count] != name) {
+            settingNames_.resize(count);
+            settingNames_.push_back(name);
+            setupChanged();
         }
         ++count;
     };
@@ -196,10 +196,9 @@ void View::noteSettings() {
 }
 
 const std::shared_ptr<Prepared>& View::planned(double time) {
-    noteSettings();
-    const plan::ViewShape now = shape();
-    const auto found = std::ranges::find_if(
-        plans_, [&](const auto& each) { return each->shape == now && each->holds(engine_, time); });
+    const plan::PlanKey now = key();
+    const auto found =
+        std::ranges::find_if(plans_, [&](const auto& each) { return each->key == now && each->holds(engine_, time); });
     if (found != plans_.end())
         plans_.splice(plans_.begin(), plans_, found);
     else
@@ -216,9 +215,9 @@ void View::prepare() {
     if (sized)
         prepared = planned(engine_.frame.timeSeconds);
     else {
-        plan::ViewShape nominal = shape();
-        nominal.size = scene_[0].id != 0 ? scene_[0].size : Extent{1280, 720};
-        nominal.destination.whole = desc_.viewport == Viewport{};
+        plan::PlanKey nominal = key();
+        nominal.shape.size = scene_[0].id != 0 ? scene_[0].size : Extent{1280, 720};
+        nominal.shape.destination.whole = desc_.viewport == Viewport{};
         prepared = makePlan(nominal, engine_.frame.timeSeconds);
     }
     if (!engine_.gpuOrNull) return;
@@ -230,51 +229,46 @@ void View::compile(Prepared& prepared) {
     if (!prepared.programs.empty()) return;
     prepared.compile(engine_.gpu());
     if (engine_.settings.compute != ComputePolicy::ByDevice || !engine_.device.prefersCompute ||
-        !prepared.shape.optimize)
+        !prepared.key.shape.optimize)
         return;
     // Here the size chooses between drawing and dispatching, and a new size is to compile nothing.
-    plan::ViewShape other = prepared.shape;
-    other.dispatch = other.dispatch == plan::Dispatch::Always ? plan::Dispatch::InLongPlans : plan::Dispatch::Always;
+    plan::PlanKey other = prepared.key;
+    plan::Dispatch& dispatch = other.shape.dispatch;
+    dispatch = dispatch == plan::Dispatch::Always ? plan::Dispatch::InLongPlans : plan::Dispatch::Always;
     makePlan(other, engine_.frame.timeSeconds)->compile(engine_.gpu());
 }
 
-void View::activate(const std::shared_ptr<Prepared>& prepared) {
-    if (std::exchange(cut_, false)) clearHistory();
-    updateCameras(*prepared);
-    if (prepared == active_) return;
-    const bool resized = active_ && active_->shape.size != prepared->shape.size;
+void View::bind(const std::shared_ptr<Prepared>& prepared) {
+    const bool resized = active_ && (active_->key.shape.size != prepared->key.shape.size ||
+                                     active_->plan.graph.size != prepared->plan.graph.size);
     // A slider on a scale makes a new plan for each frame, and must not leave the textures of all of them behind.
     const bool isNew = !std::exchange(prepared->hasRun, true);
     engine_.trimNow |= resized || (isNew && active_ && hasOtherSize(active_->plan, prepared->plan) &&
                                    hasOtherSize(prepared->plan, active_->plan));
-    const plan::Graph& graph = prepared->plan.graph;
-    eraseKeys(stores_, std::string(plan::staticKeys));
-    eraseKeys(latches_, std::string(plan::staticKeys));
-    for (const plan::Store& store : graph.stores) {
-        const std::string described = store.key + " " + sizeText(store.desc.size) +
-                                      std::string(formatName(store.desc.format)) + std::to_string(store.desc.samples);
-        if (!store.global && (!stores_[store.key] || stores_[store.key]->desc != store.desc))
-            stores_[store.key] = std::make_shared<Held>();
-        prepared->stores.push_back(store.global ? findOrMake(engine_.globalStores, described) : stores_[store.key]);
-        prepared->stores.back()->desc = store.desc;
-        prepared->stores.back()->history = store.history;
-    }
-    for (const plan::Latch& latch : graph.latches) {
-        if (!latch.global && !latches_[latch.key]) latches_[latch.key] = std::make_shared<LatchState>();
-        prepared->latches.push_back(latch.global ? findOrMake(engine_.globalLatches, latch.key) : latches_[latch.key]);
-    }
-    if (active_) {
-        active_->stores.clear();
-        active_->latches.clear();
-    }
+    // The old plan lets go last, as it may be all that holds a global target.
+    BoundCells bound = cells_.bind(prepared->plan.graph, engine_.globals);
+    if (active_) active_->frame.bound = {};
     active_ = prepared;
-    // What a step that is off has left stays for when it is on again, but not past a resize.
-    if (resized) std::erase_if(stores_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    active_->frame.bound = std::move(bound);
+    active_->frame.resized |= resized;
+    if (resized) cells_.resized();
+}
+
+void View::activate(const std::shared_ptr<Prepared>& prepared) {
+    if (std::exchange(cut_, false)) {
+        cells_.resetHistory();
+        camera_.cut();
+        for (auto& entry : cameras_) entry.second.cut();
+    }
+    updateCameras(*prepared);
+    if (std::exchange(forgot_, false) || prepared != active_) bind(prepared);
+    prepared->frame.registers = prepared->registers;
+    prepared->frame.bound.describeGlobals(prepared->plan.graph, engine_.serial);
 }
 
 void View::updateCameras(const Prepared& prepared) {
     if (!desc_.camera) desc_.camera.emplace();
-    const Extent size = prepared.shape.size;
+    const Extent size = prepared.key.shape.size;
     const plan::Graph& graph = prepared.plan.graph;
     const auto update = [&](CameraTrack& track, const Camera& camera, Extent seen, glm::vec2 jitter) {
         if (camera.zeroToOneDepth && !callbacks_.empty() && !engine_.gpu().gl.clipControl)
@@ -282,23 +276,21 @@ void View::updateCameras(const Prepared& prepared) {
                         "a camera with zeroToOneDepth needs glClipControl, which this device lacks");
         track.update(camera, aspectOf(seen), jitter, engine_.serial);
     };
-    update(camera_, *desc_.camera, size,
-           graph.jitter ? jitterFor(*engine_.frame.index, graph.instances.front().size) : glm::vec2(0));
+    update(camera_, *desc_.camera, size, graph.jitter ? jitterFor(*engine_.frame.index, graph.size) : glm::vec2(0));
     for (const auto& [name, camera] : desc_.cameras) {
         const auto drawsWith = [&wanted = name](const plan::Node& node) {
-            return node.op == plan::Node::Op::Callback && node.step && node.step->desc->camera.text == wanted;
+            return node.is<plan::Callback>() && node.step && node.step->viewpoint.camera == wanted;
         };
         const auto node = std::ranges::find_if(graph.nodes, drawsWith);
         // One view has one depth convention, as its steps share depth buffers and tests.
         Camera own = camera;
         own.reversedDepth = desc_.camera->reversedDepth;
-        update(cameras_[name], own, node == graph.nodes.end() ? size : graph[node->firstWrite().value].desc.size, {});
+        update(cameras_[name], own, node == graph.nodes.end() ? size : graph[node->firstTarget()].desc.size, {});
     }
 }
 
-const CameraTrack& View::cameraFor(const plan::Node& node) const {
-    const auto named =
-        node.step && !node.step->desc->camera.empty() ? cameras_.find(node.step->desc->camera.text) : cameras_.end();
+const CameraTrack& View::cameraNamed(const std::string& name) const {
+    const auto named = name.empty() ? cameras_.end() : cameras_.find(name);
     return named == cameras_.end() ? camera_ : named->second;
 }
 

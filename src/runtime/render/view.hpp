@@ -40,13 +40,16 @@ public:
     [[nodiscard]] Use* find(std::string_view name) const override;
 
     /// Throws Error if the use needs what this view lacks.
-    void checkHost(const ChainUse& use);
+    void checkHost(const ChainUse& use) const;
     /// Takes up new versions of its compositors. Those with errors stay as they were.
     void reload(Diagnostics& diagnostics);
-    void dropPlans() { plans_.clear(); }
+    /// Something of its ViewSetup has changed. Its plans stay, in case it changes back.
+    void setupChanged() { setupKey_.reset(); }
+    /// The same, when what the plans hold should be freed.
+    void dropPlans();
     /// Drops what the use keeps between frames.
     void forget(const ChainUse& use);
-    [[nodiscard]] Texture heldTexture(const std::string& key) const;
+    [[nodiscard]] const ViewCells& cells() const { return cells_; }
 
     /// Its rectangle in the target, uncropped. Empty if it is not to be drawn.
     [[nodiscard]] Rect area() const;
@@ -54,9 +57,12 @@ public:
     [[nodiscard]] const std::shared_ptr<Prepared>& planned(double time);
     /// Throws Error.
     void compile(Prepared& prepared);
-    /// Gives the plan its stores and latches, and the frame its cameras.
+    /// Gives the plan its cells, and the frame its numbers and cameras. Throws Error.
     void activate(const std::shared_ptr<Prepared>& prepared);
-    [[nodiscard]] const CameraTrack& cameraFor(const plan::Node& node) const;
+    /// The view's own, if it has none of that name.
+    [[nodiscard]] const CameraTrack& cameraNamed(const std::string& name) const;
+    /// The plan for how things stand, as text, after each stage of its making. Throws Error.
+    [[nodiscard]] std::string trace(double time);
     [[nodiscard]] std::shared_ptr<const Callback> callback(const std::string& name) const;
     /// Id 0 unless it is one of the scene's, or one that the host has named.
     [[nodiscard]] Texture hostTexture(const plan::External& external) const;
@@ -68,12 +74,15 @@ public:
 
 private:
     [[nodiscard]] plan::ViewShape shape() const;
-    [[nodiscard]] plan::ViewInput hostInput() const;
-    [[nodiscard]] std::shared_ptr<Prepared> makePlan(const plan::ViewShape& shape, double time);
+    [[nodiscard]] std::vector<std::shared_ptr<ChainUse>> enabledUses() const;
+    [[nodiscard]] plan::ViewInput inputFor(std::span<const ChainUse* const> uses, double time) const;
+    [[nodiscard]] plan::ViewInput input(double time) const;
+    [[nodiscard]] plan::PlanKey key();
+    [[nodiscard]] std::shared_ptr<Prepared> makePlan(const plan::PlanKey& key, double time);
     [[nodiscard]] std::vector<std::shared_ptr<ChainUse>> load(std::span<const UseDesc> descs, std::size_t position);
     [[nodiscard]] std::size_t positionOf(const Use& use) const;
     void noteSettings();
-    void clearHistory();
+    void bind(const std::shared_ptr<Prepared>& prepared);
     void updateCameras(const Prepared& prepared);
 
     Engine& engine_;
@@ -83,12 +92,13 @@ private:
     std::map<std::string, std::shared_ptr<const Callback>, std::less<>> callbacks_;
     std::array<Texture, 4> scene_{};
 
-    std::list<std::shared_ptr<Prepared>> plans_; // Variants of the present chain, the latest first.
+    std::list<std::shared_ptr<Prepared>> plans_; // The latest first.
     std::shared_ptr<Prepared> active_;
-    std::vector<std::string> plannedNames_; // The quality, inputs and cameras that they were made for.
-    std::map<std::string, std::shared_ptr<Held>> stores_;
-    std::map<std::string, std::shared_ptr<LatchState>> latches_;
-    bool cut_ = false; // It waits for the next frame, as it may be asked for in the middle of one.
+    std::optional<std::uint64_t> setupKey_;
+    std::vector<std::string> settingNames_; // The quality, inputs and cameras that `setupKey_` was made from.
+    ViewCells cells_;
+    bool forgot_ = false; // Cells that the active plan is bound to.
+    bool cut_ = false;    // It waits for the next frame, as it may be asked for in the middle of one.
     CameraTrack camera_;
     std::map<std::string, CameraTrack> cameras_;
 };

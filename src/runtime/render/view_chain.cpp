@@ -7,17 +7,11 @@
 
 namespace lacquer::render {
 
-void View::checkHost(const ChainUse& use) {
-    plan::ViewInput input = hostInput();
-    input.uses = {use.input()};
-    plan::checkHost(input, engine_.device, engine_.library);
-}
-
 // Gives the new uses, as they would stand after the first `position` of the chain.
 std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs, std::size_t position) {
     if (position + descs.size() > limits::steps)
         throw Error(Error::Cause::BadRequest, "a chain has at most " + counted(limits::steps, "compositor"));
-    engine_.library.refresh();
+    engine_.library->refresh();
     std::vector<std::shared_ptr<ChainUse>> loaded;
     Diagnostics diagnostics;
     bool filesAreFine = true;
@@ -25,22 +19,22 @@ std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs
         try {
             Diagnostics params;
             const auto isTexture = [this](const std::string& name) { return engine_.isTextureName(name); };
-            loaded.push_back(std::make_shared<ChainUse>(engine_, this, desc, engine_.library.compositor(desc.use),
+            loaded.push_back(std::make_shared<ChainUse>(engine_, this, desc, engine_.library->compositor(desc.use),
                                                         isTexture, params));
-            if (!params.empty()) plan::throwErrors(params, causeAt(params[0].where));
+            if (!params.empty()) throwErrors(params, causeAt(params[0].where));
             checkHost(*loaded.back());
         } catch (const Error& error) {
             append(diagnostics, error.diagnostics());
             filesAreFine &= error.cause() != Error::Cause::InvalidFile;
         }
     }
-    plan::throwErrors(diagnostics, filesAreFine ? Error::Cause::BadRequest : Error::Cause::InvalidFile);
+    throwErrors(diagnostics, filesAreFine ? Error::Cause::BadRequest : Error::Cause::InvalidFile);
     if (std::ranges::any_of(
             loaded, [](const auto& use) { return !use->loaded.definition->techniques.front().inherits.empty(); })) {
         std::vector chain(uses_.begin(), uses_.begin() + static_cast<std::ptrdiff_t>(position));
         chain.insert(chain.end(), loaded.begin(), loaded.end());
         checkInheritance(chain, position, diagnostics);
-        plan::throwErrors(diagnostics);
+        throwErrors(diagnostics);
     }
     return loaded;
 }
@@ -49,7 +43,7 @@ Use& View::insert(std::size_t position, const UseDesc& use) {
     position = std::min(position, uses_.size());
     const std::shared_ptr<ChainUse> added = load({&use, 1}, position).front();
     uses_.insert(uses_.begin() + static_cast<std::ptrdiff_t>(position), added);
-    dropPlans();
+    setupChanged();
     return *added;
 }
 
@@ -82,7 +76,7 @@ void View::move(const Use& use, std::size_t position) {
         std::rotate(from, from + 1, to + 1);
     else
         std::rotate(to, from, from + 1);
-    dropPlans();
+    setupChanged();
 }
 
 Use& View::at(std::size_t position) const {
@@ -100,13 +94,14 @@ void View::reload(Diagnostics& diagnostics) {
     Diagnostics found;
     std::vector<ChainUse::Loaded> others;
     for (const auto& use : uses_) {
-        std::shared_ptr<const plan::Definition> definition = engine_.library.load(use->source(), found);
+        std::shared_ptr<const model::Definition> definition = engine_.library->load(use->source(), found);
         others.push_back(definition ? use->carriedTo(definition) : use->loaded);
     }
     std::list<std::shared_ptr<Prepared>> otherPlans;
     const auto swap = [&] {
         for (std::size_t at = 0; at < uses_.size(); ++at) std::swap(uses_[at]->loaded, others[at]);
         plans_.swap(otherPlans);
+        setupChanged();
     };
     swap();
     try {

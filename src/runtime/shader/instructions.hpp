@@ -34,7 +34,4 @@ struct Instruction {
 
 [[nodiscard]] inline Id idBound(const Spirv& spirv) { return spirv[3]; }
 
-/// Which limit the shader is past. Empty if none.
-[[nodiscard]] std::string whyTooLarge(const Spirv& spirv);
-
 } // namespace lacquer::shader

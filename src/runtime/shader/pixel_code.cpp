@@ -34,6 +34,8 @@ std::string levels(int bits) { return std::to_string((1 << bits) - 1) + ".0"; }
 } // namespace
 
 // clamp() is a saturate on every GPU and on llvmpipe, and a saturate takes NaN to 0, as a normalised target does.
+// An unsigned float target keeps NaN, so its negative numbers are found by their bits: Mesa makes max() of a
+// comparison.
 std::string_view pixelFunctions() {
     return R"(vec4 lqToLinear(vec4 c) {
     vec3 curved = pow((max(c.rgb, 0.04045) + 0.055) / 1.055, vec3(2.4));
@@ -43,7 +45,36 @@ vec4 lqToSrgb(vec4 c) {
     vec3 curved = 1.055 * pow(max(c.rgb, 0.0031308), vec3(1.0 / 2.4)) - 0.055;
     return vec4(mix(c.rgb * 12.92, curved, greaterThan(c.rgb, vec3(0.0031308))), c.a);
 }
+vec4 lqUnsigned(vec4 c) {
+    return mix(c, vec4(0.0), lessThanEqual(floatBitsToUint(c) - 0x80000000u, uvec4(0x7F800000u)));
+}
 vec4 lqRound(vec4 c, vec4 levels) { return roundEven(clamp(c, 0.0, 1.0) * levels) * (1.0 / levels); }
+)";
+}
+
+// Lengths are whole numbers, in units of which a texel has 2 * size and a pixel 2 * side. So a texel that the box only
+// touches has no weight at all, and an infinite one there does no harm.
+std::string_view meanFunction() {
+    return R"(vec4 lqMean(highp sampler2D from, ivec2 pixel, ivec2 size, bool byAlpha) {
+    ivec2 side = textureSize(from, 0), texel = 2 * size;
+    ivec2 low = (2 * pixel + 1) * side - max(side, size), high = low + 2 * max(side, size);
+    ivec2 first = ivec2(floor((vec2(low) + 0.5) / vec2(texel))), last = ivec2(floor((vec2(high) - 0.5) / vec2(texel)));
+    vec2 perUnit = 1.0 / vec2(high - low), perTexel = 1.0 / vec2(side);
+    vec4 sum = vec4(0.0), weighted = vec4(0.0);
+    float total = 0.0;
+    for (int y = first.y; y <= last.y; ++y)
+        for (int x = first.x; x <= last.x; ++x) {
+            ivec2 at = ivec2(x, y);
+            vec2 covered = vec2(max(min(high, (at + 1) * texel) - max(low, at * texel), 0)) * perUnit;
+            vec4 c = textureLod(from, (vec2(at) + 0.5) * perTexel, 0.0);
+            float share = covered.x * covered.y, weight = share * clamp(c.a, 0.0, 1.0);
+            if (share > 0.0) sum += share * c;
+            if (byAlpha && weight > 0.0) weighted += weight * vec4(c.rgb, 1.0);
+            total += share;
+        }
+    sum /= total;
+    return weighted.a > 0.0 ? vec4(weighted.rgb / weighted.a, sum.a) : sum;
+}
 )";
 }
 
@@ -61,7 +92,7 @@ std::string stored(const std::string& color, Format format) {
                levels(row.bits) + "), " + levels(row.alphaBits()) + "))";
         kept = converted(kept, curved ? Conversion::ToLinear : Conversion::None);
     }
-    if (row.kind == FormatKind::UnsignedFloat) kept = "max(" + color + ", 0.0)";
+    if (row.kind == FormatKind::UnsignedFloat) kept = "lqUnsigned(" + color + ")";
     return masked(kept, "vec4(0.0, 0.0, 0.0, 1.0)", (1U << row.channels) - 1);
 }
 

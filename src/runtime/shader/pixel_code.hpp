@@ -9,6 +9,9 @@ namespace lacquer::shader {
 /// The functions that the expressions call.
 [[nodiscard]] std::string_view pixelFunctions();
 
+/// `lqMean(from, pixel, size, byAlpha)`: one pixel of the texture, scaled to `size`. The sampler must be nearest.
+[[nodiscard]] std::string_view meanFunction();
+
 [[nodiscard]] std::string converted(const std::string& color, Conversion conversion);
 /// What a target of that format gives back for `color`.
 [[nodiscard]] std::string stored(const std::string& color, Format format);

@@ -5,6 +5,8 @@
 
 #include <lacquer/detail/text.hpp>
 
+#include <utility>
+
 namespace lacquer::shader {
 namespace {
 
@@ -75,10 +77,10 @@ public:
         const std::shared_ptr<const Module>& last = spec_.units.back().module;
         if (draws && !spec_.ownVertices && !(last && last->rasterState)) relayRoom_ = dialect_.relayed;
         interpolates_ = relayRoom_ > 0;
-        declareUniform("lqOrigin", {Scalar::Int, 2});
-        declareUniform("lqSize", {Scalar::Int, 2});
-        declareUniform("lqQuad", {Scalar::Float, 4});
-        declareUniform("lqClip", {Scalar::Int, 4});
+        declareUniform("lqOrigin", {Scalar::Int, 2}, PassUniform::Origin);
+        declareUniform("lqSize", {Scalar::Int, 2}, PassUniform::Size);
+        declareUniform("lqQuad", {Scalar::Float, 4}, PassUniform::Quad);
+        declareUniform("lqClip", {Scalar::Int, 4}, PassUniform::Clip);
         for (int index = 0; index < std::ssize(spec_.textures); ++index) {
             text_.samplers.push_back(textureName(index));
             pixel_.globals += declareSampler(spec_.textures[index].type, index);
@@ -94,7 +96,8 @@ public:
 
 private:
     // Gives the pixel stage a global of that name, fed through a flat varying, if that is faster and there is room.
-    bool relay(const std::string& name, const Shape& shape) {
+    bool relay(const UniformDecl& uniform) {
+        const auto& [name, shape, source] = uniform;
         const int components = shape.columns * (shape.rows == 3 ? 4 : shape.rows);
         if (shape.length > 0 || components > relayRoom_) return false;
         relayRoom_ -= components;
@@ -105,14 +108,14 @@ private:
         vertex_.line(name + "Relayed = " + carrier + "(" + name + "Given)");
         pixel_.globals += "flat in " + carrier + " " + name + "Relayed;\n" + shape.name() + " " + name + ";\n";
         pixel_.line(name + " = " + shape.name() + "(" + name + "Relayed)");
-        text_.uniforms.push_back({name + "Given", shape});
+        text_.uniforms.push_back({name + "Given", shape, source});
         return true;
     }
 
-    void declareUniform(const std::string& name, const Shape& shape) {
-        if (relay(name, shape)) return;
+    void declareUniform(const std::string& name, const Shape& shape, decltype(UniformDecl::source) source) {
+        if (relay({name, shape, source})) return;
         pixel_.globals += "uniform " + shape.name() + " " + name + ";\n";
-        text_.uniforms.push_back({name, shape});
+        text_.uniforms.push_back({name, shape, source});
     }
 
     // gl_FragCoord hides two uniforms, which flip it. Rounded to its pixel, the varying is exactly the same.
@@ -127,7 +130,7 @@ private:
     void compute(const UnitSpec& unit) {
         const auto [x, y, z] = unit.module->groupSize;
         pixel_.globals += groupLayout(x, y, z);
-        pixel_.addUnit(*unit.module, options("u0_", *unit.module, unit.sources));
+        pixel_.addUnit(*unit.module, options("u0_", *unit.module, unit.sources, {0, 0}));
         pixel_.line("u0_main()");
     }
 
@@ -202,7 +205,9 @@ private:
                                    : "((" + join(samples, " + ") + ") / " + to_string(samples.size()) + ".0)";
     }
 
-    UnitOptions options(const std::string& prefix, const Module& module, std::span<const Source> sources) {
+    // `next` names the module's first uniform.
+    UnitOptions options(const std::string& prefix, const Module& module, std::span<const Source> sources,
+                        UnitUniform next) {
         UnitOptions result{prefix, dialect_};
         for (std::size_t at = 0; at < module.samplers.size(); ++at) {
             SamplerBinding& binding = result.samplers.emplace_back();
@@ -216,11 +221,12 @@ private:
             pixel_.line(binding.value + " = " + read(sources[at]));
         }
         for (const Uniform& uniform : module.uniforms) {
-            const std::string name = prefix + to_string(uniform.id) + uniform.member;
-            if (uniform.member.empty() && relay(name, uniform.shape))
+            const UniformDecl declared{prefix + to_string(uniform.id) + uniform.member, uniform.shape, next};
+            ++*next.uniform;
+            if (uniform.member.empty() && relay(declared))
                 result.declared.insert(uniform.id);
             else
-                text_.uniforms.push_back({name, uniform.shape});
+                text_.uniforms.push_back(declared);
         }
         return result;
     }
@@ -255,7 +261,7 @@ private:
         const std::string vertexPrefix = "v" + to_string(index) + "_";
         const bool last = index + 1 == std::ssize(spec_.units);
         const bool real = last && spec_.ownVertices;
-        UnitOptions fragment = options(prefix, module, unit.sources);
+        UnitOptions fragment = options(prefix, module, unit.sources, {index, 0});
         fragment.discardToFlag = flagged;
         std::string depth = spec_.reversedDepth ? "0.0, 1.0" : "1.0, 1.0";
         if (unit.vertex) {
@@ -264,7 +270,8 @@ private:
             for (const Source& source : sources)
                 if (real && textures.insert(source.index).second)
                     vertex_.globals += declareSampler(spec_.textures[source.index].type, source.index);
-            vertexShader(real ? vertex_ : pixel_, *unit.vertex, options(vertexPrefix, *unit.vertex, sources));
+            vertexShader(real ? vertex_ : pixel_, *unit.vertex,
+                         options(vertexPrefix, *unit.vertex, sources, {index, module.uniforms.size()}));
             if (real) vertex_.line("gl_Position = " + vertexPrefix + "position");
             depth = real ? "gl_FragCoord.zw" : vertexPrefix + "position.z * 0.5 + 0.5, 1.0";
         }
@@ -286,9 +293,23 @@ private:
         return colors;
     }
 
+    [[nodiscard]] std::string mean(const UnitSpec& unit) {
+        if (!std::exchange(hasMean_, true)) pixel_.globals += meanFunction();
+        // A rectangle may be far larger than its target, and than the function's whole numbers allow.
+        if (spec_.rectangle) pixel_.line("vec2 lqShrink = floor(lqQuad.zw / 32768.0) + 1.0");
+        return "lqMean(" + textureName(unit.sources[0].index) +
+               (spec_.rectangle ? ", ivec2((lqCentre - lqQuad.xy) / lqShrink), ivec2(lqQuad.zw / lqShrink), "
+                                : ", lqPixel, ivec2(lqQuad.zw), ") +
+               (unit.copying == Copying::MeanByAlpha ? "true)" : "false)");
+    }
+
     // A plain copy into the format that it reads rounds what it is given anyway.
-    [[nodiscard]] std::string copied(const UnitSpec& unit) const {
+    [[nodiscard]] std::string copied(const UnitSpec& unit) {
         const Source& from = unit.sources[0];
+        if (unit.copying == Copying::Mean || unit.copying == Copying::MeanByAlpha)
+            return converted(mean(unit), unit.conversion);
+        if (unit.copying == Copying::Changes)
+            pixel_.line("if (" + read(from) + ".r == " + read(unit.sources[1]) + ".r) discard");
         const bool plain = from.kind == Source::Kind::Result && unit.conversion == Conversion::None &&
                            unit.blend == Blend{} && unit.results[0].base.kind == Source::Kind::None;
         if (plain && spec_.units[from.index].results[from.output].format == unit.results[0].format)
@@ -301,12 +322,12 @@ private:
         const std::string prefix = "u" + to_string(index) + "_";
         const bool overBase = !unit.results.empty() && unit.results[0].base.kind != Source::Kind::None;
         const bool flagged = overBase && unit.module && unit.module->discards;
-        if (unit.switched) declareUniform(prefix + "on", {Scalar::Bool});
+        if (unit.switched) declareUniform(prefix + "on", {Scalar::Bool}, UnitUniform{index});
         std::vector<std::string> colors;
         if (unit.op == UnitSpec::Op::Shader) colors = shader(unit, index, flagged);
         if (unit.op == UnitSpec::Op::Copy) colors = {copied(unit)};
         if (unit.op == UnitSpec::Op::Fill) {
-            declareUniform(prefix + "color", {Scalar::Float, 4});
+            declareUniform(prefix + "color", {Scalar::Float, 4}, UnitUniform{index, 0});
             colors = {prefix + "color"};
         }
         for (int at = 0; at < std::ssize(unit.results); ++at) {
@@ -329,38 +350,14 @@ private:
     ProgramText text_;
     int relayRoom_ = 0;
     bool interpolates_ = false;
+    bool hasMean_ = false;
 };
 
 } // namespace
 
-std::string ProgramSpec::key() const {
-    std::string bytes;
-    const auto put = [&](auto... fields) {
-        (bytes.append(reinterpret_cast<const char*>(&fields), sizeof fields), ...);
-    };
-    const auto putSource = [&](const Source& source) {
-        put(source.kind, source.index, source.output, source.sameSize);
-    };
-    put(kind, ownVertices, readsTarget, rectangle, reversedDepth, textures.size(), units.size());
-    for (const auto& [type, samples] : textures) put(type.kind, type.scalar, type.multisampled, type.shadow, samples);
-    for (const UnitSpec& unit : units) {
-        put(unit.op, unit.module ? unit.module->hash : 0, unit.vertex ? unit.vertex->hash : 0, unit.conversion,
-            unit.blend, unit.channels, unit.switched, unit.sources.size(), unit.results.size());
-        std::ranges::for_each(unit.sources, putSource);
-        for (const ResultSpec& result : unit.results) {
-            put(result.format);
-            putSource(result.base);
-        }
-    }
-    std::ranges::for_each(outputs, putSource);
-    return bytes;
-}
-
 ProgramText generate(const ProgramSpec& spec, Dialect dialect) { return Generator(spec, dialect).run(); }
 
-std::string whyUnsupported(const Module& module, Dialect dialect, const std::set<std::string>& extensions) {
-    if (!dialect.es && module.version <= dialect.version && !module.asksForExtensions) return {};
-    // SPIRV-Cross writes later functions into an earlier version without a word, so its output is parsed again.
+UnitText standalone(const Module& module, Dialect dialect) {
     StageText stage;
     if (module.stage == Stage::Compute) stage.globals += std::apply(groupLayout, module.groupSize);
     UnitOptions options{"u_", dialect};
@@ -368,14 +365,8 @@ std::string whyUnsupported(const Module& module, Dialect dialect, const std::set
         stage.globals += declareSampler(sampler.type, static_cast<int>(options.samplers.size()));
         options.samplers.push_back({textureName(static_cast<int>(options.samplers.size()))});
     }
-    try {
-        stage.addUnit(module, options);
-    } catch (const Error& error) {
-        return error.diagnostics().front().message;
-    }
-    for (const std::string& needed : stage.extensions())
-        if (!extensions.contains(needed)) return "it needs the extension " + needed;
-    return firstError(stage.finish(dialect), module.stage);
+    stage.addUnit(module, options);
+    return {stage.finish(dialect), {stage.extensions().begin(), stage.extensions().end()}};
 }
 
 } // namespace lacquer::shader

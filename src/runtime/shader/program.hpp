@@ -3,9 +3,19 @@
 #include "base/formats.hpp"
 #include "shader/unit.hpp"
 
+#include <variant>
+
 namespace lacquer::shader {
 
 enum class Conversion : std::uint8_t { None, ToLinear, ToSrgb };
+
+/// How a copy makes a pixel.
+enum class Copying : std::uint8_t {
+    OneTap,
+    Mean,        ///< Of the texels under a box that is a pixel or a texel wide, whichever is wider.
+    MeanByAlpha, ///< The same, with colour weighted by alpha.
+    Changes,     ///< One tap of its first source. It discards where the second source is the same.
+};
 
 /// Where a unit gets one of the values that it reads.
 struct Source {
@@ -35,11 +45,12 @@ struct UnitSpec {
     std::shared_ptr<const Module> module{};
     std::shared_ptr<const Module> vertex{}; ///< Run for each pixel, unless the program has `ownVertices`.
     Conversion conversion = Conversion::None;
+    Copying copying = Copying::OneTap;
     std::vector<Source> sources{}; ///< For each sampler of `module`, then of `vertex`; or what a copy reads.
     std::vector<ResultSpec> results{};
     Blend blend{}; ///< Done by the program only if the results have bases.
     unsigned channels = allChannels;
-    bool switched = false; ///< A bool uniform, before its others, says if it runs or leaves its bases as they are.
+    bool switched = false; ///< A bool uniform says if it runs or leaves its bases as they are.
 };
 
 struct TextureSpec {
@@ -62,22 +73,27 @@ struct ProgramSpec {
     bool readsTarget = false;
     bool rectangle = false; ///< The quad covers only part of the target.
     bool reversedDepth = false;
-
-    [[nodiscard]] std::string key() const;
 };
 
+/// The uniforms that every program has.
+enum class PassUniform : std::uint8_t {
+    Origin, ///< ivec2: where the target's corner lies in the framebuffer.
+    Size,   ///< ivec2: the target's size.
+    Quad,   ///< vec4: the rectangle of the target that `uv` spans.
+    Clip,   ///< ivec4: the corners of the part of the target that a dispatch covers.
+};
+
+struct UnitUniform {
+    int unit = 0;
+    /// Among those of its module, then of its vertex shader; for a fill, 0 is its colour. With none, its switch.
+    std::optional<std::size_t> uniform{};
+};
+
+/// One row of a program's table of uniforms.
 struct UniformDecl {
     std::string name;
     Shape shape;
-};
-
-/// Every quad program begins with these uniforms. The units' follow: the module's, then the vertex shader's.
-enum PassUniform : std::uint8_t {
-    OriginUniform, ///< ivec2: where the target's corner lies in the framebuffer.
-    SizeUniform,   ///< ivec2: the target's size.
-    QuadUniform,   ///< vec4: the rectangle of the target that `uv` spans.
-    ClipUniform,   ///< ivec4: the corners of the part of the target that a dispatch covers.
-    PassUniformCount,
+    std::variant<PassUniform, UnitUniform> source;
 };
 
 inline constexpr std::array<int, 2> dispatchGroup{16, 16};
@@ -91,8 +107,8 @@ struct ProgramText {
 /// Throws Error if the dialect cannot express one of the modules.
 [[nodiscard]] ProgramText generate(const ProgramSpec& spec, Dialect dialect);
 
-/// Why the dialect cannot run the module, or nothing if it can.
-[[nodiscard]] std::string whyUnsupported(const Module& module, Dialect dialect,
-                                         const std::set<std::string>& extensions);
+/// The module as a whole shader, to find out whether the dialect has all that it needs. Throws Error as `generate`
+/// does.
+[[nodiscard]] UnitText standalone(const Module& module, Dialect dialect);
 
 } // namespace lacquer::shader

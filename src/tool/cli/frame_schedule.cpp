@@ -1,7 +1,7 @@
 #include "cli/frame_schedule.hpp"
 
 #include "cli/command.hpp"
-#include "cli/walk.hpp"
+#include "stage/stage.hpp"
 
 #include <lacquer/detail/text.hpp>
 
@@ -19,27 +19,10 @@ FrameRange parseRange(const std::string& text) {
     return {*first, *last};
 }
 
-int framesRemembered(Renderer& renderer, const LayoutDesc& layout) {
-    bool remembers = !layout.targets.empty(); // A texture target may see itself.
-    std::vector<Text> waiting;
-    for (const ViewDesc& view : layout.views)
-        for (const UseDesc& use : view.chain)
-            if (use.enabled) waiting.push_back(use.use);
-    std::vector<std::shared_ptr<const CompositorDesc>> seen;
-    while (!remembers && !waiting.empty()) {
-        const auto compositor = renderer.loadCompositor(waiting.back());
-        waiting.pop_back();
-        if (std::ranges::any_of(seen, [&](const auto& each) { return each->where == compositor->where; })) continue;
-        seen.push_back(compositor);
-        remembers = std::ranges::any_of(compositor->targets, &TargetDesc::history);
-        for (const TechniqueDesc& technique : compositor->techniques)
-            remembers |= std::ranges::any_of(technique.targets, &TargetDesc::history);
-        forEachStep(*compositor, [&](const StepDesc& step) {
-            remembers |= step.once;
-            if (!step.use.empty()) waiting.push_back(step.use);
-        });
-    }
-    return remembers ? endless : 1; // Even with no history, motion is measured from the frame before.
+int framesRemembered(Renderer& renderer, const stage::Options& options, Extent size, const Image* picture) {
+    stage::Stage stage(renderer, options, stage::Device::None, picture);
+    stage.buildOffscreen(size);
+    return renderer.plan().remembers ? endless : 1; // Even with no history, motion is measured from the frame before.
 }
 
 Schedule scheduleRange(FrameRange all, FrameRange wanted, int preroll) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "stage/options.hpp"
+
 // Which frames `render` draws, and which of those it writes.
 
 #include <lacquer/renderer.hpp>
@@ -25,8 +27,10 @@ struct Schedule {
 /// Reads FIRST-LAST, or one number. Throws Error.
 [[nodiscard]] FrameRange parseRange(const std::string& text);
 
-/// How many earlier frames can show in one of this layout's: 1 or `endless`.
-[[nodiscard]] int framesRemembered(Renderer& renderer, const LayoutDesc& layout);
+/// How many earlier frames can show in one, as the plan tells: 1 or `endless`. The renderer must have no views yet.
+/// `picture` stands in for the options' input, if it is given.
+[[nodiscard]] int framesRemembered(Renderer& renderer, const stage::Options& options, Extent size,
+                                   const Image* picture);
 
 /// Writes what `wanted` has of `all`, after drawing up to `preroll` earlier frames. Throws Error if that is nothing.
 [[nodiscard]] Schedule scheduleRange(FrameRange all, FrameRange wanted, int preroll);

@@ -10,12 +10,15 @@ namespace {
 struct PlanArguments : StageArguments {
     bool json = false;
     bool dot = false;
+    bool trace = false;
     bool device = false;
     std::string output;
 };
 
 int plan(const PlanArguments& arguments) {
     if (arguments.json && arguments.dot) refuse("give --json or --dot, not both");
+    if (arguments.trace && (arguments.json || arguments.dot))
+        refuse("--trace has a form of its own; leave out --json and --dot");
     std::optional<context::Headless> context;
     if (arguments.device) context.emplace();
     Renderer renderer(context ? context::Headless::loader() : Loader{}, stage::rendererDesc());
@@ -25,6 +28,10 @@ int plan(const PlanArguments& arguments) {
 
     const double seconds = arguments.frame(arguments.frames.value_or(1) - 1).timeSeconds;
     printDiagnostics(idleOptions(stage.options(), stage, seconds));
+    if (arguments.trace) {
+        print(renderer.tracePlans(seconds));
+        return exitFine;
+    }
     const PlanReport report = renderer.plan(seconds);
     const std::string device = context ? renderer.deviceName() : "plain OpenGL 3.3";
     print(arguments.json ? planJson(report, device) : arguments.dot ? planDot(report) : planText(report, device));
@@ -47,6 +54,7 @@ Command planCommand() {
                   Completion::File},
                  {"--json", &arguments->json, "As JSON"},
                  {"--dot", &arguments->dot, "As a Graphviz graph"},
+                 {"--trace", &arguments->trace, "Print the planner's graph after each stage that changes it"},
                  {"--device", &arguments->device, "For this machine's GL, instead of plain OpenGL 3.3"}});
     return command;
 }

@@ -79,9 +79,10 @@ Schedule schedule(const RenderArguments& arguments, const FrameInput* input, Ren
     }
     const FrameRange wanted = parseRange(arguments.range);
     if (arguments.preroll) return scheduleRange(all, wanted, *arguments.preroll);
-    Diagnostics printedLater;
-    const LayoutDesc layout = stage::loadLayout(renderer, arguments.stageOptions(), printedLater);
-    return scheduleRange(all, wanted, framesRemembered(renderer, layout));
+    // Which frame of a sequence to read first is what is being decided.
+    const Image standIn = Image::blank({1280, 720}, Format::Rgba8, Space::Srgb);
+    return scheduleRange(
+        all, wanted, framesRemembered(renderer, arguments.stageOptions(), arguments.size, input ? &standIn : nullptr));
 }
 
 /// Draws the frames of one run, and hands those that are wanted to the output.
@@ -93,10 +94,9 @@ public:
           writer_([&output](const Image& image, int frame) { output.store(image, frame); }, output.order()),
           fixedFormat_(output.format()) {
         printDiagnostics(stage_.warnings());
-        // Another format means new views, which would forget their history.
-        if (first && !fixedFormat_ && framesRemembered(renderer, stage_.layout()) == endless)
-            fixedFormat_ = stage_.naturalFormat(output.space());
         fitTarget();
+        // Another format means new views, which would forget their history.
+        if (first && !fixedFormat_ && renderer.plan().remembers) fixedFormat_ = stage_.naturalFormat(output.space());
         printDiagnostics(idleOptions(stage_.options(), stage_, arguments.timeSeconds));
     }
 

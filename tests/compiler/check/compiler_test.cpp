@@ -1,6 +1,7 @@
 // Expressions, the proofs about GLSL, and the planner. None needs a GL context.
 
-#include "format/expression.hpp"
+#include "format/expression_parser.hpp"
+#include "glsl/front_end.hpp"
 #include "shader/analysis.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -16,7 +17,7 @@ using shader::Access;
 
 double evaluate(const char* text, Diagnostics& diagnostics) {
     const std::array<double, 4> variables{640, 360, 0.5, 0};
-    return format::Expression(text, {}, diagnostics)(variables, 3);
+    return format::parseExpression(text, {}, diagnostics)(variables, 3);
 }
 
 TEST(Expression, HasTheDocumentedOperatorsAndFunctions) {

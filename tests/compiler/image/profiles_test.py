@@ -154,7 +154,6 @@ class Profiles(ToolTest):
             self.write("bad", content)
             self.refused(["render", "--input", "bad", "-o", "out.png"], 1, "colour profile is damaged")
 
-    @unittest.expectedFailure
     def test_data_keeps_its_numbers(self):
         self.write("map.png", self.png(iccp(rgb_profile(P3))))
         show = self.effect("show", "texture(map, uv)", "uniform sampler2D map;", {"inputs": {"map": "map"}},

@@ -141,7 +141,7 @@ TEST_F(Diagnosis, BadTargets) {
     EXPECT_ERROR(inTarget(R"(@"t": {"scope": "global"}@)"), "size");
     EXPECT_ERROR(inTarget(R"("t": {@"history": "yes"@})"), "history");
     EXPECT_ERROR(inTarget(R"("t": {}, @"scene.depth": {}@)"), "scene.depth");
-    EXPECT_ERROR(inTarget(R"("t": {}, @"output": {"scale": 0.5}@)"), "output");
+    EXPECT_ERROR(inTarget(R"("t": {}, @"output": {"samples": 4}@)"), "output");
     EXPECT_ERROR(R"({"images": {"i": @"absent.png"@}, "steps": [{"copy": "i"}]})", "absent.png");
     EXPECT_ERROR(R"(@{"images": {"i": {}}, "targets": {"i": {}}, "steps": [{"copy": "input"}]}@)", "'i'");
 }

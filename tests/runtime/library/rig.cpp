@@ -113,6 +113,7 @@ Rig::~Rig() {
 
 void Rig::restart(RendererDesc desc, const Loader& driver) {
     desc.settings.optimize = optimised();
+    desc.settings.verify = true;
     desc.settings.compute = GetParam() == Mode::Compute ? ComputePolicy::WherePossible : ComputePolicy::Never;
     renderer.emplace(driver, desc);
     renderer->setScreen({.framebuffer = host.framebuffer(), .space = Space::Linear});

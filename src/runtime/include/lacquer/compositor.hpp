@@ -59,6 +59,7 @@ struct ImageDesc {
     bool data = false;
     bool mipmaps = false;
     std::string description{};
+    bool table = false; ///< The file's `"space": "table"`: data, which is read as a colour table.
 };
 
 enum class Scope : std::uint8_t { Local, Chain, Global };
@@ -66,14 +67,15 @@ enum class Scope : std::uint8_t { Local, Chain, Global };
 struct TargetDesc {
     Text name{};
     std::vector<Expr> scale{}; ///< One, or one for each axis.
-    std::vector<Expr> size{};
-    Text of{}; ///< The target or image that `scale` refers to, instead of the view.
+    std::vector<Expr> size{};  ///< Or, for `input`, just "source".
+    Text of{};                 ///< The target or image that `scale` refers to, instead of the view.
     std::optional<Format> format{};
     Expr samples{};
     Expr levels{}; ///< Or "all".
     Expr layers{}; ///< Or "cube".
     bool history = false;
     Scope scope = Scope::Local;
+    bool data = false; ///< The file's `"space": "data"`.
 };
 
 enum class Filter : std::uint8_t { Linear, Nearest, Bilinear };

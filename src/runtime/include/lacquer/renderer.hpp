@@ -30,12 +30,15 @@ struct RenderSettings {
     bool restoreState = true;                        ///< Off: GL state is unspecified after any call.
     bool timing = false;                             ///< Times each pass, with queries that never stall.
     std::size_t memoryLimit = std::size_t{4} << 30;  ///< Bytes of pooled textures.
+    /// Checks each plan after every stage of its making, as debug builds always do. A fault, which is the library's
+    /// own, throws std::logic_error.
+    bool verify = false;
 };
 
 struct RendererDesc {
     RenderSettings settings{};
     std::shared_ptr<FileSystem> files{}; ///< By default the disk.
-    std::string cacheFolder{};           ///< Where compiled programs are kept between runs. Empty: nowhere.
+    std::string cacheFolder{};           ///< Where checked files and programs are kept between runs. Empty: nowhere.
 };
 
 struct ReloadResult {
@@ -99,6 +102,8 @@ public:
 
     /// What a frame would run at the targets' present sizes. It compiles no program.
     [[nodiscard]] PlanReport plan(double timeSeconds = 0);
+    /// For people who work on the planner: each view's graph as text, after each stage that changed it.
+    [[nodiscard]] std::string tracePlans(double timeSeconds = 0);
     [[nodiscard]] Stats stats() const;
 
     [[nodiscard]] OwnedTexture upload(const Image& image);

@@ -33,7 +33,8 @@ struct ViewReport {
     std::string target{}; ///< Empty for the screen.
     Rect viewport{};
     std::vector<PassReport> passes{};
-    std::vector<std::string> removed{}; ///< Steps whose result nothing reads.
+    std::vector<std::string> removed{};       ///< Steps whose result nothing reads.
+    std::vector<std::string> optimizations{}; ///< Those that changed this plan, in the order in which they ran.
 };
 
 /// What a frame runs, in order.
@@ -41,6 +42,9 @@ struct PlanReport {
     std::vector<ViewReport> views{};
     std::size_t bytes = 0;         ///< Pooled textures, history included.
     std::size_t declaredBytes = 0; ///< What one texture for each declared target would take.
+    /// A frame may depend on all the frames before it, and not just on where the last one's cameras stood.
+    bool remembers = false;
+    std::vector<std::string> allOptimizations{}; ///< Every one that the planner has.
 };
 
 struct Stats {
@@ -52,7 +56,8 @@ struct Stats {
     std::size_t programsCompiled = 0; ///< Since the start, not counting those from the disk cache.
     std::size_t programsLoaded = 0;   ///< From the disk cache.
     std::size_t plansCompiled = 0;
-    std::size_t passesRun = 0; ///< In the last frame.
+    std::size_t passesRun = 0;     ///< In the last frame.
+    std::size_t shadersParsed = 0; ///< Since the start. Those from the disk cache are not parsed.
 };
 
 } // namespace lacquer

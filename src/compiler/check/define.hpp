@@ -1,0 +1,39 @@
+#pragma once
+
+// From a compositor's description to its definition.
+
+#include "format/expression_parser.hpp"
+#include "model/library.hpp"
+
+namespace lacquer::check {
+
+using namespace model;
+
+/// A library that can also load one shader.
+class ShaderLibrary : public Library {
+public:
+    /// Null after an error.
+    [[nodiscard]] virtual std::shared_ptr<const shader::Module>
+    module(const Text& path, shader::Stage stage, const std::string& macros, Diagnostics& diagnostics) = 0;
+};
+
+/// Resolves names, compiles expressions and loads shaders. With errors, the result is good only for more checking.
+[[nodiscard]] std::shared_ptr<Definition> define(CompositorDesc desc, ShaderLibrary& library, Diagnostics& diagnostics);
+
+/// Builds and checks the steps of a technique whose targets are built.
+void defineSteps(Definition& definition, Technique& technique, const std::vector<StepDesc>& steps,
+                 const format::Symbols& symbols, ShaderLibrary& library, Diagnostics& diagnostics);
+
+/// Loads the step's shaders with these macros, and finds a value for all that they use. Null after an error.
+[[nodiscard]] std::shared_ptr<const Binding> bindStep(const Definition& definition, const Step& step,
+                                                      const std::string& macros, ShaderLibrary& library,
+                                                      Diagnostics& diagnostics);
+
+/// Notes that the compositor, or one that it uses, has this target.
+void addShared(Definition& definition, const SharedTarget& target);
+
+/// Warns of what has no effect, and finds which history is ever read. `shaderText` is all the GLSL that its constant
+/// params may reach.
+void lint(Definition& definition, const std::string& shaderText, Diagnostics& diagnostics);
+
+} // namespace lacquer::check

@@ -1,0 +1,247 @@
+#include "library/file_library.hpp"
+
+#include "base/archive.hpp"
+#include "base/errors.hpp"
+#include "format/reader.hpp"
+#include "plan/check/checker.hpp"
+
+#include <lacquer/renderer.hpp>
+
+#include <utility>
+
+namespace lacquer::library {
+namespace {
+
+using model::Definition;
+
+bool isShader(const std::string& path) { return lowerCase(pathToUtf8(pathFromUtf8(path).extension())) == ".frag"; }
+
+bool isBare(const Text& name) { return name.text.find_first_of("./\\") == std::string::npos; }
+
+Error missing(const char* what, const Text& name, const std::string& hint) {
+    return {causeAt(name.where), "cannot find the " + std::string(what) + " " + quote(name.text) + hint, name.where};
+}
+
+// A file of a similar name, or of the same but for its case, which Windows would have found.
+std::string nearFile(const Text& name) {
+    const std::filesystem::path path = pathFromUtf8(format::Sources::beside(name));
+    std::vector<std::string> siblings;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error);
+         !error && entry != std::filesystem::directory_iterator() && siblings.size() < 512; entry.increment(error))
+        siblings.push_back(pathToUtf8(entry->path().filename()));
+    std::ranges::sort(siblings);
+    return suggestion(pathToUtf8(path.filename()), siblings);
+}
+
+std::string whyNotTranslated(const shader::Module& module, const model::Device& device, std::size_t& parsed) {
+    try {
+        const shader::UnitText text = shader::standalone(module, device.dialect);
+        for (const std::string& needed : text.extensions)
+            if (!device.extensions.contains(needed)) return "it needs the extension " + needed;
+        // SPIRV-Cross writes later functions into an earlier version without a word, so its output is parsed again.
+        ++parsed;
+        return shader::firstError(text.code, module.stage);
+    } catch (const Error& error) {
+        return error.diagnostics().front().message;
+    }
+}
+
+} // namespace
+
+format::SourceFile require(format::Sources& sources, const char* what, const Text& name, std::size_t limit) {
+    std::optional<format::SourceFile> file = sources.find(name, limit);
+    if (!file) throw missing(what, name, nearFile(name));
+    return std::move(*file);
+}
+
+FileLibrary::FileLibrary(const RendererDesc& desc) : sources_(desc.files), cache_(desc.cacheFolder) {}
+
+template <class Product>
+FileLibrary::Made<Product> FileLibrary::cached(const std::string& identity,
+                                               const std::function<Made<Product>()>& make) {
+    const std::string key = std::string(buildId()) + identity;
+    if (const std::optional<std::string> saved = identity.empty() ? std::nullopt : cache_.load(key)) {
+        auto made = lacquer::load<Made<Product>>(*saved);
+        if (sources_.stillHold(made.lookups)) return made;
+    }
+    Made<Product> made;
+    std::vector<format::Lookup> lookups = sources_.record([&] { made = make(); });
+    made.lookups = std::move(lookups);
+    if (made.product && !identity.empty() && cache_.enabled()) cache_.save(key, save(made));
+    return made;
+}
+
+void FileLibrary::define(const std::string& name, const CompositorDesc& desc) {
+    refresh();
+    throwErrors(build([&](Diagnostics&) { return desc; }).diagnostics);
+    if (!defined_.insert_or_assign(name, desc).second) ++generation_;
+    definitions_.clear();
+}
+
+std::uint64_t FileLibrary::refresh() {
+    const std::set<std::string> changed = sources_.takeChanged();
+    if (changed.empty()) return generation_;
+    const auto isStale = [&](const auto& entry) {
+        return std::ranges::any_of(entry.second.lookups,
+                                   [&](const auto& lookup) { return changed.contains(lookup.path); });
+    };
+    definitions_.clear();
+    unsupported_.clear();
+    shaderTexts_.clear();
+    std::erase_if(variants_, [](const auto& entry) { return entry.second.owner.expired(); });
+    std::erase_if(replacedPictures_, [](const auto& entry) { return entry.second.expired(); });
+    for (const auto& entry : pictures_)
+        if (isStale(entry)) replacedPictures_[entry.first] = entry.second.product;
+    std::erase_if(pictures_, isStale);
+    std::erase_if(modules_, isStale);
+    return ++generation_;
+}
+
+format::SourceFile FileLibrary::find(const Text& name) {
+    if (!isBare(name)) return require(sources_, "compositor", name, limits::textFileBytes);
+    const Text path{std::string(builtinPrefix) + "compositors/" + name.text + ".json"};
+    if (std::optional<format::SourceFile> file = sources_.find(path, limits::textFileBytes)) return std::move(*file);
+    std::vector<std::string> known = builtinNames();
+    for (const auto& entry : defined_) known.push_back(entry.first);
+    const bool isFile = sources_.find({name.text + ".json", name.where}, limits::textFileBytes).has_value();
+    throw missing("built-in compositor", name,
+                  isFile ? "; did you mean " + quote(name.text + ".json") + "?" : suggestion(name.text, known));
+}
+
+FileLibrary::Made<Definition> FileLibrary::build(const std::function<CompositorDesc(Diagnostics&)>& describe) {
+    Made<Definition> made;
+    std::set<std::string> outer = std::exchange(shaderTexts_, {});
+    try {
+        const std::shared_ptr<Definition> definition =
+            check::define(describe(made.diagnostics), *this, made.diagnostics);
+        plan::checkFile(definition, *this, made.diagnostics);
+        if (!hasErrors(made.diagnostics)) {
+            const std::string text = join({shaderTexts_.begin(), shaderTexts_.end()}, "");
+            check::lint(*definition, text, made.diagnostics);
+            definition->hash = fingerprint(*definition, text);
+            made.product = definition;
+        }
+    } catch (const Error& error) {
+        append(made.diagnostics, error.diagnostics());
+    }
+    shaderTexts_ = std::move(outer);
+    tidy(made.diagnostics);
+    return made;
+}
+
+FileLibrary::Made<Definition> FileLibrary::buildFile(const Text& name) {
+    format::SourceFile file = find(name);
+    return build([&](Diagnostics& found) -> CompositorDesc {
+        if (isShader(file.path))
+            return {.steps = {{.shader = file.path, .where = {file.path, 1, 1}}}, .where = {file.path, 1, 1}};
+        const Json json = parseJson(std::move(file.bytes), file.path, found);
+        if (format::isLayout(json))
+            throw Error(Error::Cause::InvalidFile, "this is a layout, and cannot stand in a chain", json.where);
+        return format::readCompositor(json, found);
+    });
+}
+
+std::shared_ptr<const Definition> FileLibrary::load(const Text& name, Diagnostics& diagnostics) {
+    const auto defined = defined_.find(name.text);
+    const std::string key = defined != defined_.end() || isBare(name) ? name.text : format::Sources::beside(name);
+    if (std::ranges::count(loading_, key) > 0 || std::ssize(loading_) > limits::useDepth) {
+        diagnostics.push_back(
+            {name.where, std::ssize(loading_) > limits::useDepth
+                             ? "'use' is nested deeper than " + std::to_string(limits::useDepth)
+                             : "a compositor cannot use itself: " + join(loading_, " uses ") + " uses " + key});
+        return nullptr;
+    }
+    if (!definitions_.contains(key)) {
+        const auto make = [&] {
+            return defined == defined_.end() ? buildFile(name) : build([&](Diagnostics&) { return defined->second; });
+        };
+        loading_.push_back(key);
+        try {
+            // What the host has defined is in no file, and any compositor may use it.
+            Made<Definition> made =
+                cached<Definition>(defined_.empty() ? identity("compositor", key, name.text) : "", make);
+            definitions_[key] = std::move(made);
+        } catch (const Error& error) {
+            append(diagnostics, error.diagnostics());
+        }
+        loading_.pop_back();
+    }
+    const auto found = definitions_.find(key);
+    if (found == definitions_.end()) return nullptr;
+    sources_.note(found->second.lookups);
+    append(diagnostics, found->second.diagnostics);
+    return found->second.product;
+}
+
+std::shared_ptr<const Definition> FileLibrary::compositor(const Text& name) {
+    Diagnostics diagnostics;
+    if (std::shared_ptr<const Definition> definition = load(name, diagnostics)) return definition;
+    if (!defined_.contains(name.text)) (void)find(name); // Throws with the right cause, if the file is missing.
+    throwErrors(std::move(diagnostics));
+    return nullptr;
+}
+
+std::optional<LayoutDesc> FileLibrary::layout(const Text& name, Diagnostics& diagnostics) {
+    if (defined_.contains(name.text)) return std::nullopt;
+    format::SourceFile file = find(name);
+    if (isShader(file.path)) return std::nullopt;
+    Diagnostics found;
+    const Json json = parseJson(std::move(file.bytes), file.path, found);
+    if (!format::isLayout(json)) return std::nullopt;
+    append(diagnostics, found);
+    return format::readLayout(json, diagnostics);
+}
+
+std::shared_ptr<const shader::Module> FileLibrary::module(const Text& path, shader::Stage stage,
+                                                          const std::string& macros, Diagnostics& diagnostics) {
+    const std::tuple key(format::Sources::beside(path), stage, macros);
+    const auto make = [&] {
+        const format::SourceFile file = require(sources_, "shader", path, limits::textFileBytes);
+        ++parsed_;
+        shader::Compiled compiled = shader::compile(file, stage, macros, sources_);
+        return Made<shader::Module>{compiled.module, compiled.diagnostics, macros.empty() ? "" : compiled.text};
+    };
+    try {
+        if (!modules_.contains(key))
+            modules_.emplace(
+                key, cached<shader::Module>(identity("shader", std::get<0>(key), path.text, stage, macros), make));
+    } catch (const Error& error) {
+        for (const Diagnostic& each : error.diagnostics()) addError(diagnostics, each);
+        return nullptr;
+    }
+    const Made<shader::Module>& made = modules_[key];
+    if (!macros.empty()) shaderTexts_.insert(made.text);
+    sources_.note(made.lookups);
+    append(diagnostics, made.diagnostics);
+    return made.product;
+}
+
+const model::Binding* FileLibrary::bind(const std::shared_ptr<const Definition>& definition, const model::Step& step,
+                                        const std::string& macros, Diagnostics& diagnostics) {
+    if (!step.hasShader() || macros == definition->defaultMacros) return step.binding.get();
+    Variants& variants = variants_[&step];
+    if (variants.owner.lock() != definition) variants = {definition}; // Another step may have had the address.
+    std::shared_ptr<const model::Binding>& binding = variants.byMacros[macros];
+    if (!binding) binding = check::bindStep(*definition, step, macros, *this, diagnostics);
+    return binding.get();
+}
+
+const std::string& FileLibrary::whyUnsupported(const shader::Module& module, const model::Device& device) {
+    const auto [entry, isNew] = unsupported_.try_emplace({module.hash, &device});
+    const shader::Dialect dialect = device.dialect;
+    if (!isNew || (!dialect.es && module.version <= dialect.version && !module.asksForExtensions)) return entry->second;
+    const std::string key = identity(buildId(), "support", module.hash, fingerprint(dialect, device.extensions));
+    const std::optional<std::string> saved = cache_.load(key);
+    entry->second = saved ? *saved : whyNotTranslated(module, device, parsed_);
+    if (!saved) cache_.save(key, entry->second);
+    return entry->second;
+}
+
+} // namespace lacquer::library
+
+namespace lacquer::model {
+
+std::unique_ptr<Library> makeLibrary(const RendererDesc& desc) { return std::make_unique<library::FileLibrary>(desc); }
+
+} // namespace lacquer::model

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "base/disk_cache.hpp"
+#include "check/define.hpp"
+#include "glsl/front_end.hpp"
+
+namespace lacquer::library {
+
+/// Loads compositors, shaders and pictures from files, and keeps them until those change.
+class FileLibrary final : public check::ShaderLibrary {
+public:
+    explicit FileLibrary(const RendererDesc& desc);
+
+    void addFile(const std::string& path, std::string bytes) override { sources_.add(path, std::move(bytes)); }
+    void define(const std::string& name, const CompositorDesc& desc) override;
+    std::uint64_t refresh() override;
+
+    std::shared_ptr<const model::Definition> load(const Text& name, Diagnostics& diagnostics) override;
+    std::shared_ptr<const model::Definition> compositor(const Text& name) override;
+    std::optional<LayoutDesc> layout(const Text& name, Diagnostics& diagnostics) override;
+
+    std::shared_ptr<const shader::Module> module(const Text& path, shader::Stage stage, const std::string& macros,
+                                                 Diagnostics& diagnostics) override;
+    const model::Binding* bind(const std::shared_ptr<const model::Definition>& definition, const model::Step& step,
+                               const std::string& macros, Diagnostics& diagnostics) override;
+    const std::string& whyUnsupported(const shader::Module& module, const model::Device& device) override;
+
+    std::shared_ptr<const model::Picture> picture(const model::PictureRequest& request) override;
+    std::shared_ptr<const model::Picture> pictureOrLast(const model::PictureRequest& request) override;
+
+    [[nodiscard]] std::size_t shadersParsed() const override { return parsed_; }
+
+private:
+    /// Something that was made from files, and every file that was looked for.
+    template <class Product>
+    struct Made {
+        std::shared_ptr<const Product> product{}; ///< Null after an error.
+        Diagnostics diagnostics{};
+        std::string text{}; ///< All the GLSL of a module, if it has macros.
+        std::vector<format::Lookup> lookups{};
+    };
+    struct Variants {
+        std::weak_ptr<const model::Definition> owner;
+        std::map<std::string, std::shared_ptr<const model::Binding>> byMacros;
+    };
+    using PictureKey = std::tuple<std::string, Space, ReadAs, bool, TextureKind>;
+
+    /// From the disk cache if its files are unchanged, and else from `make`.
+    template <class Product>
+    Made<Product> cached(const std::string& identity, const std::function<Made<Product>()>& make);
+    format::SourceFile find(const Text& name);
+    Made<model::Definition> build(const std::function<CompositorDesc(Diagnostics&)>& describe);
+    Made<model::Definition> buildFile(const Text& name);
+    static PictureKey keyOf(const model::PictureRequest& request);
+
+    format::Sources sources_;
+    DiskCache cache_;
+    std::map<std::string, CompositorDesc> defined_;
+    std::map<std::string, Made<model::Definition>> definitions_;
+    std::map<std::tuple<std::string, shader::Stage, std::string>, Made<shader::Module>> modules_;
+    std::map<const model::Step*, Variants> variants_; // With other constants than the defaults.
+    std::map<PictureKey, Made<model::Picture>> pictures_;
+    std::map<PictureKey, std::weak_ptr<const model::Picture>> replacedPictures_;
+    std::map<std::pair<std::uint64_t, const model::Device*>, std::string> unsupported_;
+    std::vector<std::string> loading_;
+    std::set<std::string> shaderTexts_; // Of the compositor being built.
+    std::uint64_t generation_ = 0;
+    std::size_t parsed_ = 0;
+};
+
+/// Throws Error, with a suggestion, if `sources` have no such file. `what` is as in "shader".
+[[nodiscard]] format::SourceFile require(format::Sources& sources, const char* what, const Text& name,
+                                         std::size_t limit);
+
+/// Differs between any two builds of the library that could check a file differently, or save it differently.
+[[nodiscard]] std::string_view buildId();
+
+} // namespace lacquer::library

@@ -1,0 +1,147 @@
+#include "model/definition.hpp"
+
+#include "model/params.hpp"
+
+#include <lacquer/detail/text.hpp>
+#include <lacquer/files.hpp>
+
+#include <cmath>
+
+namespace lacquer::model {
+namespace {
+
+constexpr auto builtins = std::to_array<BuiltinUniform>({
+    {"time", Builtin::Time, 1},
+    {"deltaTime", Builtin::DeltaTime, 1},
+    {"frame", Builtin::Frame, 1},
+    {"date", Builtin::Date, 4},
+    {"historyValid", Builtin::HistoryValid, 1},
+    {"resolution", Builtin::Resolution, 2},
+    {"texelSize", Builtin::TexelSize, 2},
+    {"layer", Builtin::Layer, 1},
+    {"viewMatrix", Builtin::View, 16},
+    {"projectionMatrix", Builtin::Projection, 16},
+    {"inverseViewMatrix", Builtin::InverseView, 16},
+    {"inverseProjectionMatrix", Builtin::InverseProjection, 16},
+    {"previousViewMatrix", Builtin::PreviousView, 16},
+    {"previousProjectionMatrix", Builtin::PreviousProjection, 16},
+    {"cameraPosition", Builtin::CameraPosition, 3},
+    {"cameraNear", Builtin::CameraNear, 1},
+    {"cameraFar", Builtin::CameraFar, 1},
+    {"cameraJitter", Builtin::CameraJitter, 2},
+    {"depthToClip", Builtin::DepthToClip, 2},
+    {"farDepth", Builtin::FarDepth, 1},
+});
+
+std::string literal(ParamType type, double number) {
+    if (type == ParamType::Int || type == ParamType::Bool || type == ParamType::Enum)
+        return std::to_string(
+            static_cast<long long>(std::clamp(std::isnan(number) ? 0 : number, -2147483647.0, 2147483647.0)));
+    const std::string text = Value(std::isfinite(number) ? number : 0).toString();
+    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+bool changesStencil(const StencilOps& ops) {
+    return ops.fail != StencilOp::Keep || ops.depthFail != StencilOp::Keep || ops.pass != StencilOp::Keep;
+}
+
+} // namespace
+
+std::span<const BuiltinUniform> builtinUniforms() { return builtins; }
+
+std::size_t UniformSource::count() const {
+    return builtin == Builtin::None ? components.size()
+                                    : std::ranges::find(builtins, builtin, &BuiltinUniform::builtin)->count;
+}
+
+TextureKind Target::kind() const {
+    if (!layers) return TextureKind::Flat;
+    return cube ? TextureKind::Cube : TextureKind::Array;
+}
+
+void Target::forEachExpression(const std::function<void(const Expression&)>& visit) const {
+    std::ranges::for_each(scale, visit);
+    std::ranges::for_each(size, visit);
+    visit(samples);
+    if (levels) visit(*levels);
+    if (layers) visit(*layers);
+}
+
+std::vector<std::reference_wrapper<const Ref>> Step::attached() const {
+    std::vector<std::reference_wrapper<const Ref>> all(targets.begin(), targets.end());
+    if (depth.valid()) all.emplace_back(depth);
+    return all;
+}
+
+bool Step::writesDepth(const Binding* shaders) const {
+    return desc.depth.write.value_or(kind == Kind::Callback || (shaders && shaders->module->writesDepth));
+}
+
+bool Step::changesDepthTarget(const Binding* shaders) const {
+    if (!depth.valid()) return false;
+    if (desc.depth.clear || writesDepth(shaders)) return true;
+    const std::optional<StencilDesc>& stencil = desc.stencil;
+    if (!stencil || stencil->clear) return stencil.has_value();
+    return stencil->writeMask != 0 &&
+           (changesStencil(stencil->front) || (stencil->back && changesStencil(*stencil->back)));
+}
+
+bool Step::replaces(const Binding* shaders) const {
+    if (kind == Kind::Callback || kind == Kind::Compute || kind == Kind::Mipmaps) return false;
+    return desc.blend == Blend{} && channels == allChannels && rect.empty() && !depth.valid() &&
+           !(shaders && (shaders->module->discards || shaders->vertex));
+}
+
+void Step::forEachExpression(const Binding* shaders, const std::function<void(const Expression&)>& visit) const {
+    const auto each = [&](const std::vector<Expression>& list) { std::ranges::for_each(list, std::ref(visit)); };
+    for (const UniformSource& uniform : shaders ? shaders->uniforms : uniforms) each(uniform.components);
+    for (const UniformSource& color : clear) each(color.components);
+    for (const Input& input : inputs) each(input.from.subscripts);
+    for (const Ref& target : targets) each(target.subscripts);
+    for (const Wire& wire : wires) visit(wire.value);
+    for (const auto* list : {&depth.subscripts, &rect, &groups}) each(*list);
+    if (repeat) visit(*repeat);
+}
+
+std::string stemOf(std::string path) {
+    std::ranges::replace(path, '\\', '/');
+    return pathToUtf8(pathFromUtf8(path).stem());
+}
+
+bool Definition::hasEffects() const {
+    return hasHistory || hasOnce || std::ranges::any_of(shared, &SharedTarget::written);
+}
+
+const std::string& Definition::nameOf(const Ref& ref, const Technique& technique) const {
+    return ref.image >= 0 ? desc.images[ref.image].name.text : technique.targets[ref.target].name;
+}
+
+std::string Definition::macros(std::span<const double> slots) const {
+    std::string text;
+    for (std::size_t index = 0; index < desc.params.size(); ++index) {
+        const ParamDesc& each = desc.params[index];
+        if (!each.constant) continue;
+        const UniformSource source = param(index);
+        std::vector<std::string> numbers;
+        for (const Expression& component : source.components) {
+            const double number = component(slots, 0);
+            numbers.push_back(
+                literal(each.type, source.toLinear && numbers.size() < 3 ? srgbToLinear(number) : number));
+        }
+        text += "#define " + each.name.text + " " + (numbers.size() > 1 ? "vec" + std::to_string(numbers.size()) : "") +
+                "(" + join(numbers) + ")\n";
+    }
+    return text;
+}
+
+UniformSource Definition::param(std::size_t index) const {
+    const ParamDesc& each = desc.params[index];
+    UniformSource source{each.name};
+    source.color = each.type == ParamType::Color;
+    source.toLinear = source.color && desc.inputSpace == Space::Linear;
+    for (std::size_t at = 0; at < numberCount(each); ++at)
+        source.components.push_back(Expression::variable(paramSlots[index] + static_cast<int>(at)));
+    return source;
+}
+
+} // namespace lacquer::model

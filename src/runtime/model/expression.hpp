@@ -1,0 +1,44 @@
+#pragma once
+
+#include <lacquer/compositor.hpp>
+
+namespace lacquer::model {
+
+/// Where a compositor's variables lie in the numbers of one of its uses. Its params follow these.
+enum Slot : std::uint8_t { WidthSlot, HeightSlot, TimeSlot, IndexSlot, FirstParamSlot };
+
+/// One number, variable, operator or function of an expression.
+struct Term {
+    enum class Op : std::uint8_t {
+        // clang-format off
+        Number, Variable, Choose,
+        Negate, Not, Abs, Floor, Ceil, Round, Sqrt, Exp, Log, Log2, Sin, Cos,
+        Add, Subtract, Multiply, Divide, Remainder, Pow, Min, Max,
+        Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual, And, Or,
+        // clang-format on
+    };
+    Op op = Op::Number;
+    double number = 0;
+    /// Earlier terms. A variable's first is its position among the expression's `slots`.
+    std::array<int, 3> operands{};
+};
+
+/// A compiled expression, as plain data. The default is the constant 1.
+struct Expression {
+    double constant = 1;       ///< Its value, if it has no slots.
+    std::vector<int> slots{};  ///< The variables that it reads, each once.
+    std::vector<Term> terms{}; ///< The last is the result. Empty for a lone constant or variable.
+    Expr source{};
+
+    [[nodiscard]] static Expression variable(int slot) { return {.slots = {slot}}; }
+
+    /// `index` stands in for `variables[IndexSlot]`. Allocates nothing.
+    [[nodiscard]] double operator()(std::span<const double> variables, int index) const;
+    [[nodiscard]] bool isConstant() const { return slots.empty(); }
+    [[nodiscard]] bool uses(int slot) const;
+};
+
+/// A count or a side. A whole number may arrive a hair short, as 0.3 * 10 does.
+[[nodiscard]] double roundedDown(double value);
+
+} // namespace lacquer::model

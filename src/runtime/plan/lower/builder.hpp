@@ -1,0 +1,63 @@
+#pragma once
+
+#include "plan/graph.hpp"
+
+namespace lacquer::plan {
+
+struct Size {
+    SizeClass sizeClass = SizeClass::View;
+    Extent extent{};
+};
+
+/// Appends values and nodes to a graph. It knows pixels, and nothing of compositors. The nodes that it makes itself
+/// have no effect but their values, so they lie in no region, and any step may read them.
+class Builder {
+public:
+    explicit Builder(Graph& target) : graph(target) {}
+
+    Graph& graph;
+
+    [[nodiscard]] Size sizeOf(ValueId id) const { return {graph[id].sizeClass, graph[id].desc.size}; }
+    [[nodiscard]] Size fixed(Extent extent);
+    [[nodiscard]] Size scaled(Size of, double x, double y);
+    [[nodiscard]] Size level(Size of, int level);
+
+    [[nodiscard]] static ValueDesc describe(std::string name, Size size, Format format, Space space, int samples = 1);
+    /// A new value, which no node has made yet.
+    ValueId add(ValueDesc like) { return graph.values.add({std::move(like)}); }
+    ValueId load(ValueDesc like, Load from) { return graph.values.add({std::move(like), from}); }
+    ValueId external(External source, const Texture& texture, Size size, Space space);
+    /// Makes it the producer of what it writes.
+    NodeId add(Node node);
+
+    /// Transparent black, or the far plane.
+    ValueId blank(const ValueDesc& like);
+    /// Makes the node one that copies `from` to something like `like`: scaled, and converted from `space` to that
+    /// one's. Its `rect` must be set.
+    void makeCopy(Node& node, ValueId from, const ValueDesc& like, Space space, Sampling sampling = {});
+    /// The same as a node of its own. Gives the new value.
+    ValueId copy(ValueId from, ValueDesc like, Space space, Sampling sampling = {});
+    /// `from` as a value like `like`, which is `from` itself if nothing differs.
+    ValueId fit(ValueId from, const ValueDesc& like, Space space, Sampling sampling = {});
+    /// A `Move` node. `like` differs from `from` at most by having one sample.
+    ValueId move(ValueId from, ValueDesc like, RegionId region = RegionId::Always, ValueId otherwise = ValueId::None);
+    /// Every level and layer, in another colour space. A host's texture must have no layers.
+    ValueId converted(ValueId id, Space from, Space to, const std::string& name);
+    /// With one sample.
+    ValueId resolved(ValueId id);
+    /// One texture of many parts, layer by layer and in each the levels.
+    ValueId gather(const std::vector<ValueId>& parts, ValueDesc like);
+
+private:
+    ValueId addWriting(Node node, Write write);
+    ValueId shrunkToward(ValueId from, Extent size);
+
+    std::map<std::tuple<int, double, double>, SizeClass> classes_;
+    std::map<ValueId, ValueId> resolved_;
+};
+
+/// For colour on its way to or from `other`: half floats, unless they would lose what that keeps.
+[[nodiscard]] Format carrierFor(Format other);
+[[nodiscard]] shader::SamplerType samplerFor(const TextureDesc& desc);
+
+} // namespace lacquer::plan

@@ -1,0 +1,61 @@
+// Images: what a `use` step wires in, a named texture, or a picture; each in the space of its compositor.
+
+#include "plan/lower/lowering.hpp"
+
+namespace lacquer::plan::lowering {
+namespace {
+
+ValueId inOwnSpace(Run& run, const ImageDesc& image, ValueId value, Space given, const Location& where) {
+    const Graph& graph = run.in.graph;
+    const Space space = spaceOf(image, *run.definition);
+    const TextureKind kind = graph[value].desc.kind;
+    if (!differ(given, space) || kind == TextureKind::Volume) return value;
+    const std::string why =
+        graph.producer(value) ? "" : whyNotConvertible(graph[value].name, kind, given, space, run.label);
+    if (why.empty()) return run.in.build.converted(value, given, space, run.label + "." + image.name.text);
+    run.in.diagnostics.push_back({where, why});
+    return value;
+}
+
+ValueId pictureValue(Run& run, const ImageDesc& image, const Text* file, TextureKind kind) {
+    Lowering& in = run.in;
+    const Space space = spaceOf(image, *run.definition);
+    const ImageDesc nothing{.color = {0, 0, 0, 0}};
+    try {
+        const std::shared_ptr<const model::Picture> picture =
+            in.planner.library.pictureOrLast({file ? image : nothing, file ? *file : Text{}, space, kind});
+        const Image& pixels = picture->image;
+        const Texture texture{.size = pixels.size,
+                              .format = in.planner.device.filterable(picture->format),
+                              .kind = pixels.kind,
+                              .layers = pixels.depth,
+                              .levels = picture->levels};
+        return in.build.external({External::Kind::Picture, run.label + "." + image.name.text, picture}, texture,
+                                 in.build.fixed(pixels.size), space);
+    } catch (const Error& problem) {
+        append(in.diagnostics, problem.diagnostics());
+        return ValueId::None;
+    }
+}
+
+} // namespace
+
+ImageChoice choiceFor(Run& run, int image) {
+    return chooseImage(run.definition->desc.images[image], run.nested() ? ImageSource{} : run.use.images[image],
+                       [&](const std::string& name) { return findTexture(run.in, name); });
+}
+
+ValueId imageValue(Run& run, int image, TextureKind kind, const Location& where) {
+    const auto [entry, isNew] = run.images.try_emplace({image, kind}, ValueId::None);
+    if (!isNew) return entry->second;
+    const ImageDesc& desc = run.definition->desc.images[image];
+    if (run.nested() && run.wired[image])
+        return entry->second = inOwnSpace(run, desc, run.wired[image]->value, run.wired[image]->space, where);
+    const ImageChoice choice = choiceFor(run, image);
+    if (const auto* named = std::get_if<NamedImage>(&choice))
+        return entry->second = inOwnSpace(run, desc, namedTexture(run.in, named->name, named->texture),
+                                          named->texture.space, where);
+    return entry->second = pictureValue(run, desc, std::get_if<Text>(&choice), kind);
+}
+
+} // namespace lacquer::plan::lowering

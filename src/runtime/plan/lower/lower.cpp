@@ -1,0 +1,130 @@
+// The view's scene, its chain of compositors, and the write to its destination.
+
+#include "plan/lower/lower.hpp"
+
+#include "base/errors.hpp"
+#include "plan/lower/lowering.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+namespace lacquer::plan {
+namespace lowering {
+namespace {
+
+void measureView(Lowering& in) {
+    const ViewShape& shape = in.view.shape;
+    if (!(shape.scale > 0)) throw Error(Error::Cause::BadRequest, "a view's scale must be above 0");
+    const Extent size = in.build.scaled({SizeClass::View, shape.size}, shape.scale, shape.scale).extent;
+    const int largest = in.planner.device.side;
+    if (std::max({size.width, size.height, shape.size.width, shape.size.height}) > largest)
+        throw Error(Error::Cause::InvalidFile, "the view is " + sizeText(shape.scale > 1 ? size : shape.size) +
+                                                   "; a side can be at most " + std::to_string(largest));
+    in.size = {SizeClass::View, in.graph.size = size};
+}
+
+Incoming lowerUse(Lowering& in, int position, const Incoming& picture) {
+    const UseInput& use = in.view.setup.uses[position];
+    const InstanceId instance = in.variables.addUse(*use.definition, position, in.view.slots[position], in.size.extent);
+    Run run{in, use.definition, use, instance, use.name, {use.id}, in.size};
+    // A `once` step is not made from the compositors before its own.
+    for (const auto& entry : in.shared) entry.second->recipe.reset();
+    const ValueId output = lowerCompositor(run, picture);
+    storeExposed(run);
+    return {output, use.definition->desc.outputSpace};
+}
+
+// A global target lasts while a compositor that is off declares it, too.
+void holdGlobals(Lowering& in) {
+    std::set<std::string> names;
+    for (const UseInput& use : in.view.setup.uses)
+        for (const model::SharedTarget& target : use.definition->shared)
+            if (target.scope == Scope::Global && !in.shared.contains({Scope::Global, target.name}))
+                names.insert(target.name);
+    for (const std::string& name : names) in.graph.globals.add({name});
+}
+
+void present(Lowering& in, Incoming picture) {
+    const ViewShape& shape = in.view.shape;
+    const Size size = shape.scale == 1 ? in.size : in.build.fixed(shape.size);
+    const ValueDesc like = Builder::describe("destination", size, shape.destination.format, shape.destination.space);
+    if (picture.value == ValueId::None) {
+        ValueDesc wanted = like;
+        // Blending and scaling need more of the scene than a narrow destination would keep.
+        if (shape.blend != Blend{} || shape.scale != 1) wanted.desc.format = carrierFor(like.desc.format);
+        picture.value = sceneColor(in, wanted);
+    }
+    in.graph.picture = in.build.copy(picture.value, like, picture.space);
+    in.graph.nodes[std::get<NodeId>(in.graph[in.graph.picture].source)].raster.blend = shape.blend;
+}
+
+void lowerView(Lowering& in) {
+    measureView(in);
+    Incoming picture{ValueId::None, in.view.shape.sceneSpace};
+    for (int position = 0; position < std::ssize(in.view.setup.uses); ++position)
+        picture = lowerUse(in, position, picture);
+    for (const auto& [key, target] : in.shared)
+        if (key.first == Scope::Chain) storeHistory(in, *target);
+    holdGlobals(in);
+    present(in, picture);
+    in.variables.finish();
+    throwErrors(in.diagnostics);
+}
+
+} // namespace
+
+double Run::decide(const Expression& expression, int index, Guard::Rounding rounding) const {
+    if (expression.isConstant() && expression.constant == 1) return 1; // As most counts and scales are.
+    return in.variables.decide(formula(expression, index), rounding, label);
+}
+
+Space Run::spaceOf(const Ref& ref) const {
+    return ref.image >= 0 ? plan::spaceOf(definition->desc.images[ref.image], *definition)
+                          : technique->targets[ref.target].space;
+}
+
+ValueId lowerCompositor(Run& run, Incoming input) {
+    Lowering& in = run.in;
+    const model::Definition& definition = *run.definition;
+    for (const Expression& constant : definition.constants) (void)run.decide(constant, 0, Guard::Rounding::Exact);
+    run.macros = definition.macros(in.variables.slots(run.instance));
+    run.technique =
+        &chooseTechnique(run.definition, run.macros, run.label, in.view.setup.quality, in.planner, in.diagnostics);
+    in.graph.jitter |= definition.desc.jitter;
+
+    // The size of a scene that the host hands over is needed first, and the format of one that it draws, last.
+    if (input.value == ValueId::None && in.view.hostDrewScene()) input.value = sceneColor(in, {});
+    declareTargets(run, input.value == ValueId::None ? in.size : in.build.sizeOf(input.value));
+    TargetState& first = *run.targets[model::InputTarget];
+    TargetState& last = *run.targets[model::OutputTarget];
+    if (input.value == ValueId::None) input.value = sceneColor(in, first.like);
+    first.parts[0] = in.build.fit(input.value, first.like, input.space, input.sampling);
+    first.recipe = input.recipe;
+    if (!last.history) {
+        last.parts[0] = in.build.fit(first.parts[0], last.like, last.like.space);
+        last.recipe = first.recipe;
+    }
+
+    for (const Step& step : run.technique->steps) lowerStep(run, step, 0);
+    for (std::size_t index = 0; index < run.targets.size(); ++index)
+        if (run.technique->targets[index].scope == Scope::Local) storeHistory(in, *run.targets[index]);
+    return current(in, last, 0);
+}
+
+} // namespace lowering
+
+// A global target is shared after the view's last step that writes it. Only a first lowering can tell which that is.
+Graph lower(const ViewInput& view, const Planner& planner) {
+    const std::map<std::string, int> unknown;
+    lowering::Lowering first{view, planner, unknown};
+    lowering::lowerView(first);
+    std::map<std::string, int> writingSteps;
+    for (const auto& [key, target] : first.shared)
+        if (target->global && target->global->writingSteps > 0) writingSteps[key.second] = target->global->writingSteps;
+    if (writingSteps.empty()) return std::move(first.graph);
+
+    lowering::Lowering second{view, planner, writingSteps};
+    lowering::lowerView(second);
+    return std::move(second.graph);
+}
+
+} // namespace lacquer::plan

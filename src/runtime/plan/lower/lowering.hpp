@@ -1,0 +1,214 @@
+#pragma once
+
+// What the files of this folder share: the state of a lowering, and what each of them does with it.
+
+#include "plan/check/choices.hpp"
+#include "plan/check/rules.hpp"
+#include "plan/lower/builder.hpp"
+#include "plan/lower/variables.hpp"
+
+#include <deque>
+
+namespace lacquer::plan::lowering {
+
+using model::Ref, model::Step;
+
+/// What one view knows of a global target.
+struct GlobalState {
+    GlobalId id{};
+    bool started = false; ///< A compositor that writes it has begun the view's own copy.
+    int writingSteps = 0; ///< Met so far, on or off.
+    int onceSteps = 0;
+    std::vector<RegionId> writers{};
+};
+
+/// A target while its chain is being lowered. Each level of each layer is a **part**, with a 2D value of its own.
+/// They are gathered into one texture only for a step that samples the whole.
+struct TargetState {
+    std::string name;
+    ValueDesc like; ///< Of level 0.
+    TextureKind kind = TextureKind::Flat;
+    int layers = 1;
+    int levels = 1;
+    std::vector<ValueId> parts{}; ///< Layer by layer. None until it is first touched.
+    int lastWritten = 0;
+    std::vector<ValueId> gatheredParts{};
+    ValueId gathered = ValueId::None;
+
+    bool history = false;
+    std::vector<CellId> cells{};       ///< For each part, if it has history or is global.
+    std::optional<Load::When> start{}; ///< How its parts come from `cells`. Otherwise they start blank.
+    std::optional<GlobalState> global{};
+    std::vector<RegionId> seeds{};    ///< The `once` steps that have drawn into its history.
+    std::optional<RecipeId> recipe{}; ///< What it is made from so far, in the present use.
+
+    [[nodiscard]] Size size() const { return {like.sizeClass, like.desc.size}; }
+    [[nodiscard]] TextureDesc whole() const {
+        return {like.desc.size, like.desc.format, like.desc.samples, kind, layers, levels};
+    }
+};
+
+/// One view's chain, on its way to a graph.
+struct Lowering {
+    const ViewInput& view;
+    const Planner& planner;
+    /// For each global target, how many steps write it in all. Empty while that is being found out.
+    const std::map<std::string, int>& writingSteps;
+
+    Graph graph{};
+    Diagnostics diagnostics{};
+    Builder build{graph};
+    Variables variables{graph, view.time, diagnostics};
+    Size size{};
+    std::deque<TargetState> targets{};
+    std::map<std::pair<Scope, std::string>, TargetState*> shared{}; ///< The scene's buffers have the chain's scope.
+    ValueId sceneDepth = ValueId::None;                             ///< As a callback has drawn it.
+    int rounds = 0;
+};
+
+/// A picture on its way into a compositor.
+struct Incoming {
+    ValueId value = ValueId::None;
+    Space space = Space::Data;
+    Sampling sampling{}; ///< If it must be scaled.
+    std::optional<RecipeId> recipe{};
+};
+
+/// Where among a compositor's conditions and repeats a step stands.
+struct Position {
+    RegionId region = RegionId::Always;
+    bool apart = false; ///< The count of a repeat around it follows the time.
+    bool inOnce = false;
+    std::string path{}; ///< The rounds of the repeats around it, as "#2#0".
+};
+
+/// One use of a compositor, nested or not.
+struct Run {
+    Lowering& in;
+    const std::shared_ptr<const model::Definition>& definition;
+    const UseInput& use;
+    InstanceId instance{};
+    std::string label{}; ///< Before the names of its steps and targets.
+    OfUse owner{};
+    Size size{};
+    RegionId region = RegionId::Always; ///< All of it lies in this.
+    Position at{};
+    std::vector<std::optional<Incoming>> wired{}; ///< Images that a `use` step gave.
+
+    const model::Technique* technique = nullptr;
+    std::string macros{};
+    std::vector<TargetState*> targets{};
+    std::map<std::pair<int, TextureKind>, ValueId> images{};
+
+    [[nodiscard]] bool nested() const { return !owner.path.empty(); }
+    [[nodiscard]] Formula formula(const Expression& expression, int index) const {
+        return {in.variables.add(expression), instance, index};
+    }
+    [[nodiscard]] double decide(const Expression& expression, int index, Guard::Rounding rounding) const;
+    /// Null if the step has no shader, or after an error.
+    [[nodiscard]] const model::Binding* bind(const Step& step) const {
+        return in.planner.library.bind(definition, step, macros, in.diagnostics);
+    }
+    /// In which this compositor takes the target or image to be.
+    [[nodiscard]] Space spaceOf(const Ref& ref) const;
+};
+
+/// One part of a target, as a step writes it.
+struct Place {
+    TargetState* target;
+    int part = 0;
+    Space space = Space::Data;
+};
+
+// lower.cpp: the view, and each compositor in it.
+
+/// Gives its `output`. With no value in `input`, it reads the view's scene.
+ValueId lowerCompositor(Run& run, Incoming input);
+
+// scene.cpp: what the host draws or hands over.
+
+/// The scene draws straight into something like `wanted`, unless it needs converting.
+ValueId sceneColor(Lowering& in, const ValueDesc& wanted);
+ValueId sceneBuffer(Lowering& in, model::ReservedTarget buffer, const Location& where);
+ValueId hostScene(Lowering& in, External::Kind kind, const std::string& name, Space space);
+/// The graph holds from then on only while the name gives the same.
+std::optional<Texture> findTexture(Lowering& in, const std::string& name);
+ValueId namedTexture(Lowering& in, const std::string& name, const Texture& texture);
+/// Gives a callback's node a cleared depth buffer, and the view's `inputs`.
+void addOwnDepth(Lowering& in, Node& callback, const ValueDesc& color);
+void readViewInputs(Lowering& in, Node& callback);
+/// Shows the value to the view's inspector, if it has one.
+void probe(Lowering& in, Node shown, ValueId value, const std::string& target);
+
+// targets.cpp: their sizes, their parts and their values.
+
+/// `arriving` is the size of what the compositor gets as its `input`.
+void declareTargets(Run& run, Size arriving);
+TargetState& stateOf(Run& run, const Ref& ref);
+[[nodiscard]] ValueDesc partLike(Lowering& in, const TargetState& target, int part);
+[[nodiscard]] std::string partName(const TargetState& target, int part);
+/// The part's value at this point.
+ValueId current(Lowering& in, TargetState& target, int part);
+/// How many layers a step writes in turn.
+int layersOf(Run& run, const Ref& ref);
+Place placeOf(Run& run, const Ref& ref, int index, int layer);
+ValueId whole(Lowering& in, TargetState& target);
+/// What a sampler of that kind gets. A 2D sampler gets a mip chain only if `mips`. None after an error.
+ValueId readRef(Run& run, const Ref& ref, int index, TextureKind kind, bool mips);
+
+// images.cpp
+
+ImageChoice choiceFor(Run& run, int image);
+/// None after an error.
+ValueId imageValue(Run& run, int image, TextureKind kind, const Location& where);
+
+// cells.cpp: history, global targets and exposed targets.
+
+/// Gives a target that has just been declared the cells that it needs.
+void addCells(Run& run, const model::Target& declared, TargetState& target);
+/// For each compositor that declares the target, the first too. `described` is how this one would have it.
+void joinTarget(Run& run, const model::Target& declared, TargetState& target, const TextureDesc& described);
+void storeHistory(Lowering& in, TargetState& target);
+/// After a step, whether it was on or off. If it is the view's last to write a global target, that is shared here.
+void noteGlobalWrites(Run& run, const Step& step);
+void storeExposed(Run& run);
+
+// recipes.cpp: what each target is made from. They are kept only in a use that has a `once` step.
+
+/// Before the step is lowered.
+std::optional<RecipeId> recipeOf(Run& run, const Step& step);
+/// After it. The regions from `firstRegion` on are the step's.
+void noteRecipe(Run& run, const Step& step, RecipeId recipe, std::size_t firstRegion);
+/// Of a target or image, as a `use` step passes it on.
+std::optional<RecipeId> recipeOf(Run& run, const model::Input& input);
+
+// once.cpp
+
+/// Lowers the rounds of a `once` step in a region of their own, and keeps what they draw.
+void lowerOnce(Run& run, const Step& step, RecipeId recipe, const std::function<void()>& lowerRounds);
+
+// steps.cpp: conditions, repeats, groups and uses.
+
+void lowerStep(Run& run, const Step& step, int index);
+
+// scene_depth.cpp
+
+/// Lowers a step whose depth is `scene.depth`, which may have another size or other samples than its targets.
+void lowerAgainstSceneDepth(Run& run, const Step& step, int index, const std::function<void()>& lowerRounds);
+
+// draws.cpp: the node that one round of a step becomes, on one layer.
+
+/// Whether a node replaces every pixel of what it writes.
+enum class Coverage : std::uint8_t { Whole, Partial };
+
+[[nodiscard]] Node stepNode(Run& run, const Step& step, Operation op, int index);
+/// Gives the node a new value of each place, and adds it.
+void commit(Run& run, Node node, std::span<const Place> places, Coverage coverage);
+/// Notes that the step wrote these last, and shows them to the inspector.
+void showResults(Run& run, const Step& step, std::span<const Place> places);
+void lowerClear(Run& run, const Step& step, const Place& place, int index);
+/// `places` are the step's targets, then its depth.
+void lowerDraw(Run& run, const Step& step, std::vector<Place> places, int index);
+[[nodiscard]] Known known(const std::string& name, const TextureDesc& desc);
+
+} // namespace lacquer::plan::lowering

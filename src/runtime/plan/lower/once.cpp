@@ -1,0 +1,139 @@
+// A `once` step is a region. What it draws into a target with history goes on from there, as any step's result does.
+// What it draws into any other target is kept in cells of its own.
+
+#include "base/archive.hpp"
+#include "plan/lower/lowering.hpp"
+
+namespace lacquer::plan::lowering {
+namespace {
+
+class OnceLowering {
+public:
+    OnceLowering(Run& run, const Step& step, RecipeId recipe)
+        : run_(run), in_(run.in), graph_(run.in.graph), step_(step), binding_(run.bind(step)), outer_(run.at.region),
+          region_(graph_.addRegion(outer_, Once{})), once_{.recipes = {recipe}},
+          key_{.owner = run.owner, .role = Role::Kept, .step = step.key + run.at.path} {}
+
+    void lower(const std::function<void()>& lowerRounds) {
+        const Position outer = run_.at;
+        run_.at.region = region_;
+        run_.at.inOnce = true;
+        lowerRounds();
+        run_.at = outer;
+
+        const std::vector<const Ref*> written = writtenTargets();
+        shareIfGlobal(written);
+        for (const Ref* ref : written) {
+            TargetState& target = *run_.targets[ref->target];
+            std::vector<Place> drawn;
+            for (int part = 0; part < std::ssize(target.parts); ++part)
+                if (drew(target.parts[part])) drawn.push_back({&target, part});
+            if (target.history)
+                seed(target);
+            else
+                keep(*ref, target);
+            if (target.global) target.global->writers.push_back(target.history ? region_ : outer_);
+            const int lastWritten = target.lastWritten;
+            showResults(run_, step_, drawn);
+            target.lastWritten = lastWritten;
+        }
+        if (!once_.seeds.empty()) graph_.stores.push_back({addCell({}, 0, {}), ValueId::None, region_});
+        graph_.regions[region_].when = std::move(once_);
+    }
+
+private:
+    [[nodiscard]] bool drew(ValueId value) const {
+        const Node* node = value == ValueId::None ? nullptr : graph_.producer(value);
+        return node && graph_.within(node->region, region_);
+    }
+
+    [[nodiscard]] Write& writeOf(ValueId value) const {
+        return *std::ranges::find(graph_.nodes[std::get<NodeId>(graph_[value].source)].writes, value, &Write::value);
+    }
+
+    [[nodiscard]] ValueId beforeTheStep(ValueId value) const {
+        while (drew(value)) value = writeOf(value).otherwise;
+        return value;
+    }
+
+    // Each once, though the step may name several of its parts.
+    [[nodiscard]] std::vector<const Ref*> writtenTargets() const {
+        std::vector<const Ref*> written;
+        for (const Ref& ref : step_.attached()) {
+            const bool onlyTested = &ref == &step_.depth && !step_.changesDepthTarget(binding_);
+            if (!onlyTested && ref.target != model::SceneDepth &&
+                std::ranges::count(written, ref.target, &Ref::target) == 0)
+                written.push_back(&ref);
+        }
+        return written;
+    }
+
+    // Then the cells are every view's. Views agree on which step it is by counting the target's `once` steps.
+    void shareIfGlobal(const std::vector<const Ref*>& written) {
+        const auto isGlobal = [this](const Ref* ref) { return run_.targets[ref->target]->global.has_value(); };
+        if (written.empty() || !std::ranges::all_of(written, isGlobal)) return;
+        TargetState& first = *run_.targets[written[0]->target];
+        once_.global = first.global->id;
+        key_.owner = OfGlobal{first.name};
+        key_.step = std::to_string(first.global->onceSteps++);
+    }
+
+    CellId addCell(const std::string& target, int part, const std::optional<TextureDesc>& desc) {
+        CellKey key = key_;
+        key.target = target;
+        key.part = part;
+        return once_.cells.emplace_back(graph_.cells.add({std::move(key), desc, fingerprint(desc), run_.region}));
+    }
+
+    void seed(TargetState& target) {
+        once_.seeds.push_back(target.cells[0]);
+        // A seed that is drawn over an earlier one is right only if both are drawn again.
+        if (step_.clear.empty() && !step_.replaces(binding_))
+            for (const RegionId earlier : target.seeds)
+                std::get<Once>(graph_.regions[earlier].when).recipes.push_back(once_.recipes[0]);
+        target.seeds.push_back(region_);
+    }
+
+    // At another time the step's rounds would name other parts, and those must not seem to be missing then.
+    [[nodiscard]] bool partsFollowTime(const Ref& ref) const {
+        const auto followsTime = [this](const Expression& each) { return graph_.followsTime(each, run_.instance); };
+        return (step_.repeat && followsTime(*step_.repeat)) || std::ranges::any_of(ref.subscripts, followsTime);
+    }
+
+    void keep(const Ref& ref, TargetState& target) {
+        const bool outlivesUse =
+            run_.region != RegionId::Always && run_.technique->targets[ref.target].scope != Scope::Local;
+        for (int part = 0; part < std::ssize(target.parts); ++part) {
+            ValueId& value = target.parts[part];
+            if (value == ValueId::None && !partsFollowTime(ref)) continue;
+            const ValueId before = beforeTheStep(current(in_, target, part));
+            if (drew(value) && graph_.producer(value)->region == region_)
+                writeOf(value).otherwise = before;
+            else
+                value = in_.build.move(value, graph_[value], region_, before);
+            const CellId cell = addCell(target.name, part, graph_[value].desc);
+            graph_[value].cell = cell;
+            graph_.stores.push_back({cell, value, region_});
+            // While the `use` step that it lies in is off, the rest of the chain must not see it.
+            if (outlivesUse) value = in_.build.move(value, graph_[value], run_.region, before);
+        }
+    }
+
+    Run& run_;
+    Lowering& in_;
+    Graph& graph_;
+    const Step& step_;
+    const model::Binding* binding_;
+    RegionId outer_;
+    RegionId region_;
+    Once once_;
+    CellKey key_;
+};
+
+} // namespace
+
+void lowerOnce(Run& run, const Step& step, RecipeId recipe, const std::function<void()>& lowerRounds) {
+    OnceLowering(run, step, recipe).lower(lowerRounds);
+}
+
+} // namespace lacquer::plan::lowering

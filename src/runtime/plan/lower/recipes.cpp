@@ -1,0 +1,158 @@
+// What each target is made from, so that a `once` step can tell when to run again.
+//
+// A recipe is taken from the checked step as a whole, and not from the nodes that the step became. So it misses no
+// key of the step, and it is the same at any time, although time may decide how many nodes there are.
+
+#include "base/archive.hpp"
+#include "plan/lower/lowering.hpp"
+
+namespace lacquer::plan::lowering {
+namespace {
+
+// Such a group is only a pair of brackets, and each of its steps has a recipe of its own.
+bool isPlainGroup(const Step& step) { return step.kind == Step::Kind::Group && !step.condition && !step.repeat; }
+
+bool replacesAll(const Step& step, const model::Binding* binding, const TargetState& target) {
+    return target.parts.size() == 1 && step.rect.empty() && (!step.clear.empty() || step.replaces(binding));
+}
+
+class RecipeWriter {
+public:
+    explicit RecipeWriter(Run& run) : run_(run), graph_(run.in.graph) {
+        const CompositorDesc& desc = run.definition->desc;
+        note(desc.inputSpace, desc.outputSpace, run.in.view.shape.reversedDepth);
+    }
+
+    RecipeId finish() { return graph_.recipes.add(std::move(recipe_)); }
+
+    /// `certain`: all its rounds run whenever the recipe matters.
+    void step(const Step& step, bool certain) {
+        // A `once` step's own `if` says only when it may run.
+        const bool conditionCounts = step.condition && !(certain && step.desc.once && !step.decidesEachRound());
+        certain &= !conditionCounts && !step.repeat;
+        StepDesc keys = step.desc;
+        keys.condition = {};
+        const model::Binding* binding = run_.bind(step);
+        note(keys, step.used, step.steps.size(), binding ? binding->module : nullptr,
+             binding ? binding->vertex : nullptr);
+        if (conditionCounts) watch(*step.condition, run_.instance);
+        step.forEachExpression(binding, [this](const Expression& each) { watch(each, run_.instance); });
+        for (const UniformSource& uniform : binding ? binding->uniforms : step.uniforms)
+            note(uniform.builtin, uniform.toLinear);
+
+        for (const model::Input& input : binding ? binding->inputs : step.inputs) read(input);
+        for (const Ref& ref : step.attached()) {
+            const TargetState& target = *run_.targets[ref.target];
+            describe(ref);
+            if (!certain || &ref == &step.depth || !replacesAll(step, binding, target)) follow(target.recipe);
+        }
+        if (step.used) usedCompositor(*step.used);
+        for (const Step& inner : step.steps) this->step(inner, false);
+    }
+
+    void read(const model::Input& input) {
+        const Ref& ref = input.from;
+        note(input.sampling, ref.lastWritten, run_.definition->nameOf(ref, *run_.technique), run_.spaceOf(ref));
+        for (const Expression& subscript : ref.subscripts) watch(subscript, run_.instance);
+        if (ref.image >= 0) return image(ref.image);
+        describe(ref);
+        follow(run_.targets[ref.target]->recipe);
+    }
+
+private:
+    template <class... Facts>
+    void note(const Facts&... facts) {
+        recipe_.hash = fingerprint(recipe_.hash, facts...);
+    }
+
+    void follow(std::optional<RecipeId> input) {
+        if (input) recipe_.inputs.push_back(*input);
+    }
+
+    void describe(const Ref& ref) {
+        if (!model::isSceneBuffer(ref.target)) note(run_.targets[ref.target]->whole(), run_.spaceOf(ref));
+    }
+
+    void image(int index) {
+        const ImageDesc& desc = run_.definition->desc.images[index];
+        note(desc.data, desc.table, desc.mipmaps);
+        if (run_.nested() && run_.wired[index]) return follow(run_.wired[index]->recipe);
+        const ImageChoice choice = choiceFor(run_, index);
+        if (const auto* named = std::get_if<NamedImage>(&choice)) note(named->name, named->texture);
+        if (const Text* file = std::get_if<Text>(&choice))
+            note(run_.in.planner.library.pictureOrLast({desc, *file, spaceOf(desc, *run_.definition)}));
+    }
+
+    void usedCompositor(const model::Definition& used) {
+        if (used.techniques.size() > 1) note(run_.in.view.setup.quality);
+        for (const model::SharedTarget& target : used.shared)
+            if (const auto found = run_.in.shared.find({target.scope, target.name}); found != run_.in.shared.end())
+                follow(found->second->recipe);
+    }
+
+    // A variable that follows the time is watched through the `let` or the wire that gives it.
+    void watch(const Expression& expression, InstanceId owner) {
+        const Instance& instance = graph_.instances[owner];
+        note(expression.constant, expression.terms);
+        for (const int slot : expression.slots) {
+            note(std::min<int>(slot, model::FirstParamSlot));
+            if (slot == model::IndexSlot || !watched_.insert(instance.offset + slot).second) continue;
+            if (!instance.followsTime[slot]) {
+                recipe_.registers.push_back(instance.offset + slot);
+                continue;
+            }
+            const auto given = std::ranges::find(instance.assignments, slot, &Assignment::slot);
+            if (given != instance.assignments.end())
+                watch(graph_.expressions[given->value.expression], given->value.instance);
+        }
+    }
+
+    Run& run_;
+    Graph& graph_;
+    Recipe recipe_;
+    std::set<std::size_t> watched_;
+};
+
+void collectWritten(Run& run, const Step& step, std::vector<TargetState*>& written) {
+    model::forEachStep({&step, 1}, [&](const Step& each) {
+        for (const Ref& ref : each.targets) written.push_back(run.targets[ref.target]);
+        if (each.changesDepthTarget(run.bind(each))) written.push_back(run.targets[each.depth.target]);
+        if (!each.used) return;
+        for (const model::SharedTarget& target : each.used->shared)
+            if (const auto found = run.in.shared.find({target.scope, target.name});
+                target.written && found != run.in.shared.end())
+                written.push_back(found->second);
+    });
+}
+
+} // namespace
+
+std::optional<RecipeId> recipeOf(Run& run, const Step& step) {
+    if (!run.use.definition->hasOnce || isPlainGroup(step)) return std::nullopt;
+    RecipeWriter writer(run);
+    writer.step(step, true);
+    return writer.finish();
+}
+
+std::optional<RecipeId> recipeOf(Run& run, const model::Input& input) {
+    if (!run.use.definition->hasOnce) return std::nullopt;
+    RecipeWriter writer(run);
+    writer.read(input);
+    return writer.finish();
+}
+
+void noteRecipe(Run& run, const Step& step, RecipeId recipe, std::size_t firstRegion) {
+    Graph& graph = run.in.graph;
+    std::vector<TargetState*> written;
+    collectWritten(run, step, written);
+    Recipe result{.inputs = {recipe}};
+    for (const RegionId region : graph.regions.ids() | std::views::drop(firstRegion))
+        if (std::holds_alternative<Once>(graph.regions[region].when)) result.waitsFor.push_back(region);
+    // While a `once` step waits, its targets show what they held before it.
+    for (const TargetState* target : written)
+        if (step.desc.once && step.condition && target->recipe) result.inputs.push_back(*target->recipe);
+    if (!result.waitsFor.empty()) recipe = graph.recipes.add(std::move(result));
+    for (TargetState* target : written) target->recipe = recipe;
+}
+
+} // namespace lacquer::plan::lowering

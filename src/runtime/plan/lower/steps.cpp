@@ -1,0 +1,211 @@
+// Conditions, repeats, groups and uses.
+
+#include "plan/lower/lowering.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+namespace lacquer::plan::lowering {
+namespace {
+
+using Kind = Step::Kind;
+
+// Its targets are not as if it were left out: a `once` step keeps them, and a compositor starts its global ones.
+bool mattersWhileOff(const Step& step) {
+    bool matters = false;
+    model::forEachStep({&step, 1}, [&](const Step& each) {
+        const auto drawsGlobal = [](const model::SharedTarget& target) {
+            return target.scope == Scope::Global && target.written;
+        };
+        matters |= each.desc.once || (each.used && std::ranges::any_of(each.used->shared, drawsGlobal));
+    });
+    return matters;
+}
+
+// A condition on params shapes the plan, and gives false for a step that is off. One on time is a region, which is
+// decided in each frame, so that it compiles nothing.
+bool admit(Run& run, const Step& step, int index) {
+    if (!step.condition) return true;
+    const bool isRoundOfOnce = step.desc.once && step.decidesEachRound();
+    if (!run.in.graph.followsTime(*step.condition, run.instance) && (isRoundOfOnce || !mattersWhileOff(step)))
+        return run.decide(*step.condition, index, Guard::Rounding::Truth) != 0;
+    run.at.region = run.in.graph.addRegion(run.at.region, If{run.formula(*step.condition, index)});
+    return true;
+}
+
+// A step that is off still names the level or layer that is the next one's `source`.
+void nameLastWritten(Run& run, const Step& step, int index) {
+    if (step.targets.empty() || step.targets[0].subscripts.empty()) return;
+    const std::size_t known = run.in.diagnostics.size();
+    const Place place = placeOf(run, step.targets[0], index, 0);
+    place.target->lastWritten = place.part;
+    run.in.diagnostics.resize(known); // Its condition may be there to spare it a bad subscript.
+}
+
+void passOver(Run& run, const Step& step, int index) {
+    nameLastWritten(run, step, index);
+    model::forEachStep(step.steps, [&](const Step& inner) {
+        nameLastWritten(run, inner, index);
+        noteGlobalWrites(run, inner);
+    });
+}
+
+void lowerMipmaps(Run& run, const Step& step) {
+    TargetState& target = stateOf(run, step.targets[0]);
+    for (int part = 0; part < std::ssize(target.parts); ++part) {
+        if (part % target.levels == 0) continue;
+        const ValueDesc like = partLike(run.in, target, part);
+        Node node = stepNode(run, step, Copy{}, 0);
+        run.in.build.makeCopy(node, current(run.in, target, part - 1), like, like.space);
+        const Place place{&target, part, run.spaceOf(step.targets[0])};
+        commit(run, std::move(node), {&place, 1},
+               info(like.desc.format).hasStencil() ? Coverage::Partial : Coverage::Whole);
+        showResults(run, step, {&place, 1});
+    }
+}
+
+void lowerUseStep(Run& run, const Step& step, int index) {
+    Lowering& in = run.in;
+    const Place first = placeOf(run, step.targets[0], index, 0);
+    ValueDesc like = partLike(in, *first.target, first.part);
+    like.space = first.space;
+    Run inner{.in = in,
+              .definition = step.used,
+              .use = run.use,
+              .instance = in.variables.addNested(step, run.instance, index, like.desc.size),
+              .label = run.label + "." + step.name + run.at.path,
+              .owner = {run.owner.use, run.owner.path + "/" + step.key + run.at.path},
+              .size = {like.sizeClass, like.desc.size},
+              .region = run.at.region,
+              .at = {run.at.region, run.at.apart}};
+    inner.wired.resize(step.used->desc.images.size());
+    Incoming source;
+    for (const model::Input& input : step.inputs) {
+        const int image = input.name == "source" ? -1 : indexOf(step.used->desc.images, input.name);
+        const ValueId value = readRef(run, input.from, index, TextureKind::Flat, image >= 0);
+        if (value == ValueId::None) return;
+        const Incoming given{value, run.spaceOf(input.from), input.sampling, recipeOf(run, input)};
+        if (image >= 0)
+            inner.wired[image] = given;
+        else
+            source = given;
+    }
+    if (!StepRules(step, in.diagnostics).use(known({}, in.graph[source.value].desc), known({}, like.desc))) return;
+
+    const ValueId output = lowerCompositor(inner, source);
+    for (int layer = 0; layer < layersOf(run, step.targets[0]); ++layer) {
+        const Place place = placeOf(run, step.targets[0], index, layer);
+        Node node = stepNode(run, step, Copy{}, index);
+        in.build.makeCopy(node, output, like, step.used->desc.outputSpace);
+        commit(run, std::move(node), {&place, 1}, Coverage::Whole);
+        showResults(run, step, {&place, 1});
+    }
+}
+
+/// Writes out the rounds of one step.
+class Rounds {
+public:
+    Rounds(Run& run, const Step& step, int outerIndex, int count)
+        : run_(run), step_(step), outerIndex_(outerIndex), count_(count), outer_(run.at) {}
+
+    // A step that repeats no times still clears, so it goes through one round.
+    void lower() {
+        for (int round = 0; round < std::max(count_, 1); ++round) {
+            if (++run_.in.rounds > limits::steps || std::ssize(run_.in.graph.nodes) > 8 * limits::steps)
+                throw Error(Error::Cause::InvalidFile,
+                            "with its repeats written out, the chain has more than " + counted(limits::steps, "step"),
+                            step_.desc.where);
+            const int index = step_.repeat ? round : outerIndex_;
+            if (step_.repeat) run_.at.path += "#" + std::to_string(index);
+            if (!step_.decidesEachRound() || admit(run_, step_, index))
+                lowerRound(index);
+            else
+                passOver(run_, step_, index);
+            run_.at = outer_;
+        }
+    }
+
+private:
+    void lowerRound(int index) {
+        if (step_.kind != Kind::Group && step_.kind != Kind::Use && step_.kind != Kind::Mipmaps)
+            return drawLayers(index);
+        if (count_ == 0) return passOver(run_, step_, index);
+        if (step_.kind == Kind::Use) return lowerUseStep(run_, step_, index);
+        if (step_.kind == Kind::Mipmaps) return lowerMipmaps(run_, step_);
+        for (const Step& inner : step_.steps) lowerStep(run_, inner, index);
+    }
+
+    void drawLayers(int index) {
+        const std::vector<std::reference_wrapper<const Ref>> refs = step_.attached();
+        for (int layer = 0; layer < layersOf(run_, refs[0]); ++layer) {
+            std::vector<Place> places;
+            for (const Ref& ref : refs)
+                clearIfFirst(places.emplace_back(placeOf(run_, ref, index, layer)), layer, index);
+            if (count_ > 0 && step_.kind != Kind::Clear)
+                lowerDraw(run_, step_, std::move(places), index);
+            else
+                showResults(run_, step_, places);
+        }
+    }
+
+    // A part is cleared by the first round that draws it. If time decides which that is, each round that may be it
+    // clears in a region of its own: "no earlier round ran, and this one does".
+    void clearIfFirst(const Place& place, int layer, int index) {
+        const StepDesc& desc = step_.desc;
+        const bool isDepth = place.target->like.isDepth();
+        if (isDepth ? !desc.depth.clear && !(desc.stencil && desc.stencil->clear) : desc.clear.empty()) return;
+        // One depth buffer that serves each layer in turn is cleared for each.
+        std::optional<RegionId>& uncleared =
+            uncleared_.try_emplace({place.target, place.part, isDepth ? layer : 0}, outer_.region).first->second;
+        if (!uncleared) return;
+        Graph& graph = run_.in.graph;
+        const RegionId round = run_.at.region;
+        if (round == outer_.region) {
+            uncleared.reset();
+        } else {
+            const Formula condition = std::get<If>(graph.regions[round].when).condition;
+            if (*uncleared != outer_.region) run_.at.region = graph.addRegion(*uncleared, If{condition});
+            uncleared = graph.addRegion(*uncleared, If{condition, false});
+        }
+        lowerClear(run_, step_, place, index);
+        run_.at.region = round;
+    }
+
+    Run& run_;
+    const Step& step_;
+    int outerIndex_;
+    int count_;
+    Position outer_;
+    /// For a part and a layer: the region that runs while no round has cleared it. None once one surely has.
+    std::map<std::tuple<const TargetState*, int, int>, std::optional<RegionId>> uncleared_;
+};
+
+void lowerAdmitted(Run& run, const Step& step, int index, std::optional<RecipeId> recipe) {
+    double count = step.repeat ? std::max(run.decide(*step.repeat, index, Guard::Rounding::Down), 0.0) : 1;
+    if (!StepRules(step, run.in.diagnostics).repeat(count)) count = 0;
+    run.at.apart |= step.repeat && run.in.graph.followsTime(*step.repeat, run.instance);
+
+    const auto rounds = [&] { Rounds(run, step, index, static_cast<int>(count)).lower(); };
+    const auto fitted = [&] {
+        if (step.depth.target != model::SceneDepth) return rounds();
+        lowerAgainstSceneDepth(run, step, index, rounds);
+    };
+    if (step.desc.once) return lowerOnce(run, step, *recipe, fitted);
+    fitted();
+}
+
+} // namespace
+
+void lowerStep(Run& run, const Step& step, int index) {
+    const std::optional<RecipeId> recipe = recipeOf(run, step);
+    const std::size_t firstRegion = run.in.graph.regions.size();
+    const Position outer = run.at;
+    if (step.decidesEachRound() || admit(run, step, index))
+        lowerAdmitted(run, step, index, recipe);
+    else
+        passOver(run, step, index);
+    run.at = outer;
+    if (recipe) noteRecipe(run, step, *recipe, firstRegion);
+    noteGlobalWrites(run, step);
+}
+
+} // namespace lacquer::plan::lowering

@@ -1,0 +1,178 @@
+// Targets: their sizes, their parts, and the value that each part has at this point of the chain.
+
+#include "base/errors.hpp"
+#include "plan/lower/lowering.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+namespace lacquer::plan::lowering {
+namespace {
+
+using model::Target;
+using Rounding = Guard::Rounding;
+
+Size sizeOfImage(Run& run, int image, const Location& where) {
+    const ValueId value = imageValue(run, image, TextureKind::Flat, where);
+    return value == ValueId::None ? run.size : run.in.build.sizeOf(value);
+}
+
+Size sizeOfTarget(Run& run, const Target& target, Size arriving) {
+    Builder& build = run.in.build;
+    if (target.atSourceSize) return arriving;
+    if (!target.size.empty()) {
+        const Extent extent{wholeSide(run.decide(target.size[0], 0, Rounding::Down)),
+                            wholeSide(run.decide(target.size[1], 0, Rounding::Down))};
+        const bool ofView = target.size[0].uses(model::WidthSlot) && target.size[1].uses(model::HeightSlot);
+        return ofView && extent == run.size.extent ? run.size : build.fixed(extent);
+    }
+    Size size = run.size;
+    if (target.of.image >= 0) size = sizeOfImage(run, target.of.image, target.where);
+    if (target.of.target >= 0 && !model::isSceneBuffer(target.of.target)) size = run.targets[target.of.target]->size();
+    if (!target.scale.empty())
+        size = build.scaled(size, run.decide(target.scale.front(), 0, Rounding::Exact),
+                            run.decide(target.scale.back(), 0, Rounding::Exact));
+    return target.cube ? build.fixed({size.extent.height, size.extent.height}) : size;
+}
+
+// As this compositor describes it. Throws Error past the limits.
+TargetState described(Run& run, const Target& target, Size arriving) {
+    const Device& device = run.in.planner.device;
+    const Size size = sizeOfTarget(run, target, arriving);
+    const auto count = [&](const std::optional<Expression>& given) {
+        return given ? std::max(run.decide(*given, 0, Rounding::Down), 1.0) : 1;
+    };
+    const double layers = count(target.layers);
+    const double levels = target.allLevels ? std::min(levelCount(size.extent), limits::levels) : count(target.levels);
+    if (!checkTarget(target, size.extent, layers, levels, device.side, run.in.diagnostics))
+        throwErrors(run.in.diagnostics);
+    const int samples = device.samplesFor(target.format, run.decide(target.samples, 0, Rounding::Down));
+    return {target.name,
+            Builder::describe(run.label + "." + target.name, size, target.format, target.space, samples),
+            target.kind(),
+            static_cast<int>(layers),
+            static_cast<int>(levels),
+            std::vector(static_cast<std::size_t>(layers * levels), ValueId::None)};
+}
+
+TargetState& declare(Run& run, const Target& target, Size arriving) {
+    Lowering& in = run.in;
+    TargetState* own = nullptr;
+    TargetState*& state = target.scope == Scope::Local ? own : in.shared[{target.scope, target.name}];
+    // The first compositor to declare a chain target describes it for all.
+    if (state && target.scope == Scope::Chain) {
+        joinTarget(run, target, *state, state->whole());
+        return *state;
+    }
+    TargetState fresh = described(run, target, arriving);
+    const TextureDesc desc = fresh.whole();
+    if (!state) {
+        state = &in.targets.emplace_back(std::move(fresh));
+        if (target.name != "output" || target.history) in.graph.declaredBytes += desc.bytes();
+        addCells(run, target, *state);
+    }
+    joinTarget(run, target, *state, desc);
+    return *state;
+}
+
+} // namespace
+
+void declareTargets(Run& run, Size arriving) {
+    Lowering& in = run.in;
+    const std::vector<Target>& targets = run.technique->targets;
+    if (in.targets.size() + targets.size() > std::size_t{4} * limits::steps)
+        throw Error(Error::Cause::InvalidFile, "the chain has too many targets", run.definition->desc.where);
+    std::map<std::string_view, int> sizeSlots;
+    for (const auto& [name, slot] : run.definition->sizes) {
+        sizeSlots[name] = slot;
+        if (const int image = indexOf(run.definition->desc.images, name); image >= 0)
+            in.variables.setSize(run.instance, slot, sizeOfImage(run, image, run.definition->desc.where).extent);
+    }
+
+    run.targets.resize(targets.size());
+    const auto add = [&](int index) {
+        const Target& target = targets[index];
+        if (model::isSceneBuffer(index)) {
+            TargetState*& buffer = in.shared[{Scope::Chain, target.name}];
+            if (!buffer) buffer = &in.targets.emplace_back(TargetState{target.name});
+            run.targets[index] = buffer;
+            return;
+        }
+        run.targets[index] = &declare(run, target, arriving);
+        if (const auto slot = sizeSlots.find(target.name); slot != sizeSlots.end())
+            in.variables.setSize(run.instance, slot->second, run.targets[index]->size().extent);
+    };
+    add(model::InputTarget);
+    std::ranges::for_each(run.technique->order, add);
+}
+
+// A buffer of the scene is drawn when it is first wanted.
+TargetState& stateOf(Run& run, const Ref& ref) {
+    TargetState& state = *run.targets[ref.target];
+    if (state.parts.empty()) {
+        state.parts = {sceneBuffer(run.in, static_cast<model::ReservedTarget>(ref.target), ref.where)};
+        state.like = run.in.graph[state.parts[0]];
+    }
+    return state;
+}
+
+std::string partName(const TargetState& target, int part) {
+    std::string name = target.name;
+    if (target.kind != TextureKind::Flat) name += "[" + std::to_string(part / target.levels) + "]";
+    if (target.levels > 1) name += "[" + std::to_string(part % target.levels) + "]";
+    return name;
+}
+
+ValueDesc partLike(Lowering& in, const TargetState& target, int part) {
+    if (target.kind == TextureKind::Flat && target.levels == 1) return target.like;
+    const ValueDesc& like = target.like;
+    return Builder::describe(like.name + partName(target, part).substr(target.name.size()),
+                             in.build.level(target.size(), part % target.levels), like.desc.format, like.space,
+                             like.desc.samples);
+}
+
+ValueId current(Lowering& in, TargetState& target, int part) {
+    ValueId& value = target.parts[part];
+    if (value != ValueId::None) return value;
+    const ValueDesc like = partLike(in, target, part);
+    return value = target.start ? in.build.load(like, {target.cells[part], *target.start}) : in.build.blank(like);
+}
+
+int layersOf(Run& run, const Ref& ref) { return ref.subscripts.empty() ? stateOf(run, ref).layers : 1; }
+
+Place placeOf(Run& run, const Ref& ref, int index, int layer) {
+    TargetState& state = stateOf(run, ref);
+    if (ref.lastWritten) return {&state, state.lastWritten, run.spaceOf(ref)};
+    auto subscript = ref.subscripts.begin();
+    const auto next = [&](int otherwise, int count) {
+        const double given =
+            subscript == ref.subscripts.end() ? otherwise : run.decide(*subscript++, index, Rounding::Down);
+        return static_cast<int>(std::clamp(given, 0.0, count - 1.0));
+    };
+    const int first = state.kind == TextureKind::Flat ? 0 : next(layer, state.layers) * state.levels;
+    return {&state, first + next(0, state.levels), run.spaceOf(ref)};
+}
+
+ValueId whole(Lowering& in, TargetState& target) {
+    ValueDesc like = target.like;
+    like.desc = target.whole();
+    like.desc.samples = 1;
+    like.desc.levels = std::min(target.levels, levelCount(like.desc.size));
+    if (like.desc.plain()) return current(in, target, 0);
+    std::vector<ValueId> parts;
+    for (int layer = 0; layer < target.layers; ++layer)
+        for (int level = 0; level < like.desc.levels; ++level)
+            parts.push_back(current(in, target, layer * target.levels + level));
+    if (parts != target.gatheredParts) target.gathered = in.build.gather(parts, like);
+    target.gatheredParts = std::move(parts);
+    return target.gathered;
+}
+
+ValueId readRef(Run& run, const Ref& ref, int index, TextureKind kind, bool mips) {
+    if (ref.image >= 0) return imageValue(run, ref.image, kind, ref.where);
+    TargetState& state = stateOf(run, ref);
+    if (namesPart(ref, kind) || (!mips && state.kind == TextureKind::Flat))
+        return current(run.in, state, placeOf(run, ref, index, 0).part);
+    return whole(run.in, state);
+}
+
+} // namespace lacquer::plan::lowering

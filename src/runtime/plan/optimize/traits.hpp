@@ -1,0 +1,41 @@
+#pragma once
+
+// What several stages ask about a node or a value.
+
+#include "plan/plan.hpp"
+
+namespace lacquer::plan {
+
+/// In instructions for each pixel. Below this, computing costs about as little as one more texture to write and read.
+inline constexpr std::size_t muchWork = 400;
+[[nodiscard]] std::size_t workOf(const Node& node);
+
+/// Its reads, then those of its bases that its shader reads.
+[[nodiscard]] std::vector<Read> readsOf(const Graph& graph, const Node& node);
+/// How a value that is in a texture is bound for that read.
+[[nodiscard]] TextureRead textureFor(const Read& read);
+/// It uses derivatives, which depend on how the rasteriser groups pixels.
+[[nodiscard]] bool usesDerivatives(const Graph& graph, const Node& node);
+/// Why only a real draw can do what the node does. Null if its program does it all.
+[[nodiscard]] const char* whyFixedFunction(const Graph& graph, const Node& node);
+/// Its shader could do its blending, masking and discarding.
+[[nodiscard]] bool canMergeInShader(const Graph& graph, const Node& node);
+/// It makes a value that is always another one, pixel for pixel, but for its format and colour space.
+[[nodiscard]] bool isPlainCopy(const Graph& graph, const Node& node);
+
+/// For each value: how many reads, bases, fallbacks and stores name it.
+[[nodiscard]] Table<ValueId, int> countUses(const Graph& graph);
+
+/// A callback may draw into a named texture, or render a view that draws a global target. So a read of one of those
+/// must stay on its side of every callback.
+class HostChanges {
+public:
+    explicit HostChanges(const Graph& graph);
+    [[nodiscard]] bool between(ValueId value, NodeId earlier, NodeId later) const;
+
+private:
+    const Graph& graph_;
+    Table<NodeId, int> callbacksBefore_;
+};
+
+} // namespace lacquer::plan

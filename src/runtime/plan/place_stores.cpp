@@ -1,0 +1,37 @@
+#include "plan/stages.hpp"
+
+namespace lacquer::plan {
+
+void placeStores(Graph& graph) {
+    std::multimap<int, Node> copies; // By the node that each follows, so that a later callback finds it done.
+    for (Store& store : graph.stores) {
+        if (store.value == ValueId::None || graph[store.value].cell == store.cell) continue;
+        const ValueId value = store.value;
+        const NodeId* producer = std::get_if<NodeId>(&graph[value].source);
+        if (const Load* load = std::get_if<Load>(&graph[value].source); load && load->cell == store.cell) {
+            store.value = ValueId::None;
+        } else if (producer && !graph[value].cell) {
+            graph[value].cell = store.cell;
+        } else {
+            const int position = producer ? static_cast<int>(*producer) : -1;
+            // A texture of many parts cannot be moved as one, so it is gathered again.
+            const bool gathered = producer && graph.nodes[*producer].is<Gather>();
+            Node copy = gathered ? graph.nodes[*producer] : Node{Move{}, "copy to " + graph[value].name};
+            store.value = graph.values.add({ValueDesc(graph[value]), {}, store.cell});
+            copy.region = store.region;
+            copy.writes = {{store.value, gathered ? ValueId::None : value}};
+            copies.emplace(position, std::move(copy));
+        }
+    }
+    if (copies.empty()) return;
+
+    std::vector<Node> nodes;
+    auto copy = copies.begin();
+    for (int position = -1; position < std::ssize(graph.nodes); ++position) {
+        if (position >= 0) nodes.push_back(std::move(graph.nodes[static_cast<NodeId>(position)]));
+        for (; copy != copies.end() && copy->first == position; ++copy) nodes.push_back(std::move(copy->second));
+    }
+    graph.setNodes(std::move(nodes));
+}
+
+} // namespace lacquer::plan

@@ -1,0 +1,53 @@
+#include "plan/registers.hpp"
+
+#include "plan/check/rules.hpp"
+
+#include <cmath>
+
+namespace lacquer::plan {
+
+void Registers::setParams(const Instance& instance, std::span<const double> hostSlots) {
+    std::ranges::copy(hostSlots.subspan(model::FirstParamSlot, instance.hostSlots),
+                      values.data() + instance.offset + model::FirstParamSlot);
+}
+
+void Registers::update(const Graph& graph, const Instance& instance, double time) {
+    const std::span<double> slots = std::span(values).subspan(instance.offset);
+    slots[model::TimeSlot] = time;
+    for (const auto& [slot, value] : instance.assignments) slots[slot] = evaluate(graph, value);
+}
+
+double Registers::evaluate(const Graph& graph, const Expression& expression, InstanceId instance, int index) const {
+    return expression(std::span(values).subspan(graph.instances[instance].offset), index);
+}
+
+double Registers::evaluate(const Graph& graph, const Formula& formula) const {
+    return evaluate(graph, graph.expressions[formula.expression], formula.instance, formula.index);
+}
+
+double Registers::decide(const Graph& graph, const Formula& formula, Guard::Rounding rounding) const {
+    const double value = evaluate(graph, formula);
+    if (rounding == Guard::Rounding::Truth) return value != 0 ? 1 : 0;
+    return rounding == Guard::Rounding::Down ? model::roundedDown(value) : value;
+}
+
+bool Registers::guardsHold(const Graph& graph) const {
+    return std::ranges::all_of(graph.guards, [&](const Guard& guard) {
+        const double now = decide(graph, guard.formula, guard.rounding);
+        return now == guard.value || (std::isnan(now) && std::isnan(guard.value));
+    });
+}
+
+std::array<unsigned, 3> Registers::workGroups(const Graph& graph, const Node& node) const {
+    const auto& [module, given] = *node.as<Compute>();
+    const Extent target = graph[node.firstTarget()].desc.size;
+    std::array<double, 3> groups{1, 1, 1};
+    if (given.empty())
+        groups = {std::ceil(1.0 * target.width / module->groupSize[0]),
+                  std::ceil(1.0 * target.height / module->groupSize[1]), 1};
+    for (std::size_t axis = 0; axis < std::min(given.size(), groups.size()); ++axis)
+        groups[axis] = decide(graph, {given[axis], node.step->instance, node.step->index}, Guard::Rounding::Down);
+    return checkedGroups(groups, *module, node.step->name, node.step->where);
+}
+
+} // namespace lacquer::plan

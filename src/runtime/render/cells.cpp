@@ -1,0 +1,105 @@
+#include "render/cells.hpp"
+
+#include "plan/check/rules.hpp"
+
+namespace lacquer::render {
+
+using plan::Role;
+
+void CellState::visit(std::uint64_t shape, std::uint64_t frame) {
+    if (shape != shape_) release();
+    shape_ = shape;
+    if (bornIn_ == 0) bornIn_ = frame;
+}
+
+void CellState::clear() {
+    hasPixels_ = false;
+    writtenSince_.reset();
+    bornIn_ = 0;
+}
+
+void CellState::prepare(Gpu& gpu, const plan::Cell& cell, plan::CellUse use, bool reversedDepth) {
+    if (use.textures() == 0) return;
+    space_ = cell.space;
+    if (!first_) first_ = gpu.pool.acquire(*cell.desc, cell.key.target);
+    if (use.swapped && !second_) second_ = gpu.pool.acquire(*cell.desc, cell.key.target);
+    if (use.loaded && !std::exchange(hasPixels_, true)) gpu.blank(first_.texture(), reversedDepth);
+}
+
+void CellState::store(plan::CellUse drawn, std::uint64_t stamp, std::uint64_t frame) {
+    if (drawn.swapped)
+        std::swap(first_, second_);
+    else if (drawn.drawn)
+        second_ = {}; // It is not what the cell held before.
+    hasPixels_ |= drawn.drawn;
+    stamp_ = stamp;
+    if (!writtenSince_) writtenSince_ = frame;
+}
+
+Texture CellState::texture() const {
+    Texture result = first_ ? first_.texture() : Texture{};
+    result.space = space_;
+    return result;
+}
+
+void BoundCells::describeGlobals(const plan::Graph& graph, std::uint64_t frame) const {
+    for (const plan::GlobalId id : graph.globals.ids()) {
+        const auto& [name, desc, where] = graph.globals[id];
+        GlobalTarget& target = *globals[id];
+        if (!desc) continue;
+        if (*desc != target.desc) {
+            if (target.describedIn == frame)
+                throw Error(Error::Cause::InvalidFile, plan::globalsDiffer(name, *desc, target.desc), where);
+            for (const auto& entry : target.cells) entry.second->release();
+        }
+        target.desc = *desc;
+        target.describedIn = frame;
+    }
+}
+
+BoundCells ViewCells::bind(const plan::Graph& graph, GlobalTargets& globals) {
+    BoundCells bound;
+    std::erase_if(globals, [](const auto& entry) { return entry.second.expired(); });
+    for (const plan::Global& global : graph.globals) {
+        std::shared_ptr<GlobalTarget> target = globals[global.name].lock();
+        if (!target) globals[global.name] = target = std::make_shared<GlobalTarget>();
+        bound.globals.add(std::move(target));
+    }
+    CellMap ofPlan;
+    for (const plan::Cell& cell : graph.cells) {
+        CellMap* owner = std::holds_alternative<plan::OfUse>(cell.key.owner) ? &cells_ : &ofPlan;
+        if (const auto* global = std::get_if<plan::OfGlobal>(&cell.key.owner))
+            owner = &globals[global->name].lock()->cells;
+        std::shared_ptr<CellState>& state = (*owner)[cell.key];
+        if (!state) state = std::make_shared<CellState>();
+        bound.cells.add(state);
+    }
+    return bound;
+}
+
+void ViewCells::forget(std::uint64_t use) {
+    cells_.erase(cells_.lower_bound({plan::OfUse{use}}), cells_.lower_bound({plan::OfUse{use + 1}}));
+}
+
+void ViewCells::resetHistory() {
+    for (const auto& [key, state] : cells_)
+        if (key.role != Role::Exposed) state->clear();
+}
+
+void ViewCells::resized() {
+    std::erase_if(cells_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    for (const auto& [key, state] : cells_)
+        if (key.role == Role::Kept) state->clear();
+}
+
+Texture ViewCells::exposed(std::uint64_t use, std::string_view target) const {
+    // A search by name would copy it, and hosts ask in every frame.
+    for (auto entry = cells_.lower_bound({plan::OfUse{use}, Role::Exposed}); entry != cells_.end(); ++entry) {
+        const auto& [key, state] = *entry;
+        if (key.role != Role::Exposed || std::get<plan::OfUse>(key.owner).use != use) break;
+        if (key.target == target && state->written()) return state->texture();
+    }
+    return {};
+}
+
+} // namespace lacquer::render

@@ -1,0 +1,88 @@
+#pragma once
+
+// What the cells of plans hold, from frame to frame and from plan to plan.
+
+#include "plan/plan.hpp"
+#include "render/gpu.hpp"
+
+namespace lacquer::render {
+
+/// One cell's pixels and stamp, and the only record of whether it has been written.
+class CellState {
+public:
+    /// In each frame that may use it. It is as new if the shape is not the one that it had.
+    void visit(std::uint64_t shape, std::uint64_t frame);
+    /// It is as new, and has no textures.
+    void release() { *this = {}; }
+    /// It is unwritten, and loads as blank. It keeps its textures.
+    void clear();
+    /// Gets the textures that a plan needs. If it is to be read, and holds nothing, it is made blank.
+    void prepare(Gpu& gpu, const plan::Cell& cell, plan::CellUse use, bool reversedDepth);
+    /// `drawn` tells where its new pixels are, if it has any.
+    void store(plan::CellUse drawn, std::uint64_t stamp, std::uint64_t frame);
+
+    [[nodiscard]] bool written() const { return writtenSince_.has_value(); }
+    [[nodiscard]] bool writtenBefore(std::uint64_t frame) const { return writtenSince_.value_or(frame) < frame; }
+    [[nodiscard]] bool hasStamp(std::uint64_t stamp) const { return written() && stamp_ == stamp; }
+    /// The first frame that visited it since it was new or cleared.
+    [[nodiscard]] std::uint64_t bornIn() const { return bornIn_; }
+
+    /// Id 0 if it has none.
+    [[nodiscard]] Texture texture() const;
+    /// Where a store that swaps is drawn. After that store, it holds what the cell held before.
+    [[nodiscard]] Texture second() const { return second_ ? second_.texture() : texture(); }
+
+    /// The last frame in which a view drew it for all, if it is a part of a global target.
+    std::uint64_t drawnIn = 0;
+
+private:
+    gl::Pool::Lease first_;
+    gl::Pool::Lease second_;
+    Space space_ = Space::Data;
+    bool hasPixels_ = false;
+    std::optional<std::uint64_t> writtenSince_; // A frame.
+    std::uint64_t stamp_ = 0;
+    std::uint64_t shape_ = 0;
+    std::uint64_t bornIn_ = 0;
+};
+
+using CellMap = std::map<plan::CellKey, std::shared_ptr<CellState>>;
+
+/// What all views share of one global target. It lasts while any view's active plan declares it.
+struct GlobalTarget {
+    CellMap cells;
+    TextureDesc desc{};
+    std::uint64_t describedIn = 0; ///< A frame.
+    std::uint64_t drawnIn = 0;
+    const void* drawnBy = nullptr;
+};
+
+using GlobalTargets = std::map<std::string, std::weak_ptr<GlobalTarget>>;
+
+/// The states of an active plan's cells and global targets.
+struct BoundCells {
+    Table<plan::CellId, std::shared_ptr<CellState>> cells;
+    Table<plan::GlobalId, std::shared_ptr<GlobalTarget>> globals;
+
+    /// Has the plan agree with the other views of this frame about each global target. Throws Error if it does not.
+    void describeGlobals(const plan::Graph& graph, std::uint64_t frame) const;
+};
+
+/// The cells of one view's uses. They outlive plans, and wait for steps that are off.
+class ViewCells {
+public:
+    [[nodiscard]] BoundCells bind(const plan::Graph& graph, GlobalTargets& globals);
+
+    void forget(std::uint64_t use);
+    /// History starts afresh, and `once` steps run again.
+    void resetHistory();
+    /// `once` steps run again, and what no plan is bound to goes.
+    void resized();
+    /// Id 0 until it has been written.
+    [[nodiscard]] Texture exposed(std::uint64_t use, std::string_view target) const;
+
+private:
+    CellMap cells_;
+};
+
+} // namespace lacquer::render

@@ -1,0 +1,176 @@
+#include "render/frame_state.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+namespace lacquer::render {
+namespace {
+
+using plan::CellId, plan::RecipeId, plan::RegionId, plan::Role;
+
+template <class Number>
+void mixIn(std::uint64_t& stamp, Number number) {
+    stamp = hashBytes(&number, sizeof number, stamp + 1);
+}
+
+} // namespace
+
+void FrameState::begin(Gpu& gpu, std::uint64_t frame, bool reversedDepth) {
+    frame_ = frame;
+    decideConditions();
+    visitCells();
+    stampRecipes();
+    decideRegions();
+    prepareCells(gpu, reversedDepth);
+    findDemand();
+}
+
+// A first answer, by the conditions alone. It is final for the regions that own cells.
+void FrameState::decideConditions() {
+    runs_.assign(graph_.regions.size(), true);
+    for (const RegionId id : graph_.regions.ids()) {
+        const plan::Region& region = graph_.regions[id];
+        const plan::If* given = std::get_if<plan::If>(&region.when);
+        runs_[id] = runs_[region.parent] && (!given || registers.holds(graph_, *given));
+    }
+}
+
+void FrameState::visitCells() {
+    visited_.assign(graph_.cells.size(), false);
+    for (const CellId id : graph_.cells.ids()) {
+        const plan::Cell& cell = graph_.cells[id];
+        visited_[id] = bool(runs_[cell.owner]);
+        if (visited_[id])
+            bound.cells[id]->visit(cell.shape, frame_);
+        else if (resized && std::holds_alternative<plan::OfUse>(cell.key.owner))
+            bound.cells[id]->release();
+    }
+    resized = false;
+}
+
+void FrameState::stampRecipes() {
+    recipes_.assign(graph_.recipes.size(), {});
+    recipesWaited_ = 0;
+    for (const RecipeId id : graph_.recipes.ids()) {
+        const plan::Recipe& recipe = graph_.recipes[id];
+        std::uint64_t& stamp = recipes_[id].made = recipe.hash;
+        for (const std::size_t watched : recipe.registers) mixIn(stamp, registers.values[watched]);
+        for (const RecipeId input : recipe.inputs) mixIn(stamp, recipes_[input].made);
+    }
+}
+
+bool FrameState::isDue(RegionId region, const plan::Once& once) {
+    // The regions that its own recipe waits for come before it, so they are decided by now.
+    for (; recipesWaited_ <= static_cast<int>(once.recipes[0]); ++recipesWaited_) {
+        const auto id = static_cast<RecipeId>(recipesWaited_);
+        std::uint64_t& waiting = recipes_[id].waiting;
+        for (const RegionId earlier : graph_.recipes[id].waitsFor)
+            if (waits_[earlier]) mixIn(waiting, stamps_[earlier]);
+        for (const RecipeId input : graph_.recipes[id].inputs)
+            if (recipes_[input].waiting != 0) mixIn(waiting, recipes_[input].waiting);
+    }
+    std::uint64_t& stamp = stamps_[region] = recipes_[once.recipes[0]].waiting;
+    for (const RecipeId recipe : once.recipes) mixIn(stamp, recipes_[recipe].made);
+    for (const CellId seeded : once.seeds) mixIn(stamp, bound.cells[seeded]->bornIn());
+    return !std::ranges::all_of(once.cells, [&](CellId cell) { return bound.cells[cell]->hasStamp(stamp); });
+}
+
+bool FrameState::drawnByAnother(plan::GlobalId global) const { return bound.globals[global]->drawnIn == frame_; }
+
+void FrameState::decideRegions() {
+    stamps_.assign(graph_.regions.size(), 0);
+    waits_.assign(graph_.regions.size(), false);
+    for (const RegionId id : graph_.regions.ids()) {
+        const plan::Region& region = graph_.regions[id];
+        const bool mayRun = runs_[id] && runs_[region.parent];
+        const plan::Once* once = std::get_if<plan::Once>(&region.when);
+        const bool isDueHere = (!once || isDue(id, *once)) && !(region.global() && drawnByAnother(*region.global()));
+        runs_[id] = mayRun && isDueHere;
+        waits_[id] = !mayRun && isDueHere;
+    }
+}
+
+void FrameState::prepareCells(Gpu& gpu, bool reversedDepth) {
+    textures_.assign(graph_.cells.size(), {});
+    for (const CellId id : graph_.cells.ids()) {
+        if (!visited_[id]) continue;
+        const plan::Cell& cell = graph_.cells[id];
+        CellState& state = *bound.cells[id];
+        plan::CellUse use = plan_.cellUses[id];
+        // The view that draws a global target may be only half way through it.
+        use.loaded |= cell.key.role == Role::Shared && use.drawn;
+        state.prepare(gpu, cell, use, reversedDepth);
+        textures_[id] = {state.drawnIn == frame_ && cell.keepsFrameStart ? state.second() : state.texture(),
+                         state.texture(), use.swapped ? state.second() : state.texture()};
+    }
+    // What a region is about to draw over is lost, even if the frame then fails.
+    for (const plan::Store& store : graph_.stores)
+        if (runs_[store.region] && graph_.cells[store.cell].key.role == Role::Kept) bound.cells[store.cell]->clear();
+}
+
+void FrameState::findDemand() {
+    written_.assign(graph_.cells.size(), false);
+    for (const plan::Store& store : graph_.stores) {
+        const plan::Cell& cell = graph_.cells[store.cell];
+        const CellState& state = *bound.cells[store.cell];
+        written_[store.cell] = state.written() || cell.key.role == Role::Shared;
+        if (cell.holdsResult() && !runs_[store.region]) textures_[store.cell].stored = state.texture();
+    }
+    demand_.find(plan_, runs_, written_);
+}
+
+void FrameState::reconsider() {
+    if (graph_.globals.empty()) return;
+    bool changed = false;
+    for (const RegionId id : graph_.regions.ids()) {
+        const plan::Region& region = graph_.regions[id];
+        const auto* draws = std::get_if<plan::DrawsGlobal>(&region.when);
+        const bool overtaken = draws && drawnByAnother(draws->global) && bound.globals[draws->global]->drawnBy != this;
+        if (!runs_[id] || (!overtaken && runs_[region.parent])) continue;
+        runs_[id] = false;
+        changed = true;
+    }
+    if (changed) findDemand();
+}
+
+void FrameState::store(CellId cell, RegionId region) {
+    bound.cells[cell]->store(plan_.cellUses[cell], stamps_[region], frame_);
+    const auto* draws = std::get_if<plan::DrawsGlobal>(&graph_.regions[region].when);
+    if (!draws || std::ranges::none_of(draws->writers, [this](RegionId writer) { return runs(writer); })) return;
+    GlobalTarget& target = *bound.globals[draws->global];
+    bound.cells[cell]->drawnIn = target.drawnIn = frame_;
+    target.drawnBy = this;
+}
+
+void FrameState::afterPass(const plan::Pass& pass) {
+    const RegionId region = plan_.root(pass).region;
+    for (const plan::Attachment& each : pass.attachments) {
+        const std::optional<CellId> cell = graph_[each.value].cell;
+        if (!cell || each.use == plan::Attachment::Use::Tested) continue;
+        const plan::Cell& described = graph_.cells[*cell];
+        if (described.key.role == Role::Exposed) store(*cell, RegionId::Always);
+        if (described.holdsResult() && runs_[region]) store(*cell, region);
+    }
+}
+
+void FrameState::finish() {
+    for (const auto& [cell, value, region] : graph_.stores)
+        if (runs_[region] && (graph_.cells[cell].key.role == Role::History || !graph_.cells[cell].desc))
+            store(cell, region);
+}
+
+bool FrameState::historyValid(plan::InstanceId instance) const {
+    return std::ranges::all_of(graph_.instances[instance].history, [this](CellId cell) {
+        const CellState& state = *bound.cells[cell];
+        return graph_.cells[cell].key.role == Role::Shared ? state.writtenBefore(frame_) : state.written();
+    });
+}
+
+Texture FrameState::texture(plan::Home home) const {
+    const CellId cell = home.cell();
+    assert(visited_[cell]);
+    if (home.kind == plan::Home::Kind::CellStored) return textures_[cell].stored;
+    if (home.kind == plan::Home::Kind::CellAsBegun) return textures_[cell].asBegun;
+    return plan_.cellUses[cell].drawn ? textures_[cell].latest : bound.cells[cell]->texture();
+}
+
+} // namespace lacquer::render

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "plan/demand.hpp"
+#include "plan/registers.hpp"
+#include "render/cells.hpp"
+
+namespace lacquer::render {
+
+/// One frame of one plan: which of its regions and passes run, and which textures its cells stand for. It is reused
+/// from frame to frame, and then allocates nothing.
+class FrameState {
+public:
+    explicit FrameState(const plan::Plan& plan) : plan_(plan), graph_(plan.graph) {}
+
+    // The view sets these before each frame.
+    plan::Registers registers;
+    BoundCells bound;
+    bool resized = false; ///< Since its last frame. The cells of compositors that are off are then cleared.
+
+    /// Decides what runs, and gets the cells' textures. Throws Error if there is no room for them.
+    void begin(Gpu& gpu, std::uint64_t frame, bool reversedDepth);
+    /// After a callback, which may have had another view draw a global target.
+    void reconsider();
+    /// Stores what is to count at once, so that a later callback finds it, and a view that one renders.
+    void afterPass(const plan::Pass& pass);
+    /// Stores history, and the stamps of the `once` steps that drew into it. A frame that fails leaves them as they
+    /// were.
+    void finish();
+
+    [[nodiscard]] const plan::Demand& demand() const { return demand_; }
+    [[nodiscard]] bool runs(plan::RegionId region) const { return runs_[region]; }
+    [[nodiscard]] bool historyValid(plan::InstanceId instance) const;
+    [[nodiscard]] Texture texture(plan::Home home) const;
+
+private:
+    struct RecipeStamp {
+        std::uint64_t made = 0;    // Of what it is made from.
+        std::uint64_t waiting = 0; // Of the `once` steps behind it that have yet to run. 0 if there are none.
+    };
+    struct Textures {
+        Texture asBegun;
+        Texture latest;
+        Texture stored;
+    };
+
+    void decideConditions();
+    void visitCells();
+    void stampRecipes();
+    void decideRegions();
+    [[nodiscard]] bool isDue(plan::RegionId region, const plan::Once& once);
+    [[nodiscard]] bool drawnByAnother(plan::GlobalId global) const;
+    void prepareCells(Gpu& gpu, bool reversedDepth);
+    void findDemand();
+    void store(plan::CellId cell, plan::RegionId region);
+
+    const plan::Plan& plan_;
+    const plan::Graph& graph_;
+    std::uint64_t frame_ = 0;
+    Table<plan::RegionId, bool> runs_;
+    Table<plan::RegionId, std::uint64_t> stamps_;
+    Table<plan::RegionId, bool> waits_;
+    Table<plan::RecipeId, RecipeStamp> recipes_;
+    int recipesWaited_ = 0; // How many of them know what they wait for.
+    Table<plan::CellId, bool> visited_;
+    Table<plan::CellId, bool> written_;
+    Table<plan::CellId, Textures> textures_;
+    plan::Demand demand_;
+};
+
+} // namespace lacquer::render
