@@ -73,8 +73,8 @@ PictureTable likeliestTable(const Image& picture, int side) {
     if (picture.kind == TextureKind::Volume) return rows;
     const PictureTable tiles(picture, side, Layout::Tiles);
     if (picture.size.width == picture.size.height) return tiles.roughness() < 0.6F * rows.roughness() ? tiles : rows;
-    // No look turns only green into its negative.
-    const bool onlyGreenFalls = tiles.rise(0) > 0.1F && tiles.rise(1) < -0.25F && tiles.rise(2) > 0.1F;
+    // No look turns only green into its negative. Red and blue need not rise: black and white takes little from them.
+    const bool onlyGreenFalls = tiles.rise(1) < -0.05F && tiles.rise(0) + tiles.rise(2) > -0.02F;
     return onlyGreenFalls ? PictureTable(picture, side, Layout::TilesGreenUp) : tiles;
 }
 
