@@ -13,6 +13,7 @@
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <ImfVersion.h>
@@ -115,11 +116,13 @@ void layOver(Imf::FrameBuffer& frame, const Image& image, const Imath::Box2i& bo
                                                           sizeof(glm::vec4), 0, 1, 1, channel == 3 ? 1 : 0));
 }
 
-/// The pixels of the data window that lie in the display window, on a ground of `outside`.
-Image inDisplayWindow(Image data, const Imf::Header& header, const glm::vec4& outside, const std::string& path) {
+/// The pixels of the data window that lie in the display window. The rest is black, and transparent if the file has
+/// the channel `alpha`.
+Image inDisplayWindow(Image data, const Imf::Header& header, const std::string& alpha, const std::string& path) {
     const Imath::Box2i& stored = header.dataWindow();
     const Imath::Box2i& shown = header.displayWindow();
     if (stored == shown) return data;
+    const glm::vec4 outside(0, 0, 0, header.channels().findChannel(alpha) != nullptr ? 0 : 1);
     Image image = allocateWindow(shown, path);
     for (int y = 0; y < image.size.height; ++y)
         for (int x = 0; x < image.size.width; ++x) {
@@ -141,8 +144,22 @@ Image readChannels(Imf::InputPart& part, const ExrChannels& names, const std::st
     flipRows(image);
     if (names[1].empty())
         changePixels(image, [&](const glm::vec4& c) { return glm::vec4(c.r, c.r, c.r, names[3].empty() ? 1 : c.a); });
-    const bool hasAlpha = part.header().channels().findChannel(names[3]) != nullptr;
-    return inDisplayWindow(std::move(image), part.header(), {0, 0, 0, hasAlpha ? 0 : 1}, path);
+    return inDisplayWindow(std::move(image), part.header(), names[3], path);
+}
+
+/// The red, green and blue that OpenEXR makes of the first part's luminance and chroma.
+Image readLuminanceAndChroma(const PictureFile& file) {
+    MemoryStream stream(file.bytes, file.path);
+    Imf::RgbaInputFile input(stream, 0);
+    const Imath::Box2i& box = input.dataWindow();
+    Image image = allocateWindow(box, file.path);
+    std::vector<Imf::Rgba> row(static_cast<std::size_t>(image.size.width));
+    input.setFrameBuffer(row.data() - box.min.x, 1, 0);
+    for (int y = image.size.height - 1; y >= 0; --y) {
+        input.readPixels(box.max.y - y);
+        for (int x = 0; const Imf::Rgba& c : row) image.set(x++, y, glm::vec4(c.r, c.g, c.b, c.a));
+    }
+    return inDisplayWindow(std::move(image), input.header(), "A", file.path);
 }
 
 void unpremultiply(Image& image, Imf::InputPart& part, const std::string& path) {
@@ -174,7 +191,8 @@ Image readExr(const PictureFile& file) {
     const ExrLayer layer = chooseExrLayer(headers, file.path);
     const Imf::Header& header = headers[layer.part];
     Imf::InputPart part(parts, static_cast<int>(layer.part));
-    Image image = readChannels(part, layer.channels, file.path);
+    Image image = layer.channels == luminanceAndChroma() ? readLuminanceAndChroma(file)
+                                                         : readChannels(part, layer.channels, file.path);
 
     const bool color = file.reading == ReadAs::Color || file.reading == ReadAs::Premultiplied;
     const bool early = file.reading == ReadAs::Color && isEarlyLacquerFile(header, file.bytes, offsets);

@@ -39,7 +39,8 @@ std::optional<ExrLayer> unlayeredPicture(std::span<const Imf::Header> parts) {
     for (std::size_t part = 0; part < parts.size(); ++part) {
         const auto has = [&](const char* name) { return parts[part].channels().findChannel(name) != nullptr; };
         if (has("R") || has("G") || has("B")) return ExrLayer{part, {"R", "G", "B", "A"}};
-        if (part == 0 && has("Y") && !has("RY")) return ExrLayer{part, {"Y", "", "", "A"}};
+        if (part != 0 || !has("Y")) continue;
+        return ExrLayer{part, has("RY") ? luminanceAndChroma() : ExrChannels{"Y", "", "", "A"}};
     }
     return std::nullopt;
 }

@@ -11,6 +11,9 @@ namespace lacquer {
 /// The names of red, green, blue and alpha, which the file need not all have; or grey, two empty names and alpha.
 using ExrChannels = std::array<std::string, 4>;
 
+/// These stand in for red, green and blue in a file that keeps its colour at half the resolution.
+[[nodiscard]] inline ExrChannels luminanceAndChroma() { return {"Y", "RY", "BY", "A"}; }
+
 struct ExrLayer {
     std::size_t part = 0;
     ExrChannels channels;

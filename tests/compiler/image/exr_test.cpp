@@ -10,6 +10,7 @@
 #include <ImfMultiPartOutputFile.h>
 #include <ImfOutputPart.h>
 #include <ImfPartType.h>
+#include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <glm/glm.hpp>
@@ -162,6 +163,25 @@ TEST(Exr, PrimariesBecomeThoseOfSrgb) {
     EXPECT_EQ(firstPixel({withPrimaries({0.3F, 0, 7}, {})}), vec4(0.3F, 0, 7, 1));
     EXPECT_GT(firstPixel({withPrimaries(glm::vec3(INFINITY), acesCg())}).g, 1e30F);
     EXPECT_THROW(firstPixel({withPrimaries({1, 1, 1}, {{0, 0}, {0, 0}, {0, 0}, {0, 0}})}), Error);
+}
+
+TEST(Exr, LuminanceAndChromaBecomeRedGreenAndBlue) {
+    // Orange above translucent blue, in the right half of the frame.
+    const Imf::Header header(Imath::Box2i({0, 0}, {7, 63}), Imath::Box2i({4, 0}, {7, 63}));
+    Imf::StdOSStream stream;
+    {
+        Imf::RgbaOutputFile file(stream, header, Imf::WRITE_YCA);
+        for (int line = 0; line < 64; ++line) {
+            const Imf::Rgba color = line < 32 ? Imf::Rgba(2, 1, 0.25F) : Imf::Rgba(0.125F, 0.25F, 0.5F, 0.5F);
+            file.setFrameBuffer(&color, 0, 0);
+            file.writePixels(1);
+        }
+    }
+    const Image image = decodeImage(stream.str(), "a.exr");
+    ASSERT_EQ(image.size, (Extent{8, 64}));
+    EXPECT_LT(glm::distance(image.at(5, 60), vec4(2, 1, 0.25F, 1)), 0.03);
+    EXPECT_LT(glm::distance(image.at(5, 3), vec4(0.25F, 0.5F, 1, 0.5F)), 0.03);
+    EXPECT_EQ(image.at(3, 60), vec4(0));
 }
 
 TEST(Exr, TheFinishedLayerIsThePicture) {
