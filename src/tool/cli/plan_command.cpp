@@ -28,6 +28,8 @@ int plan(const PlanArguments& arguments) {
 
     const double seconds = arguments.frame(arguments.frames.value_or(1) - 1).timeSeconds;
     printDiagnostics(idleOptions(stage.options(), stage, seconds));
+    if (arguments.sequenceFiles().size() > 1)
+        printDiagnostics({warning("this is the plan for the first picture of --input")});
     if (arguments.trace) {
         print(renderer.tracePlans(seconds));
         return exitFine;

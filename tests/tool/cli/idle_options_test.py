@@ -63,6 +63,7 @@ class IdleOptions(ToolTest):
         self.assertWarns("render --input %d.png -o out.png", "only the input's last frame")
         self.assertWarns("render --input - --size 1x1 -o out.png", "only the input's last frame", input=bytes(8))
         self.assertWarns("bench --input %d.png --frames 1", "first picture")
+        self.assertWarns("plan --input %d.png", "first picture")
         self.assertEqual(self.warnings("render --input %d.png --range 2 -o out.png"), [])
         self.assertEqual(self.warnings("render --input 1.png --frames 2 -o out.png"), [])
 
