@@ -68,14 +68,13 @@ private:
 
 /// Nothing in a file says which of the layouts that fit its size it has, so its contents must.
 PictureTable likeliestTable(const Image& picture, int side) {
-    using Layout = PictureTable::Layout;
-    const PictureTable rows(picture, side, Layout::Rows);
+    const PictureTable rows(picture, side, PictureTable::Layout::Rows);
     if (picture.kind == TextureKind::Volume) return rows;
-    const PictureTable tiles(picture, side, Layout::Tiles);
+    const PictureTable tiles(picture, side, PictureTable::Layout::Tiles);
     if (picture.size.width == picture.size.height) return tiles.roughness() < 0.6F * rows.roughness() ? tiles : rows;
     // No look turns only green into its negative. Red and blue need not rise: black and white takes little from them.
     const bool onlyGreenFalls = tiles.rise(1) < -0.05F && tiles.rise(0) + tiles.rise(2) > -0.02F;
-    return onlyGreenFalls ? PictureTable(picture, side, Layout::TilesGreenUp) : tiles;
+    return onlyGreenFalls ? PictureTable(picture, side, PictureTable::Layout::TilesGreenUp) : tiles;
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include <lacquer/detail/text.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace lacquer::cli {
 namespace {

@@ -11,7 +11,7 @@ if(LACQUER_TINYGLTF_LIBRARY)
     target_link_libraries(lacquer_scene PRIVATE ${LACQUER_TINYGLTF_LIBRARY})
 else()
     file(CONFIGURE OUTPUT tiny_gltf.cpp
-         CONTENT "#include <nlohmann/json.hpp>\n#define TINYGLTF_IMPLEMENTATION\n#include <tiny_gltf.h>\n")
+         CONTENT "#include <fstream>\n#include <nlohmann/json.hpp>\n#define TINYGLTF_IMPLEMENTATION\n#include <tiny_gltf.h>\n")
     target_sources(lacquer_scene PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/tiny_gltf.cpp)
     target_compile_definitions(lacquer_scene PRIVATE
         TINYGLTF_NO_INCLUDE_JSON TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE TINYGLTF_NO_FS)
