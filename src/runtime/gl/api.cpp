@@ -1,5 +1,6 @@
 #include "gl/api.hpp"
 
+#include "gl/format_support.hpp"
 #include "gl/system_library.hpp"
 
 #include <algorithm>
@@ -85,22 +86,21 @@ Api::Api(const Loader& loader) : GladGLContext{} {
     device.uniformComponents = integer(GL_MAX_FRAGMENT_UNIFORM_COMPONENTS);
     device.drawBuffers = std::min(integer(GL_MAX_DRAW_BUFFERS), model::mostDrawBuffers);
     device.side = std::min(integer(GL_MAX_TEXTURE_SIZE), limits::side);
-    const bool multisamples = !es || ES_VERSION_3_2; // 3.1 has such textures, but cannot copy them.
-    device.samples =
-        multisamples
-            ? std::max(std::min(integer(GL_MAX_COLOR_TEXTURE_SAMPLES), integer(GL_MAX_DEPTH_TEXTURE_SAMPLES)), 1)
-            : 1;
-    device.integerSamples = multisamples ? std::max(integer(GL_MAX_INTEGER_SAMPLES), 1) : 1;
+    askAboutFormats(*this);
     device.compute = VERSION_4_3 != 0;
     device.prefersCompute = device.compute && isDataCentreCard(renderer);
     if (device.compute)
         device.uniformComponents = std::min(device.uniformComponents, integer(GL_MAX_COMPUTE_UNIFORM_COMPONENTS));
     device.filtersFloat32 = !es || has("GL_OES_texture_float_linear");
+    device.blendsFloat32 = !es || has("GL_EXT_float_blend");
     device.borders = !es || ES_VERSION_3_2 || has("GL_EXT_texture_border_clamp");
     labels = es ? ES_VERSION_3_2 : VERSION_4_3 || KHR_debug;
     invalidates = es || VERSION_4_3 || ARB_invalidate_subdata;
     storage = es || VERSION_4_2 || ARB_texture_storage;
     clipControl = VERSION_4_5 || ARB_clip_control || EXT_clip_control;
+    GLint timestampBits = 0;
+    if (!es) GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &timestampBits);
+    timestamps = timestampBits > 0;
     masksEachBuffer = !es || ES_VERSION_3_2 || OES_draw_buffers_indexed || EXT_draw_buffers_indexed;
     blendsEachBuffer = es ? masksEachBuffer : VERSION_4_0 || ARB_draw_buffers_blend;
     if (VERSION_4_1 || ARB_viewport_array || OES_viewport_array)

@@ -28,6 +28,7 @@ struct Api : GladGLContext {
     bool storage = false;
     bool clipControl = false;
     bool binaries = false;
+    bool timestamps = false;       ///< macOS has none, and measures only elapsed time.
     bool masksEachBuffer = false;  ///< Each draw buffer has its own colour mask, and its own switch for blending.
     bool blendsEachBuffer = false; ///< Each draw buffer has its own blend function.
     int viewports = 1;

@@ -112,6 +112,7 @@ void State::apply(const DrawState& state) {
     if (changed(&DrawState::zeroToOneDepth) && gl_.clipControl)
         gl_.ClipControl(GL_LOWER_LEFT, state.zeroToOneDepth ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
     draw_ = state;
+    drawn_ = true;
 }
 
 void State::bindFramebuffer(GLuint framebuffer) {

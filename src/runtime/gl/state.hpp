@@ -29,7 +29,12 @@ public:
     explicit State(Api& gl);
 
     /// Someone else has made GL calls.
-    void forget() { known_ = false; }
+    void forget() {
+        known_ = false;
+        drawn_ = true;
+    }
+    /// Whether anyone may have drawn since this was last asked.
+    [[nodiscard]] bool takeDrawn() { return std::exchange(drawn_, false); }
     /// Switches off whatever else could change a draw, a clear or a copy.
     void ensureBaseline();
 
@@ -54,6 +59,7 @@ private:
     Object vertexArray_;
     std::vector<GLenum> switchedOff_;
     bool known_ = false;
+    bool drawn_ = true;
     std::optional<DrawState> draw_;
     std::optional<GLuint> framebuffer_;
     std::optional<GLuint> program_;

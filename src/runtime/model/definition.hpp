@@ -159,6 +159,14 @@ struct Technique {
     std::vector<int> order{}; ///< Of its targets after `input`: each has a size before a later one needs it.
     std::vector<Step> steps{};
     std::vector<Text> inherits{}; ///< Chain targets that it reads before it writes them.
+
+    /// Of the targets that may ask for several samples. A step may draw into any of them together.
+    [[nodiscard]] std::vector<Format> multisampledFormats() const {
+        std::vector<Format> formats;
+        for (const Target& target : targets)
+            if (!target.samples.isConstant() || target.samples.constant > 1) formats.push_back(target.format);
+        return formats;
+    }
 };
 
 /// A target that other compositors see too: one of a wider scope, or `scene.depth`, which has the chain's.

@@ -30,6 +30,11 @@ public:
         for (const NodeId node : pass.nodes) pass.label += (pass.label.empty() ? "" : " + ") + graph_.nodes[node].name;
         pass.kind = kindOf(pass);
         if (pass.kind == Pass::Kind::Draw && blendsBetterInPlace(pass)) root.mergedBy = MergedBy::Hardware;
+        if (root.mergedBy == MergedBy::Hardware && !hardwareCanBlend(root))
+            throw Error(Error::Cause::InvalidFile,
+                        quote(root.name) + " needs to blend into 32-bit floats, which this device cannot do without "
+                                           "GL_EXT_float_blend; use a 16-bit format",
+                        root.where());
 
         const std::span<const Write> colors = graph_.colors(root);
         if (pass.hasProgram()) {
@@ -90,6 +95,11 @@ private:
         });
     }
 
+    [[nodiscard]] bool hardwareCanBlend(const Node& node) const {
+        const auto blends = [&](const Write& write) { return device_.blends(graph_[write.value].desc.format); };
+        return node.raster.blend == Blend{} || std::ranges::all_of(graph_.colors(node), blends);
+    }
+
     // If what it draws over is in a texture that is then dead, the hardware's blending spares a fetch and a texture.
     [[nodiscard]] bool blendsBetterInPlace(const Pass& pass) const {
         const Node& root = plan_.root(pass);
@@ -98,7 +108,7 @@ private:
                    graph_[write.base].desc == graph_[write.value].desc && !graph_.plainFill(write.base);
         };
         return root.mergedBy == MergedBy::Shader && !root.switchedBy && !graph_.hasResults(root) &&
-               std::ranges::all_of(root.writes, canTakeBase) && !writesEarlierResults(pass);
+               hardwareCanBlend(root) && std::ranges::all_of(root.writes, canTakeBase) && !writesEarlierResults(pass);
     }
 
     [[nodiscard]] Start startFrom(ValueId id) const {

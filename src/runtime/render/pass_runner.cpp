@@ -166,6 +166,8 @@ void Scheduler::dispatch(const Pass& pass, gl::Program& program, const gl::DrawS
                                          : std::array<GLuint, 3>{groupsFor(clip.width, shader::dispatchGroup[0]),
                                                                  groupsFor(clip.height, shader::dispatchGroup[1]), 1};
     if (gpu_.gl.overtakes) gpu_.gl.Finish();
+    // Its stores could overtake an earlier draw that samples the same texture (OpenGL 4.6, section 7.13.2).
+    if (gpu_.state.takeDrawn()) gpu_.gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     gpu_.gl.DispatchCompute(groups[0], groups[1], groups[2]);
     gpu_.dispatched = true;
 }

@@ -119,7 +119,7 @@ void Renderer::setTexture(std::string_view name, const Texture& texture) {
         throw Error(Error::Cause::BadRequest, "the host texture " + quote(name) + " needs a size");
     const auto found = impl_->hostTextures.find(name);
     Texture& held = found != impl_->hostTextures.end() ? found->second : impl_->hostTextures[std::string(name)];
-    held = texture;
+    held = impl_->device.asAllocated(texture);
     held.space = sampledSpace(texture.format, texture.space);
 }
 
@@ -170,7 +170,8 @@ PlanReport Renderer::plan(double timeSeconds) {
         target->report(timeSeconds, report, memory, drawn);
         // One that is not drawn before those that sample it shows them an earlier frame. When the host
         // renders one itself is not known here.
-        for (const Target* sampled : target->sampled(timeSeconds)) report.remembers |= sampled->automatic() && !done.contains(sampled);
+        for (const Target* sampled : target->sampled(timeSeconds))
+            report.remembers |= sampled->automatic() && !done.contains(sampled);
         done.insert(target);
     }
     report.bytes = memory.bytes();
@@ -210,7 +211,7 @@ OwnedTexture Renderer::upload(const Image& image) {
 
 Image Renderer::read(const Texture& texture) {
     const render::GlScope scope(*impl_);
-    return impl_->gpu().read(texture);
+    return impl_->gpu().read(impl_->device.asAllocated(texture));
 }
 
 } // namespace lacquer

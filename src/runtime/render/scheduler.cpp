@@ -72,11 +72,12 @@ void Scheduler::runPass(std::size_t index) {
     const Pass& pass = plan_.passes[index];
     if (action == Action::Run) notify(pass, &ChainUse::Listeners::before);
     const gl::DebugGroup group(gpu_.gl, pass.label);
-    if (timing_) prepared_.timer.mark(gpu_.gl, 2 * index);
+    std::optional<PassTimer::Measurement> measurement;
+    if (timing_) measurement.emplace(prepared_.timer, gpu_.gl, index);
     if (action == Action::Run) perform(pass, prepared_.programs[index].get());
     for (const plan::Attachment& each : pass.attachments)
         if (action == Action::FallBack && frame_.demand().needsFallback(each)) start(pass, each, each.fallback);
-    if (timing_) prepared_.timer.mark(gpu_.gl, 2 * index + 1);
+    measurement.reset();
     frame_.afterPass(pass);
     if (action == Action::Run) notify(pass, &ChainUse::Listeners::after);
 }

@@ -72,7 +72,8 @@ void View::setScene(const SceneTextures& scene) {
         if (texture.id != 0 &&
             (texture.size.empty() || texture.kind != TextureKind::Flat || info(texture.format).isInteger()))
             throw Error(Error::Cause::BadRequest, "a scene's textures must be 2D, have a size, and not hold integers");
-    scene_ = given;
+    std::ranges::transform(given, scene_.begin(),
+                           [this](const Texture& each) { return engine_.device.asAllocated(each); });
 }
 
 void View::apply(const SceneTextures& scene, const Frame& frame) {

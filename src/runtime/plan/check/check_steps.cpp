@@ -59,7 +59,7 @@ private:
         if (model::isSceneBuffer(index)) return;
         Known& known = declared.whole;
         if (const std::optional<double> samples = count(target.samples))
-            known.samples = planner_.device.samplesFor(target.format, *samples);
+            known.samples = planner_.device.samplesFor(use_.technique.multisampledFormats(), *samples);
         measure(target, known);
         const Extent size =
             known.unit == Unit::Pixels ? Extent{wholeSide(known.size[0]), wholeSide(known.size[1])} : Extent{1, 1};

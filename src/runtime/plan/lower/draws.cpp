@@ -176,7 +176,7 @@ private:
 
     // Then its depth serves as `scene.depth` too, and the scene need not be drawn twice.
     [[nodiscard]] bool drawsSceneAsTheViewWould() const {
-        const int samples = in_.planner.device.samplesFor(like_.desc.format, in_.view.shape.samples);
+        const int samples = in_.planner.device.samplesFor({like_.desc.format}, in_.view.shape.samples);
         return drawsPlainScene(step_) && run_.at.region == RegionId::Always && !desc_.args && desc_.camera.empty() &&
                step_.rect.empty() && !desc_.stencil && !desc_.depth.test && !desc_.depth.write &&
                like_.sizeClass == in_.size.sizeClass && like_.desc.samples == samples &&

@@ -18,7 +18,7 @@ ValueId drawScene(Lowering& in, const ValueDesc& wanted) {
     const ViewShape& shape = in.view.shape;
     const Format format = differ(shape.sceneSpace, wanted.space) ? carrierFor(wanted.desc.format) : wanted.desc.format;
     const ValueDesc like = Builder::describe("scene", in.size, format, shape.sceneSpace,
-                                             in.planner.device.samplesFor(format, shape.samples));
+                                             in.planner.device.samplesFor({format}, shape.samples));
     // Whether the host must have this callback shows only once it is known that something reads the scene.
     const auto given = in.view.setup.callbacks.find("scene");
     const CallbackTraits traits = given != in.view.setup.callbacks.end() ? given->second : CallbackTraits{};

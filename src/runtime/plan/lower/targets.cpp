@@ -45,7 +45,8 @@ TargetState described(Run& run, const Target& target, Size arriving) {
     const double levels = target.allLevels ? std::min(levelCount(size.extent), limits::levels) : count(target.levels);
     if (!checkTarget(target, size.extent, layers, levels, device.side, run.in.diagnostics))
         throwErrors(run.in.diagnostics);
-    const int samples = device.samplesFor(target.format, run.decide(target.samples, 0, Rounding::Down));
+    const int samples =
+        device.samplesFor(run.technique->multisampledFormats(), run.decide(target.samples, 0, Rounding::Down));
     return {target.name,
             Builder::describe(run.label + "." + target.name, size, target.format, target.space, samples),
             target.kind(),
