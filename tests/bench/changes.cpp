@@ -59,6 +59,17 @@ Row scaling(const std::string& name, const Workload& tenth, const Workload& all)
     return row;
 }
 
+Row adding(const std::string& compositor) {
+    const testing::Scratch cache;
+    Row row{compositor};
+    for (const char* column : {"cold", "cached"}) {
+        Renderer renderer{Loader{}, {.cacheFolder = cache.path("")}};
+        Chain& chain = renderer.screen().addView().chain();
+        row.add(column, timeOf([&] { chain.add(compositor); }).wall);
+    }
+    return row;
+}
+
 } // namespace
 
 void measureCompiles(const Options& options, Report& report) {
@@ -131,6 +142,7 @@ void measureFirstFrame(const Options& options, Report& report) {
         table.rows.push_back(row);
     }
     report.tables.push_back(table);
+    report.tables.push_back({"adding", "A new Renderer's first Chain::add, in ms", {adding("cinematic")}});
 }
 
 void serveFirstFrame(const Options& options, const std::string& cacheFolder) {

@@ -74,6 +74,14 @@ class Docs(ToolTest):
         passes = json.loads(self.lacquer("plan", "streak.json", "warm.json", "tonemap", "vignette", "--json").stdout)["passes"]
         self.assertLessEqual({"warm", "tonemap", "vignette"}, {step.split(".")[0] for step in passes[-1]["steps"]})
 
+    def test_the_architecture_page_shows_the_real_graphs(self):
+        page = ROOT / "docs/architecture.md"
+        self.save(page)
+        self.folder /= "architecture"
+        _, *arguments = shlex.split(next(block.text for block in blocks(page) if block.language == "sh"))
+        shown = "".join(block.text for block in blocks(page) if block.text.startswith("# "))
+        self.assertEqual(self.lacquer(*arguments).stdout, shown)
+
     def test_the_ogre_table_has_no_empty_row(self):
         rows = re.findall(r"^\|(.*)\|(.*)\|$", (ROOT / "docs/ogre.md").read_text(encoding="utf-8"), re.MULTILINE)
         self.assertGreater(len(rows), 60)

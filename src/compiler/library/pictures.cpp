@@ -3,6 +3,7 @@
 #include "base/errors.hpp"
 #include "base/texture_desc.hpp"
 #include "library/file_library.hpp"
+#include "library/mipmaps.hpp"
 #include "model/params.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -51,6 +52,7 @@ Picture decode(const PictureRequest& request, format::Sources& sources) {
         image = image.converted(Format::Rgba32F, space);
     }
     if (request.file.empty() && request.colorKind == TextureKind::Volume) image.kind = TextureKind::Volume;
+    if (request.image.mipmaps && image.kind == TextureKind::Flat) picture.mipmaps = mipmapsOf(image, space);
     return picture;
 }
 

@@ -17,7 +17,8 @@ struct Picture {
     Image image;
     Format format = Format::Rgba8; ///< Of its texture.
     int levels = 1;
-    std::uint64_t hash = 0; ///< Of its file or colour.
+    std::uint64_t hash = 0;       ///< Of its file or colour.
+    std::vector<Image> mipmaps{}; ///< Its levels after the first. The driver makes those of a volume.
 };
 
 /// Which picture is wanted, and how.

@@ -165,6 +165,9 @@ struct Once {
 struct DrawsGlobal {
     GlobalId global{};
     std::vector<RegionId> writers{}; ///< If none of these runs, a later view may still draw it.
+    std::vector<CellId> cells{};
+    /// If all that it stores is what this `Once` region keeps, it need not run again until that does.
+    std::optional<RegionId> copies{};
 };
 
 struct Region {

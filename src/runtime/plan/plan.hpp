@@ -91,7 +91,7 @@ struct Plan {
     [[nodiscard]] const Attachment* depth(const Pass& pass) const;
 };
 
-/// Is shown the plan so far, after each stage that changed it.
+/// Is shown the plan so far, after each stage.
 using Trace = std::function<void(std::string_view stage, const Plan& plan)>;
 
 /// Throws Error.

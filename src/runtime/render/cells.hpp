@@ -22,7 +22,8 @@ public:
     void store(plan::CellUse drawn, std::uint64_t stamp, std::uint64_t frame);
 
     [[nodiscard]] bool written() const { return writtenSince_.has_value(); }
-    [[nodiscard]] bool writtenBefore(std::uint64_t frame) const { return writtenSince_.value_or(frame) < frame; }
+    /// The first frame that wrote it since it was new or cleared.
+    [[nodiscard]] std::uint64_t writtenSince() const { return writtenSince_.value(); }
     [[nodiscard]] bool hasStamp(std::uint64_t stamp) const { return written() && stamp_ == stamp; }
     /// The first frame that visited it since it was new or cleared.
     [[nodiscard]] std::uint64_t bornIn() const { return bornIn_; }

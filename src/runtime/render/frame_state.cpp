@@ -74,6 +74,23 @@ bool FrameState::isDue(RegionId region, const plan::Once& once) {
     return !std::ranges::all_of(once.cells, [&](CellId cell) { return bound.cells[cell]->hasStamp(stamp); });
 }
 
+bool FrameState::isUpToDate(RegionId region, const plan::DrawsGlobal& draws) {
+    if (!draws.copies) return false;
+    const CellState& kept = *bound.cells[std::get<plan::Once>(graph_.regions[*draws.copies].when).cells[0]];
+    if (!runs_[*draws.copies] && !kept.written()) return false;
+    // The frame in which the copied cells were drawn tells their versions apart.
+    std::uint64_t& stamp = stamps_[region] = stamps_[*draws.copies];
+    mixIn(stamp, runs_[*draws.copies] ? frame_ : kept.writtenSince());
+    return std::ranges::all_of(draws.cells, [&](CellId cell) { return bound.cells[cell]->hasStamp(stamp); });
+}
+
+void FrameState::claim(const plan::DrawsGlobal& draws, std::span<const CellId> cells) {
+    if (std::ranges::none_of(draws.writers, [this](RegionId writer) { return runs(writer); })) return;
+    for (const CellId cell : cells) bound.cells[cell]->drawnIn = frame_;
+    bound.globals[draws.global]->drawnIn = frame_;
+    bound.globals[draws.global]->drawnBy = this;
+}
+
 bool FrameState::drawnByAnother(plan::GlobalId global) const { return bound.globals[global]->drawnIn == frame_; }
 
 void FrameState::decideRegions() {
@@ -83,7 +100,12 @@ void FrameState::decideRegions() {
         const plan::Region& region = graph_.regions[id];
         const bool mayRun = runs_[id] && runs_[region.parent];
         const plan::Once* once = std::get_if<plan::Once>(&region.when);
-        const bool isDueHere = (!once || isDue(id, *once)) && !(region.global() && drawnByAnother(*region.global()));
+        const auto* draws = std::get_if<plan::DrawsGlobal>(&region.when);
+        bool isDueHere = (!once || isDue(id, *once)) && !(region.global() && drawnByAnother(*region.global()));
+        if (draws && isDueHere && isUpToDate(id, *draws)) {
+            claim(*draws, draws->cells);
+            isDueHere = false;
+        }
         runs_[id] = mayRun && isDueHere;
         waits_[id] = !mayRun && isDueHere;
     }
@@ -134,11 +156,7 @@ void FrameState::reconsider() {
 
 void FrameState::store(CellId cell, RegionId region) {
     bound.cells[cell]->store(plan_.cellUses[cell], stamps_[region], frame_);
-    const auto* draws = std::get_if<plan::DrawsGlobal>(&graph_.regions[region].when);
-    if (!draws || std::ranges::none_of(draws->writers, [this](RegionId writer) { return runs(writer); })) return;
-    GlobalTarget& target = *bound.globals[draws->global];
-    bound.cells[cell]->drawnIn = target.drawnIn = frame_;
-    target.drawnBy = this;
+    if (const auto* draws = std::get_if<plan::DrawsGlobal>(&graph_.regions[region].when)) claim(*draws, {&cell, 1});
 }
 
 void FrameState::afterPass(const plan::Pass& pass) {
@@ -161,7 +179,8 @@ void FrameState::finish() {
 bool FrameState::historyValid(plan::InstanceId instance) const {
     return std::ranges::all_of(graph_.instances[instance].history, [this](CellId cell) {
         const CellState& state = *bound.cells[cell];
-        return graph_.cells[cell].key.role == Role::Shared ? state.writtenBefore(frame_) : state.written();
+        // An earlier view of this frame may have written a global target for the first time.
+        return state.written() && (graph_.cells[cell].key.role != Role::Shared || state.writtenSince() < frame_);
     });
 }
 

@@ -48,6 +48,9 @@ private:
     void stampRecipes();
     void decideRegions();
     [[nodiscard]] bool isDue(plan::RegionId region, const plan::Once& once);
+    [[nodiscard]] bool isUpToDate(plan::RegionId region, const plan::DrawsGlobal& draws);
+    /// Later views of this frame will take these cells as they are, unless all the steps that write them were off.
+    void claim(const plan::DrawsGlobal& draws, std::span<const plan::CellId> cells);
     [[nodiscard]] bool drawnByAnother(plan::GlobalId global) const;
     void prepareCells(Gpu& gpu, bool reversedDepth);
     void findDemand();

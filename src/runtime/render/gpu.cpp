@@ -52,32 +52,38 @@ void toFloats(std::vector<std::byte>& bytes) {
 
 } // namespace
 
-std::pair<gl::Object, Texture> Gpu::upload(const Image& given, Format wanted, int levels, std::string_view label) {
-    const Format format = gl.device.filterable(wanted);
+// Into the texture that is bound.
+void Gpu::uploadLevel(const Image& given, Format format, int level) {
     const bool widens = given.format != Format::Rgba32F && info(format).kind == FormatKind::Float;
     const Image widened = widens ? given.converted(Format::Rgba32F, given.space) : Image{};
     const Image& image = widens ? widened : given;
     const auto [width, height] = image.size;
     const FormatInfo& layout = info(image.format);
+    if (image.kind == TextureKind::Volume)
+        gl.TexSubImage3D(GL_TEXTURE_3D, level, 0, 0, 0, width, height, image.depth, layout.glLayout, layout.glType,
+                         image.bytes.data());
+    else
+        gl.TexSubImage2D(GL_TEXTURE_2D, level, 0, 0, width, height, layout.glLayout, layout.glType, image.bytes.data());
+}
+
+std::pair<gl::Object, Texture> Gpu::upload(const Image& image, Format wanted, int levels, std::string_view label,
+                                           std::span<const Image> mipmaps) {
     if (image.size.empty() ||
         image.bytes.size() != TextureDesc{image.size, image.format, 1, image.kind, image.depth}.bytes())
         throw Error(Error::Cause::BadRequest, "the image's bytes do not match its size of " + sizeText(image.size));
-
-    const TextureDesc desc{image.size, format, 1, image.kind, image.depth, levels};
+    const TextureDesc desc{image.size, gl.device.filterable(wanted), 1, image.kind, image.depth, levels};
     gl::Object object = gl::createTexture(gl, state, desc, label);
-    if (image.kind == TextureKind::Volume)
-        gl.TexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, width, height, image.depth, layout.glLayout, layout.glType,
-                         image.bytes.data());
-    else
-        gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, layout.glLayout, layout.glType, image.bytes.data());
-    if (desc.levels > 1) gl.GenerateMipmap(gl::bindingOf(image.kind, 1));
+    uploadLevel(image, desc.format, 0);
+    for (int level = 1; level <= std::ssize(mipmaps); ++level) uploadLevel(mipmaps[level - 1], desc.format, level);
+    if (desc.levels > 1 && mipmaps.empty()) gl.GenerateMipmap(gl::bindingOf(image.kind, 1));
     const Texture texture = gl::textureOf(object.id(), desc, image.space);
     return {std::move(object), texture};
 }
 
 Texture Gpu::textureFor(const std::shared_ptr<const model::Picture>& picture, std::string_view label) {
     Uploaded& entry = pictures_[picture.get()];
-    if (entry.picture.expired()) entry = {picture, upload(picture->image, picture->format, picture->levels, label)};
+    if (entry.picture.expired())
+        entry = {picture, upload(picture->image, picture->format, picture->levels, label, picture->mipmaps)};
     return entry.texture.second;
 }
 

@@ -19,8 +19,9 @@ public:
 
     /// Of a picture that a plan reads; uploaded the first time, and freed with the picture.
     [[nodiscard]] Texture textureFor(const std::shared_ptr<const model::Picture>& picture, std::string_view label);
-    [[nodiscard]] std::pair<gl::Object, Texture> upload(const Image& given, Format wanted, int levels,
-                                                        std::string_view label);
+    /// Without `mipmaps`, the driver makes any further levels.
+    [[nodiscard]] std::pair<gl::Object, Texture> upload(const Image& image, Format wanted, int levels,
+                                                        std::string_view label, std::span<const Image> mipmaps = {});
     [[nodiscard]] Image read(const Texture& texture);
 
     /// Sets all of a 2D texture to transparent black, or to the far plane.
@@ -39,6 +40,8 @@ public:
     bool dispatched = false;
 
 private:
+    void uploadLevel(const Image& given, Format format, int level);
+
     struct Uploaded {
         std::weak_ptr<const model::Picture> picture;
         std::pair<gl::Object, Texture> texture;

@@ -157,8 +157,10 @@ plan::PlanKey View::key() {
 
 std::string View::trace(double time) {
     std::string text;
+    std::string last;
     (void)plan::compile(input(time), engine_.planner(), [&](std::string_view stage, const plan::Plan& plan) {
-        text += "# " + std::string(stage) + "\n" + plan::print(plan);
+        const std::string now = plan::print(plan);
+        if (now != std::exchange(last, now)) text += "# " + std::string(stage) + "\n" + now;
     });
     return text;
 }

@@ -23,11 +23,23 @@ void startGlobal(Graph& graph, const model::Target& declared, TargetState& targe
     for (const CellId cell : target.cells) graph.cells[cell].keepsFrameStart = declared.history;
 }
 
+// The `once` step for all views whose kept results are all that the target holds, if there is one.
+std::optional<RegionId> keeperOf(const Graph& graph, const TargetState& target) {
+    std::set<RegionId> regions;
+    for (const ValueId part : target.parts) {
+        if (part == ValueId::None && !target.start) continue;
+        if (part == ValueId::None || !graph[part].cell) return std::nullopt;
+        regions.insert(graph.producer(part)->region);
+    }
+    return regions.size() == 1 && graph.regions[*regions.begin()].global() ? std::optional(*regions.begin())
+                                                                           : std::nullopt;
+}
+
 // From here on the chain reads the shared cells, whichever view has filled them.
 void share(Lowering& in, TargetState& target) {
     Graph& graph = in.graph;
-    const RegionId region =
-        graph.addRegion(RegionId::Always, DrawsGlobal{target.global->id, std::move(target.global->writers)});
+    const RegionId region = graph.addRegion(RegionId::Always, DrawsGlobal{target.global->id, target.global->writers,
+                                                                          target.cells, keeperOf(graph, target)});
     for (int part = 0; part < std::ssize(target.parts); ++part) {
         const ValueId own = current(in, target, part);
         const ValueId shared = target.parts[part] = in.build.move(own, graph[own], region);

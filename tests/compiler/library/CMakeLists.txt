@@ -1,0 +1,1 @@
+lacquer_test(file_library lacquer_runtime_headers)

@@ -1,0 +1,1 @@
+lacquer_test(planner lacquer_runtime_headers)
