@@ -268,7 +268,10 @@ private:
         if (!desc.depth.target.empty()) step.depth = resolveWritten(desc.depth.target, step);
         step.broken |=
             !std::ranges::all_of(step.targets, &Ref::valid) || (!desc.depth.target.empty() && !step.depth.valid());
-        if (step.broken || step.kind != Kind::Mipmaps) return;
+        if (step.broken) return;
+        step.keepsStencil = step.kind == Kind::Copy && !step.targets.empty() &&
+                            info(technique_.targets[step.targets[0].target].format).hasStencil();
+        if (step.kind != Kind::Mipmaps) return;
         if (!technique_.targets[step.targets[0].target].levels || !step.targets[0].subscripts.empty())
             error(desc.mipmaps.where, "'mipmaps' needs the name of a target that has 'levels'");
     }

@@ -88,7 +88,7 @@ bool Step::changesDepthTarget(const Binding* shaders) const {
 
 bool Step::replaces(const Binding* shaders) const {
     if (kind == Kind::Callback || kind == Kind::Compute || kind == Kind::Mipmaps) return false;
-    return desc.blend == Blend{} && channels == allChannels && rect.empty() && !depth.valid() &&
+    return desc.blend == Blend{} && channels == allChannels && rect.empty() && !depth.valid() && !keepsStencil &&
            !(shaders && (shaders->module->discards || shaders->vertex));
 }
 

@@ -128,6 +128,7 @@ struct Step {
     std::vector<Expression> rect{};
     std::vector<Expression> groups{};
     unsigned channels = allChannels;
+    bool keepsStencil = false; ///< It copies depth into a target that has a stencil too.
     std::optional<Expression> condition{};
     std::optional<Expression> repeat{};
     std::vector<Step> steps{};

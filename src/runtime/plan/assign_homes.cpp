@@ -94,8 +94,8 @@ private:
     // holds in a frame that does not store it, nor show the host a picture that is half done.
     [[nodiscard]] bool canEndIn(const Span& span, CellId cell, int index) const {
         const Role role = graph_.cells[cell].key.role;
-        return role == Role::History || (graph_.within(span.region, *storedIn_[cell]) &&
-                                         (role == Role::Kept || !callsHost(span.first, index - 1)));
+        return graph_.within(span.region, *storedIn_[cell]) &&
+               (role == Role::History || role == Role::Kept || !callsHost(span.first, index - 1));
     }
 
     // Last frame's history may be drawn over, if this frame's is sure to replace it. A callback or a listener may

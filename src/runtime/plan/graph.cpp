@@ -5,7 +5,8 @@
 namespace lacquer::plan {
 
 std::optional<GlobalId> Region::global() const {
-    if (const Once* once = std::get_if<Once>(&when)) return once->global;
+    if (const Once* once = std::get_if<Once>(&when))
+        return once->globals.empty() ? std::nullopt : std::optional(once->globals[0]);
     const DrawsGlobal* draws = std::get_if<DrawsGlobal>(&when);
     return draws ? std::optional(draws->global) : std::nullopt;
 }

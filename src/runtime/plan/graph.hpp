@@ -46,6 +46,13 @@ struct Assignment {
     Formula value{};
 };
 
+/// Names one use of a compositor, the same in every plan.
+struct OfUse {
+    std::uint64_t use = 0;
+    std::string path{}; ///< The `use` steps and rounds that lead to a nested compositor.
+    auto operator<=>(const OfUse&) const = default;
+};
+
 /// One use of a compositor, nested or not.
 struct Instance {
     int use = 0;            ///< Which of the view's enabled uses it is, or lies in.
@@ -53,7 +60,11 @@ struct Instance {
     int hostSlots = 0;      ///< How many slots its params take, if the host sets them. A nested one's are wired.
     std::vector<Assignment> assignments{}; ///< Its wires, then its lets.
     std::vector<bool> followsTime{};       ///< For each slot.
-    std::vector<CellId> history{};         ///< `historyValid` says whether all of these are written.
+    OfUse owner{};
+    /// A cell of each history target that it declares, and one more for a stamp of those. `historyValid` says whether
+    /// that stamp is as the instance left it when it last ran.
+    std::vector<CellId> history{};
+    std::optional<CellId> historyStamp{};
 };
 
 /// A decision that shaped the plan, which holds as long as all of them come out the same.
@@ -66,11 +77,6 @@ struct Guard {
 
 // ---- What outlives a frame
 
-struct OfUse {
-    std::uint64_t use = 0;
-    std::string path{}; ///< The `use` steps and rounds that lead to a nested compositor.
-    auto operator<=>(const OfUse&) const = default;
-};
 /// It means nothing to another plan.
 struct OfPlan {
     auto operator<=>(const OfPlan&) const = default;
@@ -133,6 +139,7 @@ struct Global {
     std::string name{};
     std::optional<TextureDesc> desc{}; ///< None if only a compositor that is off declares it.
     Location where{};
+    std::optional<bool> history{}; ///< None if the view does not write it.
 };
 
 // ---- Regions
@@ -151,14 +158,17 @@ struct Apart {};
 struct If {
     Formula condition{};
     bool holds = true; ///< False for "unless".
+    int rounds = 1;    ///< It is enough that the condition is true for one of this many indices, from its own on.
 };
 
 /// Runs unless all its cells were written under the stamp that it has now.
 struct Once {
-    std::vector<RecipeId> recipes{}; ///< Its own first.
-    std::vector<CellId> cells{};
-    std::vector<CellId> seeds{};      ///< History that it draws into. Clearing that changes its stamp.
-    std::optional<GlobalId> global{}; ///< It is every view's, and the view that draws this target decides it.
+    RecipeId recipe{};
+    std::vector<CellId> cells{};    ///< If it has seeds, the last holds only its stamp.
+    std::vector<CellId> seeds{};    ///< History that it draws into. Clearing that changes its stamp.
+    std::optional<RegionId> over{}; ///< The seed that it draws over. Neither is right again without the other.
+    /// Its targets, if all are global. It is then every view's, and the first that could run it decides for the frame.
+    std::vector<GlobalId> globals{};
 };
 
 /// Runs unless another view has drawn the global target in this frame.
@@ -175,7 +185,7 @@ struct Region {
     RegionId parent = RegionId::Always; ///< It runs only if this does. A parent comes before its children.
     int depth = 0;
 
-    /// It does not run once another view has drawn this target.
+    /// A global target that another view may draw in its place.
     [[nodiscard]] std::optional<GlobalId> global() const;
 };
 

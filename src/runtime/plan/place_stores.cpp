@@ -10,7 +10,7 @@ void placeStores(Graph& graph) {
         const NodeId* producer = std::get_if<NodeId>(&graph[value].source);
         if (const Load* load = std::get_if<Load>(&graph[value].source); load && load->cell == store.cell) {
             store.value = ValueId::None;
-        } else if (producer && !graph[value].cell) {
+        } else if (producer && !graph[value].cell && graph.within(graph.nodes[*producer].region, store.region)) {
             graph[value].cell = store.cell;
         } else {
             const int position = producer ? static_cast<int>(*producer) : -1;

@@ -31,6 +31,13 @@ double Registers::decide(const Graph& graph, const Formula& formula, Guard::Roun
     return rounding == Guard::Rounding::Down ? model::roundedDown(value) : value;
 }
 
+bool Registers::holds(const Graph& graph, const If& given) const {
+    bool isTrue = false;
+    for (Formula round = given.condition; round.index < given.condition.index + given.rounds; ++round.index)
+        isTrue |= evaluate(graph, round) != 0;
+    return isTrue == given.holds;
+}
+
 bool Registers::guardsHold(const Graph& graph) const {
     return std::ranges::all_of(graph.guards, [&](const Guard& guard) {
         const double now = decide(graph, guard.formula, guard.rounding);

@@ -18,9 +18,7 @@ public:
                                   int index) const;
     [[nodiscard]] double evaluate(const Graph& graph, const Formula& formula) const;
     [[nodiscard]] double decide(const Graph& graph, const Formula& formula, Guard::Rounding rounding) const;
-    [[nodiscard]] bool holds(const Graph& graph, const If& given) const {
-        return (evaluate(graph, given.condition) != 0) == given.holds;
-    }
+    [[nodiscard]] bool holds(const Graph& graph, const If& given) const;
     [[nodiscard]] bool guardsHold(const Graph& graph) const;
     /// Of a compute node. Throws Error past the limits.
     [[nodiscard]] std::array<unsigned, 3> workGroups(const Graph& graph, const Node& node) const;

@@ -9,8 +9,7 @@ namespace {
 void emptyUnusedRecipes(Graph& graph) {
     Table<RecipeId, bool> used(graph.recipes.size());
     for (const Region& region : graph.regions)
-        if (const Once* once = std::get_if<Once>(&region.when))
-            for (const RecipeId recipe : once->recipes) used[recipe] = true;
+        if (const Once* once = std::get_if<Once>(&region.when)) used[once->recipe] = true;
     for (const RecipeId id : std::views::reverse(graph.recipes.ids())) {
         if (!used[id]) graph.recipes[id] = {};
         for (const RecipeId input : graph.recipes[id].inputs) used[input] = true;

@@ -46,7 +46,8 @@ private:
         require(graph_.visible(id, region), "a value is used outside its region, but is no result", id);
         const Node* producer = graph_.producer(id);
         if (!producer || graph_.within(region, graph_.decider(producer->region))) return;
-        // A cell is sure to be written only while the region could run.
+        // A kept cell is sure to be written only while its region could run. A global target is black until it is.
+        if (graph_[id].cell && graph_.cells[*graph_[id].cell].key.role == Role::Shared) return;
         const Write& write = *std::ranges::find(producer->writes, id, &Write::value);
         require(write.otherwise != ValueId::None || graph_.within(region, graph_.regions[producer->region].parent),
                 "a result with no fallback is used where its cell may be unwritten", id);
@@ -147,10 +148,9 @@ private:
     void write(ValueId id, RegionId region) {
         const Home texture = textureOf(id);
         require(texture.kind != Home::Kind::External, "it draws into a texture that is not the plan's", id);
-        const bool counts = texture.inCell() && storedIn_.contains(texture.cell()) &&
-                            graph_.within(region, storedIn_.at(texture.cell()));
-        require(texture.kind != Home::Kind::CellAsBegun || counts,
-                "it draws in a cell's own texture, in frames that may not store the cell", id);
+        require(!texture.inCell() ||
+                    (storedIn_.contains(texture.cell()) && graph_.within(region, storedIn_.at(texture.cell()))),
+                "it draws in a cell's texture, in frames that may not store the cell", id);
         contents_[texture] = id;
     }
 

@@ -2,6 +2,8 @@
 
 #include "plan/check/rules.hpp"
 
+#include <lacquer/detail/text.hpp>
+
 namespace lacquer::render {
 
 using plan::Role;
@@ -44,7 +46,7 @@ Texture CellState::texture() const {
 
 void BoundCells::describeGlobals(const plan::Graph& graph, std::uint64_t frame) const {
     for (const plan::GlobalId id : graph.globals.ids()) {
-        const auto& [name, desc, where] = graph.globals[id];
+        const auto& [name, desc, where, history] = graph.globals[id];
         GlobalTarget& target = *globals[id];
         if (!desc) continue;
         if (*desc != target.desc) {
@@ -52,6 +54,13 @@ void BoundCells::describeGlobals(const plan::Graph& graph, std::uint64_t frame) 
                 throw Error(Error::Cause::InvalidFile, plan::globalsDiffer(name, *desc, target.desc), where);
             for (const auto& entry : target.cells) entry.second->release();
         }
+        if (target.describedIn != frame) target.history.reset();
+        if (history && target.history && history != target.history)
+            throw Error(Error::Cause::InvalidFile,
+                        "the global target " + quote(name) +
+                            " has 'history' in only one of two views that write it; all must describe it alike",
+                        where);
+        if (history) target.history = history;
         target.desc = *desc;
         target.describedIn = frame;
     }
@@ -59,21 +68,27 @@ void BoundCells::describeGlobals(const plan::Graph& graph, std::uint64_t frame) 
 
 BoundCells ViewCells::bind(const plan::Graph& graph, GlobalTargets& globals) {
     BoundCells bound;
-    std::erase_if(globals, [](const auto& entry) { return entry.second.expired(); });
     for (const plan::Global& global : graph.globals) {
-        std::shared_ptr<GlobalTarget> target = globals[global.name].lock();
-        if (!target) globals[global.name] = target = std::make_shared<GlobalTarget>();
-        bound.globals.add(std::move(target));
+        std::shared_ptr<GlobalTarget>& target = globals[global.name];
+        if (!target) target = std::make_shared<GlobalTarget>();
+        bound.globals.add(target);
     }
     CellMap ofPlan;
     for (const plan::Cell& cell : graph.cells) {
         CellMap* owner = std::holds_alternative<plan::OfUse>(cell.key.owner) ? &cells_ : &ofPlan;
-        if (const auto* global = std::get_if<plan::OfGlobal>(&cell.key.owner))
-            owner = &globals[global->name].lock()->cells;
+        if (const auto* global = std::get_if<plan::OfGlobal>(&cell.key.owner)) owner = &globals[global->name]->cells;
         std::shared_ptr<CellState>& state = (*owner)[cell.key];
         if (!state) state = std::make_shared<CellState>();
         bound.cells.add(state);
     }
+
+    std::set<const CellState*> inPlan;
+    for (const auto& state : bound.cells) inPlan.insert(state.get());
+    for (const plan::Instance& instance : graph.instances)
+        for (auto entry = cells_.lower_bound({instance.owner, Role::History});
+             entry != cells_.end() && entry->first.owner == plan::Owner{instance.owner} &&
+             entry->first.role == Role::History;)
+            entry = inPlan.contains(entry->second.get()) ? std::next(entry) : cells_.erase(entry);
     return bound;
 }
 
@@ -82,14 +97,16 @@ void ViewCells::forget(std::uint64_t use) {
 }
 
 void ViewCells::resetHistory() {
-    for (const auto& [key, state] : cells_)
-        if (key.role != Role::Exposed) state->clear();
+    for (const auto& [key, state] : cells_) {
+        if (key.role == Role::History) state->clear();
+        if (key.role == Role::Kept) state->expire();
+    }
 }
 
 void ViewCells::resized() {
     std::erase_if(cells_, [](const auto& entry) { return entry.second.use_count() == 1; });
     for (const auto& [key, state] : cells_)
-        if (key.role == Role::Kept) state->clear();
+        if (key.role == Role::Kept) state->expire();
 }
 
 Texture ViewCells::exposed(std::uint64_t use, std::string_view target) const {

@@ -16,6 +16,8 @@ public:
     void release() { *this = {}; }
     /// It is unwritten, and loads as blank. It keeps its textures.
     void clear();
+    /// It keeps its pixels, but no stamp is its own.
+    void expire() { stamp_.reset(); }
     /// Gets the textures that a plan needs. If it is to be read, and holds nothing, it is made blank.
     void prepare(Gpu& gpu, const plan::Cell& cell, plan::CellUse use, bool reversedDepth);
     /// `drawn` tells where its new pixels are, if it has any.
@@ -33,7 +35,7 @@ public:
     /// Where a store that swaps is drawn. After that store, it holds what the cell held before.
     [[nodiscard]] Texture second() const { return second_ ? second_.texture() : texture(); }
 
-    /// The last frame in which a view drew it for all, if it is a part of a global target.
+    /// The last frame in which a view drew it, or decided not to, for all views.
     std::uint64_t drawnIn = 0;
 
 private:
@@ -42,23 +44,25 @@ private:
     Space space_ = Space::Data;
     bool hasPixels_ = false;
     std::optional<std::uint64_t> writtenSince_; // A frame.
-    std::uint64_t stamp_ = 0;
+    std::optional<std::uint64_t> stamp_;
     std::uint64_t shape_ = 0;
     std::uint64_t bornIn_ = 0;
 };
 
 using CellMap = std::map<plan::CellKey, std::shared_ptr<CellState>>;
 
-/// What all views share of one global target. It lasts while any view's active plan declares it.
+/// What all views share of one global target. It goes at the end of a frame after which no view's active plan declares
+/// it.
 struct GlobalTarget {
     CellMap cells;
     TextureDesc desc{};
+    std::optional<bool> history{}; ///< As the views of that frame that write it have it.
     std::uint64_t describedIn = 0; ///< A frame.
     std::uint64_t drawnIn = 0;
     const void* drawnBy = nullptr;
 };
 
-using GlobalTargets = std::map<std::string, std::weak_ptr<GlobalTarget>>;
+using GlobalTargets = std::map<std::string, std::shared_ptr<GlobalTarget>>;
 
 /// The states of an active plan's cells and global targets.
 struct BoundCells {
@@ -72,6 +76,7 @@ struct BoundCells {
 /// The cells of one view's uses. They outlive plans, and wait for steps that are off.
 class ViewCells {
 public:
+    /// History that a compositor of the plan has no more is dropped.
     [[nodiscard]] BoundCells bind(const plan::Graph& graph, GlobalTargets& globals);
 
     void forget(std::uint64_t use);

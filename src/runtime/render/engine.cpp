@@ -89,6 +89,7 @@ void Engine::renderFrame(const Frame* given, Target* only) {
         drawing_ = false;
         order_.clear();
         context.finishDispatches();
+        std::erase_if(globals, [](const auto& entry) { return entry.second.use_count() == 1; });
         context.endFrame(std::exchange(trimNow, false));
         return std::exchange(failure_, std::nullopt);
     };

@@ -58,20 +58,57 @@ void FrameState::stampRecipes() {
     }
 }
 
-bool FrameState::isDue(RegionId region, const plan::Once& once) {
-    // The regions that its own recipe waits for come before it, so they are decided by now.
-    for (; recipesWaited_ <= static_cast<int>(once.recipes[0]); ++recipesWaited_) {
+std::uint64_t FrameState::stampOf(const plan::Once& once) {
+    // The regions that its recipe waits for come before it, so they are decided by now.
+    for (; recipesWaited_ <= static_cast<int>(once.recipe); ++recipesWaited_) {
         const auto id = static_cast<RecipeId>(recipesWaited_);
         std::uint64_t& waiting = recipes_[id].waiting;
         for (const RegionId earlier : graph_.recipes[id].waitsFor)
-            if (waits_[earlier]) mixIn(waiting, stamps_[earlier]);
+            if (onceStates_[earlier] == OnceState::Waiting) mixIn(waiting, stamps_[earlier]);
         for (const RecipeId input : graph_.recipes[id].inputs)
             if (recipes_[input].waiting != 0) mixIn(waiting, recipes_[input].waiting);
     }
-    std::uint64_t& stamp = stamps_[region] = recipes_[once.recipes[0]].waiting;
-    for (const RecipeId recipe : once.recipes) mixIn(stamp, recipes_[recipe].made);
+    std::uint64_t stamp = recipes_[once.recipe].waiting;
+    mixIn(stamp, recipes_[once.recipe].made);
     for (const CellId seeded : once.seeds) mixIn(stamp, bound.cells[seeded]->bornIn());
-    return !std::ranges::all_of(once.cells, [&](CellId cell) { return bound.cells[cell]->hasStamp(stamp); });
+    return stamp;
+}
+
+void FrameState::decideOnce(RegionId region, const plan::Once& once) {
+    const std::uint64_t stamp = stamps_[region] = stampOf(once);
+    if (once.cells.empty()) return;
+    const auto hasStamp = [&](CellId cell) { return bound.cells[cell]->hasStamp(stamp); };
+    CellState& first = *bound.cells[once.cells[0]];
+    OnceState& state = onceStates_[region];
+    const bool isGlobal = !once.globals.empty();
+    const auto isDrawn = [this](plan::GlobalId global) { return drawnByAnother(global); };
+    if (isGlobal && (first.drawnIn == frame_ || std::ranges::all_of(once.globals, isDrawn))) return;
+    if (!runs_[region]) {
+        // A step that is off has a cell for every part, also for those that it never draws.
+        if (std::ranges::none_of(once.cells, hasStamp)) state = OnceState::Waiting;
+        return;
+    }
+    if (isGlobal) first.drawnIn = frame_;
+    if (std::ranges::all_of(once.cells, hasStamp))
+        state = OnceState::Done;
+    else
+        state = bound.cells[once.cells.back()]->written() ? OnceState::DueAgain : OnceState::Due;
+}
+
+// Backward to the seeds that one which runs again draws over, then forward to the others that draw over those.
+void FrameState::redrawSeedsTogether() {
+    const auto under = [this](RegionId region) {
+        const plan::Once* once = std::get_if<plan::Once>(&graph_.regions[region].when);
+        return once ? once->over : std::nullopt;
+    };
+    const auto follow = [this](RegionId leader, RegionId follower) {
+        if (onceStates_[leader] == OnceState::DueAgain && onceStates_[follower] == OnceState::Done)
+            onceStates_[follower] = OnceState::DueAgain;
+    };
+    for (const RegionId id : std::views::reverse(graph_.regions.ids()))
+        if (under(id)) follow(id, *under(id));
+    for (const RegionId id : graph_.regions.ids())
+        if (under(id)) follow(*under(id), id);
 }
 
 bool FrameState::isUpToDate(RegionId region, const plan::DrawsGlobal& draws) {
@@ -95,19 +132,22 @@ bool FrameState::drawnByAnother(plan::GlobalId global) const { return bound.glob
 
 void FrameState::decideRegions() {
     stamps_.assign(graph_.regions.size(), 0);
-    waits_.assign(graph_.regions.size(), false);
+    onceStates_.assign(graph_.regions.size(), OnceState::Unavailable);
+    for (const RegionId id : graph_.regions.ids())
+        if (const auto* once = std::get_if<plan::Once>(&graph_.regions[id].when)) decideOnce(id, *once);
+    redrawSeedsTogether();
     for (const RegionId id : graph_.regions.ids()) {
         const plan::Region& region = graph_.regions[id];
-        const bool mayRun = runs_[id] && runs_[region.parent];
-        const plan::Once* once = std::get_if<plan::Once>(&region.when);
-        const auto* draws = std::get_if<plan::DrawsGlobal>(&region.when);
-        bool isDueHere = (!once || isDue(id, *once)) && !(region.global() && drawnByAnother(*region.global()));
-        if (draws && isDueHere && isUpToDate(id, *draws)) {
-            claim(*draws, draws->cells);
-            isDueHere = false;
+        bool runs = runs_[id] && runs_[region.parent];
+        if (std::holds_alternative<plan::Once>(region.when)) runs &= onceStates_[id] >= OnceState::Due;
+        if (const auto* draws = std::get_if<plan::DrawsGlobal>(&region.when)) {
+            runs &= !drawnByAnother(draws->global);
+            if (runs && isUpToDate(id, *draws)) {
+                claim(*draws, draws->cells);
+                runs = false;
+            }
         }
-        runs_[id] = mayRun && isDueHere;
-        waits_[id] = !mayRun && isDueHere;
+        runs_[id] = runs;
     }
 }
 
@@ -156,7 +196,14 @@ void FrameState::reconsider() {
 
 void FrameState::store(CellId cell, RegionId region) {
     bound.cells[cell]->store(plan_.cellUses[cell], stamps_[region], frame_);
-    if (const auto* draws = std::get_if<plan::DrawsGlobal>(&graph_.regions[region].when)) claim(*draws, {&cell, 1});
+    const auto* draws = std::get_if<plan::DrawsGlobal>(&graph_.regions[region].when);
+    if (!draws) return;
+    claim(*draws, {&cell, 1});
+    // What a `once` step drew into the target's history counts from now, whatever becomes of the frame.
+    for (const RegionId writer : draws->writers)
+        if (const auto* once = std::get_if<plan::Once>(&graph_.regions[writer].when);
+            once && !once->globals.empty() && runs_[writer])
+            store(once->cells.back(), writer);
 }
 
 void FrameState::afterPass(const plan::Pass& pass) {
@@ -174,14 +221,20 @@ void FrameState::finish() {
     for (const auto& [cell, value, region] : graph_.stores)
         if (runs_[region] && (graph_.cells[cell].key.role == Role::History || !graph_.cells[cell].desc))
             store(cell, region);
+    for (const plan::Instance& instance : graph_.instances)
+        if (instance.historyStamp && visited_[*instance.historyStamp])
+            bound.cells[*instance.historyStamp]->store({}, historyStamp(instance), frame_);
 }
 
-bool FrameState::historyValid(plan::InstanceId instance) const {
-    return std::ranges::all_of(graph_.instances[instance].history, [this](CellId cell) {
-        const CellState& state = *bound.cells[cell];
-        // An earlier view of this frame may have written a global target for the first time.
-        return state.written() && (graph_.cells[cell].key.role != Role::Shared || state.writtenSince() < frame_);
-    });
+std::uint64_t FrameState::historyStamp(const plan::Instance& instance) const {
+    std::uint64_t stamp = 0;
+    for (const CellId cell : instance.history) mixIn(stamp, bound.cells[cell]->bornIn());
+    return stamp;
+}
+
+bool FrameState::historyValid(plan::InstanceId id) const {
+    const plan::Instance& instance = graph_.instances[id];
+    return !instance.historyStamp || bound.cells[*instance.historyStamp]->hasStamp(historyStamp(instance));
 }
 
 Texture FrameState::texture(plan::Home home) const {

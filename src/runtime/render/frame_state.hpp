@@ -29,13 +29,20 @@ public:
 
     [[nodiscard]] const plan::Demand& demand() const { return demand_; }
     [[nodiscard]] bool runs(plan::RegionId region) const { return runs_[region]; }
-    [[nodiscard]] bool historyValid(plan::InstanceId instance) const;
+    [[nodiscard]] bool historyValid(plan::InstanceId id) const;
     [[nodiscard]] Texture texture(plan::Home home) const;
 
 private:
     struct RecipeStamp {
         std::uint64_t made = 0;    // Of what it is made from.
         std::uint64_t waiting = 0; // Of the `once` steps behind it that have yet to run. 0 if there are none.
+    };
+    enum class OnceState : std::uint8_t {
+        Unavailable, ///< A condition, or another view, keeps it from running, and it has nothing new to draw.
+        Waiting,     ///< It has something new to draw, but a condition keeps it from running.
+        Done,
+        Due,
+        DueAgain, ///< It has run before.
     };
     struct Textures {
         Texture asBegun;
@@ -46,12 +53,15 @@ private:
     void decideConditions();
     void visitCells();
     void stampRecipes();
+    [[nodiscard]] std::uint64_t stampOf(const plan::Once& once);
+    void decideOnce(plan::RegionId region, const plan::Once& once);
+    void redrawSeedsTogether();
     void decideRegions();
-    [[nodiscard]] bool isDue(plan::RegionId region, const plan::Once& once);
     [[nodiscard]] bool isUpToDate(plan::RegionId region, const plan::DrawsGlobal& draws);
     /// Later views of this frame will take these cells as they are, unless all the steps that write them were off.
     void claim(const plan::DrawsGlobal& draws, std::span<const plan::CellId> cells);
     [[nodiscard]] bool drawnByAnother(plan::GlobalId global) const;
+    [[nodiscard]] std::uint64_t historyStamp(const plan::Instance& instance) const;
     void prepareCells(Gpu& gpu, bool reversedDepth);
     void findDemand();
     void store(plan::CellId cell, plan::RegionId region);
@@ -61,7 +71,7 @@ private:
     std::uint64_t frame_ = 0;
     Table<plan::RegionId, bool> runs_;
     Table<plan::RegionId, std::uint64_t> stamps_;
-    Table<plan::RegionId, bool> waits_;
+    Table<plan::RegionId, OnceState> onceStates_;
     Table<plan::RecipeId, RecipeStamp> recipes_;
     int recipesWaited_ = 0; // How many of them know what they wait for.
     Table<plan::CellId, bool> visited_;

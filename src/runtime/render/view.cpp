@@ -248,11 +248,9 @@ void View::bind(const std::shared_ptr<Prepared>& prepared) {
     const bool isNew = !std::exchange(prepared->hasRun, true);
     engine_.trimNow |= resized || (isNew && active_ && hasOtherSize(active_->plan, prepared->plan) &&
                                    hasOtherSize(prepared->plan, active_->plan));
-    // The old plan lets go last, as it may be all that holds a global target.
-    BoundCells bound = cells_.bind(prepared->plan.graph, engine_.globals);
     if (active_) active_->frame.bound = {};
     active_ = prepared;
-    active_->frame.bound = std::move(bound);
+    active_->frame.bound = cells_.bind(prepared->plan.graph, engine_.globals);
     active_->frame.resized |= resized;
     if (resized) cells_.resized();
 }

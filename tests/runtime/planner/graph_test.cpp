@@ -47,7 +47,7 @@ constexpr const char* everyKindOfState = R"({"targets": {"k": {}, "h": {"history
     {"name": "remember", "shader": "shift.frag", "inputs": {"source": "h"}, "target": "h"},
     {"name": "first", "shader": "shift.frag", "inputs": {"source": "k"}, "target": "t"},
     {"name": "gated", "shader": "shift.frag", "inputs": {"source": "t"}, "if": "time > 2"},
-    {"name": "last", "shader": "shift.frag"}]})";
+    {"name": "last", "shader": "shift.frag"}, {"name": "show", "copy": "h", "blend": "add"}]})";
 
 TEST_F(Graphs, TheVerifierNamesEachBrokenInvariant) {
     const auto homeOf = [](Plan& plan, const char* node) -> Home& {

@@ -64,7 +64,7 @@ ValueId Builder::blank(const ValueDesc& like) {
 
 // One pixel must not loop over too many: that is slow on a GPU, and llvmpipe gives up. So a great shrinking goes in
 // stages. Each has a whole multiple of the final size, which makes the mean of the means the mean.
-ValueId Builder::shrunkToward(ValueId from, Extent size) {
+ValueId Builder::shrunkToward(ValueId from, Extent size, Copying copying) {
     constexpr int mostTaps = 1024;
     constexpr int stage = 16;
     const auto ratio = [](int source, int target) { return (source + target - 1) / target; };
@@ -74,11 +74,10 @@ ValueId Builder::shrunkToward(ValueId from, Extent size) {
     if (x * y <= mostTaps) return from;
     const Size between = fixed({size.width * ratio(x, stage), size.height * ratio(y, stage)});
     const Space space = graph[from].space;
-    Node node{Copy{.copying = space == Space::Data ? Copying::Mean : Copying::MeanByAlpha},
-              "shrink " + graph[from].name};
+    Node node{Copy{.copying = copying}, "shrink " + graph[from].name};
     node.reads = {{from, "source", {Filter::Nearest}, {}, Access::TexelCentres}};
     return shrunkToward(addWriting(std::move(node), {add(describe(graph[from].name, between, Format::Rgba32F, space))}),
-                        size);
+                        size, copying);
 }
 
 void Builder::makeCopy(Node& node, ValueId from, const ValueDesc& like, Space space, Sampling sampling) {
@@ -92,9 +91,9 @@ void Builder::makeCopy(Node& node, ValueId from, const ValueDesc& like, Space sp
     }
     const FormatInfo& format = info(graph[from].desc.format);
     if (access == Access::Anywhere && sampling.filter == Filter::Linear && !format.isDepth() && !format.isInteger()) {
-        copy.copying = format.channels == 4 && graph[from].space != Space::Data ? Copying::MeanByAlpha : Copying::Mean;
+        copy.copying = format.channels == 4 && space != Space::Data ? Copying::MeanByAlpha : Copying::Mean;
         access = Access::TexelCentres;
-        from = shrunkToward(from, like.desc.size);
+        from = shrunkToward(from, like.desc.size, copy.copying);
     }
     node.op = copy;
     node.raster.depthWrite |= like.isDepth();

@@ -33,7 +33,7 @@ public:
     /// Transparent black, or the far plane.
     ValueId blank(const ValueDesc& like);
     /// Makes the node one that copies `from` to something like `like`: scaled, and converted from `space` to that
-    /// one's. Its `rect` must be set.
+    /// one's. Unless `space` is data, scaling weighs colour by alpha. Its `rect` must be set.
     void makeCopy(Node& node, ValueId from, const ValueDesc& like, Space space, Sampling sampling = {});
     /// The same as a node of its own. Gives the new value.
     ValueId copy(ValueId from, ValueDesc like, Space space, Sampling sampling = {});
@@ -50,7 +50,7 @@ public:
 
 private:
     ValueId addWriting(Node node, Write write);
-    ValueId shrunkToward(ValueId from, Extent size);
+    ValueId shrunkToward(ValueId from, Extent size, shader::Copying copying);
 
     std::map<std::tuple<int, double, double>, SizeClass> classes_;
     std::map<ValueId, ValueId> resolved_;

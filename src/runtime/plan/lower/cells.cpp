@@ -14,10 +14,22 @@ void addPartCells(Lowering& in, TargetState& target, const Owner& owner, Role ro
             in.graph.cells.add({{owner, role, target.name, part}, partLike(in, target, part).desc, shape, region}));
 }
 
+// With the present constants, which may decide whether a shader writes its depth.
+bool hasStepThatWrites(const Run& run, const model::Target& declared) {
+    const auto names = [&](const Ref& ref) {
+        return ref.target >= 0 && &run.technique->targets[ref.target] == &declared;
+    };
+    bool writes = false;
+    model::forEachStep(run.technique->steps, [&](const Step& step) {
+        writes |=
+            std::ranges::any_of(step.targets, names) || (names(step.depth) && step.changesDepthTarget(run.bind(step)));
+    });
+    return writes;
+}
+
 // The view's own copy begins. Until now, the chain has read what the last view to draw it left.
 void startGlobal(Graph& graph, const model::Target& declared, TargetState& target) {
-    target.global->started = true;
-    target.history = declared.history;
+    graph.globals[target.global->id].history = target.history = declared.history;
     target.start = declared.history ? std::optional(Load::When::FrameBegan) : std::nullopt;
     std::ranges::fill(target.parts, ValueId::None);
     for (const CellId cell : target.cells) graph.cells[cell].keepsFrameStart = declared.history;
@@ -38,14 +50,22 @@ std::optional<RegionId> keeperOf(const Graph& graph, const TargetState& target) 
 // From here on the chain reads the shared cells, whichever view has filled them.
 void share(Lowering& in, TargetState& target) {
     Graph& graph = in.graph;
-    const RegionId region = graph.addRegion(RegionId::Always, DrawsGlobal{target.global->id, target.global->writers,
-                                                                          target.cells, keeperOf(graph, target)});
+    const RegionId region =
+        graph.addRegion(*target.global->drawnIn,
+                        DrawsGlobal{target.global->id, target.global->writers, target.cells, keeperOf(graph, target)});
     for (int part = 0; part < std::ssize(target.parts); ++part) {
         const ValueId own = current(in, target, part);
         const ValueId shared = target.parts[part] = in.build.move(own, graph[own], region);
         graph[shared].cell = target.cells[part];
         graph.stores.push_back({target.cells[part], shared, region});
     }
+}
+
+void countWritingStep(Lowering& in, TargetState& target) {
+    if (!target.global->drawnIn) return;
+    const int met = ++target.global->writingSteps;
+    const auto inAll = in.writingSteps.find(target.name);
+    if (inAll != in.writingSteps.end() && met == inAll->second) share(in, target);
 }
 
 } // namespace
@@ -58,11 +78,11 @@ void addCells(Run& run, const model::Target& declared, TargetState& target) {
         addPartCells(in, target, OfGlobal{target.name}, Role::Shared, fingerprint(target.whole()), RegionId::Always);
     } else if (declared.history) {
         target.history = true;
-        if (declared.historyIsRead || (!run.nested() && run.use.exposed.contains(target.name)))
-            target.start = Load::When::FrameBegan;
+        // An exposed target may be made from history that nothing else reads.
+        if (declared.historyIsRead || !run.use.exposed.empty()) target.start = Load::When::FrameBegan;
         const bool reversed = target.like.isDepth() && in.view.shape.reversedDepth;
-        addPartCells(in, target, run.owner, Role::History, fingerprint(target.whole(), target.start, reversed),
-                     run.region);
+        addPartCells(in, target, run.owner, Role::History,
+                     fingerprint(target.whole(), declared.historyIsRead, reversed), run.region);
     }
 }
 
@@ -72,9 +92,16 @@ void joinTarget(Run& run, const model::Target& declared, TargetState& target, co
         run.in.diagnostics.push_back({declared.where, globalsDiffer(target.name, described, target.whole())});
         throwErrors(run.in.diagnostics);
     }
-    if (target.global && declared.written && !target.global->started) startGlobal(graph, declared, target);
+    if (target.global && hasStepThatWrites(run, declared)) {
+        std::optional<RegionId>& drawnIn = target.global->drawnIn;
+        if (!drawnIn) startGlobal(graph, declared, target);
+        drawnIn = graph.around(drawnIn.value_or(run.region), run.region);
+    }
     for (const CellId cell : target.cells) graph.cells[cell].owner = graph.around(graph.cells[cell].owner, run.region);
-    if (declared.history && !target.cells.empty()) graph.instances[run.instance].history.push_back(target.cells[0]);
+    if (!declared.history || target.cells.empty()) return;
+    Instance& instance = graph.instances[run.instance];
+    instance.history.push_back(target.cells[0]);
+    if (!instance.historyStamp) instance.historyStamp = graph.cells.add({.key = {run.owner}, .owner = run.region});
 }
 
 void storeHistory(Lowering& in, TargetState& target) {
@@ -86,15 +113,21 @@ void storeHistory(Lowering& in, TargetState& target) {
 }
 
 void noteGlobalWrites(Run& run, const Step& step) {
-    std::set<TargetState*> seen;
+    std::vector<TargetState*> written;
     for (const Ref& ref : step.attached()) {
-        TargetState& target = *run.targets[ref.target];
-        const bool onlyTested = &ref == &step.depth && !step.changesDepthTarget(run.bind(step));
-        if (!target.global || onlyTested || !seen.insert(&target).second) continue;
-        const auto inAll = run.in.writingSteps.find(target.name);
-        if (++target.global->writingSteps == (inAll == run.in.writingSteps.end() ? 0 : inAll->second))
-            share(run.in, target);
+        TargetState* target = run.targets[ref.target];
+        if (target->global && (&ref != &step.depth || step.changesDepthTarget(run.bind(step))) &&
+            std::ranges::count(written, target) == 0)
+            written.push_back(target);
     }
+    for (TargetState* target : written) countWritingStep(run.in, *target);
+}
+
+void noteGlobalsOfUnused(Run& run, const model::Definition& unused) {
+    for (const auto& [scope, name, written] : unused.shared)
+        if (const auto found = run.in.shared.find({scope, name});
+            scope == Scope::Global && written && found != run.in.shared.end())
+            countWritingStep(run.in, *found->second);
 }
 
 void storeExposed(Run& run) {

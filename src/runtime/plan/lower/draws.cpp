@@ -29,8 +29,8 @@ public:
             if (binding_ && rules_.outputs(*binding_->module, attached)) shader();
         } else if (step_.kind == Step::Kind::Copy) {
             const model::Input& input = step_.inputs[0];
-            copy(readRef(run_, input.from, index_, TextureKind::Flat, false), nameOf(input.from), Space::Data,
-                 input.sampling);
+            copy(readRef(run_, input.from, index_, TextureKind::Flat, false), nameOf(input.from),
+                 run_.spaceOf(input.from), input.sampling);
         } else if (drawsPlainScene(step_) && in_.view.hostDrewScene()) {
             const Space space = in_.view.shape.sceneSpace;
             copy(hostScene(in_, External::Kind::SceneColor, "scene", space), "scene", space, {});

@@ -89,6 +89,7 @@ ValueId lowerCompositor(Run& run, Incoming input) {
     run.macros = definition.macros(in.variables.slots(run.instance));
     run.technique =
         &chooseTechnique(run.definition, run.macros, run.label, in.view.setup.quality, in.planner, in.diagnostics);
+    in.graph.instances[run.instance].owner = run.owner;
     in.graph.jitter |= definition.desc.jitter;
 
     // The size of a scene that the host hands over is needed first, and the format of one that it draws, last.

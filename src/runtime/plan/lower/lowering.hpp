@@ -16,7 +16,8 @@ using model::Ref, model::Step;
 /// What one view knows of a global target.
 struct GlobalState {
     GlobalId id{};
-    bool started = false; ///< A compositor that writes it has begun the view's own copy.
+    /// Holds every compositor so far that has a step to write it. With the first, the view's own copy begins.
+    std::optional<RegionId> drawnIn{};
     int writingSteps = 0; ///< Met so far, on or off.
     int onceSteps = 0;
     std::vector<RegionId> writers{};
@@ -39,8 +40,8 @@ struct TargetState {
     std::vector<CellId> cells{};       ///< For each part, if it has history or is global.
     std::optional<Load::When> start{}; ///< How its parts come from `cells`. Otherwise they start blank.
     std::optional<GlobalState> global{};
-    std::vector<RegionId> seeds{};    ///< The `once` steps that have drawn into its history.
-    std::optional<RecipeId> recipe{}; ///< What it is made from so far, in the present use.
+    std::optional<RegionId> lastSeed{}; ///< The last `once` step that drew into its history.
+    std::optional<RecipeId> recipe{};   ///< What it is made from so far, in the present use.
 
     [[nodiscard]] Size size() const { return {like.sizeClass, like.desc.size}; }
     [[nodiscard]] TextureDesc whole() const {
@@ -78,8 +79,12 @@ struct Incoming {
 struct Position {
     RegionId region = RegionId::Always;
     bool apart = false; ///< The count of a repeat around it follows the time.
+    bool off = false;   ///< Params have switched off a step around it, so that it is only passed over.
     bool inOnce = false;
+    /// The `if`s around it that decide each round. A step of one round may run without those of the rounds before.
+    std::optional<RecipeId> roundConditions{};
     std::string path{}; ///< The rounds of the repeats around it, as "#2#0".
+    std::string key{};  ///< The same for the keys of cells, which a repeat leaves as they are in its first round.
 };
 
 /// One use of a compositor, nested or not.
@@ -171,6 +176,8 @@ void joinTarget(Run& run, const model::Target& declared, TargetState& target, co
 void storeHistory(Lowering& in, TargetState& target);
 /// After a step, whether it was on or off. If it is the view's last to write a global target, that is shared here.
 void noteGlobalWrites(Run& run, const Step& step);
+/// The same for the compositor of a `use` step that is off.
+void noteGlobalsOfUnused(Run& run, const model::Definition& unused);
 void storeExposed(Run& run);
 
 // recipes.cpp: what each target is made from. They are kept only in a use that has a `once` step.
@@ -179,12 +186,15 @@ void storeExposed(Run& run);
 std::optional<RecipeId> recipeOf(Run& run, const Step& step);
 /// After it. The regions from `firstRegion` on are the step's.
 void noteRecipe(Run& run, const Step& step, RecipeId recipe, std::size_t firstRegion);
+/// At the start of each round of a step whose `if` uses `index`.
+void noteRoundCondition(Run& run, const Step& step);
 /// Of a target or image, as a `use` step passes it on.
 std::optional<RecipeId> recipeOf(Run& run, const model::Input& input);
 
 // once.cpp
 
-/// Lowers the rounds of a `once` step in a region of their own, and keeps what they draw.
+/// Lowers the rounds of a `once` step in a region of their own, and keeps what they draw. For a step that is off, it
+/// only gives its targets what it kept earlier.
 void lowerOnce(Run& run, const Step& step, RecipeId recipe, const std::function<void()>& lowerRounds);
 
 // steps.cpp: conditions, repeats, groups and uses.

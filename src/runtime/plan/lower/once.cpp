@@ -7,18 +7,23 @@
 namespace lacquer::plan::lowering {
 namespace {
 
+RegionId never(Run& run) {
+    static const Expression isTrue{.source = "true"};
+    return run.in.graph.addRegion(run.at.region, If{run.formula(isTrue, 0), false});
+}
+
 class OnceLowering {
 public:
     OnceLowering(Run& run, const Step& step, RecipeId recipe)
-        : run_(run), in_(run.in), graph_(run.in.graph), step_(step), binding_(run.bind(step)), outer_(run.at.region),
-          region_(graph_.addRegion(outer_, Once{})), once_{.recipes = {recipe}},
-          key_{.owner = run.owner, .role = Role::Kept, .step = step.key + run.at.path} {}
+        : run_(run), in_(run.in), graph_(run.in.graph), step_(step), binding_(run.bind(step)),
+          outer_(run.at.off ? never(run) : run.at.region), region_(graph_.addRegion(outer_, Once{})),
+          once_{.recipe = recipe}, key_{.owner = run.owner, .role = Role::Kept, .step = step.key + run.at.key} {}
 
     void lower(const std::function<void()>& lowerRounds) {
         const Position outer = run_.at;
         run_.at.region = region_;
         run_.at.inOnce = true;
-        lowerRounds();
+        if (!outer.off) lowerRounds();
         run_.at = outer;
 
         const std::vector<const Ref*> written = writtenTargets();
@@ -73,7 +78,7 @@ private:
         const auto isGlobal = [this](const Ref* ref) { return run_.targets[ref->target]->global.has_value(); };
         if (written.empty() || !std::ranges::all_of(written, isGlobal)) return;
         TargetState& first = *run_.targets[written[0]->target];
-        once_.global = first.global->id;
+        for (const Ref* ref : written) once_.globals.push_back(run_.targets[ref->target]->global->id);
         key_.owner = OfGlobal{first.name};
         key_.step = std::to_string(first.global->onceSteps++);
     }
@@ -87,17 +92,18 @@ private:
 
     void seed(TargetState& target) {
         once_.seeds.push_back(target.cells[0]);
-        // A seed that is drawn over an earlier one is right only if both are drawn again.
-        if (step_.clear.empty() && !step_.replaces(binding_))
-            for (const RegionId earlier : target.seeds)
-                std::get<Once>(graph_.regions[earlier].when).recipes.push_back(once_.recipes[0]);
-        target.seeds.push_back(region_);
+        const bool covers = step_.rect.empty() && (!step_.clear.empty() || step_.replaces(binding_));
+        if (!covers && target.lastSeed) once_.over = target.lastSeed;
+        target.lastSeed = region_;
     }
 
-    // At another time the step's rounds would name other parts, and those must not seem to be missing then.
-    [[nodiscard]] bool partsFollowTime(const Ref& ref) const {
-        const auto followsTime = [this](const Expression& each) { return graph_.followsTime(each, run_.instance); };
-        return (step_.repeat && followsTime(*step_.repeat)) || std::ranges::any_of(ref.subscripts, followsTime);
+    // Another plan may have drawn other parts than this one's rounds name, and those are kept too.
+    [[nodiscard]] bool mayNameOtherParts(const Ref& ref) const {
+        const auto varies = [](const Expression& each) {
+            return std::ranges::any_of(each.slots, [](int slot) { return slot != model::IndexSlot; });
+        };
+        return run_.at.off || (step_.repeat && varies(*step_.repeat)) || std::ranges::any_of(ref.subscripts, varies) ||
+               step_.decidesEachRound();
     }
 
     void keep(const Ref& ref, TargetState& target) {
@@ -105,7 +111,7 @@ private:
             run_.region != RegionId::Always && run_.technique->targets[ref.target].scope != Scope::Local;
         for (int part = 0; part < std::ssize(target.parts); ++part) {
             ValueId& value = target.parts[part];
-            if (value == ValueId::None && !partsFollowTime(ref)) continue;
+            if (value == ValueId::None && !mayNameOtherParts(ref)) continue;
             const ValueId before = beforeTheStep(current(in_, target, part));
             if (drew(value) && graph_.producer(value)->region == region_)
                 writeOf(value).otherwise = before;

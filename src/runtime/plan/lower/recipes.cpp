@@ -35,7 +35,7 @@ public:
         const model::Binding* binding = run_.bind(step);
         note(keys, step.used, step.steps.size(), binding ? binding->module : nullptr,
              binding ? binding->vertex : nullptr);
-        if (conditionCounts) watch(*step.condition, run_.instance);
+        if (conditionCounts) condition(step);
         step.forEachExpression(binding, [this](const Expression& each) { watch(each, run_.instance); });
         for (const UniformSource& uniform : binding ? binding->uniforms : step.uniforms)
             note(uniform.builtin, uniform.toLinear);
@@ -49,6 +49,9 @@ public:
         if (step.used) usedCompositor(*step.used);
         for (const Step& inner : step.steps) this->step(inner, false);
     }
+
+    void roundConditions() { follow(run_.at.roundConditions); }
+    void condition(const Step& step) { watch(*step.condition, run_.instance); }
 
     void read(const model::Input& input) {
         const Ref& ref = input.from;
@@ -131,7 +134,16 @@ std::optional<RecipeId> recipeOf(Run& run, const Step& step) {
     if (!run.use.definition->hasOnce || isPlainGroup(step)) return std::nullopt;
     RecipeWriter writer(run);
     writer.step(step, true);
+    if (!step.desc.once) writer.roundConditions();
     return writer.finish();
+}
+
+void noteRoundCondition(Run& run, const Step& step) {
+    if (!run.use.definition->hasOnce) return;
+    RecipeWriter writer(run);
+    writer.roundConditions();
+    writer.condition(step);
+    run.at.roundConditions = writer.finish();
 }
 
 std::optional<RecipeId> recipeOf(Run& run, const model::Input& input) {

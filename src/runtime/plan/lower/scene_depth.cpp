@@ -36,7 +36,7 @@ void lowerAgainstSceneDepth(Run& run, const Step& step, int index, const std::fu
         fitted =
             sameSize && like.desc.samples == 1 ? in.build.move(fitted, like) : in.build.copy(fitted, like, Space::Data);
 
-    if (sameSize && !step.desc.once) {
+    if (sameSize && !step.desc.once && (like.desc == scene.like.desc || step.changesDepthTarget(run.bind(step)))) {
         scene.like = like;
         scene.parts = {fitted};
         return lowerRounds();

@@ -9,54 +9,45 @@ namespace {
 
 using Kind = Step::Kind;
 
-// Its targets are not as if it were left out: a `once` step keeps them, and a compositor starts its global ones.
-bool mattersWhileOff(const Step& step) {
-    bool matters = false;
-    model::forEachStep({&step, 1}, [&](const Step& each) {
-        const auto drawsGlobal = [](const model::SharedTarget& target) {
-            return target.scope == Scope::Global && target.written;
-        };
-        matters |= each.desc.once || (each.used && std::ranges::any_of(each.used->shared, drawsGlobal));
-    });
-    return matters;
-}
-
 // A condition on params shapes the plan, and gives false for a step that is off. One on time is a region, which is
 // decided in each frame, so that it compiles nothing.
 bool admit(Run& run, const Step& step, int index) {
     if (!step.condition) return true;
-    const bool isRoundOfOnce = step.desc.once && step.decidesEachRound();
-    if (!run.in.graph.followsTime(*step.condition, run.instance) && (isRoundOfOnce || !mattersWhileOff(step)))
+    if (!run.in.graph.followsTime(*step.condition, run.instance))
         return run.decide(*step.condition, index, Guard::Rounding::Truth) != 0;
     run.at.region = run.in.graph.addRegion(run.at.region, If{run.formula(*step.condition, index)});
     return true;
 }
 
+// For a step that is off: its condition may be there to spare it a bad count or subscript.
+template <class Work>
+auto withoutErrors(Run& run, const Work& work) {
+    const std::size_t known = run.in.diagnostics.size();
+    const auto result = work();
+    run.in.diagnostics.resize(known);
+    return result;
+}
+
 // A step that is off still names the level or layer that is the next one's `source`.
 void nameLastWritten(Run& run, const Step& step, int index) {
     if (step.targets.empty() || step.targets[0].subscripts.empty()) return;
-    const std::size_t known = run.in.diagnostics.size();
-    const Place place = placeOf(run, step.targets[0], index, 0);
+    const Place place = withoutErrors(run, [&] { return placeOf(run, step.targets[0], index, 0); });
     place.target->lastWritten = place.part;
-    run.in.diagnostics.resize(known); // Its condition may be there to spare it a bad subscript.
 }
 
-void passOver(Run& run, const Step& step, int index) {
-    nameLastWritten(run, step, index);
-    model::forEachStep(step.steps, [&](const Step& inner) {
-        nameLastWritten(run, inner, index);
-        noteGlobalWrites(run, inner);
-    });
+double countOf(Run& run, const Step& step, int index) {
+    return step.repeat ? std::max(run.decide(*step.repeat, index, Guard::Rounding::Down), 0.0) : 1;
 }
 
 void lowerMipmaps(Run& run, const Step& step) {
     TargetState& target = stateOf(run, step.targets[0]);
     for (int part = 0; part < std::ssize(target.parts); ++part) {
         if (part % target.levels == 0) continue;
-        const ValueDesc like = partLike(run.in, target, part);
+        ValueDesc like = partLike(run.in, target, part);
+        like.space = run.spaceOf(step.targets[0]);
         Node node = stepNode(run, step, Copy{}, 0);
         run.in.build.makeCopy(node, current(run.in, target, part - 1), like, like.space);
-        const Place place{&target, part, run.spaceOf(step.targets[0])};
+        const Place place{&target, part, like.space};
         commit(run, std::move(node), {&place, 1},
                info(like.desc.format).hasStencil() ? Coverage::Partial : Coverage::Whole);
         showResults(run, step, {&place, 1});
@@ -73,7 +64,7 @@ void lowerUseStep(Run& run, const Step& step, int index) {
               .use = run.use,
               .instance = in.variables.addNested(step, run.instance, index, like.desc.size),
               .label = run.label + "." + step.name + run.at.path,
-              .owner = {run.owner.use, run.owner.path + "/" + step.key + run.at.path},
+              .owner = {run.owner.use, run.owner.path + "/" + step.key + run.at.key},
               .size = {like.sizeClass, like.desc.size},
               .region = run.at.region,
               .at = {run.at.region, run.at.apart}};
@@ -101,6 +92,14 @@ void lowerUseStep(Run& run, const Step& step, int index) {
     }
 }
 
+enum class Fit : std::uint8_t { Never, Once, EachRound };
+
+// The rounds of a step that names a level may have different sizes.
+Fit fitsSceneDepth(const Step& step) {
+    if (step.depth.target != model::SceneDepth) return Fit::Never;
+    return !step.targets.empty() && !step.targets[0].subscripts.empty() ? Fit::EachRound : Fit::Once;
+}
+
 /// Writes out the rounds of one step.
 class Rounds {
 public:
@@ -116,22 +115,31 @@ public:
                             step_.desc.where);
             const int index = step_.repeat ? round : outerIndex_;
             if (step_.repeat) run_.at.path += "#" + std::to_string(index);
-            if (!step_.decidesEachRound() || admit(run_, step_, index))
-                lowerRound(index);
-            else
-                passOver(run_, step_, index);
+            if (round > 0) run_.at.key += "#" + step_.key + ":" + std::to_string(round);
+            if (step_.decidesEachRound()) noteRoundCondition(run_, step_);
+            if (!run_.at.off && step_.decidesEachRound()) run_.at.off = !admit(run_, step_, index);
+            lowerRound(index);
             run_.at = outer_;
         }
     }
 
 private:
     void lowerRound(int index) {
-        if (step_.kind != Kind::Group && step_.kind != Kind::Use && step_.kind != Kind::Mipmaps)
-            return drawLayers(index);
-        if (count_ == 0) return passOver(run_, step_, index);
-        if (step_.kind == Kind::Use) return lowerUseStep(run_, step_, index);
-        if (step_.kind == Kind::Mipmaps) return lowerMipmaps(run_, step_);
+        const bool draws = step_.kind != Kind::Group && step_.kind != Kind::Use && step_.kind != Kind::Mipmaps;
+        run_.at.off |= count_ == 0 && !draws;
         for (const Step& inner : step_.steps) lowerStep(run_, inner, index);
+        if (run_.at.off) {
+            nameLastWritten(run_, step_, index);
+            if (step_.used) noteGlobalsOfUnused(run_, *step_.used);
+        } else if (step_.kind == Kind::Use) {
+            lowerUseStep(run_, step_, index);
+        } else if (step_.kind == Kind::Mipmaps) {
+            lowerMipmaps(run_, step_);
+        } else if (draws && fitsSceneDepth(step_) == Fit::EachRound) {
+            lowerAgainstSceneDepth(run_, step_, index, [&] { drawLayers(index); });
+        } else if (draws) {
+            drawLayers(index);
+        }
     }
 
     void drawLayers(int index) {
@@ -179,18 +187,34 @@ private:
     std::map<std::tuple<const TargetState*, int, int>, std::optional<RegionId>> uncleared_;
 };
 
-void lowerAdmitted(Run& run, const Step& step, int index, std::optional<RecipeId> recipe) {
-    double count = step.repeat ? std::max(run.decide(*step.repeat, index, Guard::Rounding::Down), 0.0) : 1;
-    if (!StepRules(step, run.in.diagnostics).repeat(count)) count = 0;
-    run.at.apart |= step.repeat && run.in.graph.followsTime(*step.repeat, run.instance);
+// It draws nothing. But the `once` steps in it give their targets what they have kept, each round its own.
+void passOver(Run& run, const Step& step, int index, std::optional<RecipeId> recipe) {
+    run.at.off = true;
+    bool keeps = false;
+    model::forEachStep(step.steps, [&](const Step& inner) { keeps |= inner.desc.once; });
+    const double count = keeps ? withoutErrors(run, [&] { return countOf(run, step, index); }) : 1;
+    Rounds(run, step, index, count > limits::repeat ? 1 : static_cast<int>(count)).lower();
+    if (step.desc.once) lowerOnce(run, step, *recipe, {});
+}
 
-    const auto rounds = [&] { Rounds(run, step, index, static_cast<int>(count)).lower(); };
+void lowerAdmitted(Run& run, const Step& step, int index, std::optional<RecipeId> recipe) {
+    Graph& graph = run.in.graph;
+    const double given = countOf(run, step, index);
+    const int count = StepRules(step, run.in.diagnostics).repeat(given) ? static_cast<int>(given) : 0;
+    const bool countFollowsTime = step.repeat && graph.followsTime(*step.repeat, run.instance);
+    run.at.apart |= countFollowsTime;
+
+    const auto rounds = [&] { Rounds(run, step, index, count).lower(); };
     const auto fitted = [&] {
-        if (step.depth.target != model::SceneDepth) return rounds();
+        if (fitsSceneDepth(step) != Fit::Once) return rounds();
         lowerAgainstSceneDepth(run, step, index, rounds);
     };
-    if (step.desc.once) return lowerOnce(run, step, *recipe, fitted);
-    fitted();
+    if (!step.desc.once) return fitted();
+    // It waits for a frame in which the time lets it draw a round.
+    if (countFollowsTime && count == 0) return passOver(run, step, index, recipe);
+    if (step.decidesEachRound() && graph.followsTime(*step.condition, run.instance))
+        run.at.region = graph.addRegion(run.at.region, If{run.formula(*step.condition, 0), true, std::max(count, 1)});
+    lowerOnce(run, step, *recipe, fitted);
 }
 
 } // namespace
@@ -199,10 +223,10 @@ void lowerStep(Run& run, const Step& step, int index) {
     const std::optional<RecipeId> recipe = recipeOf(run, step);
     const std::size_t firstRegion = run.in.graph.regions.size();
     const Position outer = run.at;
-    if (step.decidesEachRound() || admit(run, step, index))
+    if (!run.at.off && (step.decidesEachRound() || admit(run, step, index)))
         lowerAdmitted(run, step, index, recipe);
     else
-        passOver(run, step, index);
+        passOver(run, step, index, recipe);
     run.at = outer;
     if (recipe) noteRecipe(run, step, *recipe, firstRegion);
     noteGlobalWrites(run, step);

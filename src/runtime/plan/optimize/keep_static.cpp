@@ -87,7 +87,7 @@ private:
 
     void keep(NodeId id) {
         Node& node = graph_.nodes[id];
-        Once once{.recipes = {*statics_[node.writes[0].value]->recipe}};
+        Once once{.recipe = *statics_[node.writes[0].value]->recipe};
         node.region = graph_.addRegion(node.region, Once{});
         for (const Write& write : node.writes) {
             GraphValue& value = graph_[write.value];

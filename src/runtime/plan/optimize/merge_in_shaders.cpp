@@ -56,7 +56,9 @@ bool switchConditions(Graph& graph, const Setting& /*setting*/) {
         node.mergedBy = MergedBy::Shader;
         for (Write& write : node.writes) {
             write.base = write.otherwise;
-            if (node.region == RegionId::Always) write.otherwise = ValueId::None;
+            // Its fallback is still wanted only if it was there for frames in which the new region does not run.
+            const RegionId outside = graph.regions[node.region].parent;
+            if (node.region == RegionId::Always || !graph.visible(write.base, outside)) write.otherwise = ValueId::None;
         }
         changed = true;
     }
