@@ -32,7 +32,10 @@ void defineSteps(Definition& definition, Technique& technique, const std::vector
 /// Notes that the compositor, or one that it uses, has this target.
 void addShared(Definition& definition, const SharedTarget& target);
 
-/// Warns of what has no effect, and finds which history is ever read. `shaderText` is all the GLSL that its constant
+/// Sets `historyIsRead` in the targets, and gives the steps whose results something may read.
+std::set<const Step*> traceLiveness(Technique& technique, bool hasConstants);
+
+/// Traces liveness, and warns of what has no effect. `shaderText` is all the GLSL that its constant
 /// params may reach.
 void lint(Definition& definition, const std::string& shaderText, Diagnostics& diagnostics);
 

@@ -219,6 +219,9 @@ private:
         if (!step.used) return;
         definition_.hasHistory |= step.used->hasHistory;
         definition_.hasOnce |= step.used->hasOnce;
+        definition_.useDepth = std::max(definition_.useDepth, step.used->useDepth + 1);
+        if (step.used->useDepth >= limits::useDepth)
+            error(step.desc.use.where, "'use' is nested deeper than " + std::to_string(limits::useDepth));
         for (const SharedTarget& target : step.used->shared) addShared(definition_, target);
         count(step.used->stepCount, step.desc);
         for (const BindingDesc& desc : step.desc.params) wire(step, desc);

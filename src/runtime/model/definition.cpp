@@ -89,8 +89,10 @@ bool Step::changesDepthTarget(const Binding* shaders) const {
 bool Step::replaces(const Binding* shaders) const {
     if (kind == Kind::Callback || kind == Kind::Compute || kind == Kind::Mipmaps) return false;
     return desc.blend == Blend{} && channels == allChannels && rect.empty() && !depth.valid() && !keepsStencil &&
-           !(shaders && (shaders->module->discards || shaders->vertex));
+           !(shaders && (shaders->module->discards || shaders->module->rasterState || shaders->vertex));
 }
+
+bool Step::leavesNothing(const Binding* shaders) const { return rect.empty() && (!clear.empty() || replaces(shaders)); }
 
 void Step::forEachExpression(const Binding* shaders, const std::function<void(const Expression&)>& visit) const {
     const auto each = [&](const std::vector<Expression>& list) { std::ranges::for_each(list, std::ref(visit)); };

@@ -149,6 +149,8 @@ struct Step {
     [[nodiscard]] bool changesDepthTarget(const Binding* shaders) const;
     /// Each round replaces every pixel of its targets.
     [[nodiscard]] bool replaces(const Binding* shaders) const;
+    /// Nothing of what its targets held before it can show: it clears or replaces them.
+    [[nodiscard]] bool leavesNothing(const Binding* shaders) const;
     /// Its own, but for its `if`.
     void forEachExpression(const Binding* shaders, const std::function<void(const Expression&)>& visit) const;
 };
@@ -199,6 +201,7 @@ struct Definition {
     bool hasHistory = false;
     bool hasOnce = false;
     int stepCount = 0;      ///< Of its longest technique, with one round of each repeat.
+    int useDepth = 0;       ///< How deeply `use` steps nest in it.
     std::uint64_t hash = 0; ///< Of all that it is made from, shaders and pictures too.
 
     /// Running it matters even if nothing reads its `output`.

@@ -53,7 +53,8 @@ vec4 lqRound(vec4 c, vec4 levels) { return roundEven(clamp(c, 0.0, 1.0) * levels
 }
 
 // Lengths are whole numbers, in units of which a texel has 2 * size and a pixel 2 * side. So a texel that the box only
-// touches has no weight at all, and an infinite one there does no harm.
+// touches has no weight at all, and an infinite one there does no harm. Past 128 texels a side it takes evenly spaced
+// ones, as llvmpipe ends a longer loop. Only a tiny `rect` comes to that: other copies shrink in stages.
 std::string_view meanFunction() {
     return R"(vec4 lqMean(highp sampler2D from, ivec2 pixel, ivec2 size, bool byAlpha) {
     ivec2 side = textureSize(from, 0), texel = 2 * size;
@@ -62,8 +63,9 @@ std::string_view meanFunction() {
     vec2 perUnit = 1.0 / vec2(high - low), perTexel = 1.0 / vec2(side);
     vec4 sum = vec4(0.0), weighted = vec4(0.0);
     float total = 0.0;
-    for (int y = first.y; y <= last.y; ++y)
-        for (int x = first.x; x <= last.x; ++x) {
+    ivec2 stride = 1 + ((last - first) >> 7);
+    for (int y = first.y + (stride.y >> 1); y <= last.y; y += stride.y)
+        for (int x = first.x + (stride.x >> 1); x <= last.x; x += stride.x) {
             ivec2 at = ivec2(x, y);
             vec2 covered = vec2(max(min(high, (at + 1) * texel) - max(low, at * texel), 0)) * perUnit;
             vec4 c = textureLod(from, (vec2(at) + 0.5) * perTexel, 0.0);

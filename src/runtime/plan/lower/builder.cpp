@@ -66,12 +66,13 @@ ValueId Builder::blank(const ValueDesc& like) {
 // stages. Each has a whole multiple of the final size, which makes the mean of the means the mean.
 ValueId Builder::shrunkToward(ValueId from, Extent size, Copying copying) {
     constexpr int mostTaps = 1024;
+    constexpr int mostAlongASide = 100;
     constexpr int stage = 16;
     const auto ratio = [](int source, int target) { return (source + target - 1) / target; };
     const Extent source = graph[from].desc.size;
     const int x = ratio(source.width, size.width);
     const int y = ratio(source.height, size.height);
-    if (x * y <= mostTaps) return from;
+    if (x * y <= mostTaps && std::max(x, y) <= mostAlongASide) return from;
     const Size between = fixed({size.width * ratio(x, stage), size.height * ratio(y, stage)});
     const Space space = graph[from].space;
     Node node{Copy{.copying = copying}, "shrink " + graph[from].name};

@@ -92,8 +92,7 @@ private:
 
     void seed(TargetState& target) {
         once_.seeds.push_back(target.cells[0]);
-        const bool covers = step_.rect.empty() && (!step_.clear.empty() || step_.replaces(binding_));
-        if (!covers && target.lastSeed) once_.over = target.lastSeed;
+        if (!step_.leavesNothing(binding_) && target.lastSeed) once_.over = target.lastSeed;
         target.lastSeed = region_;
     }
 

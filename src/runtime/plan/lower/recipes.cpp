@@ -12,10 +12,6 @@ namespace {
 // Such a group is only a pair of brackets, and each of its steps has a recipe of its own.
 bool isPlainGroup(const Step& step) { return step.kind == Step::Kind::Group && !step.condition && !step.repeat; }
 
-bool replacesAll(const Step& step, const model::Binding* binding, const TargetState& target) {
-    return target.parts.size() == 1 && step.rect.empty() && (!step.clear.empty() || step.replaces(binding));
-}
-
 class RecipeWriter {
 public:
     explicit RecipeWriter(Run& run) : run_(run), graph_(run.in.graph) {
@@ -44,7 +40,8 @@ public:
         for (const Ref& ref : step.attached()) {
             const TargetState& target = *run_.targets[ref.target];
             describe(ref);
-            if (!certain || &ref == &step.depth || !replacesAll(step, binding, target)) follow(target.recipe);
+            if (!certain || &ref == &step.depth || target.parts.size() > 1 || !step.leavesNothing(binding))
+                follow(target.recipe);
         }
         if (step.used) usedCompositor(*step.used);
         for (const Step& inner : step.steps) this->step(inner, false);
@@ -163,8 +160,8 @@ void noteRecipe(Run& run, const Step& step, RecipeId recipe, std::size_t firstRe
     // While a `once` step waits, its targets show what they held before it.
     for (const TargetState* target : written)
         if (step.desc.once && step.condition && target->recipe) result.inputs.push_back(*target->recipe);
-    if (!result.waitsFor.empty()) recipe = graph.recipes.add(std::move(result));
-    for (TargetState* target : written) target->recipe = recipe;
+    const RecipeId made = graph.recipes.add(std::move(result));
+    for (TargetState* target : written) target->recipe = made;
 }
 
 } // namespace lacquer::plan::lowering

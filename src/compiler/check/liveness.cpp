@@ -1,0 +1,88 @@
+#include "check/define.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace lacquer::check {
+namespace {
+
+using Kind = Step::Kind;
+
+bool alwaysRuns(const Step& step) {
+    return !step.condition && (!step.repeat || (step.repeat->slots.empty() && (*step.repeat)({}, 0) >= 1));
+}
+
+// Which targets hold a value that something later reads, going backward through the steps.
+class Liveness {
+public:
+    Liveness(const Technique& technique, bool hasConstants) : technique_(technique), hasConstants_(hasConstants) {}
+
+    std::set<int> live;
+    std::set<const Step*> useful;
+
+    void walk(const std::vector<Step>& steps, bool certain) {
+        for (const Step& step : std::views::reverse(steps)) {
+            if (step.kind != Kind::Group)
+                visit(step, certain && alwaysRuns(step));
+            else if (!step.repeat)
+                walk(step.steps, certain && alwaysRuns(step));
+            else
+                walkRepeated(step.steps);
+        }
+    }
+
+private:
+    // Each round may read what the one before it wrote.
+    void walkRepeated(const std::vector<Step>& steps) {
+        std::size_t before = 0;
+        do {
+            before = live.size();
+            walk(steps, false);
+        } while (live.size() > before);
+    }
+
+    void visit(const Step& step, bool certain) {
+        const auto isLive = [&](const Ref& ref) { return ref.target >= 0 && live.contains(ref.target); };
+        if (!std::ranges::any_of(step.targets, isLive) && !isLive(step.depth) &&
+            !(step.used && step.used->hasEffects()))
+            return;
+        useful.insert(&step);
+        // With other constants, a shader may discard.
+        const bool whole = step.leavesNothing(step.binding.get()) && (!hasConstants_ || !step.clear.empty());
+        for (const Ref& ref : step.targets) {
+            const Target& target = technique_.targets[ref.target];
+            if (certain && whole && target.dimensions() == 0 && !(step.desc.once && target.history))
+                live.erase(ref.target);
+        }
+        // With other constants, a shader may read what it now leaves alone.
+        for (const Input& input : step.binding && !hasConstants_ ? step.binding->inputs : step.inputs)
+            live.insert(input.from.target);
+        live.insert(step.depth.target); // Its tests read it.
+    }
+
+    const Technique& technique_;
+    bool hasConstants_;
+};
+
+} // namespace
+
+std::set<const Step*> traceLiveness(Technique& technique, bool hasConstants) {
+    Liveness liveness(technique, hasConstants);
+    std::set<int> atEnd{OutputTarget, SceneDepth};
+    for (int index = 0; index < std::ssize(technique.targets); ++index)
+        if (technique.targets[index].scope != Scope::Local) atEnd.insert(index);
+    // History that is live at the start is live at the end of the frame before.
+    for (std::size_t before = 0; before != atEnd.size();) {
+        before = atEnd.size();
+        liveness.live = atEnd;
+        liveness.walk(technique.steps, true);
+        for (const int index : liveness.live)
+            if (index >= 0 && technique.targets[index].history) atEnd.insert(index);
+    }
+    for (int index = 0; index < std::ssize(technique.targets); ++index)
+        technique.targets[index].historyIsRead =
+            liveness.live.contains(index) || technique.targets[index].scope != Scope::Local;
+    return std::move(liveness.useful);
+}
+
+} // namespace lacquer::check
