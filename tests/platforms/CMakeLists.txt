@@ -22,6 +22,7 @@ endfunction()
 add_driver_suite(softpipe GALLIUM_DRIVER=softpipe)
 # Zink runs OpenGL on Vulkan, and with this setting takes lavapipe for that.
 add_driver_suite(zink MESA_LOADER_DRIVER_OVERRIDE=zink LIBGL_ALWAYS_SOFTWARE=1)
+lacquer_python_test(driver_agreement agreement_test.py)
 
 # A device such as a Raspberry Pi, whose desktop OpenGL is too old, gets the newest OpenGL ES that it has.
 set(esOnly LACQUER_GL= MESA_GL_VERSION_OVERRIDE=3.1)
