@@ -132,7 +132,7 @@ void suite(const std::string& bytes) {
 }
 
 void cube(const std::string& bytes) {
-    const Image table = decodeCube(bytes, "fuzz.cube");
+    const Image table = decodeCube({bytes, "fuzz.cube", ReadAs::Table});
     (void)table.at(table.size.width - 1, table.size.height * table.depth - 1);
 }
 
