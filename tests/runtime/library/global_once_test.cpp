@@ -1,0 +1,65 @@
+// `once` steps that draw global targets, and so run once for all views.
+
+#include "timeline.hpp"
+
+#include <stdexcept>
+
+namespace lacquer::testing {
+namespace {
+
+using GlobalOnce = Timeline;
+RUN_IN_EVERY_MODE(GlobalOnce);
+
+TEST_P(GlobalOnce, IsDecidedByTheFirstViewWhateverTheOthersParams) {
+    const std::string path = save(with(R"({"params": {"p": {"type": "float"}},
+        "targets": {"g": {"scope": "global", "size": [1, 1], "history": true}}, "steps": [$1, {"copy": "g"}]})",
+                                       {draws("p + time", R"("target": "g", "once": true)")}));
+    view->chain().add(path).set("p", 10);
+    splitAt(0.5).chain().add(path).set("p", 20);
+    for (int i = 0; i < 4; ++i) EXPECT_EQ(nextCorners(), (Reds{10, 10})) << i;
+}
+
+TEST_P(GlobalOnce, IsDecidedByTheFirstViewWhateverTheOthersSize) {
+    const std::string path =
+        save(with(R"({"targets": {"g": {"scope": "global", "size": [1, 1], "history": true}, "t": {}},
+        "steps": [$1, {"copy": "t", "target": "g", "once": true, "blend": "add"}, {"copy": "g"}]})",
+                  {draws("1", R"("target": "t")")}));
+    resize({6, 4});
+    view->chain().add(path);
+    splitAt(1.0 / 3).chain().add(path);
+    for (int i = 0; i < 4; ++i) EXPECT_EQ(nextCorners(), (Reds{1, 1})) << i;
+}
+
+TEST_P(GlobalOnce, DrawsItsSecondTargetIfAnotherViewDrewOnlyTheFirst) {
+    shader("two.frag", "color = vec4(2); second = vec4(3);", "layout(location = 1) out vec4 second;");
+    add(with(R"({"targets": {"g": {"scope": "global", "size": [1, 1]}}, "steps": [$1, {"copy": "g"}]})",
+             {draws("1", R"("target": "g")")}));
+    splitAt(0.5).chain().add(save(R"({
+        "targets": {"g": {"scope": "global", "size": [1, 1]}, "f": {"scope": "global", "size": [1, 1]}},
+        "steps": [{"shader": "two.frag", "target": ["g", "f"], "once": true}, {"copy": "f"}]})"));
+    for (int i = 0; i < 2; ++i) EXPECT_EQ(nextCorners(), (Reds{1, 3})) << i;
+}
+
+TEST_P(GlobalOnce, DoesNotDrawOverItselfAfterALaterCallbackThrows) {
+    view->onDraw("fail", [](const DrawContext& at) {
+        if (at.timeSeconds < 2) throw std::runtime_error("the host failed");
+    });
+    add(with(R"({"targets": {"g": {"scope": "global", "size": [1, 1], "history": true}},
+        "steps": [$1, {"copy": "g"}, {"callback": "fail"}]})",
+             {draws("1", R"("target": "g", "once": true, "blend": "add")")}));
+    EXPECT_THROW(next(), std::runtime_error);
+    EXPECT_THROW(next(), std::runtime_error);
+    EXPECT_EQ(next(2), (Reds{1, 1}));
+}
+
+TEST_P(GlobalOnce, KeepsItsPictureThroughAResetWhileItsSourceWaits) {
+    add(with(R"({"targets": {"g": {"scope": "global", "size": [1, 1], "history": true}, "t": {"size": [1, 1]}},
+        "steps": [$1, {"copy": "t", "target": "g", "once": true}, {"copy": "g"}]})",
+             {draws("1", R"("target": "t", "once": true, "if": "time == 0")")}));
+    EXPECT_EQ(next(2), (Reds{1, 1}));
+    view->resetHistory();
+    EXPECT_EQ(next(2), (Reds{1, 1}));
+}
+
+} // namespace
+} // namespace lacquer::testing

@@ -1,0 +1,53 @@
+// `scene.depth` as the depth target of a step with another size or other samples.
+
+#include "timeline.hpp"
+
+namespace lacquer::testing {
+namespace {
+
+class SceneDepth : public Timeline {
+protected:
+    /// Sets the scene's stencil to 1, and draws a step with these keys against it. Then shows 1 where it is still 1.
+    void startStencilled(int sceneSamples, int stepSamples, std::string_view keys) {
+        view->settings().samples = sceneSamples;
+        start(with(R"({"params": {"p": {"type": "float"}}, "targets": {"shown": {"samples": $1}, "t": {"samples": $2}},
+            "steps": [{"target": "shown", "depth": "scene.depth", "stencil": {"clear": 1}},
+            $3, $4, {"copy": "shown"}]})",
+                   {std::to_string(sceneSamples), std::to_string(stepSamples),
+                    draws("0", with(R"("target": "t", "depth": "scene.depth", $1)", {keys})),
+                    draws("1", R"("target": "shown", "depth": "scene.depth",
+                        "stencil": {"test": "equal", "reference": 1})")}));
+    }
+};
+RUN_IN_EVERY_MODE(SceneDepth);
+
+TEST_P(SceneDepth, FitsEachRoundOfARepeat) {
+    view->onDraw("scene", painting({.area = leftHalf}));
+    // The quad lies on the far plane, so it passes only where the scene is nearer.
+    add(with(R"({"targets": {"p": {"levels": 2}}, "steps": [$1, {"copy": "p[time]"}]})",
+             {draws("1 + index", R"("target": "p[index]", "repeat": 2,
+                 "depth": {"target": "scene.depth", "test": "greater"})")}));
+    EXPECT_EQ(nextCorners(), (Reds{1, 0}));
+    EXPECT_EQ(nextCorners(), (Reds{2, 0}));
+}
+
+TEST_P(SceneDepth, KeepsItsStencilPastAStepOfOtherSamplesThatOnlyTestsIt) {
+    for (const auto& [scene, step] : {std::pair{4, 1}, std::pair{1, 4}}) {
+        startStencilled(scene, step, R"("if": "time == 1")");
+        EXPECT_EQ(next(3), (Reds{1, 1, 1})) << scene << " samples";
+    }
+}
+
+TEST_P(SceneDepth, KeepsItsStencilWhileAParamSwitchesAWriterOff) {
+    startStencilled(1, 4, R"("stencil": {"pass": "replace", "reference": 1}, "if": "p > 0")");
+    EXPECT_EQ(next(), 1);
+}
+
+TEST_P(SceneDepth, BecomesAWritersCopyEvenWhileTheTimeSwitchesThatOff) {
+    startStencilled(1, 4, R"("stencil": {"pass": "replace", "reference": 1}, "if": "time == 1")");
+    // A copy with more samples has no stencil but what the step writes.
+    EXPECT_EQ(next(3), (multisamples() ? Reds{0, 1, 0} : Reds{1, 1, 1}));
+}
+
+} // namespace
+} // namespace lacquer::testing

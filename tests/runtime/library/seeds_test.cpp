@@ -1,0 +1,51 @@
+// Several `once` steps that draw into one target with history.
+
+#include "timeline.hpp"
+
+namespace lacquer::testing {
+namespace {
+
+using Seeds = Timeline;
+RUN_IN_EVERY_MODE(Seeds);
+
+TEST_P(Seeds, OneThatHasNeverRunDoesNotRestartAnEarlierOne) {
+    Use& use =
+        add(with(R"({"params": {"p": {"type": "float"}}, "targets": {"h": {"history": true}},
+        "steps": [$1, $2, $3]})",
+                 {draws("100", R"("target": "h", "once": true)"),
+                  draws("p", R"("target": "h", "once": true, "blend": "add", "if": "time >= 2")"), countsIn("h")}));
+    EXPECT_EQ(next(), 101);
+    use.set("p", 10);
+    EXPECT_EQ(next(3), (Reds{102, 113, 114}));
+    use.set("p", 20); // Now it runs again, and so do both.
+    EXPECT_EQ(next(2), (Reds{121, 122}));
+}
+
+TEST_P(Seeds, AClearInARectDrawsOverTheOneBefore) {
+    Use& use = add(with(R"({"params": {"p": {"type": "float"}}, "targets": {"h": {"history": true}}, "steps": [$1,
+        {"clear": [4, 0, 0, 1], "rect": ["p", 0, 0.5, 1], "target": "h", "once": true}, {"copy": "h"}]})",
+                        {draws("1", R"("target": "h", "once": true)")}));
+    EXPECT_EQ(nextCorners(), (Reds{4, 1}));
+    use.set("p", 0.5);
+    EXPECT_EQ(nextCorners(), (Reds{1, 4}));
+}
+
+TEST_P(Seeds, TheLayersOfATargetCountAsOne) {
+    Use& use = add(with(R"({"params": {"p": {"type": "float"}}, "targets": {"h": {"history": true, "layers": 2}},
+        "steps": [$1, $2, {"copy": "h[1]"}]})",
+                        {draws("p", R"("target": "h[0]", "once": true)"),
+                         draws("1", R"("target": "h[1]", "once": true, "blend": "add")")}));
+    EXPECT_EQ(next(2), (Reds{1, 1}));
+    use.set("p", 5);
+    EXPECT_EQ(next(2), (Reds{2, 2}));
+}
+
+TEST_P(Seeds, ARepeatThatFollowsTimeDoesNotRestartThem) {
+    add(with(R"({"targets": {"h": {"history": true}}, "steps": [$1, {"repeat": "1 + time % 2", "steps": [$2]}, $3]})",
+             {draws("100", R"("target": "h", "once": true)"),
+              draws("0", R"("target": "h", "once": true, "blend": "add")"), countsIn("h")}));
+    EXPECT_EQ(next(4), (Reds{101, 102, 103, 104}));
+}
+
+} // namespace
+} // namespace lacquer::testing

@@ -1,0 +1,73 @@
+// Groups and `use` steps that are off, by a param or by the time.
+
+#include "timeline.hpp"
+
+namespace lacquer::testing {
+namespace {
+
+using SwitchedOff = Timeline;
+RUN_IN_EVERY_MODE(SwitchedOff);
+
+TEST_P(SwitchedOff, AStepWithinAGroupFollowsBothConditions) {
+    add(with(R"({"targets": {"t": {}}, "steps": [$1, {"if": "time >= 1", "steps": [$2, {"copy": "t"}]}]})",
+             {draws("7", R"("target": "output")"), draws("1", R"("target": "t", "if": "time < 3")")}));
+    EXPECT_EQ(next(4), (Reds{7, 1, 1, 0}));
+}
+
+TEST_P(SwitchedOff, AStepWithinAUseOfAnotherSpaceFollowsBothConditions) {
+    const std::string inner = save(R"({"space": "srgb",
+        "steps": [{"shader": "gain.frag", "uniforms": {"gain": 0.5}, "if": "time < 2"}]})");
+    add(with(R"({"steps": [$1, {"use": "$2", "if": "time >= 1"}]})",
+             {fillStep("1, 1, 1, 1", R"("target": "output")"), inner}));
+    EXPECT_PICTURE(frame(0), white);
+    EXPECT_PICTURE(frame(1), decoded(vec4(0.5)));
+    EXPECT_PICTURE(frame(2), white);
+}
+
+TEST_P(SwitchedOff, AUseLeavesItsHistoryAloneWhenTheSceneIsDrawnForItsDepth) {
+    const std::string inner = save(R"({"targets": {"c": {"scope": "chain", "history": true}},
+        "steps": [{"copy": "input", "target": "c"}]})");
+    add(with(R"({"steps": [{"use": "$1", "if": "time < 2"},
+        {"shader": "copy.frag", "inputs": {"source": "scene.depth"}}]})",
+             {inner}));
+    EXPECT_EQ(next(4), Reds(4, 0.5F));
+}
+
+TEST_P(SwitchedOff, AUseDoesNotDeclareItsGlobal) {
+    const auto ofSide = [&](std::string_view side) {
+        return save(with(R"({"targets": {"g": {"scope": "global", "size": [$1, $1]}}, "steps": [$2, {"copy": "g"}]})",
+                         {side, draws(side, R"("target": "g")")}));
+    };
+    Use& use = add(with(R"({"params": {"high": {"type": "bool"}},
+        "steps": [{"use": "$1", "if": "!high"}, {"use": "$2", "if": "high"}]})",
+                        {ofSide("1"), ofSide("2")}));
+    EXPECT_EQ(next(), 1);
+    use.set("high", true);
+    EXPECT_EQ(next(), 2);
+}
+
+TEST_P(SwitchedOff, AUseDoesNotTakeAGlobalsHistoryAway) {
+    const std::string without = save(with(R"({"targets": {"g": {"scope": "global", "size": [1, 1]}}, "steps": [$1]})",
+                                          {draws("9", R"("target": "g")")}));
+    const std::string counting = save(with(
+        R"({"targets": {"g": {"scope": "global", "size": [1, 1], "history": true}}, "steps": [$1]})", {countsIn("g")}));
+    for (const char* off : {R"("if": "p > 0")", R"("repeat": "time > 9")"}) {
+        start(with(R"({"params": {"p": {"type": "float"}}, "steps": [{"use": "$1", $2}, {"use": "$3"}]})",
+                   {without, off, counting}));
+        EXPECT_EQ(next(3), (Reds{1, 2, 3})) << off;
+    }
+}
+
+TEST_P(SwitchedOff, AUseDoesNotStartAGlobal) {
+    const std::string writer = save(with(R"({"targets": {"g": {"scope": "global", "size": [1, 1]}}, "steps": [$1]})",
+                                         {draws("10 + time", R"("target": "g")")}));
+    for (const char* key : {"if", "repeat"}) {
+        start(with(R"({"targets": {"g": {"scope": "global", "size": [1, 1]}},
+            "steps": [{"use": "$1", "$2": "time < 2"}, {"copy": "g"}]})",
+                   {writer, key}));
+        EXPECT_EQ(next(4), (Reds{10, 11, 11, 11})) << key;
+    }
+}
+
+} // namespace
+} // namespace lacquer::testing

@@ -1,0 +1,51 @@
+// `once` steps that cannot run yet, or cannot run again yet.
+
+#include "timeline.hpp"
+
+namespace lacquer::testing {
+namespace {
+
+using Waiting = Timeline;
+RUN_IN_EVERY_MODE(Waiting);
+
+TEST_P(Waiting, LastsUntilTheRepeatHasARound) {
+    add(with(R"({"targets": {"k": {}}, "steps": [$1, {"copy": "k"}]})",
+             {draws("time", R"("target": "k", "once": true, "repeat": "time >= 1")")}));
+    EXPECT_EQ(next(4), (Reds{0, 1, 1, 1}));
+}
+
+TEST_P(Waiting, LastsUntilAnIfOnIndexLetsARoundDraw) {
+    add(with(R"({"targets": {"k": {"layers": 2}}, "steps": [$1, {"copy": "k[1]"}]})",
+             {draws("time", R"("target": "k[index]", "once": true, "repeat": 2, "if": "time >= 1 && index == 1")")}));
+    EXPECT_EQ(next(4), (Reds{0, 1, 1, 1}));
+}
+
+TEST_P(Waiting, HoldsTheLastResultThroughAResizeOrAReset) {
+    add(with(R"({"targets": {"k": {"size": [1, 1]}}, "steps": [$1, {"copy": "k"}]})",
+             {draws("10 + time", R"("target": "k", "once": true, "if": "time % 3 == 0")")}));
+    EXPECT_EQ(next(), 10);
+    resize({5, 5});
+    EXPECT_EQ(next(3), (Reds{10, 10, 13}));
+    view->resetHistory();
+    EXPECT_EQ(next(3), (Reds{13, 13, 16}));
+}
+
+TEST_P(Waiting, HoldsTheLastResultWhileItsGroupHasNoRounds) {
+    add(with(R"({"targets": {"k": {}}, "steps": [{"repeat": "time != 1", "steps": [$1]}, {"copy": "k"}]})",
+             {draws("10 + time", R"("target": "k", "once": true)")}));
+    EXPECT_EQ(next(4), (Reds{10, 10, 10, 10}));
+}
+
+TEST_P(Waiting, LeavesTheStepsOtherKeysUnevaluated) {
+    Use& use =
+        add(with(R"({"params": {"p": {"type": "float"}}, "targets": {"k": {}}, "steps": [$1, {"copy": "k"}]})",
+                 {draws("1", R"("target": "k", "once": true, "blend": "add", "if": "p > 0", "repeat": "4 / p")")}));
+    EXPECT_EQ(next(), 0);
+    use.set("p", 2);
+    EXPECT_EQ(next(), 2);
+    use.set("p", 0);
+    EXPECT_EQ(next(), 2);
+}
+
+} // namespace
+} // namespace lacquer::testing
