@@ -1,9 +1,8 @@
-#include "runtime/optimiser/random_chain.hpp"
 #include "support/gl.hpp"
 
-#include <glm/common.hpp>
+#include <lacquer/lacquer.hpp>
 
-#include <cstdlib>
+#include <glm/common.hpp>
 
 namespace lacquer {
 namespace {
@@ -38,76 +37,6 @@ float worstDifference(const Image& a, const Image& b) {
                 worst = std::isnan(gap) ? 1e9F : std::max(worst, gap);
             }
     return worst;
-}
-
-unsigned fromEnvironment(const char* name, unsigned otherwise) {
-    const char* text = std::getenv(name);
-    return text ? static_cast<unsigned>(std::stoul(text)) : otherwise;
-}
-
-// What a host may do between two frames.
-void disturb(RenderTarget& target, RenderView& view, int change) {
-    Use& first = view.chain().at(0);
-    if (change == 0) first.set("gain", first.get("gain").number() > 0.65 ? 0.5 : 0.8);
-    if (change == 1) first.setEnabled(false);
-    if (change == 2) target.resize({target.size().width + 3, target.size().height - 2});
-    if (change == 3) view.resetHistory();
-    if (change == 4) view.chain().move(first, 1);
-}
-
-// LACQUER_SEEDS and LACQUER_FIRST_SEED make a longer search of it.
-TEST_F(Agreement, RandomChainsGiveOnePictureOptimisedOrNot) {
-    const unsigned first = fromEnvironment("LACQUER_FIRST_SEED", 1);
-    std::size_t plainPasses = 0;
-    std::size_t optimisedPasses = 0;
-    for (unsigned seed = first; seed < first + fromEnvironment("LACQUER_SEEDS", 40); ++seed) {
-        Renderer renderer{loader()};
-        testing::RandomChain random(renderer, seed);
-        ViewDesc view;
-        for (int count = 1 + random.below(3); count-- > 0;) view.chain.push_back({random.compositor()});
-        const Extent size{9 + random.below(24), 9 + random.below(12)};
-        if (random.chance(30)) view.viewport = {0.13, -0.2, 0.7, 1.1};
-        const OwnedTexture scene = renderer.upload(
-            picture(view.viewport.pixels(size).size(), random.chance(50) ? Format::Rgba8 : Format::Rgba32F));
-        const Format format =
-            std::array{Format::Rgba32F, Format::Rgba16F, Format::Rgba16F, Format::Rgba8}[random.below(4)];
-        const bool hostDraws = random.chance(50);
-        if (random.chance(15)) view.blend = Blend::over();
-        if (random.chance(15)) view.scale = 0.5;
-        if (random.chance(15)) view.samples = 4;
-        const int change = random.below(5);
-        SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + random.listing);
-
-        const auto render = [&](const RenderSettings& settings, std::size_t& passes) {
-            renderer.settings() = settings;
-            RenderTarget& target = renderer.addTarget({.size = size, .format = format});
-            RenderView& shown = target.addView(view, [&](RenderView& added) {
-                if (hostDraws)
-                    added.onDraw("scene", paintStripes);
-                else
-                    added.setScene({*scene});
-            });
-            std::vector<Image> frames;
-            for (const double time : {0.0, 1.0, 2.0, 0.25, 1.5}) {
-                if (time == 0.25) disturb(target, shown, change);
-                renderer.renderFrame({.timeSeconds = time});
-                frames.push_back(renderer.read(target.texture()));
-            }
-            passes += renderer.stats().passesRun;
-            renderer.removeTarget(target);
-            return frames;
-        };
-        const std::vector<Image> plain = render({.optimize = false}, plainPasses);
-        for (const ComputePolicy policy : {ComputePolicy::Never, ComputePolicy::WherePossible}) {
-            const std::vector<Image> optimised = render({.compute = policy}, optimisedPasses);
-            // A few levels of an 8-bit target, which the sRGB curve can double.
-            for (std::size_t frame = 0; frame < plain.size(); ++frame)
-                ASSERT_LT(worstDifference(plain[frame], optimised[frame]), 0.04F)
-                    << "frame " << frame << ", policy " << static_cast<int>(policy);
-        }
-    }
-    // Each chain ran optimised twice.
-    EXPECT_LT(optimisedPasses / 2, plainPasses * 2 / 3) << "the optimiser should have removed a third of the passes";
 }
 
 // The plain plan shares the front end, so here the driver compiles the author's own text.

@@ -1,0 +1,253 @@
+#include "reference/draws.hpp"
+
+#include "reference/access.hpp"
+#include "reference/callbacks.hpp"
+#include "reference/sampling.hpp"
+
+#include <lacquer/detail/text.hpp>
+
+namespace lacquer::reference {
+namespace {
+
+bool isDepth(const Surface& surface) { return factsOf(surface.format).encoding == Encoding::Depth; }
+
+// One for each layer that the round draws.
+std::vector<Canvas> canvasesOf(Instance& self, const StepDesc& step, int index) {
+    std::vector<std::vector<Surface*>> attachments;
+    for (const Text& target : step.targets) attachments.push_back(self.parts(target, index));
+    if (!step.depth.target.empty()) attachments.push_back(self.parts(step.depth.target, index));
+    std::vector<Canvas> canvases(attachments.at(0).size());
+    for (std::size_t layer = 0; layer < canvases.size(); ++layer) {
+        Canvas& canvas = canvases[layer];
+        for (const std::vector<Surface*>& layers : attachments) {
+            Surface* surface = layers[std::min(layer, layers.size() - 1)];
+            if (isDepth(*surface))
+                canvas.depth = surface;
+            else
+                canvas.colors.push_back(surface);
+        }
+        const glm::dvec4 rect = step.rect.empty() ? glm::dvec4(0, 0, 1, 1) : self.numbers(step.rect, index);
+        canvas.area = pixelsOf({rect[0], rect[1], rect[2], rect[3]}, canvas.first().size);
+        canvas.blend = step.blend;
+        if (!step.channels.empty()) canvas.channels = step.channels.text;
+        canvas.depthTest = step.depth.test.value_or(step.callback.empty() ? Compare::Always : Compare::Less);
+        canvas.writesDepth = writesDepth(self.view.world.files, step) || (step.copy && canvas.colors.empty());
+        canvas.stencil = step.stencil;
+    }
+    return canvases;
+}
+
+glm::dvec4 inInputSpace(const Instance& self, const std::string& param, const glm::dvec4& value) {
+    const int at = indexOf(self.file.params, param);
+    if (at < 0 || self.file.params[at].type != ParamType::Color) return value;
+    const Color color = converted(value, Space::Srgb, self.file.inputSpace);
+    return {color[0].middle(), color[1].middle(), color[2].middle(), value.a};
+}
+
+Bindings bindingsOf(Instance& self, const StepDesc& step, const Canvas& canvas, int index, int layer) {
+    const Frame& frame = self.view.frame;
+    const glm::dvec4 resolution{canvas.first().size.width, canvas.first().size.height, 1, 1};
+    Bindings bindings{{{"time", glm::dvec4(frame.timeSeconds)},
+                       {"deltaTime", glm::dvec4(*frame.deltaSeconds)},
+                       {"frame", glm::dvec4(*frame.index)},
+                       {"historyValid", glm::dvec4(self.historyValid)},
+                       {"resolution", resolution},
+                       {"texelSize", 1.0 / resolution},
+                       {"layer", glm::dvec4(layer)}}};
+    for (const auto& [name, value] : self.params) bindings.uniforms[name] = inInputSpace(self, name, value);
+    for (const BindingDesc& uniform : step.uniforms)
+        bindings.uniforms[uniform.name.text] =
+            inInputSpace(self, uniform.components.size() == 1 ? uniform.components[0].text : "",
+                         self.numbers(uniform.components, index));
+    const auto listeners = self.view.world.listenedTo.find(self.useName());
+    if (self.path == self.useName() + "/" && listeners != self.view.world.listenedTo.end() &&
+        listeners->second.contains(step.name))
+        bindings.uniforms["value"] = listenerValue(index, frame.timeSeconds);
+    for (const InputDesc& input : step.inputs) {
+        Buffer buffer = self.contents(input.from, index);
+        // "many" is the shaders' one sampler2DMS.
+        if (input.name.text != "many")
+            for (Surface& part : buffer.parts) part = resolved(part);
+        bindings.samplers[input.name.text] = {buffer, input.sampling};
+    }
+    return bindings;
+}
+
+// The layer of a step's first target: the one that is being drawn, or that a subscript names.
+int layerOf(Instance& self, const StepDesc& step, const Canvas& canvas) {
+    const Buffer& buffer = self.named(step.targets.empty() ? step.depth.target : step.targets[0]).buffer;
+    for (std::size_t part = 0; part < buffer.parts.size(); ++part)
+        if (&buffer.parts[part] == &canvas.first()) return static_cast<int>(part) / buffer.shape.levels;
+    return 0;
+}
+
+// `cleared` has the surfaces that earlier rounds have cleared. `depth` is the step's depth target.
+void clearOnce(Instance& self, const StepDesc& step, const Canvas& canvas, const Surface* depth, int index,
+               std::set<const Surface*>& cleared) {
+    for (Surface* surface : canvas.colors)
+        if (!step.clear.empty() && cleared.insert(surface).second)
+            draw({.colors = {surface}, .area = canvas.area},
+                 [&](int, int) { return Fragment{{self.numbers(step.clear, index)}}; });
+    if (!depth || !cleared.insert(depth).second) return;
+    Canvas wipe{.depth = canvas.depth, .area = canvas.area, .writesDepth = step.depth.clear.has_value()};
+    if (step.stencil && step.stencil->clear)
+        wipe.stencil = {.reference = *step.stencil->clear, .front = {.pass = StencilOp::Replace}};
+    draw(wipe, [&](int, int) { return Fragment{.depth = step.depth.clear.value_or(1)}; });
+}
+
+void drawCopy(const Canvas& canvas, const Picture& from, Space space, const Sampling& sampling = {}) {
+    if (canvas.area.size().empty()) return;
+
+    const Surface fitted = scaled(from, canvas.area.size(), space, sampling);
+    draw(canvas, [&](int x, int y) {
+        const Color& color = fitted.at(x - canvas.area.x, y - canvas.area.y);
+        if (!isDepth(fitted) || color[0] == 1) return Fragment{{color}};
+        return Fragment{{withinSteps(color, fitted.format, 1)}, withinSteps(color, fitted.format, 1)[0]};
+    });
+}
+
+void drawCallback(Instance& self, const StepDesc& step, Canvas canvas, const Bindings& bindings, int index) {
+
+    const bool hasScheme = step.args && !step.args->scheme.empty();
+    const double variant = index + bindings.uniforms.at("layer").x + (hasScheme ? 0.5 : 0) +
+                           (indexOf(step.uniforms, "value") < 0 ? 0 : bindings.uniforms.at("value").x);
+    const Surface* texture = step.inputs.empty() ? nullptr : &bindings.samplers.at("picture").buffer.part();
+    const Space sceneSpace = self.view.desc.sceneSpace;
+    const bool isPicture = step.callback.text == "scene" && canvas.colors.size() == 1 && !hasScheme;
+    const bool converts = isPicture && !self.named(step.targets[0]).data && sceneSpace != self.file.inputSpace;
+    if (isPicture && handsOverScene(self.view.desc))
+        return drawCopy(canvas, {self.named("scene").buffer.part(), sceneSpace},
+                        converts ? self.file.inputSpace : sceneSpace);
+    Surface ownDepth(canvas.first().size, Format::Depth24, canvas.first().samples);
+    if (!canvas.depth && !step.depth.none) canvas.depth = &ownDepth;
+    if (!converts) return callBack(self.view, canvas, step.callback.text, variant, texture);
+    // The scene draws in its own space, over what the target holds.
+    Surface& target = *canvas.colors[0];
+    Surface inSceneSpace(target.size, Format::Rgba16F, target.samples);
+    for (std::size_t at = 0; at < target.texels.size(); ++at)
+        inSceneSpace.texels[at] =
+            stored(converted(target.texels[at], self.file.inputSpace, sceneSpace), Format::Rgba16F);
+    canvas.colors = {&inSceneSpace};
+    callBack(self.view, canvas, step.callback.text, variant, texture);
+    for (std::size_t at = 0; at < target.texels.size(); ++at)
+        target.texels[at] = stored(converted(inSceneSpace.texels[at], sceneSpace, self.file.inputSpace), target.format);
+}
+
+void drawLayer(Instance& self, const StepDesc& step, Canvas canvas, int index) {
+    const Files& files = self.view.world.files;
+    if (step.copy) {
+        const Picture from{self.contents(step.copy->from, index).part(), Space::Data, self.named(step.copy->from).data};
+        return drawCopy(canvas, from, Space::Data, step.copy->sampling);
+    }
+    Bindings bindings = bindingsOf(self, step, canvas, index, layerOf(self, step, canvas));
+    if (!step.callback.empty()) {
+        drawCallback(self, step, canvas, bindings, index);
+    } else if (!step.shader.empty()) {
+        drawQuad(canvas, shaderWithText(files[step.shader.text]), bindings,
+                 step.vertex.empty() ? VertexShader{} : vertexShaderWithText(files[step.vertex.text]));
+    } else if (!step.compute.empty()) {
+        bindings.samplers["image"] = {Buffer(canvas.first())};
+        if (!step.groups.empty()) {
+            const glm::ivec4 groups = self.numbers(step.groups, index);
+            canvas.area = {0, 0, groups.x * groupSide, groups.y * groupSide};
+        }
+        drawQuad(canvas, shaderWithText(files[step.compute.text]), bindings);
+    }
+}
+
+// A copy with the size and the samples of `color`, and a stencil of 0.
+Surface depthToFit(const Surface& depth, const Surface& color) {
+    Surface copy(color.size, depth.format, color.samples);
+    fill(copy, Space::Data, {depth});
+    for (Color& texel : copy.texels) texel[1] = 0;
+    return copy;
+}
+
+// Only resolving keeps the stencil.
+Surface withSamplesOf(const Surface& depth, const Surface& color) {
+    return color.samples == 1 ? resolved(depth) : depthToFit(depth, color);
+}
+
+// A step of another size than `scene.depth` draws against a copy, and the depths that it changes go back.
+void drawAgainstCopy(Surface& sceneDepth, Canvas& canvas, const std::function<void()>& drawIt) {
+    Surface copy = depthToFit(sceneDepth, canvas.first());
+    const Surface before = resolved(copy);
+    canvas.depth = &copy;
+    drawIt();
+    // Red has the new depth, and green says whether it changed.
+    Surface changes = resolved(copy);
+    for (std::size_t at = 0; at < changes.texels.size(); ++at) {
+        const Range was = before.texels[at][0];
+        const Range is = changes.texels[at][0];
+        const bool mayStay = was.low <= is.high && is.low <= was.high;
+        changes.texels[at][1] = {mayStay ? 0.0 : 1.0, was == is && (is.exact() || !canvas.writesDepth) ? 0.0 : 1.0};
+    }
+    changes = scaled({changes}, sceneDepth.size, Space::Data);
+    forEachPixel(sceneDepth.area(), [&](int x, int y) {
+        const Color& change = changes.at(x, y);
+        for (int sample = 0; sample < sceneDepth.samples && change[1].high > 0; ++sample) {
+            Range& depth = sceneDepth.at(x, y, sample)[0];
+            depth = change[1].low > 0 ? change[0] : either(depth, change[0]);
+        }
+    });
+}
+
+void drawMipmaps(Target& target) {
+    Buffer& buffer = target.buffer;
+    for (int layer = 0; layer < buffer.shape.layers; ++layer)
+        for (int level = 1; level < buffer.shape.levels; ++level)
+            fill(buffer.part(layer, level), Space::Data, {buffer.part(layer, level - 1), Space::Data, target.data});
+}
+
+} // namespace
+
+void fitSceneDepth(Instance& self, const StepDesc& step, int index) {
+    if (step.depth.target.text != "scene.depth" || !accessOf(self.view, self.file, step).writes.contains("scene.depth"))
+        return;
+    const Canvas canvas = canvasesOf(self, step, index).at(0);
+    if (canvas.first().size == canvas.depth->size && canvas.first().samples != canvas.depth->samples)
+        *canvas.depth = withSamplesOf(*canvas.depth, canvas.first());
+}
+
+void drawStep(Instance& self, const StepDesc& step, const Rounds& rounds) {
+    if (!step.mipmaps.empty()) {
+        if (!rounds.indices.empty()) drawMipmaps(self.named(step.mipmaps));
+        return;
+    }
+    std::set<const Surface*> cleared;
+    std::optional<Surface> copy; // Of `scene.depth`, with other samples.
+    for (const int index : rounds.onlyClears ? std::vector{0} : rounds.indices) {
+        std::vector<Canvas> canvases = canvasesOf(self, step, index);
+        const std::vector<Canvas> asNamed = canvases;
+        const auto drawRound = [&] {
+            for (std::size_t layer = 0; layer < canvases.size(); ++layer)
+                clearOnce(self, step, canvases[layer], asNamed[layer].depth, index, cleared);
+            for (const Canvas& canvas : canvases)
+                if (!rounds.onlyClears) drawLayer(self, step, canvas, index);
+        };
+        Canvas& canvas = canvases[0];
+        if (step.depth.target.text != "scene.depth") {
+            drawRound();
+            continue;
+        }
+        Surface& sceneDepth = *canvas.depth;
+        if (canvas.first().size != sceneDepth.size) {
+            drawAgainstCopy(sceneDepth, canvas, drawRound);
+            continue;
+        }
+        if (canvas.first().samples != sceneDepth.samples) {
+            if (!copy) copy = withSamplesOf(sceneDepth, canvas.first());
+            canvas.depth = &*copy;
+        }
+        drawRound();
+    }
+}
+
+void callBack(const ViewRun& view, const Canvas& canvas, const std::string& callback, double variant,
+              const Surface* texture) {
+    if (!texture && callback == "scene" && !view.desc.inputs.empty())
+        texture = &view.textures.at(view.desc.inputs[0].text).surface;
+    paint(canvas, {callback, view.frame.timeSeconds, variant + sceneVariant(view.desc)}, texture);
+}
+
+} // namespace lacquer::reference

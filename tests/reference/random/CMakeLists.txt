@@ -1,0 +1,1 @@
+lacquer_test(reference lacquer_reference lacquer_context)
