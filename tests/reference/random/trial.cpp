@@ -74,7 +74,12 @@ Device probe(Renderer& renderer) {
         const std::string path = std::string(formatName(format)) + ".json";
         renderer.addFile(path, R"({"targets": {"t": {"format": ")" + std::string(formatName(format)) +
                                    R"("}}, "steps": [{"copy": "input"}]})");
-        if (!hasErrors(renderer.check(path))) device.formats.push_back(format);
+        try {
+            renderer.screen().removeView(renderer.screen().addView({.chain = {{path}}}));
+            device.formats.push_back(format);
+        } catch (const Error&) {
+            continue; // The device lacks it.
+        }
     }
     return device;
 }
