@@ -80,7 +80,7 @@ class Docs(ToolTest):
         self.folder /= "architecture"
         _, *arguments = shlex.split(next(block.text for block in blocks(page) if block.language == "sh"))
         shown = "".join(block.text for block in blocks(page) if block.text.startswith("# "))
-        self.assertEqual(self.lacquer(*arguments).stdout, shown)
+        self.assertEqual(self.lacquer(*arguments).stdout.decode(), shown)
 
     def test_the_ogre_table_has_no_empty_row(self):
         rows = re.findall(r"^\|(.*)\|(.*)\|$", (ROOT / "docs/ogre.md").read_text(encoding="utf-8"), re.MULTILINE)

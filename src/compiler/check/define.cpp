@@ -141,7 +141,9 @@ private:
         }
         if (!desc.size.empty() && (!desc.scale.empty() || !desc.of.empty()))
             refuse(" has a 'size', so it cannot have 'scale' or 'of'");
-        const auto ofView = [](const Expression& side) { return side.uses(WidthSlot) || side.uses(HeightSlot); };
+        const auto ofView = [this](const Expression& side) {
+            return side.uses(WidthSlot) || side.uses(HeightSlot) || sizeNames_.readsOwnPicture(side);
+        };
         if (desc.scope == Scope::Global && (desc.size.empty() || std::ranges::any_of(target.size, ofView)))
             refuse(" is global, so it needs a 'size' that no view decides");
         if (const std::string* later = sizeNames_.laterThan(target))

@@ -44,8 +44,15 @@ void SizeNames::addLet(const model::Wire& let) {
     // Only the last can come too late; or `output`, which a technique may give a size.
     const std::string last =
         *std::ranges::max_element(names, {}, [this](const auto& name) { return positions_.at(name); });
-    std::erase_if(names, [&](const std::string& name) { return name != last && name != "output"; });
+    std::erase_if(names, [&](const std::string& name) { return name != last && name != "output" && name != "input"; });
     namesBehind_[let.slot] = std::move(names);
+}
+
+bool SizeNames::readsOwnPicture(const model::Expression& expression) const {
+    return std::ranges::any_of(expression.slots, [this](int slot) {
+        const auto found = namesBehind_.find(slot);
+        return found != namesBehind_.end() && (found->second.contains("input") || found->second.contains("output"));
+    });
 }
 
 const std::string* SizeNames::laterThan(const model::Target& target) const {

@@ -20,6 +20,8 @@ public:
     /// A target that this one's size depends on, and that has none yet when this one is declared. Null if there is
     /// none.
     [[nodiscard]] const std::string* laterThan(const model::Target& target) const;
+    /// It reads the size of `input` or of `output`.
+    [[nodiscard]] bool readsOwnPicture(const model::Expression& expression) const;
 
 private:
     model::Definition& definition_;

@@ -164,9 +164,9 @@ struct If {
 /// Runs unless all its cells were written under the stamp that it has now.
 struct Once {
     RecipeId recipe{};
-    std::vector<CellId> cells{};    ///< If it has seeds, the last holds only its stamp.
-    std::vector<CellId> seeds{};    ///< History that it draws into. Clearing that changes its stamp.
-    std::optional<RegionId> over{}; ///< The seed that it draws over. Neither is right again without the other.
+    std::vector<CellId> cells{}; ///< If it has seeds, the last holds only its stamp.
+    std::vector<CellId> seeds{}; ///< History that it draws into. Clearing that changes its stamp.
+    std::set<RegionId> over{};   ///< The seeds that it draws over. None is right again without the others.
     /// Its targets, if all are global. It is then every view's, and the first that could run it decides for the frame.
     std::vector<GlobalId> globals{};
 };

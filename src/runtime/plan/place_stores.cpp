@@ -14,12 +14,11 @@ void placeStores(Graph& graph) {
             graph[value].cell = store.cell;
         } else {
             const int position = producer ? static_cast<int>(*producer) : -1;
-            // A texture of many parts cannot be moved as one, so it is gathered again.
-            const bool gathered = producer && graph.nodes[*producer].is<Gather>();
-            Node copy = gathered ? graph.nodes[*producer] : Node{Move{}, "copy to " + graph[value].name};
             store.value = graph.values.add({ValueDesc(graph[value]), {}, store.cell});
-            copy.region = store.region;
-            copy.writes = {{store.value, gathered ? ValueId::None : value}};
+            Node copy{.op = Move{},
+                      .name = "copy to " + graph[value].name,
+                      .region = store.region,
+                      .writes = {{store.value, value}}};
             copies.emplace(position, std::move(copy));
         }
     }

@@ -97,18 +97,19 @@ void FrameState::decideOnce(RegionId region, const plan::Once& once) {
 
 // Backward to the seeds that one which runs again draws over, then forward to the others that draw over those.
 void FrameState::redrawSeedsTogether() {
-    const auto under = [this](RegionId region) {
+    const auto under = [this](RegionId region) -> const std::set<RegionId>& {
+        static const std::set<RegionId> none;
         const plan::Once* once = std::get_if<plan::Once>(&graph_.regions[region].when);
-        return once ? once->over : std::nullopt;
+        return once ? once->over : none;
     };
     const auto follow = [this](RegionId leader, RegionId follower) {
         if (onceStates_[leader] == OnceState::DueAgain && onceStates_[follower] == OnceState::Done)
             onceStates_[follower] = OnceState::DueAgain;
     };
     for (const RegionId id : std::views::reverse(graph_.regions.ids()))
-        if (under(id)) follow(id, *under(id));
+        for (const RegionId earlier : under(id)) follow(id, earlier);
     for (const RegionId id : graph_.regions.ids())
-        if (under(id)) follow(*under(id), id);
+        for (const RegionId earlier : under(id)) follow(earlier, id);
 }
 
 bool FrameState::isUpToDate(RegionId region, const plan::DrawsGlobal& draws) {

@@ -68,5 +68,11 @@ TEST_P(GlobalLifetime, IsOneFrameForADepthThatOnlyAConstantMakesAStepWrite) {
     EXPECT_EQ(next(3), (Reds{0, 1, 1}));
 }
 
+TEST_P(GlobalLifetime, ItsSizeCannotFollowTheInput) {
+    EXPECT_REFUSED(
+        add(R"({"targets": {"g": {"scope": "global", "size": ["input.width", 1]}}, "steps": [{"copy": "g"}]})"),
+        "no view decides");
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -48,5 +48,16 @@ TEST_P(KeptHistory, FollowsItsUseStepThroughAReloadByNameThenByOrder) {
     EXPECT_EQ(next(), 1);
 }
 
+TEST_P(KeptHistory, AStaticArrayCanBeExposedWhileAStepSamplesItWhole) {
+    shader("layer.frag", "color = texture(layers, vec3(uv, 1)) + time;",
+           "uniform sampler2DArray layers; uniform float time;");
+    Use& use = start(
+        with(R"({"targets": {"t": {"layers": 2}}, "steps": [$1, {"shader": "layer.frag", "inputs": {"layers": "t"}}]})",
+             {draws("1", R"("target": "t")")}));
+    use.expose("t");
+    EXPECT_EQ(next(2), (Reds{1, 2}));
+    EXPECT_EQ(use.texture("t").layers, 2);
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -63,5 +63,36 @@ TEST_P(MadeFrom, NotAnUnrelatedStepThatAReloadPutsBeforeIt) {
     EXPECT_EQ(next(), 10);
 }
 
+TEST_P(MadeFrom, TakesInWhatAUsedCompositorGetsFromTheView) {
+    const std::string techniques =
+        save(with(R"({"techniques": [{"quality": "low", "steps": [$1]}, {"quality": "high", "steps": [$2]}]})",
+                  {draws("1", R"("target": "output")"), draws("2", R"("target": "output")")}));
+    const std::string middle = save(with(R"({"images": {"i": {"color": [0, 0, 0, 0]}},
+        "steps": [{"use": "$1"}, {"copy": "i", "blend": "add"}]})",
+                                         {techniques}));
+    start(with(
+        R"({"targets": {"k": {}}, "steps": [{"use": "$1"}, {"copy": "output", "target": "k", "once": true}, {"copy": "k"}]})",
+        {middle}));
+    EXPECT_EQ(next(), 1);
+    view->settings().quality = "high";
+    EXPECT_EQ(next(), 2);
+    Image texel = Image::blank({1, 1}, Format::Rgba8, Space::Linear);
+    texel.set(0, 0, red);
+    const OwnedTexture texture = renderer->upload(texel);
+    renderer->setTexture("i", *texture);
+    EXPECT_EQ(next(), 3);
+}
+
+TEST_P(MadeFrom, TakesInTheEarlierRoundsOfItsUseStep) {
+    const std::string inner =
+        save(R"({"steps": [{"shader": "plus.frag", "uniforms": {"value": [1, 0, 0, 0]}, "once": true}]})");
+    Use& use = start(with(
+        R"({"params": {"p": {"type": "bool"}}, "steps": [$1, {"use": "$2", "repeat": 2, "if": "index == 1 || p"}]})",
+        {draws("0", R"("target": "output")"), inner}));
+    EXPECT_EQ(next(), 1);
+    use.set("p", true);
+    EXPECT_EQ(next(), 2);
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -49,5 +49,18 @@ TEST_P(SceneDepth, BecomesAWritersCopyEvenWhileTheTimeSwitchesThatOff) {
     EXPECT_EQ(next(3), (multisamples() ? Reds{0, 1, 0} : Reds{1, 1, 1}));
 }
 
+TEST_P(SceneDepth, KeepsOneCopyForTheRoundsOfOneSize) {
+    start(with(R"({"targets": {"m": {"levels": 2}}, "steps": [$1, {"copy": "m[1]"}]})",
+               {draws("1", R"("target": "m[1]", "blend": "add", "repeat": 3, "depth": "scene.depth",
+                   "stencil": {"test": "equal", "reference": 0, "pass": "increment"})")}));
+    EXPECT_EQ(next(), 1);
+}
+
+TEST_P(SceneDepth, IsSampledAtItsOwnSizeByAStepOfAnother) {
+    start(R"({"targets": {"t": {"scale": 0.5}}, "steps": [
+        {"shader": "size.frag", "inputs": {"source": "scene.depth"}, "target": "t", "depth": "scene.depth"}, {"copy": "t"}]})");
+    EXPECT_EQ(next(), size.width);
+}
+
 } // namespace
 } // namespace lacquer::testing

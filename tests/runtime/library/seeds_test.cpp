@@ -47,5 +47,32 @@ TEST_P(Seeds, ARepeatThatFollowsTimeDoesNotRestartThem) {
     EXPECT_EQ(next(4), (Reds{101, 102, 103, 104}));
 }
 
+TEST_P(Seeds, OneThatRunsAgainRestartsEverySeedBeneathIt) {
+    const std::string first = draws("1", R"("target": "h[0]", "once": true)");
+    const std::string last = draws("p", R"("target": "h[0]", "once": true, "blend": "add")");
+    for (const char* between :
+         {R"("target": "h[1]", "once": true)", R"("target": "h[0]", "once": true, "blend": "add", "if": "p > 5")",
+          R"("target": "h[0]", "once": true, "if": "time > 5")"}) {
+        Use& use = start(with(R"({"params": {"p": {"type": "float", "default": 1}},
+            "targets": {"h": {"layers": 2, "history": true}}, "steps": [$1, $2, $3, {"copy": "h[0]"}]})",
+                              {first, draws("9", between), last}));
+        EXPECT_EQ(next(), 2) << between;
+        use.set("p", 2);
+        EXPECT_EQ(next(), 3) << between;
+    }
+}
+
+TEST_P(Seeds, ClearingColourDoesNotHideThatOneDrawsOverADepth) {
+    shader("deep.frag", "color = vec4(4.0 * p); gl_FragDepth = p;", "uniform float p;");
+    Use& use = start(R"({"params": {"p": {"type": "float", "default": 0.25}},
+        "targets": {"d": {"format": "depth24", "history": true}, "k": {}}, "steps": [
+        {"depth": {"target": "d", "clear": 0.9}, "once": true},
+        {"shader": "deep.frag", "target": "k", "clear": [0, 0, 0, 1], "depth": {"target": "d", "test": "less"}, "once": true},
+        {"copy": "k"}]})");
+    EXPECT_EQ(next(), 1);
+    use.set("p", 0.5);
+    EXPECT_EQ(next(), 2);
+}
+
 } // namespace
 } // namespace lacquer::testing

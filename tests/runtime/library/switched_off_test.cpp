@@ -51,7 +51,7 @@ TEST_P(SwitchedOff, AUseDoesNotTakeAGlobalsHistoryAway) {
                                           {draws("9", R"("target": "g")")}));
     const std::string counting = save(with(
         R"({"targets": {"g": {"scope": "global", "size": [1, 1], "history": true}}, "steps": [$1]})", {countsIn("g")}));
-    for (const char* off : {R"("if": "p > 0")", R"("repeat": "time > 9")"}) {
+    for (const char* off : {R"("if": "p > 0")", R"("repeat": "time > 9")", R"("if": "time > 9")"}) {
         start(with(R"({"params": {"p": {"type": "float"}}, "steps": [{"use": "$1", $2}, {"use": "$3"}]})",
                    {without, off, counting}));
         EXPECT_EQ(next(3), (Reds{1, 2, 3})) << off;
@@ -67,6 +67,12 @@ TEST_P(SwitchedOff, AUseDoesNotStartAGlobal) {
                    {writer, key}));
         EXPECT_EQ(next(4), (Reds{10, 11, 11, 11})) << key;
     }
+}
+
+TEST_P(SwitchedOff, AConditionOnTimeSparesTheStepABadCount) {
+    start(with(R"({"steps": [$1, $2]})", {draws("0", R"("target": "output")"),
+                                          draws("1", R"("blend": "add", "if": "time > 0", "repeat": "2 / time")")}));
+    EXPECT_EQ(next(3), (Reds{0, 2, 1}));
 }
 
 } // namespace

@@ -35,6 +35,17 @@ void startGlobal(Graph& graph, const model::Target& declared, TargetState& targe
     for (const CellId cell : target.cells) graph.cells[cell].keepsFrameStart = declared.history;
 }
 
+// The compositors that have started it may be off in this frame, and then this one starts it in its own way.
+void restartUnlessStarted(Lowering& in, const model::Target& declared, TargetState& target) {
+    std::vector<ValueId> started(target.parts.size());
+    for (int part = 0; part < std::ssize(started); ++part) started[part] = current(in, target, part);
+    startGlobal(in.graph, declared, target);
+    for (int part = 0; part < std::ssize(started); ++part) {
+        const ValueId otherwise = current(in, target, part);
+        target.parts[part] = in.build.move(started[part], in.graph[otherwise], *target.global->drawnIn, otherwise);
+    }
+}
+
 // The `once` step for all views whose kept results are all that the target holds, if there is one.
 std::optional<RegionId> keeperOf(const Graph& graph, const TargetState& target) {
     std::set<RegionId> regions;
@@ -94,7 +105,10 @@ void joinTarget(Run& run, const model::Target& declared, TargetState& target, co
     }
     if (target.global && hasStepThatWrites(run, declared)) {
         std::optional<RegionId>& drawnIn = target.global->drawnIn;
-        if (!drawnIn) startGlobal(graph, declared, target);
+        if (!drawnIn)
+            startGlobal(graph, declared, target);
+        else if (!graph.within(run.region, *drawnIn) && declared.history != target.history)
+            restartUnlessStarted(run.in, declared, target);
         drawnIn = graph.around(drawnIn.value_or(run.region), run.region);
     }
     for (const CellId cell : target.cells) graph.cells[cell].owner = graph.around(graph.cells[cell].owner, run.region);
@@ -135,7 +149,10 @@ void storeExposed(Run& run) {
     for (const std::string& name : run.use.exposed) {
         const int index = indexOf(run.technique->targets, name);
         if (index < 0) continue; // Another technique has it.
-        const ValueId value = run.in.build.resolved(whole(run.in, stateOf(run, {.target = index})));
+        TargetState& target = stateOf(run, {.target = index});
+        ValueId value = run.in.build.resolved(whole(run.in, target));
+        // A texture of many parts cannot be moved into a cell as one, so the cell gets one of its own.
+        if (!graph[value].desc.plain()) value = run.in.build.gather(target.gatheredParts, graph[value]);
         const TextureDesc desc = graph[value].desc;
         const CellId cell = graph.cells.add({.key = {run.owner, Role::Exposed, name},
                                              .desc = desc,

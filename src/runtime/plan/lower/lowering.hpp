@@ -8,6 +8,7 @@
 #include "plan/lower/variables.hpp"
 
 #include <deque>
+#include <utility>
 
 namespace lacquer::plan::lowering {
 
@@ -40,8 +41,8 @@ struct TargetState {
     std::vector<CellId> cells{};       ///< For each part, if it has history or is global.
     std::optional<Load::When> start{}; ///< How its parts come from `cells`. Otherwise they start blank.
     std::optional<GlobalState> global{};
-    std::optional<RegionId> lastSeed{}; ///< The last `once` step that drew into its history.
-    std::optional<RecipeId> recipe{};   ///< What it is made from so far, in the present use.
+    std::map<int, std::set<RegionId>> seeds{}; ///< By part: the `once` steps whose drawing shows in its history.
+    std::optional<RecipeId> recipe{};          ///< What it is made from so far, in the present use.
 
     [[nodiscard]] Size size() const { return {like.sizeClass, like.desc.size}; }
     [[nodiscard]] TextureDesc whole() const {
@@ -103,6 +104,8 @@ struct Run {
     const model::Technique* technique = nullptr;
     std::string macros{};
     std::vector<TargetState*> targets{};
+    TargetState* unscaledDepth =
+        nullptr; ///< What a step samples as `scene.depth`, while it draws against a scaled copy.
     std::map<std::pair<int, TextureKind>, ValueId> images{};
 
     [[nodiscard]] bool nested() const { return !owner.path.empty(); }
@@ -203,8 +206,24 @@ void lowerStep(Run& run, const Step& step, int index);
 
 // scene_depth.cpp
 
-/// Lowers a step whose depth is `scene.depth`, which may have another size or other samples than its targets.
-void lowerAgainstSceneDepth(Run& run, const Step& step, int index, const std::function<void()>& lowerRounds);
+/// An author cannot know the size and samples of the view's scene, so `scene.depth` is made to fit a step that has it
+/// as its depth. For any other step, this does nothing.
+class SceneDepthFit {
+public:
+    SceneDepthFit(Run& run, const Step& step) : run_(run), step_(step) {}
+    /// Before each round, as the rounds may draw levels of different sizes.
+    void fitTo(int index);
+    /// After the last.
+    void finish();
+
+private:
+    Run& run_;
+    const Step& step_;
+    TargetState* scene_ = nullptr;
+    TargetState* copy_ = nullptr;    // What the step draws against instead, if anything.
+    ValueId fitted_ = ValueId::None; // The copy's first value.
+    int lastIndex_ = 0;
+};
 
 // draws.cpp: the node that one round of a step becomes, on one layer.
 

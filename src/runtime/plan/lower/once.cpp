@@ -34,7 +34,7 @@ public:
             for (int part = 0; part < std::ssize(target.parts); ++part)
                 if (drew(target.parts[part])) drawn.push_back({&target, part});
             if (target.history)
-                seed(target);
+                seed(*ref, target, drawn);
             else
                 keep(*ref, target);
             if (target.global) target.global->writers.push_back(target.history ? region_ : outer_);
@@ -90,10 +90,23 @@ private:
         return once_.cells.emplace_back(graph_.cells.add({std::move(key), desc, fingerprint(desc), run_.region}));
     }
 
-    void seed(TargetState& target) {
+    [[nodiscard]] bool leavesNothingOf(const Ref& ref, const TargetState& target) const {
+        if (&ref != &step_.depth) return step_.leavesNothing(binding_);
+        const StepDesc& desc = step_.desc;
+        const bool keepsStencil = info(target.like.desc.format).hasStencil() && !(desc.stencil && desc.stencil->clear);
+        return step_.rect.empty() && desc.depth.clear && !keepsStencil;
+    }
+
+    void seed(const Ref& ref, TargetState& target, std::span<const Place> drawn) {
         once_.seeds.push_back(target.cells[0]);
-        if (!step_.leavesNothing(binding_) && target.lastSeed) once_.over = target.lastSeed;
-        target.lastSeed = region_;
+        for (const Place& place : drawn) {
+            std::set<RegionId>& earlier = target.seeds[place.part];
+            if (!leavesNothingOf(ref, target))
+                once_.over.insert(earlier.begin(), earlier.end());
+            else if (outer_ == RegionId::Always)
+                earlier.clear();
+            earlier.insert(region_);
+        }
     }
 
     // Another plan may have drawn other parts than this one's rounds name, and those are kept too.

@@ -83,11 +83,22 @@ private:
             note(run_.in.planner.library.pictureOrLast({desc, *file, spaceOf(desc, *run_.definition)}));
     }
 
+    // Its hash covers its files. This adds what it takes from the view and from the compositors around it.
     void usedCompositor(const model::Definition& used) {
+        if (!usedCompositors_.insert(&used).second) return;
         if (used.techniques.size() > 1) note(run_.in.view.setup.quality);
-        for (const model::SharedTarget& target : used.shared)
-            if (const auto found = run_.in.shared.find({target.scope, target.name}); found != run_.in.shared.end())
-                follow(found->second->recipe);
+        for (const ImageDesc& each : used.desc.images)
+            if (each.file.empty()) note(findTexture(run_.in, each.name.text));
+        for (const model::SharedTarget& target : used.shared) {
+            const auto found = run_.in.shared.find({target.scope, target.name});
+            if (found == run_.in.shared.end()) continue;
+            follow(found->second->recipe);
+            if (target.name != model::reservedTargets[model::SceneDepth]) note(found->second->whole());
+        }
+        for (const model::Technique& technique : used.techniques)
+            model::forEachStep(technique.steps, [this](const Step& inner) {
+                if (inner.used) usedCompositor(*inner.used);
+            });
     }
 
     // A variable that follows the time is watched through the `let` or the wire that gives it.
@@ -111,6 +122,7 @@ private:
     Graph& graph_;
     Recipe recipe_;
     std::set<std::size_t> watched_;
+    std::set<const model::Definition*> usedCompositors_;
 };
 
 void collectWritten(Run& run, const Step& step, std::vector<TargetState*>& written) {

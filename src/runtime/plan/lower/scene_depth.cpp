@@ -1,52 +1,56 @@
-// An author cannot know the size and samples of the view's scene, so `scene.depth` is made to fit the step.
-
 #include "plan/lower/lowering.hpp"
 
 namespace lacquer::plan::lowering {
-namespace {
 
-// Only the depths that the step changed, so that the others keep their detail.
-void writeBack(Run& run, const Step& step, TargetState& scene, ValueId before, ValueId after, int index) {
-    Builder& build = run.in.build;
-    Node node = stepNode(run, step, Copy{.copying = shader::Copying::Changes}, index);
-    node.name += " (into scene.depth)";
-    node.step->listened = false;
-    node.raster.depthWrite = true;
-    for (const ValueId each : {after, before}) node.reads.push_back({build.resolved(each), "source"});
-    const Place place{&scene};
-    commit(run, std::move(node), {&place, 1}, Coverage::Partial);
-}
-
-} // namespace
-
-void lowerAgainstSceneDepth(Run& run, const Step& step, int index, const std::function<void()>& lowerRounds) {
-    Lowering& in = run.in;
-    TargetState& scene = stateOf(run, step.depth);
-    ValueDesc like = scene.like;
-    if (!step.targets.empty()) {
-        const Place first = placeOf(run, step.targets[0], index, 0);
+void SceneDepthFit::fitTo(int index) {
+    if (step_.depth.target != model::SceneDepth) return;
+    Lowering& in = run_.in;
+    if (!scene_) scene_ = &stateOf(run_, step_.depth);
+    ValueDesc like = scene_->like;
+    if (!step_.targets.empty()) {
+        const Place first = placeOf(run_, step_.targets[0], index, 0);
         const ValueDesc color = partLike(in, *first.target, first.part);
         like.desc.samples = color.desc.samples;
         if (color.desc.size != like.desc.size) like.sizeClass = color.sizeClass;
         like.desc.size = color.desc.size;
     }
-    const bool sameSize = like.desc.size == scene.like.desc.size;
-    ValueId fitted = scene.parts[0];
-    if (like.desc != scene.like.desc)
-        fitted =
-            sameSize && like.desc.samples == 1 ? in.build.move(fitted, like) : in.build.copy(fitted, like, Space::Data);
+    if (copy_ && copy_->like.desc == like.desc) return;
+    finish();
 
-    if (sameSize && !step.desc.once && (like.desc == scene.like.desc || step.changesDepthTarget(run.bind(step)))) {
-        scene.like = like;
-        scene.parts = {fitted};
-        return lowerRounds();
+    const bool sameSize = like.desc.size == scene_->like.desc.size;
+    const bool fits = like.desc == scene_->like.desc;
+    fitted_ = scene_->parts[0];
+    if (!fits && sameSize && like.desc.samples == 1)
+        fitted_ = in.build.move(fitted_, like);
+    else if (!fits)
+        fitted_ = in.build.copy(fitted_, like, Space::Data);
+
+    if (sameSize && !step_.desc.once && (fits || step_.changesDepthTarget(run_.bind(step_)))) {
+        scene_->like = like;
+        scene_->parts = {fitted_};
+        return;
     }
-    TargetState& own = in.targets.emplace_back(TargetState{.name = scene.name, .like = like, .parts = {fitted}});
-    run.targets[model::SceneDepth] = &own;
-    lowerRounds();
-    run.targets[model::SceneDepth] = &scene;
-    const bool changesDepths = step.desc.depth.clear || step.writesDepth(run.bind(step));
-    if (changesDepths && !step.desc.once) writeBack(run, step, scene, fitted, own.parts[0], index);
+    copy_ = &in.targets.emplace_back(TargetState{.name = scene_->name, .like = like, .parts = {fitted_}});
+    run_.targets[model::SceneDepth] = copy_;
+    if (!sameSize) run_.unscaledDepth = scene_;
+    lastIndex_ = index;
+}
+
+// Only the depths that the step changed go back, so that the others keep their detail.
+void SceneDepthFit::finish() {
+    const TargetState* copy = std::exchange(copy_, nullptr);
+    if (!copy) return;
+    run_.targets[model::SceneDepth] = scene_;
+    run_.unscaledDepth = nullptr;
+    if (step_.desc.once || !(step_.desc.depth.clear || step_.writesDepth(run_.bind(step_)))) return;
+
+    Node node = stepNode(run_, step_, Copy{.copying = shader::Copying::Changes}, lastIndex_);
+    node.name += " (into scene.depth)";
+    node.step->listened = false;
+    node.raster.depthWrite = true;
+    for (const ValueId each : {copy->parts[0], fitted_}) node.reads.push_back({run_.in.build.resolved(each), "source"});
+    const Place place{scene_};
+    commit(run_, std::move(node), {&place, 1}, Coverage::Partial);
 }
 
 } // namespace lacquer::plan::lowering

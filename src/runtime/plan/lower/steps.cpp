@@ -92,19 +92,12 @@ void lowerUseStep(Run& run, const Step& step, int index) {
     }
 }
 
-enum class Fit : std::uint8_t { Never, Once, EachRound };
-
-// The rounds of a step that names a level may have different sizes.
-Fit fitsSceneDepth(const Step& step) {
-    if (step.depth.target != model::SceneDepth) return Fit::Never;
-    return !step.targets.empty() && !step.targets[0].subscripts.empty() ? Fit::EachRound : Fit::Once;
-}
-
 /// Writes out the rounds of one step.
 class Rounds {
 public:
-    Rounds(Run& run, const Step& step, int outerIndex, int count)
-        : run_(run), step_(step), outerIndex_(outerIndex), count_(count), outer_(run.at) {}
+    Rounds(Run& run, const Step& step, std::optional<RecipeId> recipe, int outerIndex, int count)
+        : run_(run), step_(step), recipe_(recipe), outerIndex_(outerIndex), count_(count), outer_(run.at),
+          sceneDepth_(run, step) {}
 
     // A step that repeats no times still clears, so it goes through one round.
     void lower() {
@@ -116,11 +109,14 @@ public:
             const int index = step_.repeat ? round : outerIndex_;
             if (step_.repeat) run_.at.path += "#" + std::to_string(index);
             if (round > 0) run_.at.key += "#" + step_.key + ":" + std::to_string(round);
+            // A `once` step in its compositor may read what the earlier rounds drew.
+            if (round == 1 && step_.used && recipe_) noteRecipe(run_, step_, *recipe_, run_.in.graph.regions.size());
             if (step_.decidesEachRound()) noteRoundCondition(run_, step_);
             if (!run_.at.off && step_.decidesEachRound()) run_.at.off = !admit(run_, step_, index);
             lowerRound(index);
             run_.at = outer_;
         }
+        sceneDepth_.finish();
     }
 
 private:
@@ -135,9 +131,11 @@ private:
             lowerUseStep(run_, step_, index);
         } else if (step_.kind == Kind::Mipmaps) {
             lowerMipmaps(run_, step_);
-        } else if (draws && fitsSceneDepth(step_) == Fit::EachRound) {
-            lowerAgainstSceneDepth(run_, step_, index, [&] { drawLayers(index); });
         } else if (draws) {
+            // What it scales back is of the whole step, and not of this round.
+            const Position round = std::exchange(run_.at, outer_);
+            sceneDepth_.fitTo(index);
+            run_.at = round;
             drawLayers(index);
         }
     }
@@ -163,7 +161,7 @@ private:
         if (isDepth ? !desc.depth.clear && !(desc.stencil && desc.stencil->clear) : desc.clear.empty()) return;
         // One depth buffer that serves each layer in turn is cleared for each.
         std::optional<RegionId>& uncleared =
-            uncleared_.try_emplace({place.target, place.part, isDepth ? layer : 0}, outer_.region).first->second;
+            uncleared_.try_emplace({place.target->name, place.part, isDepth ? layer : 0}, outer_.region).first->second;
         if (!uncleared) return;
         Graph& graph = run_.in.graph;
         const RegionId round = run_.at.region;
@@ -180,11 +178,13 @@ private:
 
     Run& run_;
     const Step& step_;
+    std::optional<RecipeId> recipe_;
     int outerIndex_;
     int count_;
     Position outer_;
+    SceneDepthFit sceneDepth_;
     /// For a part and a layer: the region that runs while no round has cleared it. None once one surely has.
-    std::map<std::tuple<const TargetState*, int, int>, std::optional<RegionId>> uncleared_;
+    std::map<std::tuple<std::string, int, int>, std::optional<RegionId>> uncleared_;
 };
 
 // It draws nothing. But the `once` steps in it give their targets what they have kept, each round its own.
@@ -193,7 +193,7 @@ void passOver(Run& run, const Step& step, int index, std::optional<RecipeId> rec
     bool keeps = false;
     model::forEachStep(step.steps, [&](const Step& inner) { keeps |= inner.desc.once; });
     const double count = keeps ? withoutErrors(run, [&] { return countOf(run, step, index); }) : 1;
-    Rounds(run, step, index, count > limits::repeat ? 1 : static_cast<int>(count)).lower();
+    Rounds(run, step, recipe, index, count > limits::repeat ? 1 : static_cast<int>(count)).lower();
     if (step.desc.once) lowerOnce(run, step, *recipe, {});
 }
 
@@ -204,17 +204,13 @@ void lowerAdmitted(Run& run, const Step& step, int index, std::optional<RecipeId
     const bool countFollowsTime = step.repeat && graph.followsTime(*step.repeat, run.instance);
     run.at.apart |= countFollowsTime;
 
-    const auto rounds = [&] { Rounds(run, step, index, count).lower(); };
-    const auto fitted = [&] {
-        if (fitsSceneDepth(step) != Fit::Once) return rounds();
-        lowerAgainstSceneDepth(run, step, index, rounds);
-    };
-    if (!step.desc.once) return fitted();
+    const auto rounds = [&] { Rounds(run, step, recipe, index, count).lower(); };
+    if (!step.desc.once) return rounds();
     // It waits for a frame in which the time lets it draw a round.
     if (countFollowsTime && count == 0) return passOver(run, step, index, recipe);
     if (step.decidesEachRound() && graph.followsTime(*step.condition, run.instance))
         run.at.region = graph.addRegion(run.at.region, If{run.formula(*step.condition, 0), true, std::max(count, 1)});
-    lowerOnce(run, step, *recipe, fitted);
+    lowerOnce(run, step, *recipe, rounds);
 }
 
 } // namespace
@@ -222,12 +218,17 @@ void lowerAdmitted(Run& run, const Step& step, int index, std::optional<RecipeId
 void lowerStep(Run& run, const Step& step, int index) {
     const std::optional<RecipeId> recipe = recipeOf(run, step);
     const std::size_t firstRegion = run.in.graph.regions.size();
+    const std::size_t knownErrors = run.in.diagnostics.size();
     const Position outer = run.at;
     if (!run.at.off && (step.decidesEachRound() || admit(run, step, index)))
         lowerAdmitted(run, step, index, recipe);
     else
         passOver(run, step, index, recipe);
     run.at = outer;
+    // A condition on time may be there to spare the step a bad count. The plan then holds only while that is false.
+    if (run.in.diagnostics.size() > knownErrors && step.condition && !step.decidesEachRound() &&
+        run.decide(*step.condition, index, Guard::Rounding::Truth) == 0)
+        run.in.diagnostics.resize(knownErrors);
     if (recipe) noteRecipe(run, step, *recipe, firstRegion);
     noteGlobalWrites(run, step);
 }

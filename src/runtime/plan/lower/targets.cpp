@@ -170,6 +170,7 @@ ValueId whole(Lowering& in, TargetState& target) {
 
 ValueId readRef(Run& run, const Ref& ref, int index, TextureKind kind, bool mips) {
     if (ref.image >= 0) return imageValue(run, ref.image, kind, ref.where);
+    if (ref.target == model::SceneDepth && run.unscaledDepth) return run.unscaledDepth->parts[0];
     TargetState& state = stateOf(run, ref);
     if (namesPart(ref, kind) || (!mips && state.kind == TextureKind::Flat))
         return current(run.in, state, placeOf(run, ref, index, 0).part);
