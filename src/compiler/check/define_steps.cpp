@@ -38,7 +38,8 @@ public:
                                            ? ""
                                            : "; to read the last frame's, give it \"history\": true"));
         for (std::size_t target = 0; target < writers_.size(); ++target)
-            checkOnce(technique_.targets[target], writers_[target]);
+            if (static_cast<int>(target) != model::SceneDepth) // A `once` step draws against a copy of that.
+                checkOnce(technique_.targets[target], writers_[target]);
         definition_.stepCount = std::max(definition_.stepCount, count_);
     }
 

@@ -21,6 +21,7 @@
 #include <glm/glm.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace lacquer {
 namespace {
@@ -35,7 +36,8 @@ ExrChannels exactChannels() { return {"lacquerExact.R", "lacquerExact.G", "lacqu
 ExrChannels rgbaChannels() { return {"R", "G", "B", "A"}; }
 
 glm::bvec4 sameBits(const glm::vec4& a, const glm::vec4& b) {
-    return glm::equal(glm::floatBitsToUint(a), glm::floatBitsToUint(b));
+    // glm's floatBitsToUint reads through a cast pointer, which optimisers may reorder.
+    return glm::equal(std::bit_cast<glm::uvec4>(a), std::bit_cast<glm::uvec4>(b));
 }
 
 class MemoryStream final : public Imf::IStream {

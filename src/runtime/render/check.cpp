@@ -27,7 +27,7 @@ void checkView(Engine& engine, const ViewDesc& view, const std::vector<std::stri
 } // namespace
 
 Diagnostics check(Engine& engine, const Text& name) {
-    engine.library->refresh();
+    engine.refreshLibrary();
     Diagnostics diagnostics;
     try {
         if (const std::optional<LayoutDesc> layout = engine.library->layout(name, diagnostics)) {

@@ -2,6 +2,7 @@
 
 #include "gl/saved_state.hpp"
 #include "render/cells.hpp"
+#include <utility>
 
 namespace lacquer::render {
 
@@ -27,6 +28,7 @@ public:
     RenderSettings settings;
     const std::unique_ptr<model::Library> library;
     plan::Analyses analyses;
+    std::uint64_t analysedGeneration = 0; ///< The library's, when `analyses` was last emptied.
     std::shared_ptr<Gpu> gpuOrNull;
     model::Device device;
     std::string deviceName = "plain OpenGL 3.3, with no context";
@@ -55,6 +57,12 @@ public:
     }
     /// A host texture or a texture target, with id 0: all that a plan may depend on.
     [[nodiscard]] std::optional<Texture> describeTexture(std::string_view name) const;
+    /// Lets the library notice edited files, and gives its generation.
+    std::uint64_t refreshLibrary() {
+        const std::uint64_t generation = library->refresh();
+        if (std::exchange(analysedGeneration, generation) != generation) analyses = {};
+        return generation;
+    }
     [[nodiscard]] plan::Planner planner() { return {device, *library, analyses}; }
 
     /// Draws `only` and what it samples, or else every target. With no `given`, time stands still.

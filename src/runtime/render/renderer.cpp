@@ -136,7 +136,7 @@ void Renderer::define(const std::string& name, const CompositorDesc& compositor)
 }
 
 std::shared_ptr<const CompositorDesc> Renderer::loadCompositor(const Text& nameOrPath) {
-    impl_->library->refresh();
+    impl_->refreshLibrary();
     const std::shared_ptr<const model::Definition> definition = impl_->library->compositor(nameOrPath);
     return {definition, &definition->desc};
 }
@@ -151,7 +151,7 @@ std::optional<LayoutDesc> Renderer::loadLayout(const std::string& nameOrPath) {
 Diagnostics Renderer::check(const std::string& nameOrPath) { return render::check(*impl_, nameOrPath); }
 
 ReloadResult Renderer::reload() {
-    const std::uint64_t generation = impl_->library->refresh();
+    const std::uint64_t generation = impl_->refreshLibrary();
     ReloadResult result{std::exchange(impl_->reloaded, generation) != generation};
     if (!result.changed) return result;
     for (const auto& target : impl_->targets)

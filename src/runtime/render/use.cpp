@@ -95,7 +95,7 @@ void ChainUse::assign(std::string_view param, const Value& value, const Location
                             " takes a picture file, or the name of a texture target or host texture, not " +
                             quote(value.toString()),
                         where);
-        engine_.library->refresh();
+        engine_.refreshLibrary();
         (void)engine_.library->picture({compositor().images[image], source, compositor().inputSpace});
     }
     const plan::ImageSource before = std::exchange(loaded.images[image], {source, isTexture(source.text)});

@@ -11,7 +11,7 @@ namespace lacquer::render {
 std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs, std::size_t position) {
     if (position + descs.size() > limits::steps)
         throw Error(Error::Cause::BadRequest, "a chain has at most " + counted(limits::steps, "compositor"));
-    engine_.library->refresh();
+    engine_.refreshLibrary();
     std::vector<std::shared_ptr<ChainUse>> loaded;
     Diagnostics diagnostics;
     bool filesAreFine = true;

@@ -17,7 +17,7 @@ protected:
         const std::filesystem::path top = pathFromUtf8(scratch.path(""));
         for (const auto& entry : std::filesystem::recursive_directory_iterator(top))
             found[pathToUtf8(entry.path().lexically_relative(top))] =
-                DiskFileSystem().read(pathToUtf8(entry.path()), 100).value_or("");
+                entry.is_directory() ? "" : DiskFileSystem().read(pathToUtf8(entry.path()), 100).value_or("");
         return found;
     }
 
