@@ -42,6 +42,26 @@ TEST_P(GlobalTargets, TakeASecondCompositorsWriteInTheSameView) {
     for (const double time : {0, 1}) EXPECT_PICTURE(frame(time), green);
 }
 
+constexpr const char* withGlobal = R"({"targets": {"g": {"size": [1, 1], "scope": "global"}}, "steps": [$1]})";
+
+TEST_P(GlobalTargets, StayWhileTheTimeSwitchesOffEveryUseThatWritesThem) {
+    const std::string writer = save(with(withGlobal, {fillStep("0.25, 0, 0, 0", R"("target": "g", "blend": "add")")}));
+    add(with(withGlobal, {with(R"({"use": "$1", "if": "time < 1"}, {"use": "$1", "if": "time == 2"},
+        {"use": "$1", "if": "time < 1"}, {"copy": "g"})",
+                               {writer})}));
+    for (const double time : {0, 1}) EXPECT_PICTURE(frame(time), vec4(0.5, 0, 0, 0)) << time;
+    for (const double time : {2, 3}) EXPECT_PICTURE(frame(time), vec4(0.25, 0, 0, 0)) << time;
+}
+
+TEST_P(GlobalTargets, HoldTheLastFrameBetweenAUseThatIsOffAndOneThatWrites) {
+    const std::string writer = save(with(withGlobal, {fillStep("1, 0, 0, 1", R"("target": "g")")}));
+    add(with(R"({"targets": {"g": {"size": [1, 1], "scope": "global"}, "seen": {}}, "steps": [
+        {"use": "$1", "if": "time > 9"}, {"copy": "g", "target": "seen"}, {"use": "$1"}, {"copy": "seen"}]})",
+             {writer}));
+    EXPECT_PICTURE(frame(0), nothing);
+    for (const double time : {1, 2}) EXPECT_PICTURE(frame(time), red) << time;
+}
+
 TEST_P(GlobalTargets, MustHaveOneSizeInAllViews) {
     const std::string path = save(with(R"({"params": {"n": {"type": "int", "default": 4}},
         "targets": {"g": {"scope": "global", "size": ["n", "n"]}}, "steps": [$1, {"copy": "g"}]})",

@@ -56,6 +56,13 @@ TEST_P(Once, FollowsAnEditToItsImageItsSpaceOrItsChannels) {
     }
 }
 
+TEST_P(Once, MayWriteSceneDepthBesideAnotherStep) {
+    const std::string depth = R"("depth": {"target": "scene.depth", "test": "always", "write": true})";
+    EXPECT_NO_THROW(add(
+        with(R"({"targets": {"t": {}}, "steps": [$1, $2]})", {fillStep("1, 0, 0, 1", R"("target": "t", )" + depth),
+                                                              fillStep("0, 1, 0, 1", R"("once": true, )" + depth)})));
+}
+
 TEST_P(Once, HoldsWhatItDrewWhileItsGroupIsOff) {
     add(with(R"({"targets": {"t": {}}, "steps": [{"if": "time % 2 >= 1", "steps": [$1]}, {"copy": "t"}]})",
              {fillStep(R"("time", 0, 0, 1)", R"("target": "t", "once": true)")}));

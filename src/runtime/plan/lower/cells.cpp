@@ -35,15 +35,37 @@ void startGlobal(Graph& graph, const model::Target& declared, TargetState& targe
     for (const CellId cell : target.cells) graph.cells[cell].keepsFrameStart = declared.history;
 }
 
-// The compositors that have started it may be off in this frame, and then this one starts it in its own way.
-void restartUnlessStarted(Lowering& in, const model::Target& declared, TargetState& target) {
-    std::vector<ValueId> started(target.parts.size());
-    for (int part = 0; part < std::ssize(started); ++part) started[part] = current(in, target, part);
+// The time may switch off this compositor, and those that would have started the target before it. It goes on from
+// what they drew if one of them runs. If it does not run itself, the target stays as it was.
+void startUnlessStarted(Run& run, const model::Target& declared, TargetState& target) {
+    Lowering& in = run.in;
+    GlobalState& global = *target.global;
+    std::vector<ValueId> before(target.parts.size());
+    for (int part = 0; part < std::ssize(before); ++part) before[part] = current(in, target, part);
     startGlobal(in.graph, declared, target);
-    for (int part = 0; part < std::ssize(started); ++part) {
-        const ValueId otherwise = current(in, target, part);
-        target.parts[part] = in.build.move(started[part], in.graph[otherwise], *target.global->drawnIn, otherwise);
+
+    GlobalState::Beginning& beginning = declared.history ? global.withHistory : global.withoutHistory;
+    for (int part = 0; part < std::ssize(before); ++part) {
+        if (part == std::ssize(beginning.parts)) beginning.parts.push_back(current(in, target, part));
+        ValueId& value = beginning.parts[part];
+        for (const RegionId earlier : std::span(global.startedIn).subspan(beginning.decided))
+            value = in.build.move(before[part], in.graph[value], earlier, value);
+        target.parts[part] =
+            run.region == RegionId::Always ? value : in.build.move(value, in.graph[value], run.region, before[part]);
     }
+    beginning.decided = global.startedIn.size();
+}
+
+void joinAsWriter(Run& run, const model::Target& declared, TargetState& target) {
+    Graph& graph = run.in.graph;
+    GlobalState& global = *target.global;
+    if (std::ranges::any_of(global.startedIn, [&](RegionId each) { return graph.within(run.region, each); })) return;
+    if (global.startedIn.empty() && run.region == RegionId::Always)
+        startGlobal(graph, declared, target);
+    else
+        startUnlessStarted(run, declared, target);
+    global.startedIn.push_back(run.region);
+    global.drawnIn = graph.around(global.drawnIn.value_or(run.region), run.region);
 }
 
 // The `once` step for all views whose kept results are all that the target holds, if there is one.
@@ -103,14 +125,7 @@ void joinTarget(Run& run, const model::Target& declared, TargetState& target, co
         run.in.diagnostics.push_back({declared.where, globalsDiffer(target.name, described, target.whole())});
         throwErrors(run.in.diagnostics);
     }
-    if (target.global && hasStepThatWrites(run, declared)) {
-        std::optional<RegionId>& drawnIn = target.global->drawnIn;
-        if (!drawnIn)
-            startGlobal(graph, declared, target);
-        else if (!graph.within(run.region, *drawnIn) && declared.history != target.history)
-            restartUnlessStarted(run.in, declared, target);
-        drawnIn = graph.around(drawnIn.value_or(run.region), run.region);
-    }
+    if (target.global && hasStepThatWrites(run, declared)) joinAsWriter(run, declared, target);
     for (const CellId cell : target.cells) graph.cells[cell].owner = graph.around(graph.cells[cell].owner, run.region);
     if (!declared.history || target.cells.empty()) return;
     Instance& instance = graph.instances[run.instance];

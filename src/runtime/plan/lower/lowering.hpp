@@ -19,6 +19,13 @@ struct GlobalState {
     GlobalId id{};
     /// Holds every compositor so far that has a step to write it. With the first, the view's own copy begins.
     std::optional<RegionId> drawnIn{};
+    std::vector<RegionId> startedIn{}; ///< The regions of those compositors. The first that runs starts it.
+    /// What such a compositor begins with, as far as the first `decided` regions of `startedIn` say.
+    struct Beginning {
+        std::vector<ValueId> parts;
+        std::size_t decided = 0;
+    };
+    Beginning withHistory{}, withoutHistory{};
     int writingSteps = 0; ///< Met so far, on or off.
     int onceSteps = 0;
     std::vector<RegionId> writers{};
