@@ -78,6 +78,7 @@ private:
         }
         rest += in(node.region) + (node.switchedBy ? " switched by " + numbered("r", *node.switchedBy) : "");
         for (const Write& write : node.writes) rest += clause(" otherwise ", write.otherwise);
+        reads.reserve(node.reads.size());
         for (const Read& read : node.reads) reads.push_back(value(read.value));
         line(join(writes) + " = " + kinds[node.op.index()] + " " + quote(node.name) + " (" + join(reads) + ")" + rest);
     }
@@ -97,6 +98,7 @@ private:
         }
         rest += in(plan_.root(pass).region);
         for (const Attachment& each : pass.attachments) rest += start(" otherwise ", each.fallback);
+        reads.reserve(pass.textures.size());
         for (const TextureRead& read : pass.textures) reads.push_back(value(read.value));
         line(join(writes) + " = pass " + quote(pass.label) + " (" + join(reads) + ")" + rest);
     }

@@ -19,6 +19,7 @@ public:
 
     void lower() {
         std::vector<Known> attached;
+        attached.reserve(places_.size());
         for (const auto& [target, part, space] : places_)
             attached.push_back(known(partName(*target, part), partLike(in_, *target, part).desc));
         if (!rules_.targets(attached, in_.planner.device.drawBuffers)) return;
