@@ -75,5 +75,11 @@ TEST_P(SwitchedOff, AConditionOnTimeSparesTheStepABadCount) {
     EXPECT_EQ(next(3), (Reds{0, 2, 1}));
 }
 
+TEST_P(SwitchedOff, AConditionOnTimeSparesARoundABadSubscript) {
+    start(with(R"({"targets": {"t": {"layers": 2}}, "steps": [$1, {"copy": "t[1]"}]})",
+               {draws("1", R"("target": "t[1 / time]", "repeat": 1, "if": "time > 0 && index == 0")")}));
+    EXPECT_EQ(next(2), (Reds{0, 1}));
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -28,6 +28,13 @@ auto withoutErrors(Run& run, const Work& work) {
     return result;
 }
 
+// A condition on time may be there to spare the step a bad count or subscript. The plan then holds only while that
+// is false.
+void dropErrorsIfOff(Run& run, const Step& step, int index, std::size_t knownErrors) {
+    if (run.in.diagnostics.size() > knownErrors && run.decide(*step.condition, index, Guard::Rounding::Truth) == 0)
+        run.in.diagnostics.resize(knownErrors);
+}
+
 // A step that is off still names the level or layer that is the next one's `source`.
 void nameLastWritten(Run& run, const Step& step, int index) {
     if (step.targets.empty() || step.targets[0].subscripts.empty()) return;
@@ -113,7 +120,9 @@ public:
             if (round == 1 && step_.used && recipe_) noteRecipe(run_, step_, *recipe_, run_.in.graph.regions.size());
             if (step_.decidesEachRound()) noteRoundCondition(run_, step_);
             if (!run_.at.off && step_.decidesEachRound()) run_.at.off = !admit(run_, step_, index);
+            const std::size_t knownErrors = run_.in.diagnostics.size();
             lowerRound(index);
+            if (step_.decidesEachRound()) dropErrorsIfOff(run_, step_, index, knownErrors);
             run_.at = outer_;
         }
         sceneDepth_.finish();
@@ -225,10 +234,7 @@ void lowerStep(Run& run, const Step& step, int index) {
     else
         passOver(run, step, index, recipe);
     run.at = outer;
-    // A condition on time may be there to spare the step a bad count. The plan then holds only while that is false.
-    if (run.in.diagnostics.size() > knownErrors && step.condition && !step.decidesEachRound() &&
-        run.decide(*step.condition, index, Guard::Rounding::Truth) == 0)
-        run.in.diagnostics.resize(knownErrors);
+    if (step.condition && !step.decidesEachRound()) dropErrorsIfOff(run, step, index, knownErrors);
     if (recipe) noteRecipe(run, step, *recipe, firstRegion);
     noteGlobalWrites(run, step);
 }
