@@ -14,6 +14,7 @@ bool isDepth(const Surface& surface) { return factsOf(surface.format).encoding =
 // One for each layer that the round draws.
 std::vector<Canvas> canvasesOf(Instance& self, const StepDesc& step, int index) {
     std::vector<std::vector<Surface*>> attachments;
+    attachments.reserve(step.targets.size() + 1);
     for (const Text& target : step.targets) attachments.push_back(self.parts(target, index));
     if (!step.depth.target.empty()) attachments.push_back(self.parts(step.depth.target, index));
     std::vector<Canvas> canvases(attachments.at(0).size());

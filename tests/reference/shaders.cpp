@@ -3,6 +3,7 @@
 #include "reference/expression.hpp"
 #include "reference/sampling.hpp"
 
+#include <ranges>
 #include <stdexcept>
 
 namespace lacquer::reference {
@@ -86,8 +87,8 @@ Color tiles(In in) {
 Color finish(In in, const Color& c) { return computedInFloats(c * 0.75 + uniform(in, "value") * 0.25); }
 
 std::string withSharedLines(std::string text, const std::string& version = "330 core") {
-    for (auto line = sharedLines.rbegin(); line != sharedLines.rend(); ++line)
-        if (mentions(text, line->first)) text = line->second + "\n" + text;
+    for (const auto& [word, line] : std::views::reverse(sharedLines))
+        if (mentions(text, word)) text = line + "\n" + text;
     return "#version " + version + "\n" + text + "\n";
 }
 

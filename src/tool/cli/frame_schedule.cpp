@@ -19,10 +19,12 @@ FrameRange parseRange(const std::string& text) {
     return {*first, *last};
 }
 
-int framesRemembered(Renderer& renderer, const stage::Options& options, Extent size, const Image* picture) {
+int framesRemembered(Renderer& renderer, const stage::Options& options, Extent size, const Image* picture,
+                     double firstTime) {
     stage::Stage stage(renderer, options, stage::Device::None, picture);
     stage.buildOffscreen(size);
-    return renderer.plan().remembers ? endless : 1; // Even with no history, motion is measured from the frame before.
+    // Even with no history, motion is measured from the frame before.
+    return renderer.plan(firstTime).remembers ? endless : 1;
 }
 
 Schedule scheduleRange(FrameRange all, FrameRange wanted, int preroll) {

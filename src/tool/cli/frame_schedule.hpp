@@ -29,8 +29,8 @@ struct Schedule {
 
 /// How many earlier frames can show in one, as the plan tells: 1 or `endless`. The renderer must have no views yet.
 /// `picture` stands in for the options' input, if it is given.
-[[nodiscard]] int framesRemembered(Renderer& renderer, const stage::Options& options, Extent size,
-                                   const Image* picture);
+[[nodiscard]] int framesRemembered(Renderer& renderer, const stage::Options& options, Extent size, const Image* picture,
+                                   double firstTime);
 
 /// Writes what `wanted` has of `all`, after drawing up to `preroll` earlier frames. Throws Error if that is nothing.
 [[nodiscard]] Schedule scheduleRange(FrameRange all, FrameRange wanted, int preroll);

@@ -81,8 +81,9 @@ Schedule schedule(const RenderArguments& arguments, const FrameInput* input, Ren
     if (arguments.preroll) return scheduleRange(all, wanted, *arguments.preroll);
     // Which frame of a sequence to read first is what is being decided.
     const Image standIn = Image::blank({1280, 720}, Format::Rgba8, Space::Srgb);
-    return scheduleRange(
-        all, wanted, framesRemembered(renderer, arguments.stageOptions(), arguments.size, input ? &standIn : nullptr));
+    return scheduleRange(all, wanted,
+                         framesRemembered(renderer, arguments.stageOptions(), arguments.size,
+                                          input ? &standIn : nullptr, arguments.timeSeconds));
 }
 
 /// Draws the frames of one run, and hands those that are wanted to the output.

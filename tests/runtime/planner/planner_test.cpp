@@ -179,7 +179,12 @@ TEST_F(Planner, ListsTheDrawingOfAGlobalTargetUnderTheFirstViewAlone) {
 TEST_F(Planner, TellsWhetherAFrameDependsOnEarlierOnes) {
     renderer.addFile("trail.json",
                      R"({"targets": {"output": {"history": true}}, "steps": [{"copy": "input", "blend": "add"}]})");
+    renderer.addFile(
+        "draws_g.json",
+        R"({"targets": {"g": {"scope": "global", "size": [4, 4]}}, "steps": [{"copy": "input", "target": "g"}]})");
     const std::vector<std::pair<const char*, bool>> cases{
+        {R"({"targets": {"g": {"scope": "global", "size": [4, 4]}}, "steps": [{"use": "draws_g.json", "if": "time < 1"}, {"copy": "g"}]})",
+         true},
         {R"({"steps": [{"shader": "own.frag", "if": "time > 1"}]})", false},
         {R"({"steps": [{"use": "trail.json"}]})", true},
         {R"({"steps": [{"use": "trail.json", "if": "false"}]})", false},

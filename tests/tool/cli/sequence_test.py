@@ -106,6 +106,11 @@ class Numbered(ToolTest):
         self.lacquer("render", self.clock(), "--size", "2x2", "--range", 2_000_000_000, "--fps", 1e10, "-o", "%d.png")
         self.assertPixels(self.pixels("2000000000.png")[..., 0], 51)
 
+    def test_a_range_is_planned_at_the_time_of_the_first_frame(self):
+        effect = self.write("late.json", {"steps": [{"clear": [1, 0, 0, 1], "repeat": "2 / time"}]})
+        self.lacquer("render", effect, "--size", "2x2", "--time", 1, "--range", 3, "-o", "late.png")
+        self.assertPixels(self.pixels("late.png"), [255, 0, 0, 255])
+
     def test_a_range_of_a_moving_scene_equals_the_whole_run(self):
         common = ["render", "motion_blur", "grain", "--size", "64x36", "--fps", 5, "--frames", 4]
         self.lacquer(*common, "-o", "whole/%d.png")
