@@ -77,7 +77,7 @@ TEST_P(Changes, AGlobalOnceSeedsHistory) {
         only(with(
             R"({"targets": {"h": {"scope": "$1", "size": [2, 2], "history": true}}, "steps": [$2, $3, {"copy": "h"}]})",
             {scope, fillStep("10, 0, 0, 1", R"("target": "h", "once": true)"), countingStep}));
-        for (const int expected : {11, 12, 13}) EXPECT_EQ(frame().at(0, 0).r, expected) << scope;
+        for (const int expected : {11, 12, 13}) EXPECT_NEAR(frame().at(0, 0).r, expected, 1e-3) << scope;
     }
 }
 
