@@ -20,14 +20,10 @@ add_custom_command(
     COMMENT "Naming this build"
     VERBATIM)
 
-lacquer_sources(sources check format glsl image library)
+lacquer_sources(sources check format glsl image import import/* library)
 # glslang and SPIRV-Cross each have a spirv.hpp, with one include guard.
 set_source_files_properties(glsl/front_end.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(lacquer_compiler OBJECT ${sources} ${buildId}.cpp)
 lacquer_target(lacquer_compiler)
 target_include_directories(lacquer_compiler SYSTEM PRIVATE ${LACQUER_STB_INCLUDE_DIR})
 target_link_libraries(lacquer_compiler PRIVATE lacquer_compiler_headers nlohmann_json::nlohmann_json ${compilerLinks})
-
-if(LACQUER_BUILD_TOOL)
-    add_subdirectory(import)
-endif()

@@ -15,7 +15,7 @@ using namespace std::string_view_literals;
 /// In the order of FileKind.
 constexpr auto wantedNames = std::to_array<std::string_view>(
     {"a compositor", "a layout", "a suite", "a compositor, a layout or a suite", "a picture", "a glTF model",
-     "a vertex shader", "a fragment shader", "a compute shader", "an ISF file or an OGRE script"});
+     "a vertex shader", "a fragment shader", "a compute shader", "an effect that can be imported"});
 
 template <class... Kinds>
 constexpr unsigned kindSet(Kinds... kinds) {
@@ -48,8 +48,9 @@ constexpr Purpose glsl{kindSet(VertexShader, FragmentShader, ComputeShader),
                        "to stand in a chain, a fragment shader needs a name that ends in .frag"};
 constexpr Purpose foreignShader{0, "Lacquer's shaders are GLSL source"};
 constexpr Purpose isf{kindSet(Importable),
-                      "the tool runs one whose name ends in .fs, and 'lacquer import' converts it"};
-constexpr Purpose ogre{kindSet(Importable), "'lacquer import' converts a .compositor script, with its materials"};
+                      "one whose name ends in .fs can stand in a chain, and 'lacquer import' converts it"};
+constexpr Purpose ogre{kindSet(Importable),
+                       "a .compositor script can stand in a chain, and 'lacquer import' converts it"};
 constexpr Purpose archive{0, "unpack it first"};
 constexpr Purpose lfs{0, "run 'git lfs pull'"};
 constexpr Purpose page{0, "if it was downloaded, fetch the raw file"};
@@ -143,11 +144,7 @@ std::set<std::string> outerKeys(std::string_view text) {
 
 std::optional<Recognised> byText(std::string_view text, const std::string& extension) {
     const auto has = [&](std::string_view words) { return text.find(words) != std::string_view::npos; };
-    if (const std::set<std::string> keys = outerKeys(text); !keys.empty()) {
-        const std::optional<Recognised> found = byKeys(keys);
-        // The tool's file system hands over an ISF file as the compositor that it stands for.
-        return found && found->name == compositorName && extension == ".fs" ? isfFile : found;
-    }
+    if (const std::set<std::string> keys = outerKeys(text); !keys.empty()) return byKeys(keys);
     const std::string_view start = text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()), 16);
     const bool declaresInputs = has("uniform ") && extension != ".fs";
     if (start.starts_with("/*") && (has("\"ISFVSN\"") || has("\"INPUTS\"")) && !declaresInputs) return isfFile;

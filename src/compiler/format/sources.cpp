@@ -6,6 +6,8 @@
 namespace lacquer::format {
 namespace {
 
+constexpr std::string_view generatedPrefix = "<imported>/";
+
 std::filesystem::path portable(std::string path) {
     std::ranges::replace(path, '\\', '/');
     return pathFromUtf8(path);
@@ -17,7 +19,25 @@ std::optional<std::size_t> hashOf(const std::optional<SourceFile>& file) {
     return file ? std::optional(std::hash<std::string>{}(file->bytes)) : std::nullopt;
 }
 
+void listDisk(const std::string& folder, Depth depth, std::set<std::string>& paths) {
+    namespace fs = std::filesystem;
+    constexpr std::size_t mostFiles = 200'000;
+    std::error_code error;
+    fs::recursive_directory_iterator entry(pathFromUtf8(folder), fs::directory_options::skip_permission_denied, error);
+    for (; !error && entry != fs::end(entry); entry.increment(error)) {
+        if (depth == Depth::TopOnly || entry->path().filename() == ".git") entry.disable_recursion_pending();
+        if (std::error_code ignored; entry->is_regular_file(ignored)) paths.insert(normal(entry->path()));
+        if (paths.size() > mostFiles)
+            throw Error(Error::Cause::BadRequest, "there are over " + std::to_string(mostFiles) + " files to search",
+                        {folder});
+    }
+    if (error && paths.empty())
+        throw Error(Error::Cause::BadRequest, "cannot search the folder: " + error.message(), {folder});
+}
+
 } // namespace
+
+bool isGenerated(std::string_view path) { return path.starts_with(generatedPrefix); }
 
 Sources::Sources(std::shared_ptr<FileSystem> files)
     : files_(files ? std::move(files) : std::make_shared<DiskFileSystem>()) {}
@@ -29,8 +49,35 @@ void Sources::add(const std::string& path, std::string bytes) {
     memory_[key] = std::move(bytes);
 }
 
+std::string Sources::generate(const std::string& name, std::string bytes) {
+    std::string path = std::string(generatedPrefix) + std::to_string(std::hash<std::string>{}(bytes)) + "/" + name;
+    const std::string& held = generated_.try_emplace(path, std::move(bytes)).first->second;
+    note(std::array{Lookup{path, std::hash<std::string>{}(held)}});
+    return path;
+}
+
+std::set<std::string> Sources::dropGenerated(const std::set<std::string>& needed) {
+    std::set<std::string> dropped;
+    for (const auto& file : generated_)
+        if (!needed.contains(file.first)) dropped.insert(file.first);
+    for (const std::string& path : dropped) generated_.erase(path);
+    return dropped;
+}
+
+std::set<std::string> Sources::list(const std::string& folder, Depth depth) const {
+    std::set<std::string> paths;
+    for (const auto& file : memory_) {
+        const std::string within = normal(portable(file.first).lexically_relative(portable(folder).lexically_normal()));
+        if (!within.empty() && !within.starts_with("../") &&
+            (depth == Depth::Any || within.find('/') == std::string::npos))
+            paths.insert(file.first);
+    }
+    if (dynamic_cast<DiskFileSystem*>(files_.get()) != nullptr) listDisk(folder, depth, paths);
+    return paths;
+}
+
 std::string Sources::beside(const Text& name) {
-    if (name.text.starts_with(builtinPrefix)) return name.text;
+    if (name.text.starts_with(builtinPrefix) || isGenerated(name.text)) return name.text;
     return normal(portable(name.where.file).parent_path() / portable(name.text));
 }
 
@@ -96,6 +143,10 @@ std::optional<SourceFile> Sources::readUnnoted(const std::string& path, std::siz
     if (path.starts_with(builtinPrefix)) {
         const std::optional<std::string_view> bytes = builtinFile(std::string_view(path).substr(builtinPrefix.size()));
         return bytes ? std::optional(SourceFile{path, std::string(*bytes)}) : std::nullopt;
+    }
+    if (isGenerated(path)) {
+        const auto made = generated_.find(path);
+        return made != generated_.end() ? std::optional(SourceFile{path, made->second}) : std::nullopt;
     }
     // The first stamp stands until the change is taken, or a file read twice could hide a change from the first reader.
     const auto held = memory_.find(path);

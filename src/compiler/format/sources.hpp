@@ -22,6 +22,11 @@ struct Lookup {
     auto operator<=>(const Lookup&) const = default;
 };
 
+enum class Depth : std::uint8_t { TopOnly, Any };
+
+/// Whether the path is one that `Sources::generate` gives.
+[[nodiscard]] bool isGenerated(std::string_view path);
+
 /// Finds files: in memory, then in the host's file system, then in the built-in library. It remembers what it has
 /// looked at, so that it can tell what has changed.
 class Sources {
@@ -29,12 +34,22 @@ public:
     explicit Sources(std::shared_ptr<FileSystem> files);
 
     void add(const std::string& path, std::string bytes);
+    /// Keeps a file that an importer has made, and gives its path, which ends in `name` and depends on nothing but that
+    /// and the bytes. So whatever is made from one is shared by all imports that generate the same, and never outdated.
+    std::string generate(const std::string& name, std::string bytes);
+    /// Forgets the generated files that are not `needed`, and gives their paths.
+    std::set<std::string> dropGenerated(const std::set<std::string>& needed);
+
     /// The path that `name` has, relative to the file in which it was written, whether or not it exists.
     [[nodiscard]] static std::string beside(const Text& name);
     /// The built-in file that `name` means if there is none beside it.
     [[nodiscard]] static std::optional<std::string> builtin(const Text& name);
     /// Beside the file in which `name` was written, else in the built-in library. Throws Error past `limit`.
     [[nodiscard]] std::optional<SourceFile> find(const Text& name, std::size_t limit);
+    /// The file of just that path. Throws Error past `limit`.
+    [[nodiscard]] std::optional<SourceFile> read(const std::string& path, std::size_t limit);
+    /// The paths of the files in a folder. Throws Error if it has too many, or cannot be listed.
+    [[nodiscard]] std::set<std::string> list(const std::string& folder, Depth depth) const;
     /// The paths that were saved, made or removed since they were last looked at.
     [[nodiscard]] std::set<std::string> takeChanged();
 
@@ -46,11 +61,11 @@ public:
     [[nodiscard]] bool stillHold(std::span<const Lookup> lookups);
 
 private:
-    std::optional<SourceFile> read(const std::string& path, std::size_t limit);
     std::optional<SourceFile> readUnnoted(const std::string& path, std::size_t limit);
 
     std::shared_ptr<FileSystem> files_;
     std::map<std::string, std::string> memory_;
+    std::map<std::string, std::string> generated_;
     std::map<std::string, std::uint64_t> stamps_;
     std::set<std::string> replaced_;           // In memory.
     std::vector<std::set<Lookup>> recordings_; // The innermost last.

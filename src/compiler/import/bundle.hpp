@@ -1,8 +1,10 @@
 #pragma once
 
+#include "format/sources.hpp"
 #include "import/words.hpp"
 
 #include <lacquer/import.hpp>
+#include <lacquer/json.hpp>
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -20,37 +22,57 @@ using JsonOut = nlohmann::ordered_json;
 /// With its dot, in lower case.
 [[nodiscard]] std::string extensionOf(std::string_view path);
 
-/// Normalised text, or nothing if there is no such file. Throws Error.
-[[nodiscard]] std::optional<std::string> readText(const std::string& path);
+/// Says where an object of the compositor, such as a step or a param, comes from, so that its errors name that place.
+/// Without this they name the imported file.
+void setOrigin(JsonOut& object, const Location& where);
 
-/// The folder for what a compositor file needs, relative to that file's own: `glow_files` for `fx/glow.json`.
-[[nodiscard]] std::string folderBeside(const std::string& output);
-
-/// The files and warnings of one import, as they are gathered.
+/// An importer's only way to the outside: it reads files through this, and hands it those that it makes.
 class Bundle {
 public:
-    explicit Bundle(ImportRequest request) : request_(std::move(request)) {}
+    enum class Purpose : std::uint8_t {
+        RunInPlace, ///< For a renderer. Errors point into the original files, and pictures stay where they are.
+        WriteFiles, ///< For people. Everything that the compositor needs goes into one folder.
+    };
+
+    /// `sources` must outlive it. To take back what a failed part has added, assign it a copy from before.
+    Bundle(ImportRequest request, Purpose purpose, format::Sources& sources)
+        : request_(std::move(request)), purpose_(purpose), sources_(&sources) {}
 
     [[nodiscard]] const ImportRequest& request() const { return request_; }
+    [[nodiscard]] bool runsInPlace() const { return purpose_ == Purpose::RunInPlace; }
+
+    /// Nothing if there is no such file. Found or not, the import is done again when it changes. Throws Error.
+    [[nodiscard]] std::optional<std::string> readBytes(const std::string& path, std::size_t limit);
+    /// The same, as normalised text.
+    [[nodiscard]] std::optional<std::string> readText(const std::string& path);
+    /// The paths of the files in a folder. Throws Error.
+    [[nodiscard]] std::set<std::string> listFolder(const std::string& folder, format::Depth depth) const {
+        return sources_->list(folder, depth);
+    }
+
     /// Gives the path by which the JSON names the file. The name is made safe and unique; equal files are kept once.
+    /// A shader that two imports add with one stem and one text is compiled once.
     std::string addFile(std::string_view stem, std::string_view extension, std::string bytes);
-    /// Copies a picture. `where` is what named it. Throws Error if it is missing or is no picture.
+    /// The same for a picture that exists. `where` is what named it. Throws Error if it is missing or is no picture.
     std::string addPicture(const std::string& path, const Location& where);
-    /// A directive after which errors name that line of the original, if the request asks for such.
+    /// The line by which one added file includes another, whose path `addFile` gave.
+    [[nodiscard]] std::string includeDirective(const std::string& added) const;
+    /// A directive after which errors name that line of the original. Empty in files that are written.
     [[nodiscard]] std::string lineDirective(const std::string& file, int line) const;
 
-    /// Notes that the result would change with this file, which need not exist.
-    void dependOn(const std::string& path) { result_.dependencies.insert(path); }
     /// Each warning is kept once.
     void warn(const Location& where, std::string message);
+    [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
 
-    [[nodiscard]] Imported finish(JsonOut compositor);
-    /// No files, and the warnings so far before the error's diagnostics.
-    [[nodiscard]] Imported abandon(const Error& error) const;
+    [[nodiscard]] Json finishInPlace(JsonOut compositor);
+    [[nodiscard]] Imported finishAsFiles(JsonOut compositor);
 
 private:
     ImportRequest request_;
-    Imported result_;
+    Purpose purpose_;
+    format::Sources* sources_;
+    Diagnostics warnings_;
+    std::map<std::string, std::string> files_; ///< From the paths that `addFile` gave to the bytes.
     Names taken_;
 };
 

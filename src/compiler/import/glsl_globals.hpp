@@ -1,7 +1,6 @@
 #pragma once
 
-// What a foreign shader declares, once its macros are expanded. This is the one place where the
-// tool reaches past the public API, which describes only finished compositors, to the library's GLSL front end.
+// What a foreign shader declares, once its macros are expanded.
 
 #include "import/glsl_text.hpp"
 

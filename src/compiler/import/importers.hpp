@@ -1,14 +1,38 @@
 #pragma once
 
+// The table of the formats that are imported. A row is all that a format needs: chains, `use` steps, layouts,
+// reloading, the disk cache and every command go through it.
+
 #include "import/bundle.hpp"
+
+#include <lacquer/json.hpp>
+
+#include <span>
 
 namespace lacquer::importing {
 
-/// The offset of the comment that holds an ISF header.
-[[nodiscard]] std::optional<std::size_t> findIsfHeader(std::string_view text);
+struct Importer {
+    std::string_view name;       ///< As in "this is an ISF file".
+    std::string_view extensions; ///< Those that its files have, in lower case and with spaces between them.
+    /// Whether a file with one of those extensions is of this format, by its bytes as they were saved. Null if all are.
+    bool (*recognises)(std::string_view bytes);
+    /// The compositor that the bundle's request stands for, whose file holds `text`. Throws Error.
+    JsonOut (*describe)(const std::string& text, Bundle& bundle);
+    bool takesNameAndSearch = false;
+};
 
-/// Each imports the bundle's request, whose file holds `text`, and finishes the bundle. Each throws Error.
-[[nodiscard]] Imported importIsf(const std::string& text, Bundle& bundle);
-[[nodiscard]] Imported importOgre(const std::string& text, Bundle& bundle);
+[[nodiscard]] std::span<const Importer> importers();
+
+/// The first that takes the file. Null if none does.
+[[nodiscard]] const Importer* importerOf(const std::string& path, std::string_view bytes);
+
+/// The compositor's JSON, whose shaders are added to `sources` as generated files. Its locations, and those of its
+/// GLSL, lie in the original files. Warnings go to `diagnostics`. Throws Error.
+[[nodiscard]] Json importInPlace(const Importer& importer, const ImportRequest& request, const std::string& bytes,
+                                 format::Sources& sources, Diagnostics& diagnostics);
+
+/// The same compositor as files for people to read and keep. Warnings go to `diagnostics`. Throws Error.
+[[nodiscard]] Imported importAsFiles(const Importer& importer, const ImportRequest& request, const std::string& bytes,
+                                     format::Sources& sources, Diagnostics& diagnostics);
 
 } // namespace lacquer::importing

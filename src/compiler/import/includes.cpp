@@ -42,7 +42,7 @@ struct Expansion {
                 copyUpTo(directive.begin);
                 copied = directive.end;
                 if (directive.name == "include") text += included(unquoted(directive.argument), {path, line});
-            } else if (isOneOf(directive.name, {"elif", "else", "endif"}) && bundle.request().pointAtSource) {
+            } else if (isOneOf(directive.name, {"elif", "else", "endif"}) && bundle.runsInPlace()) {
                 // A branch that is skipped takes the #line after an include with it.
                 copyUpTo(directive.end);
                 text += "\n" + bundle.lineDirective(path, line);
@@ -58,8 +58,7 @@ struct Expansion {
     std::string included(const std::string& name, const Location& where) {
         const std::optional<std::string> path = find(name, where);
         if (path && path->empty()) return {};
-        if (path) bundle.dependOn(*path);
-        const std::optional<std::string> source = path ? readText(*path) : std::nullopt;
+        const std::optional<std::string> source = path ? bundle.readText(*path) : std::nullopt;
         if (!source) return "#error \"cannot find " + name + "\"";
         const bool once = hasPragmaOnce(*source);
         if (open.contains(*path)) return once ? "" : "#error \"" + name + " includes itself\"";

@@ -3,6 +3,7 @@
 #include "base/archive.hpp"
 #include "base/errors.hpp"
 #include "format/reader.hpp"
+#include "import/importers.hpp"
 #include "plan/check/checker.hpp"
 
 #include <lacquer/renderer.hpp>
@@ -34,6 +35,13 @@ std::string nearFile(const Text& name) {
     return suggestion(pathToUtf8(path.filename()), siblings);
 }
 
+std::vector<std::string> generatedPaths(const std::vector<format::Lookup>& lookups) {
+    std::vector<std::string> paths;
+    for (const format::Lookup& lookup : lookups)
+        if (lookup.hash && format::isGenerated(lookup.path)) paths.push_back(lookup.path);
+    return paths;
+}
+
 std::string whyNotTranslated(const shader::Module& module, const model::Device& device, std::size_t& parsed) {
     try {
         const shader::UnitText text = shader::standalone(module, device.dialect);
@@ -63,12 +71,20 @@ FileLibrary::Made<Product> FileLibrary::cached(const std::string& identity,
     const std::string key = std::string(buildId()) + identity;
     if (const std::optional<std::string> saved = identity.empty() ? std::nullopt : cache_.load(key)) {
         auto made = lacquer::load<Made<Product>>(*saved);
+        for (format::SourceFile& file : std::exchange(made.generated, {}))
+            sources_.generate(file.path.substr(file.path.rfind('/') + 1), std::move(file.bytes));
         if (sources_.stillHold(made.lookups)) return made;
     }
     Made<Product> made;
     std::vector<format::Lookup> lookups = sources_.record([&] { made = make(); });
     made.lookups = std::move(lookups);
-    if (made.product && !identity.empty() && cache_.enabled()) cache_.save(key, save(made));
+    if (!made.product || identity.empty() || !cache_.enabled()) return made;
+    // A definition that comes from the cache is not imported again, so it has to bring its generated files.
+    if constexpr (std::is_same_v<Product, Definition>)
+        for (const std::string& path : generatedPaths(made.lookups))
+            made.generated.push_back(require(sources_, "generated file", path, limits::pictureFileBytes));
+    cache_.save(key, save(made));
+    made.generated.clear();
     return made;
 }
 
@@ -79,14 +95,22 @@ void FileLibrary::define(const std::string& name, const CompositorDesc& desc) {
     definitions_.clear();
 }
 
+std::set<std::string> FileLibrary::dropGeneratedFiles() {
+    std::erase_if(generated_, [](const GeneratedFiles& each) { return each.user.expired(); });
+    std::set<std::string> needed;
+    for (const GeneratedFiles& each : generated_) needed.insert(each.paths.begin(), each.paths.end());
+    return sources_.dropGenerated(needed);
+}
+
 std::uint64_t FileLibrary::refresh() {
-    const std::set<std::string> changed = sources_.takeChanged();
+    std::set<std::string> changed = sources_.takeChanged();
     if (changed.empty()) return generation_;
     const auto isStale = [&](const auto& entry) {
         return std::ranges::any_of(entry.second.lookups,
                                    [&](const auto& lookup) { return changed.contains(lookup.path); });
     };
     definitions_.clear();
+    changed.merge(dropGeneratedFiles());
     unsupported_.clear();
     shaderTexts_.clear();
     std::erase_if(variants_, [](const auto& entry) { return entry.second.owner.expired(); });
@@ -109,7 +133,8 @@ format::SourceFile FileLibrary::find(const Text& name) {
                   isFile ? "; did you mean " + quote(name.text + ".json") + "?" : suggestion(name.text, known));
 }
 
-FileLibrary::Made<Definition> FileLibrary::build(const std::function<CompositorDesc(Diagnostics&)>& describe) {
+FileLibrary::Made<Definition> FileLibrary::build(const std::function<CompositorDesc(Diagnostics&)>& describe,
+                                                 Advice advice) {
     Made<Definition> made;
     std::set<std::string> outer = std::exchange(shaderTexts_, {});
     try {
@@ -118,7 +143,8 @@ FileLibrary::Made<Definition> FileLibrary::build(const std::function<CompositorD
         plan::checkFile(definition, *this, made.diagnostics);
         if (!hasErrors(made.diagnostics)) {
             const std::string text = join({shaderTexts_.begin(), shaderTexts_.end()}, "");
-            check::lint(*definition, text, made.diagnostics);
+            Diagnostics withheld;
+            check::lint(*definition, text, advice == Advice::Given ? made.diagnostics : withheld);
             definition->hash = fingerprint(*definition, text);
             made.product = definition;
         }
@@ -130,8 +156,23 @@ FileLibrary::Made<Definition> FileLibrary::build(const std::function<CompositorD
     return made;
 }
 
+FileLibrary::Made<Definition> FileLibrary::buildImport(const importing::Importer& importer,
+                                                       const ImportRequest& request, const std::string& bytes) {
+    const auto describe = [&](Diagnostics& found) {
+        return format::readCompositor(importInPlace(importer, request, bytes, sources_, found), found);
+    };
+    return build(describe, Advice::Withheld);
+}
+
+Diagnostics FileLibrary::checkImport(const importing::Importer& importer, const ImportRequest& request,
+                                     const std::string& bytes) {
+    return buildImport(importer, request, bytes).diagnostics;
+}
+
 FileLibrary::Made<Definition> FileLibrary::buildFile(const Text& name) {
     format::SourceFile file = find(name);
+    if (const importing::Importer* importer = importing::importerOf(file.path, file.bytes))
+        return buildImport(*importer, {.file = file.path}, file.bytes);
     return build([&](Diagnostics& found) -> CompositorDesc {
         if (isShader(file.path))
             return {.steps = {{.shader = file.path, .where = {file.path, 1, 1}}}, .where = {file.path, 1, 1}};
@@ -161,6 +202,8 @@ std::shared_ptr<const Definition> FileLibrary::load(const Text& name, Diagnostic
             // What the host has defined is in no file, and any compositor may use it.
             Made<Definition> made =
                 cached<Definition>(defined_.empty() ? identity("compositor", key, name.text) : "", make);
+            if (std::vector<std::string> paths = generatedPaths(made.lookups); !paths.empty())
+                generated_.push_back({made.product, std::move(paths)});
             definitions_[key] = std::move(made);
         } catch (const Error& error) {
             append(diagnostics, error.diagnostics());
@@ -185,7 +228,7 @@ std::shared_ptr<const Definition> FileLibrary::compositor(const Text& name) {
 std::optional<LayoutDesc> FileLibrary::layout(const Text& name, Diagnostics& diagnostics) {
     if (defined_.contains(name.text)) return std::nullopt;
     format::SourceFile file = find(name);
-    if (isShader(file.path)) return std::nullopt;
+    if (isShader(file.path) || isImportable(file.path, file.bytes)) return std::nullopt;
     Diagnostics found;
     const Json json = parseJson(std::move(file.bytes), file.path, found);
     if (!format::isLayout(json)) return std::nullopt;

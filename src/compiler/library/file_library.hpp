@@ -4,6 +4,13 @@
 #include "check/define.hpp"
 #include "glsl/front_end.hpp"
 
+namespace lacquer {
+struct ImportRequest;
+namespace importing {
+struct Importer;
+}
+} // namespace lacquer
+
 namespace lacquer::library {
 
 /// Loads compositors, shaders and pictures from files, and keeps them until those change.
@@ -30,6 +37,10 @@ public:
 
     [[nodiscard]] std::size_t shadersParsed() const override { return parsed_; }
 
+    /// What loading the file, which holds `bytes`, would report if it were imported as the request says.
+    [[nodiscard]] Diagnostics checkImport(const importing::Importer& importer, const ImportRequest& request,
+                                          const std::string& bytes);
+
 private:
     /// Something that was made from files, and every file that was looked for.
     template <class Product>
@@ -38,19 +49,33 @@ private:
         Diagnostics diagnostics{};
         std::string text{}; ///< All the GLSL of a module, if it has macros.
         std::vector<format::Lookup> lookups{};
+        std::vector<format::SourceFile> generated{}; ///< Only on disk: the generated files among those.
     };
     struct Variants {
         std::weak_ptr<const model::Definition> owner;
         std::map<std::string, std::shared_ptr<const model::Binding>> byMacros;
     };
+    /// Generated files are kept while a definition that names them lives, as it may yet compile a shader with other
+    /// constants, or load a picture.
+    struct GeneratedFiles {
+        std::weak_ptr<const model::Definition> user;
+        std::vector<std::string> paths;
+    };
+    /// An imported file's author cannot act on advice about the compositor that it becomes.
+    enum class Advice : std::uint8_t { Given, Withheld };
     using PictureKey = std::tuple<std::string, Space, ReadAs, bool, TextureKind>;
 
     /// From the disk cache if its files are unchanged, and else from `make`.
     template <class Product>
     Made<Product> cached(const std::string& identity, const std::function<Made<Product>()>& make);
     format::SourceFile find(const Text& name);
-    Made<model::Definition> build(const std::function<CompositorDesc(Diagnostics&)>& describe);
+    Made<model::Definition> build(const std::function<CompositorDesc(Diagnostics&)>& describe,
+                                  Advice advice = Advice::Given);
     Made<model::Definition> buildFile(const Text& name);
+    Made<model::Definition> buildImport(const importing::Importer& importer, const ImportRequest& request,
+                                        const std::string& bytes);
+    /// Gives the paths of those that no living definition needs.
+    std::set<std::string> dropGeneratedFiles();
     static PictureKey keyOf(const model::PictureRequest& request);
 
     format::Sources sources_;
@@ -62,6 +87,7 @@ private:
     std::map<PictureKey, Made<model::Picture>> pictures_;
     std::map<PictureKey, std::weak_ptr<const model::Picture>> replacedPictures_;
     std::map<std::pair<std::uint64_t, const model::Device*>, std::string> unsupported_;
+    std::vector<GeneratedFiles> generated_;
     std::vector<std::string> loading_;
     std::set<std::string> shaderTexts_; // Of the compositor being built.
     std::uint64_t generation_ = 0;

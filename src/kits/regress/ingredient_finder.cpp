@@ -1,6 +1,7 @@
 #include "regress/ingredient_finder.hpp"
 
 #include <lacquer/detail/escape.hpp>
+#include <lacquer/import.hpp>
 
 #include <algorithm>
 
@@ -15,8 +16,10 @@ Kind kindOfFile(const std::string& path) {
     const std::string extension = lowerCase(pathToUtf8(authorsPath(path).extension()));
     if (extension == ".json") return Kind::Json;
     if (extension == ".gltf" || extension == ".glb" || extension == ".bin") return Kind::Scene;
-    if (extension == ".frag" || extension == ".fs" || extension == ".vs") return Kind::Shader;
-    return extension == ".glsl" ? Kind::Include : Kind::Picture;
+    if (extension == ".glsl" || extension == ".h" || extension == ".inc") return Kind::Include;
+    const bool isShader = extension == ".frag" || extension == ".vert" || extension == ".vs" ||
+                          std::ranges::count(importableExtensions(), extension) > 0;
+    return isShader ? Kind::Shader : Kind::Picture;
 }
 
 /// Line ends make no difference to a text file's hash, since a checkout may convert them.
@@ -90,8 +93,13 @@ void IngredientFinder::addUse(Renderer& renderer, const Use& use, const std::str
 void IngredientFinder::addCompositor(Renderer& renderer, const CompositorDesc& compositor, const std::string& use,
                                      const std::set<std::string>& replacedImages) {
     if (!visited_.insert(&compositor).second) return;
-    if (const std::string& path = compositor.where.file; !path.empty())
+    if (const std::string& path = compositor.where.file; !path.empty()) {
+        // An imported compositor's shaders are generated, so it is made from what the importer reads.
+        const std::vector<std::string> sources = importedSources(path, files_);
+        for (const std::string& source : sources) add(kindOfFile(source), read(source), {.use = use});
+        if (!sources.empty()) return;
         add(kindOfFile(path) == Kind::Shader ? Kind::Shader : Kind::Json, read(path), {.use = use});
+    }
     for (const ImageDesc& image : compositor.images)
         if (!image.file.empty() && !replacedImages.contains(image.name.text))
             add(Kind::Picture, find(image.file), {.use = use});

@@ -25,7 +25,7 @@ std::string DiskCache::path(const std::string& identity) const {
 std::optional<std::string> DiskCache::load(const std::string& identity) const {
     try {
         const std::optional<std::string> file =
-            enabled() ? DiskFileSystem().read(path(identity), limits::textFileBytes) : std::nullopt;
+            enabled() ? DiskFileSystem().read(path(identity), limits::pictureFileBytes) : std::nullopt;
         if (!file) return std::nullopt;
         std::string bytes = file->substr(std::min(file->find('\n') + 1 + identity.size(), file->size()));
         return header(identity, bytes) + bytes == *file ? std::optional(std::move(bytes)) : std::nullopt;

@@ -1,7 +1,5 @@
 #include "cli/command.hpp"
 
-#include <lacquer/import.hpp>
-
 #include <set>
 
 namespace lacquer::cli {
@@ -12,14 +10,6 @@ struct CheckArguments {
     bool strict = false;
 };
 
-Diagnostics checkFile(Renderer& renderer, const std::string& file) {
-    stage::requireCompositor(file);
-    Diagnostics found = isIsfPath(file) ? checkIsfFile(file) : Diagnostics{};
-    if (hasErrors(found)) return found;
-    append(found, renderer.check(file));
-    return found;
-}
-
 int check(const CheckArguments& arguments) {
     Renderer renderer(Loader{}, stage::rendererDesc());
     std::set<std::string> printed; // Files may share a shader, and so its faults.
@@ -27,7 +17,8 @@ int check(const CheckArguments& arguments) {
     for (const std::string& file : arguments.files) {
         Diagnostics found;
         try {
-            found = checkFile(renderer, file);
+            stage::requireCompositor(file);
+            found = renderer.check(file);
         } catch (const Error& error) {
             found = error.diagnostics();
             status = std::max(status, exitStatus(error));

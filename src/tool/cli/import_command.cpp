@@ -2,6 +2,7 @@
 #include "cli/import_record.hpp"
 
 #include <lacquer/detail/input_files.hpp>
+#include <lacquer/detail/text.hpp>
 #include <lacquer/detail/writing.hpp>
 #include <lacquer/import.hpp>
 
@@ -16,20 +17,6 @@ struct ImportArguments : ImportRequest {
 
 std::string beside(const std::string& output, const std::string& relative) {
     return pathToUtf8(pathFromUtf8(output).parent_path() / pathFromUtf8(relative));
-}
-
-/// The errors that loading the result would give, with those in GLSL at their places in the original files.
-Diagnostics errorsOfResult(ImportRequest request) {
-    request.pointAtSource = true;
-    Renderer renderer(Loader{});
-    for (auto& [path, bytes] : importEffect(request).files)
-        renderer.addFile(beside(request.output, path), std::move(bytes));
-    Diagnostics errors = renderer.check(request.output);
-    std::erase_if(errors, [](const Diagnostic& each) { return each.severity != Severity::Error; });
-    for (Diagnostic& error : errors)
-        if (pathFromUtf8(error.where.file).lexically_normal() == pathFromUtf8(request.output).lexically_normal())
-            error.where = {request.file};
-    return errors;
 }
 
 /// What writing an import's files would do to the disk.
@@ -70,7 +57,6 @@ int importFile(const ImportArguments& request) {
     }();
     printDiagnostics(imported.diagnostics);
     if (hasErrors(imported.diagnostics)) return exitInvalid;
-    if (Diagnostics errors = errorsOfResult(request); !errors.empty()) throw Error(std::move(errors));
 
     const Changes changes = changesFor(imported, request.output);
     std::vector<std::string> outputs;
@@ -91,12 +77,12 @@ Command importCommand() {
     const auto request = std::make_shared<ImportArguments>();
     return {
         .name = "import",
-        .summary = "Turn an ISF file or an OGRE compositor into a compositor file; needs no GL",
+        .summary = "Turn another program's effect into a compositor file; needs no GL",
         .examples = {"lacquer import Ripples.fs -o effects/ripples.json",
                      "lacquer import Examples.compositor --name \"Old TV\" --search Media -o old_tv.json"},
         .options = {{.names = "FILE",
                      .value = &request->file,
-                     .help = "An ISF .fs file, or an OGRE .compositor script",
+                     .help = "The effect: " + join(importableExtensions()),
                      .completion = Completion::File,
                      .required = true},
                     {.names = "--name",

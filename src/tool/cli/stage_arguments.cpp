@@ -7,7 +7,7 @@ std::vector<Option> StageArguments::options(const std::string& framesHelp) {
     return {
         {.names = "COMPOSITOR",
          .value = &given.compositors,
-         .help = "A chain of built-ins and JSON, .frag or ISF files; or one layout",
+         .help = "A chain of built-ins and JSON files, .frag files and other programs' effects; or one layout",
          .completion = Completion::Compositor},
         {"--input", &given.input, "A picture to put through the chain", "IMAGE", Completion::File},
         {"--scene", &given.scene, "Instead of --input: a built-in scene or a glTF file", "NAME", Completion::Scene},

@@ -16,6 +16,12 @@ bool isBuiltinFile(const std::string& path) {
                                [&](const char* folder) { return builtinFile(folder + path).has_value(); });
 }
 
+bool isImportedFile(const std::string& path) {
+    if (path.find('.') == std::string::npos) return false; // A built-in, though a folder may have its name.
+    const std::optional<std::string> bytes = DiskFileSystem().read(path, limits::textFileBytes);
+    return bytes && isImportable(path, *bytes);
+}
+
 // Before the chain is loaded, since an image with no default would stop that.
 void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set) {
     for (ViewDesc* view : viewsOf(layout))
@@ -46,16 +52,12 @@ LayoutDesc loadArguments(Renderer& renderer, const std::vector<std::string>& arg
         chain.views[0].chain.push_back({.use = *argument});
         if (std::find(arguments.begin(), argument, *argument) != argument) continue;
         try {
-            if (isIsfPath(*argument)) {
-                const Diagnostics found = checkIsfFile(*argument);
-                if (hasErrors(found)) throw Error(found);
-                append(warnings, found);
-            }
             if (std::optional<LayoutDesc> layout = renderer.loadLayout(*argument)) {
                 if (arguments.size() == 1) return std::move(*layout);
                 throw Error(Error::Cause::BadRequest, "this is a layout, which cannot be part of a chain", {*argument});
             }
             static_cast<void>(renderer.loadCompositor(*argument));
+            if (isImportedFile(*argument)) append(warnings, renderer.check(*argument));
         } catch (const Error& error) {
             if (error.cause() != Error::Cause::InvalidFile) throw;
             append(errors, error.diagnostics());
@@ -82,7 +84,7 @@ void makeRoomForInput(LayoutDesc& layout) {
 } // namespace
 
 RendererDesc rendererDesc(const std::string& cacheFolder) {
-    return {.files = diskWithIsfFiles(), .cacheFolder = cacheFolder};
+    return {.files = std::make_shared<DiskFileSystem>(), .cacheFolder = cacheFolder};
 }
 
 void requireFile(const std::string& path, const std::string& hint) {

@@ -10,7 +10,7 @@ namespace lacquer::stage {
 enum class IfUnused : std::uint8_t { Drop, ReplaceOwnScenes };
 
 struct Options {
-    std::vector<std::string> compositors{}; ///< Built-ins' names, or JSON, `.frag` or ISF files; or one layout.
+    std::vector<std::string> compositors{}; ///< Built-ins' names, or compositors' files; or one layout.
     std::string input{};                    ///< A picture, for the views that name no scene.
     std::string scene{};                    ///< Instead of `input`: a scene's name or a glTF file. Default: the demo's.
     std::vector<std::string> sets{};        ///< Each is NAME.PARAM=VALUE.
@@ -20,7 +20,7 @@ struct Options {
     IfUnused ifUnused = IfUnused::Drop;
 };
 
-/// For a renderer that a stage will use: it reads ISF files as compositors.
+/// For a renderer that a stage will use: it reads from the disk.
 [[nodiscard]] RendererDesc rendererDesc(const std::string& cacheFolder = {});
 
 /// Throws a BadRequest Error unless the path names an ordinary file. `hint` ends the message for a missing one.

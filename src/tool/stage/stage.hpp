@@ -27,7 +27,7 @@ public:
     [[nodiscard]] const Options& options() const { return options_; }
     /// As the options gave it, less the params that they set.
     [[nodiscard]] const LayoutDesc& layout() const { return layout_; }
-    /// From importing ISF files.
+    /// From importing other programs' effects.
     [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
     /// The picture that gives the frame its size: the input, unless no view shows it; or else one that fills the first
     /// view and the frame, or that all the views share. Null if there is none.

@@ -43,8 +43,8 @@ class FileKind(ToolTest):
         return ["check", self.write("user.json", {"steps": [], **keys})]
 
     def test_as_a_compositor(self):
-        self.assertNamed(lambda name: ["check", name], "fx.json", "layout.json")
-        self.assertNamed(lambda name: self.using(steps=[{"use": name}]), "fx.json")
+        self.assertNamed(lambda name: ["check", name], "fx.json", "layout.json", "a.compositor")
+        self.assertNamed(lambda name: self.using(steps=[{"use": name}]), "fx.json", "a.compositor")
 
     def test_as_a_shader(self):
         self.assertNamed(lambda name: self.using(steps=[{"shader": name}]), "a.glsl")

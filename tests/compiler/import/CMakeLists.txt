@@ -1,5 +1,4 @@
 if(TARGET lacquer_tool)
-    lacquer_test(import_files lacquer_import)
     lacquer_python_test(import_isf isf_test.py)
     lacquer_python_test(import_ogre ogre_test.py)
     lacquer_python_test(import_dds dds_test.py)

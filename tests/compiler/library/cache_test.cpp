@@ -88,5 +88,21 @@ TEST_F(Cache, ItKeepsWarningsAndIgnoresDamage) {
     EXPECT_EQ(check(), cold);
 }
 
+TEST_F(Cache, AnImportIsKeptWithItsGeneratedFilesUntilOneOfItsSourcesChanges) {
+    folder.write("ink.glsl", "vec4 ink() { return IMG_THIS_PIXEL(card); }");
+    folder.write("fade.fs", R"(/*{"INPUTS": [{"NAME": "card", "TYPE": "image"}]}*/
+        #include "ink.glsl"
+        void main() { gl_FragColor = ink(); })");
+    const std::string user = folder.write("user.json", R"({"steps": [{"use": "fade.fs"}]})");
+    const Run cold = run(user);
+    const Run warm = run(user); // Its plan needs the test card, which is generated.
+    EXPECT_GT(cold.parsed, 0U);
+    EXPECT_EQ(warm.parsed, 0U);
+    EXPECT_EQ(warm.plan, cold.plan);
+    folder.write("ink.glsl", "vec4 ink() { return vec4(1); }");
+    EXPECT_NE(run(user).plan, cold.plan);
+    EXPECT_EQ(run(user).plan, run(user, false).plan);
+}
+
 } // namespace
 } // namespace lacquer

@@ -20,7 +20,7 @@ public:
         if (ui.session.document().waiting())
             wrapped("Waiting for the errors to be mended.", colour::dim);
         else if (count == 0)
-            wrapped("The chain is empty. Add an effect from the library, or drop a JSON, .frag or ISF file on the "
+            wrapped("The chain is empty. Add an effect from the library, or drop a compositor, shader or preset on the "
                     "window. It reloads whenever you save it.",
                     colour::dim);
         ImGui::EndChild();
@@ -39,7 +39,7 @@ private:
         ImGui::SameLine();
         if (ImGui::Button("Open...")) askToOpen(ui);
         ui.gui.mark("open");
-        tooltip("A compositor, shader, ISF file or layout (Ctrl+O)");
+        tooltip("A compositor, shader, preset or layout (Ctrl+O)");
         if (document.target().viewCount() > 1) {
             ImGui::SameLine();
             label(viewTitle(document.target(), document.viewIndex()), em(6), colour::accent);

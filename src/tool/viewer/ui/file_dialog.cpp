@@ -1,5 +1,7 @@
 #include "viewer/ui/panels.hpp"
 
+#include <lacquer/import.hpp>
+
 #include <GLFW/glfw3.h>
 #include <imgui_stdlib.h>
 
@@ -147,9 +149,11 @@ void openOrWait(Session& session, const std::string& path) {
 }
 
 void askToOpen(Ui& ui) {
-    ui.fileRequest = {.title = "Open a compositor, shader, ISF file or layout",
+    std::vector<std::string> extensions = importableExtensions();
+    extensions.insert(extensions.begin(), {".json", ".frag"});
+    ui.fileRequest = {.title = "Open a compositor, shader, preset or layout",
                       .verb = "Open",
-                      .extensions = {".json", ".frag", ".fs"},
+                      .extensions = std::move(extensions),
                       .accept = [&session = ui.session](const std::string& path, const std::string&) {
                           openOrWait(session, path);
                           return std::string();

@@ -1,6 +1,6 @@
-#include "import/ogre_step.hpp"
+#include "import/ogre/ogre_step.hpp"
 
-#include "import/ogre_shader.hpp"
+#include "import/ogre/ogre_shader.hpp"
 
 #include <lacquer/image.hpp>
 

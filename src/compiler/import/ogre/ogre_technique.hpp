@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/ogre_step.hpp"
+#include "import/ogre/ogre_step.hpp"
 
 namespace lacquer::importing {
 

@@ -1,4 +1,4 @@
-#include "import/ogre_textures.hpp"
+#include "import/ogre/ogre_textures.hpp"
 
 #include <lacquer/types.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "import/ogre_material.hpp"
-#include "import/ogre_prelude.hpp"
+#include "import/ogre/ogre_material.hpp"
+#include "import/ogre/ogre_prelude.hpp"
 #include "import/params.hpp"
 
 #include <functional>

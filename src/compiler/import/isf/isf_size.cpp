@@ -1,4 +1,4 @@
-#include "import/isf_size.hpp"
+#include "import/isf/isf_size.hpp"
 
 #include "import/bundle.hpp"
 #include "import/words.hpp"

@@ -1,4 +1,4 @@
-#include "import/ogre_prelude.hpp"
+#include "import/ogre/ogre_prelude.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "import/ogre_script.hpp"
+#include "import/ogre/ogre_script.hpp"
 
 #include <algorithm>
 #include <cmath>

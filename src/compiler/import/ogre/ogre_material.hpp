@@ -2,7 +2,7 @@
 
 // As much of an OGRE material as bears on a screen quad.
 
-#include "import/ogre_resources.hpp"
+#include "import/ogre/ogre_resources.hpp"
 
 #include <array>
 

@@ -1,4 +1,4 @@
-#include "import/isf_shader.hpp"
+#include "import/isf/isf_shader.hpp"
 
 #include "import/includes.hpp"
 
@@ -96,8 +96,7 @@ IsfShaders::IsfShaders(const IsfFile& file, Bundle& bundle) : bundle_(bundle), p
     units_.push_back({Stage::Fragment, withWholePowers(withIncludes(file.code, path, find, bundle))});
     for (const char* extension : {".vs", ".vert"}) {
         const std::string vertex = pathToUtf8(pathFromUtf8(path).replace_extension(extension));
-        bundle.dependOn(vertex);
-        if (const std::optional<std::string> source = readText(vertex)) {
+        if (const std::optional<std::string> source = bundle.readText(vertex)) {
             units_.push_back({Stage::Vertex, withIncludes(*source, vertex, find, bundle)});
             break;
         }
@@ -181,7 +180,7 @@ void IsfShaders::addTo(JsonOut& step, std::size_t pass) const {
             // With PASSINDEX a constant, each pass is compiled and analysed without the others' code.
             const std::string body = bundle_.addFile(vertex ? stem + "_vertex" : stem, "glsl", unit.text);
             key = bundle_.addFile("pass" + std::to_string(pass), extension,
-                                  passHeader(pass) + "#include \"" + body.substr(body.rfind('/') + 1) + "\"\n");
+                                  passHeader(pass) + bundle_.includeDirective(body));
         }
     }
 }

@@ -1,4 +1,4 @@
-#include "import/ogre_shader.hpp"
+#include "import/ogre/ogre_shader.hpp"
 
 namespace lacquer::importing {
 namespace {

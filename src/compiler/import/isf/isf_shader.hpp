@@ -1,7 +1,7 @@
 #pragma once
 
 #include "import/glsl_globals.hpp"
-#include "import/isf_header.hpp"
+#include "import/isf/isf_header.hpp"
 
 namespace lacquer::importing {
 

@@ -1,4 +1,4 @@
-#include "import/ogre_material.hpp"
+#include "import/ogre/ogre_material.hpp"
 
 #include <lacquer/types.hpp>
 

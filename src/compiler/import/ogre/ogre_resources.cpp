@@ -1,4 +1,4 @@
-#include "import/ogre_resources.hpp"
+#include "import/ogre/ogre_resources.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -9,29 +9,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view searchHint = "; give its folder with --search";
+constexpr std::string_view searchHint = "; give its folder with --search, in 'lacquer import'";
 
 std::string keyOf(const std::string& path) { return lowerCase(path.substr(path.rfind('/') + 1)); }
 
-std::ptrdiff_t nearness(const std::string& path, const Location& from) {
-    const std::string mine = pathToUtf8(fs::absolute(pathFromUtf8(path)).lexically_normal());
-    const std::string theirs = pathToUtf8(fs::absolute(pathFromUtf8(from.file)).lexically_normal());
-    return std::ranges::mismatch(mine, theirs).in1 - mine.begin();
+std::string absolutePath(const std::string& path) {
+    return pathToUtf8(fs::absolute(pathFromUtf8(path)).lexically_normal());
 }
 
-void listFolder(const std::string& folder, bool deep, std::set<std::string>& paths) {
-    constexpr std::size_t mostFiles = 200'000;
-    std::error_code error;
-    fs::recursive_directory_iterator entry(pathFromUtf8(folder), fs::directory_options::skip_permission_denied, error);
-    for (; !error && entry != fs::end(entry); entry.increment(error)) {
-        if (!deep || entry->path().filename() == ".git") entry.disable_recursion_pending();
-        if (std::error_code ignored; entry->is_regular_file(ignored))
-            paths.insert(pathToUtf8(entry->path().lexically_normal()));
-        if (paths.size() > mostFiles)
-            throw Error(Error::Cause::BadRequest, "there are over " + std::to_string(mostFiles) + " files to search",
-                        {folder});
-    }
-    if (error) throw Error(Error::Cause::BadRequest, "cannot search the folder: " + error.message(), {folder});
+std::ptrdiff_t nearness(const std::string& path, const Location& from) {
+    const std::string mine = absolutePath(path);
+    const std::string theirs = absolutePath(from.file);
+    return std::ranges::mismatch(mine, theirs).in1 - mine.begin();
 }
 
 std::size_t sizeOf(const ScriptNode& node) {
@@ -42,11 +31,11 @@ std::size_t sizeOf(const ScriptNode& node) {
 
 } // namespace
 
-OgreResources::OgreResources(const ImportRequest& request, std::string_view text) {
+OgreResources::OgreResources(Bundle& bundle, std::string_view text) {
+    const ImportRequest& request = bundle.request();
     scripts_.push_back(parseScript(text, request.file));
-    std::set<std::string> paths;
-    listFolder(pathToUtf8(pathFromUtf8(request.file).parent_path() / "."), false, paths);
-    for (const std::string& folder : request.search) listFolder(folder, true, paths);
+    std::set<std::string> paths = bundle.listFolder(pathBeside(request.file, "."), format::Depth::TopOnly);
+    for (const std::string& folder : request.search) paths.merge(bundle.listFolder(folder, format::Depth::Any));
 
     std::vector<std::string> pending;
     for (const std::string& path : paths) {
@@ -64,9 +53,9 @@ OgreResources::OgreResources(const ImportRequest& request, std::string_view text
     queueImports(script());
     for (std::size_t next = 0; next < pending.size();) {
         const std::string path = std::move(pending[next++]);
-        if (std::error_code ignored; fs::equivalent(pathFromUtf8(path), pathFromUtf8(request.file), ignored)) continue;
+        if (absolutePath(path) == absolutePath(request.file)) continue;
         try {
-            queueImports(scripts_.emplace_back(parseScript(readText(path).value_or(""), path)));
+            queueImports(scripts_.emplace_back(parseScript(bundle.readText(path).value_or(""), path)));
         } catch (const Error& error) {
             unreadable_.push_back(error.diagnostics().front());
         }

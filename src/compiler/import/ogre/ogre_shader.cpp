@@ -1,4 +1,4 @@
-#include "import/ogre_shader.hpp"
+#include "import/ogre/ogre_shader.hpp"
 
 #include "import/includes.hpp"
 
@@ -28,7 +28,7 @@ OgreShader::OgreShader(Stage stage, const OgreProgram& program, const OgreResour
         options_.unified |= unified;
         return unified ? "" : resources.findFile(name, from);
     };
-    const std::string text = readText(program.path).value_or("");
+    const std::string text = bundle.readText(program.path).value_or("");
     const std::vector<Token> tokens = tokenize(text);
     if (tokens.size() > 2 && tokens[1].text == "version") version_ = tokens[2].text;
     source_ = withIncludes(text, program.path, find, bundle);

@@ -4,7 +4,7 @@
 // at the top left, and the projection turns y over.
 
 #include "import/glsl_globals.hpp"
-#include "import/ogre_script.hpp"
+#include "import/ogre/ogre_script.hpp"
 
 namespace lacquer::importing {
 

@@ -1,6 +1,7 @@
-#include "import/importers.hpp"
-#include "import/isf_shader.hpp"
-#include "import/isf_size.hpp"
+#include "import/isf/isf.hpp"
+
+#include "import/isf/isf_shader.hpp"
+#include "import/isf/isf_size.hpp"
 #include "import/params.hpp"
 
 #include <lacquer/image.hpp>
@@ -243,6 +244,6 @@ private:
 
 } // namespace
 
-Imported importIsf(const std::string& text, Bundle& bundle) { return bundle.finish(IsfImporter(text, bundle).run()); }
+JsonOut importIsf(const std::string& text, Bundle& bundle) { return IsfImporter(text, bundle).run(); }
 
 } // namespace lacquer::importing

@@ -1,7 +1,7 @@
-#include "import/isf_header.hpp"
+#include "import/isf/isf_header.hpp"
 
 #include "import/glsl_text.hpp"
-#include "import/importers.hpp"
+#include "import/isf/isf.hpp"
 
 #include <lacquer/json.hpp>
 
@@ -315,8 +315,7 @@ IsfFile readIsfFile(const std::string& text, Bundle& bundle) {
         HeaderReader(bundle).read(parseHeader(text, open, text.find_last_not_of("*, \t\n", close) + 1, bundle));
     const std::size_t kept = isGlsl(text.substr(0, *begin)) ? *begin : 0;
     const auto lines = static_cast<std::size_t>(std::ranges::count(text.substr(kept, close - kept), '\n'));
-    file.code =
-        text.substr(0, kept) + std::string(bundle.request().pointAtSource ? lines : 0, '\n') + text.substr(close + 2);
+    file.code = text.substr(0, kept) + std::string(bundle.runsInPlace() ? lines : 0, '\n') + text.substr(close + 2);
     return file;
 }
 

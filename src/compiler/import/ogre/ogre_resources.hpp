@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/ogre_script.hpp"
+#include "import/ogre/ogre_script.hpp"
 
 namespace lacquer::importing {
 
@@ -9,7 +9,7 @@ namespace lacquer::importing {
 class OgreResources {
 public:
     /// `text` is the requested script's. Throws Error.
-    OgreResources(const ImportRequest& request, std::string_view text);
+    OgreResources(Bundle& bundle, std::string_view text);
 
     /// The requested script.
     [[nodiscard]] const ScriptNode& script() const { return scripts_.front(); }

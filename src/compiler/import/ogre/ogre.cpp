@@ -1,5 +1,6 @@
-#include "import/importers.hpp"
-#include "import/ogre_technique.hpp"
+#include "import/ogre/ogre.hpp"
+
+#include "import/ogre/ogre_technique.hpp"
 
 #include <algorithm>
 
@@ -15,7 +16,7 @@ std::string chooseCompositor(const ScriptNode& script, const ImportRequest& requ
     if (names.empty()) fail({request.file}, "the script defines no compositor");
     if (request.name.empty() && names.size() == 1) return names[0];
     if (std::ranges::count(names, request.name) > 0) return request.name;
-    const std::string problem = request.name.empty() ? "choose a compositor with --name"
+    const std::string problem = request.name.empty() ? "choose a compositor with --name, in 'lacquer import'"
                                                      : "the script has no compositor " + quote(request.name);
     std::vector<std::string> quoted(names.size());
     std::ranges::transform(names, quoted.begin(), quote);
@@ -25,8 +26,8 @@ std::string chooseCompositor(const ScriptNode& script, const ImportRequest& requ
 
 } // namespace
 
-Imported importOgre(const std::string& text, Bundle& bundle) {
-    const OgreResources resources(bundle.request(), text);
+JsonOut importOgre(const std::string& text, Bundle& bundle) {
+    const OgreResources resources(bundle, text);
     const std::string name = chooseCompositor(resources.script(), bundle.request());
     const ScriptNode compositor = resources.get("compositor", name, resources.script().where);
     for (const ScriptNode& line : compositor.children) warnUnlessHarmless(line, {"technique"}, bundle);
@@ -61,7 +62,7 @@ Imported importOgre(const std::string& text, Bundle& bundle) {
     } else {
         for (const char* key : {"targets", "steps"}) result[key] = techniques.front()[key];
     }
-    return bundle.finish(std::move(result));
+    return result;
 }
 
 } // namespace lacquer::importing

@@ -1,6 +1,6 @@
-#include "import/ogre_technique.hpp"
+#include "import/ogre/ogre_technique.hpp"
 
-#include "import/ogre_textures.hpp"
+#include "import/ogre/ogre_textures.hpp"
 
 #include <lacquer/types.hpp>
 
