@@ -3,6 +3,7 @@
 #include "regress/ingredients.hpp"
 #include "regress/json_data.hpp"
 
+#include <lacquer/detail/base64.hpp>
 #include <lacquer/detail/escape.hpp>
 
 #include <algorithm>
@@ -26,20 +27,6 @@ constexpr const char* stateNames[] = {"same", "changed", "added", "moved", "drop
 template <class Enum, std::size_t Count>
 const char* nameOf(Enum value, const char* const (&names)[Count]) {
     return names[static_cast<std::size_t>(value)];
-}
-
-/// RFC 2397.
-std::string dataUrl(std::string_view png) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string url = "data:image/png;base64,";
-    for (std::size_t at = 0; at < png.size(); at += 3) {
-        const std::string_view group = png.substr(at, 3);
-        unsigned bits = 0;
-        for (std::size_t i = 0; i < 3; ++i)
-            bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
-        for (std::size_t i = 0; i < 4; ++i) url += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
-    }
-    return url;
 }
 
 /// Orders the indices of a report's results.
@@ -116,7 +103,7 @@ Data toData(const Result& result) {
 /// Adds what only the page shows.
 void illustrate(Data& data, const Result& result, const Pictures& pictures) {
     const auto add = [&](Data& to, const char* key, const std::string& png) {
-        if (!png.empty()) to[key] = dataUrl(png);
+        if (!png.empty()) to[key] = dataUri("image/png", png);
     };
     add(data, "expected", pictures.expected);
     add(data, "actual", pictures.actual);

@@ -6,6 +6,7 @@
 #include <lacquer/detail/text.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace lacquer::scene {
 namespace {
@@ -25,7 +26,8 @@ Choice choose(const GltfFile& file, std::span<const std::string> names) {
         known.push_back(name);
         if (std::ranges::count(names, name) > 0) chosen = index;
     };
-    for (std::size_t i = 0; i < model.animations.size(); ++i) offer(model.animations[i].name, i, choice.animation);
+    for (std::size_t i = 0; const gltf::Entry& clip : file["animations"].items())
+        offer(clip["name"].text(), i++, choice.animation);
     for (std::size_t i = 0; i < model.nodes.size(); ++i) {
         if (model.nodes[i].camera == -1) continue;
         offer(model.nodes[i].name, i, choice.cameraNode);
@@ -42,72 +44,22 @@ Choice choose(const GltfFile& file, std::span<const std::string> names) {
     return choice;
 }
 
-Node readNode(GltfFile& file, const tinygltf::Node& source, const std::string& name) {
-    const glm::dvec4 turn = file.vector(source.rotation, 4, {0, 0, 0, 1}, name + ".rotation");
-    Node node{.translation = file.vector(source.translation, 3, glm::vec4(0), name + ".translation"),
-              .rotation = {turn.w, turn.x, turn.y, turn.z},
-              .scale = file.vector(source.scale, 3, glm::vec4(1), name + ".scale")};
-    if (!source.matrix.empty()) {
-        if (source.matrix.size() != 16) file.refuse(name + ".matrix needs 16 numbers");
-        node.matrix.emplace();
-        for (int i = 0; i < 16; ++i) (*node.matrix)[i / 4][i % 4] = file.inRange(source.matrix[i], name + ".matrix");
-    }
-    if (source.mesh == -1) return node;
-
-    const tinygltf::Mesh& mesh = file.at(file.model().meshes, source.mesh, "meshes", name);
-    std::size_t morphs = 0;
-    for (const tinygltf::Primitive& primitive : mesh.primitives) morphs = std::max(morphs, primitive.targets.size());
-    const std::vector<double>& weights = source.weights.empty() ? mesh.weights : source.weights;
-    file.spend(std::max(morphs, weights.size()), sizeof(float));
-    node.weights.assign(weights.begin(), weights.end());
-    node.weights.resize(morphs);
-    return node;
-}
-
-void readTree(GltfFile& file, Rig& rig) {
-    const std::vector<tinygltf::Node>& nodes = file.model().nodes;
-    for (const tinygltf::Node& node : nodes)
-        rig.nodes.push_back(readNode(file, node, entryName("nodes", rig.nodes.size())));
-    for (std::size_t parent = 0; parent < nodes.size(); ++parent) {
-        for (const int index : nodes[parent].children) {
-            Node& child = rig.nodes[file.checked(index, nodes.size(), "nodes", entryName("nodes", parent))];
-            if (child.parent) file.refuse(entryName("nodes", index) + " has two parents");
-            child.parent = parent;
+/// The animation of that index; or else each that moves nothing that an earlier one does.
+std::vector<Clip> readClips(const GltfFile& file, std::optional<std::size_t> chosen, const gltf::Tree& tree) {
+    std::vector<Clip> playing;
+    std::set<std::pair<std::size_t, gltf::Property>> moved;
+    const auto isMoved = [&](const gltf::Track& track) { return moved.contains({track.node, track.property}); };
+    for (const gltf::Entry& animation :
+         chosen ? std::vector{file["animations"].item(*chosen)} : file["animations"].items()) {
+        Clip clip{readTracks(file, animation, tree)};
+        if (std::ranges::any_of(clip.tracks, isMoved)) continue;
+        for (const gltf::Track& track : clip.tracks) {
+            moved.emplace(track.node, track.property);
+            clip.period = std::max(clip.period, track.curve.times.back());
         }
+        playing.push_back(std::move(clip));
     }
-    for (std::size_t index = 0; index < nodes.size(); ++index)
-        if (!rig.nodes[index].parent) rig.order.push_back(index);
-    for (std::size_t done = 0; done < rig.order.size(); ++done)
-        for (const int child : nodes[rig.order[done]].children) rig.order.push_back(child);
-    if (rig.order.size() != nodes.size()) file.refuse("a node is its own ancestor");
-}
-
-Skin readSkin(GltfFile& file, const tinygltf::Skin& source, const std::string& name) {
-    Skin skin{.inverseBinds = std::vector(source.joints.size(), glm::dmat4(1))};
-    for (const int joint : source.joints)
-        skin.joints.push_back(file.checked(joint, file.model().nodes.size(), "nodes", name));
-    if (source.inverseBindMatrices == -1) return skin;
-    const std::vector<double> numbers = file.numbers(source.inverseBindMatrices, 16, name);
-    if (numbers.size() < 16 * skin.joints.size()) file.refuse(name + " has fewer inverseBindMatrices than joints");
-    for (std::size_t joint = 0; joint < skin.joints.size(); ++joint)
-        for (int i = 0; i < 16; ++i) skin.inverseBinds[joint][i / 4][i % 4] = numbers[16 * joint + i];
-    return skin;
-}
-
-/// The nodes of the file's default scene, or all of them if it has no scenes, parents first.
-std::vector<std::size_t> shownNodes(const GltfFile& file, const Rig& rig) {
-    const tinygltf::Model& model = file.model();
-    if (model.scenes.empty()) return rig.order;
-    std::vector<bool> shown(rig.nodes.size());
-    const int scene = std::max(model.defaultScene, 0);
-    for (const int root : file.at(model.scenes, scene, "scenes", "'scene'").nodes)
-        shown[file.checked(root, shown.size(), "nodes", entryName("scenes", scene))] = true;
-    std::vector<std::size_t> nodes;
-    for (const std::size_t node : rig.order) {
-        if (rig.nodes[node].parent && shown[*rig.nodes[node].parent]) shown[node] = true;
-        if (shown[node]) nodes.push_back(node);
-    }
-    return nodes;
+    return playing;
 }
 
 /// Whether the box is so far from the origin, for its size, that floats would not place its points to within a pixel.
@@ -130,23 +82,23 @@ void addObjects(GltfFile& file, const std::vector<std::size_t>& shown, World& wo
     for (const std::size_t index : shown) {
         const tinygltf::Node& node = model.nodes[index];
         if (node.mesh == -1) continue;
-        for (std::size_t part = 0; const tinygltf::Primitive& primitive : model.meshes[node.mesh].primitives) {
-            const std::string name = entryName("meshes", node.mesh) + entryName(".primitives", part++);
+        const tinygltf::Mesh& source = file.at(model.meshes, node.mesh, "meshes", entryName("nodes", index));
+        for (std::size_t part = 0; const tinygltf::Primitive& primitive : source.primitives) {
+            const gltf::Entry entry = file["meshes"].item(node.mesh)["primitives"].item(part++);
+            const std::string& name = entry.name();
             if (!primitive.attributes.contains("POSITION")) continue;
             const auto [mesh, isNew] = meshes.try_emplace(&primitive, world.meshes.size());
             if (isNew) {
                 world.meshes.push_back(readMesh(file, primitive, name));
                 const glm::vec3 pivot = bringHome(world.meshes.back());
-                rig.deformers.push_back(readDeformer(file, primitive, world.meshes.back(), name));
+                rig.deformers.push_back(readDeformer(file, primitive, world.meshes.back(), entry));
                 rig.deformers.back().pivot = pivot;
             }
             const Deformer& deformer = rig.deformers[mesh->second];
             Attachment attachment{index};
             if (node.skin != -1 && !deformer.influences.empty()) {
                 attachment.skin = file.checked(node.skin, rig.skins.size(), "skins", entryName("nodes", index));
-                if (std::ranges::max(deformer.influences, {}, &Influence::joint).joint >=
-                    rig.skins[node.skin].joints.size())
-                    file.refuse(name + " uses a joint that " + entryName("skins", node.skin) + " lacks");
+                requireJoints(deformer.influences, entry, file["skins"].item(node.skin));
             }
             constexpr std::size_t posesKept = 3;
             file.spend(posesKept, sizeof(Object) + deformer.rest.size() * sizeof(Point));
@@ -164,7 +116,7 @@ void addObjects(GltfFile& file, const std::vector<std::size_t>& shown, World& wo
 Bounds sweptBounds(const World& world, Rig& rig) {
     std::vector<Bounds> meshBounds(world.meshes.size());
     std::ranges::transform(world.meshes, meshBounds.begin(), [](const Mesh& mesh) { return boundsOf(mesh.points); });
-    const double period = rig.tracks.empty() ? 0 : std::ranges::max_element(rig.tracks, {}, &Track::period)->period;
+    const double period = rig.clips.empty() ? 0 : std::ranges::max_element(rig.clips, {}, &Clip::period)->period;
     constexpr int moments = 32;
     Bounds bounds;
     Pose pose = world.rest;
@@ -229,14 +181,9 @@ World gltfWorld(const std::string& path, std::span<const std::string> choices) {
     Choice choice = choose(file, choices);
 
     World world;
-    Rig rig;
-    readTree(file, rig);
-    for (const tinygltf::Skin& skin : model.skins)
-        rig.skins.push_back(readSkin(file, skin, entryName("skins", rig.skins.size())));
-    std::vector<std::size_t> morphCounts(rig.nodes.size());
-    std::ranges::transform(rig.nodes, morphCounts.begin(), [](const Node& node) { return node.weights.size(); });
-    rig.tracks = readTracks(file, choice.animation, morphCounts);
-    const std::vector<std::size_t> shown = shownNodes(file, rig);
+    Rig rig{.tree = gltf::readTree(file), .skins = gltf::readSkins(file)};
+    rig.clips = readClips(file, choice.animation, rig.tree);
+    const std::vector<std::size_t> shown = shownNodes(file, rig.tree);
     addObjects(file, shown, world, rig);
     readMaterials(file, world);
 
@@ -259,10 +206,10 @@ World gltfWorld(const std::string& path, std::span<const std::string> choices) {
     if (choice.framed || !choice.cameraNode) return world;
 
     const std::size_t node = *choice.cameraNode;
-    world.camera = readCamera(file, model.nodes[node].camera, shared->nodes[node].world, world.bounds);
+    world.camera = readCamera(file, model.nodes[node].camera, shared->tree.nodes[node].world, world.bounds);
     world.moveCamera = [shared, node, lens = world.camera, bounds = world.bounds](double seconds) {
         shared->poseNodes(seconds);
-        return placed(lens, shared->nodes[node].world, bounds);
+        return placed(lens, shared->tree.nodes[node].world, bounds);
     };
     return world;
 }

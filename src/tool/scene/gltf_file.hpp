@@ -2,19 +2,22 @@
 
 #include "scene/world.hpp"
 
+#include <gltf/document.hpp>
+
 #include <tiny_gltf.h>
 
 namespace lacquer::scene {
 
-/// A parsed glTF file. tinygltf checks few of the indices and sizes in one, so everything is read through this, which
-/// throws Error for what is out of range. In each call, `user` says where in the file the number came from.
-class GltfFile {
+using gltf::entryName;
+
+/// A glTF file, with its meshes, materials and cameras as tinygltf parses them. tinygltf checks few of the indices and
+/// sizes in those, so they are read through this, which throws Error for what is out of range. In each call, `user`
+/// says where in the file the number came from.
+class GltfFile : public gltf::Document {
 public:
     explicit GltfFile(const std::string& path);
 
     [[nodiscard]] const tinygltf::Model& model() const { return model_; }
-    [[nodiscard]] const std::string& path() const { return path_; }
-    [[noreturn]] void refuse(const std::string& message) const;
 
     /// `index`, if the file's list of that name, which has `count` entries, holds it.
     std::size_t checked(int index, std::size_t count, const char* list, const std::string& user) const;
@@ -32,42 +35,16 @@ public:
                                     const std::string& user) const;
     [[nodiscard]] Image image(int index, const std::string& user);
 
-    /// Counts memory that the scene is about to take. A small file can ask for any amount.
-    void spend(std::size_t count, std::size_t bytesEach);
-
 private:
-    struct Run {
-        int view;
-        std::size_t offset;
-        std::size_t count;
-        std::size_t width;
-        int componentType;
-        bool normalized;
-    };
-
-    void parse(std::string bytes);
-    [[nodiscard]] std::string_view viewBytes(int view, const std::string& user) const;
-    [[nodiscard]] std::vector<double> read(const Run& run, const std::string& user);
-
-    std::string path_;
     tinygltf::Model model_;
-    std::size_t spent_ = 0;
 };
-
-/// "nodes[3]", as messages name a part of the file.
-[[nodiscard]] std::string entryName(const char* list, std::size_t index);
 
 /// Gives `world` the file's materials in order, then glTF's default one, and the pictures that they use.
 void readMaterials(GltfFile& file, World& world);
 
-struct Deformer;
 [[nodiscard]] Mesh readMesh(GltfFile& file, const tinygltf::Primitive& primitive, const std::string& name);
+struct Deformer;
 [[nodiscard]] Deformer readDeformer(GltfFile& file, const tinygltf::Primitive& primitive, const Mesh& mesh,
-                                    const std::string& name);
-
-struct Track;
-/// The animation of that index; or else each that moves nothing that an earlier one does.
-[[nodiscard]] std::vector<Track> readTracks(GltfFile& file, std::optional<std::size_t> animation,
-                                            const std::vector<std::size_t>& morphCounts);
+                                    const gltf::Entry& entry);
 
 } // namespace lacquer::scene

@@ -1,10 +1,9 @@
-// The materials, meshes and animations of a glTF file.
+// The materials and meshes of a glTF file.
 
 #include "scene/gltf_file.hpp"
 #include "scene/rig.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace lacquer::scene {
 namespace {
@@ -154,69 +153,6 @@ struct Attributes {
     }
 };
 
-std::vector<Influence> readInfluences(const Attributes& attributes) {
-    std::vector<Influence> all;
-    for (int set = 0; attributes.accessors.contains("JOINTS_" + std::to_string(set)); ++set) {
-        attributes.file.spend(attributes.count, 4 * sizeof(Influence));
-        const std::size_t first = all.size();
-        all.resize(first + 4 * attributes.count);
-        attributes.read("JOINTS_" + std::to_string(set), 4, [&](std::size_t point, int slot, float joint) {
-            all[first + 4 * point + slot] = {point, static_cast<std::size_t>(std::clamp(joint, 0.0F, 1e9F))};
-        });
-        attributes.read("WEIGHTS_" + std::to_string(set), 4, [&](std::size_t point, int slot, float weight) {
-            all[first + 4 * point + slot].weight = weight;
-        });
-    }
-    std::erase_if(all, [](const Influence& influence) { return influence.weight <= 0; });
-    std::vector<float> sums(attributes.count);
-    for (const Influence& influence : all) sums[influence.point] += influence.weight;
-    for (Influence& influence : all) influence.weight /= sums[influence.point];
-    return all;
-}
-
-std::optional<Property> propertyNamed(const std::string& path) {
-    constexpr std::array names{"translation", "rotation", "scale", "weights"};
-    const auto found = std::ranges::find(names, path);
-    return found == names.end() ? std::nullopt : std::optional(static_cast<Property>(found - names.begin()));
-}
-
-/// `width` is how many numbers the property has.
-void readKeys(GltfFile& file, const tinygltf::AnimationSampler& sampler, std::size_t width, const std::string& user,
-              Track& track) {
-    if (sampler.interpolation == "STEP") track.interpolation = Interpolation::Step;
-    if (sampler.interpolation == "CUBICSPLINE") track.interpolation = Interpolation::CubicSpline;
-    const std::vector<double> times = file.numbers(sampler.input, 1, user);
-    const std::vector<double> values =
-        file.numbers(sampler.output, track.property == Property::Weights ? 1 : width, user);
-    if (!std::ranges::is_sorted(times)) file.refuse(user + " has times that are out of order");
-    if (values.size() != times.size() * width * (track.interpolation == Interpolation::CubicSpline ? 3 : 1))
-        file.refuse(user + " does not have one value for each time");
-    track.times.assign(times.begin(), times.end());
-    track.values.assign(values.begin(), values.end());
-}
-
-std::vector<Track> readAnimation(GltfFile& file, std::size_t index, const std::vector<std::size_t>& morphCounts) {
-    const tinygltf::Animation& animation = file.model().animations[index];
-    std::vector<Track> tracks;
-    float period = 0;
-    for (std::size_t at = 0; at < animation.channels.size(); ++at) {
-        const tinygltf::AnimationChannel& channel = animation.channels[at];
-        const std::optional<Property> property = propertyNamed(channel.target_path);
-        if (!property || channel.target_node == -1) continue; // An extension's.
-        const std::string name = entryName("animations", index) + entryName(".channels", at);
-        Track track{file.checked(channel.target_node, morphCounts.size(), "nodes", name), *property};
-        const std::size_t width = property == Property::Weights    ? morphCounts[track.node]
-                                  : property == Property::Rotation ? 4
-                                                                   : 3;
-        if (width == 0) continue;
-        readKeys(file, file.at(animation.samplers, channel.sampler, "samplers", name), width, name, track);
-        period = std::max(period, track.times.back());
-        tracks.push_back(std::move(track));
-    }
-    for (Track& track : tracks) track.period = period;
-    return tracks;
-}
-
 } // namespace
 
 void readMaterials(GltfFile& file, World& world) {
@@ -259,32 +195,15 @@ Mesh readMesh(GltfFile& file, const tinygltf::Primitive& primitive, const std::s
     return mesh;
 }
 
-Deformer readDeformer(GltfFile& file, const tinygltf::Primitive& primitive, const Mesh& mesh, const std::string& name) {
-    Deformer deformer{.influences = readInfluences({file, primitive.attributes, mesh.points.size(), name})};
+Deformer readDeformer(GltfFile& file, const tinygltf::Primitive& primitive, const Mesh& mesh,
+                      const gltf::Entry& entry) {
+    Deformer deformer{.influences = gltf::readInfluences(file, entry, mesh.points.size())};
     for (const std::map<std::string, int>& target : primitive.targets) {
-        const std::string user = name + entryName(".targets", deformer.morphs.size());
+        const std::string user = entry.name() + entryName(".targets", deformer.morphs.size());
         deformer.morphs.push_back(Attributes{file, target, mesh.points.size(), user}.points());
     }
     if (!deformer.morphs.empty() || !deformer.influences.empty()) deformer.rest = mesh.points;
     return deformer;
-}
-
-std::vector<Track> readTracks(GltfFile& file, std::optional<std::size_t> animation,
-                              const std::vector<std::size_t>& morphCounts) {
-    if (animation) return readAnimation(file, *animation, morphCounts);
-    std::vector<Track> playing;
-    std::set<std::pair<std::size_t, Property>> moved;
-    for (std::size_t index = 0; index < file.model().animations.size(); ++index) {
-        std::vector<Track> tracks = readAnimation(file, index, morphCounts);
-        if (std::ranges::any_of(tracks,
-                                [&](const Track& track) { return moved.contains({track.node, track.property}); }))
-            continue;
-        for (Track& track : tracks) {
-            moved.emplace(track.node, track.property);
-            playing.push_back(std::move(track));
-        }
-    }
-    return playing;
 }
 
 } // namespace lacquer::scene

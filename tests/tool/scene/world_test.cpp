@@ -246,7 +246,7 @@ TEST_F(Gltf, BrokenFilesSayWhatIsWrong) {
         {R"("nodes":)", R"("nodes")", "line"},
         {R"("name": "m")", deep, "nested more than 64"},
         {"m.bin", "gone.bin", "gone.bin"},
-        {R"("mesh": 0)", R"("mesh": 7)", "nodes[0] refers to meshes[7], but the file has 1"},
+        {R"("mesh": 0)", R"("mesh": 7)", "nodes[0].mesh refers to meshes[7], but the file has 1"},
         {R"("mesh": 0,)", "", "no mesh"},
         {R"("children": [2])", R"("children": [1])", "its own ancestor"},
         {R"("children": [2])", R"("children": [2, 2])", "two parents"},

@@ -1,0 +1,1 @@
+lacquer_test(gltf lacquer_gltf)
