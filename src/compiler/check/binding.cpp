@@ -106,21 +106,22 @@ private:
         std::vector<shader::Port> given = vertex ? vertex->ports : std::vector<shader::Port>{};
         given.push_back({"uv", 0, {shader::Scalar::Float, 2}});
         for (const shader::Port& input : fragment.inputs) {
-            const int port = indexOf(given, input.name);
+            const int port = shader::outputFor(input, given);
             const std::string what =
                 ": " + fragment.file + " reads 'in " + input.shape.name() + " " + input.name + "', ";
             if (port < 0)
                 error(desc_.where,
                       what + (vertex ? "which its vertex shader does not write" + suggestion(input.name, namesOf(given))
                                      : "but a quad gives only 'in vec2 uv'"));
-            else if (given[port].shape != input.shape)
+            else if (given[port].shape != input.shape && (input.location < 0 || !given[port].fits(input)))
                 error(desc_.where, what + "but is given " + given[port].shape.name());
         }
         for (const shader::Port& input : vertex ? vertex->inputs : std::vector<shader::Port>{}) {
             const shader::Shape vector{shader::Scalar::Float, input.shape.rows};
             if ((input.name != "position" && input.name != "texcoord") || input.shape != vector)
-                error(desc_.where, ": " + vertex->file + " reads " + quote(input.name) +
-                                       ", but a quad has only the float vectors 'position' and 'texcoord'");
+                error(desc_.where,
+                      ": " + vertex->file + " reads " + quote(input.name) +
+                          ", but a quad has only the float vectors 'position' and 'texcoord', at locations 0 and 1");
         }
     }
 

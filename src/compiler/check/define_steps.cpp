@@ -180,6 +180,15 @@ private:
         return result;
     }
 
+    /// As `source`, but it may also name a built-in uniform that is no name in expressions.
+    UniformSource uniformSource(const BindingDesc& desc) {
+        const std::string name = desc.components.size() == 1 ? desc.components[0].text : std::string();
+        const int builtin = indexOf(builtinUniforms(), name);
+        if (builtin < 0 || symbols_.slots.contains(name) || indexOf(definition_.desc.params, name) >= 0)
+            return source(desc);
+        return {desc.name, builtinUniforms()[builtin].builtin};
+    }
+
     void wire(Step& step, const BindingDesc& desc) {
         const std::vector<ParamDesc>& params = step.used->desc.params;
         const int index = indexOf(params, desc.name.text);
@@ -334,7 +343,7 @@ private:
         step.rect = compile(desc.rect);
         step.groups = compile(desc.groups);
         step.channels = channels(desc.channels);
-        for (const BindingDesc& uniform : desc.uniforms) step.uniforms.push_back(source(uniform));
+        for (const BindingDesc& uniform : desc.uniforms) step.uniforms.push_back(uniformSource(uniform));
         inputs(step);
         targets(step);
         if (step.kind == Kind::Use) use(step);

@@ -73,9 +73,17 @@ private:
         const std::string what = "param " + quote(desc.name.text);
         require(json, what, "type");
         object(json, what,
-               {field("type", desc.type), field("default", desc.initial), field("min", desc.min),
-                field("max", desc.max), field("values", desc.values), field("length", desc.length, 1, 1024),
-                field("constant", desc.constant), field("description", desc.description)});
+               {field("type", desc.type),
+                field("default", desc.initial),
+                field("min", desc.min),
+                field("max", desc.max),
+                field("values", desc.values),
+                field("length", desc.length, 1, 1024),
+                field("constant", desc.constant),
+                field("description", desc.description),
+                field("label", desc.label),
+                field("group", desc.group),
+                {"step", [&](const Json& given) { desc.step = number(given, 0); }}});
         return desc;
     }
 
@@ -86,16 +94,18 @@ private:
         if (json.type == Json::Type::String)
             read(json, desc.file);
         else
-            object(json, "image " + quote(desc.name.text),
-                   {field("file", desc.file),
-                    field("color", desc.color),
-                    {"space",
-                     [&](const Json& given) {
-                         desc.data = true;
-                         desc.table = choice(given, {"data", "table"}) == 1;
-                     }},
-                    field("mipmaps", desc.mipmaps),
-                    field("description", desc.description)});
+            object(
+                json, "image " + quote(desc.name.text),
+                {field("file", desc.file),
+                 field("color", desc.color),
+                 {"space",
+                  [&](const Json& given) {
+                      desc.data = true;
+                      desc.table = choice(given, {"data", "table"}) == 1;
+                  }},
+                 field("mipmaps", desc.mipmaps),
+                 {"origin", [&](const Json& given) { desc.topDown = choice(given, {"bottom_left", "top_left"}) == 1; }},
+                 field("description", desc.description)});
         return desc;
     }
 

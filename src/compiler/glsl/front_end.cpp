@@ -1,5 +1,6 @@
 #include "glsl/front_end.hpp"
 
+#include "glsl/interface.hpp"
 #include "glsl/mending.hpp"
 #include "glsl/preprocessor.hpp"
 #include "glsl/scanning.hpp"
@@ -95,6 +96,7 @@ public:
                                     .pathsLookedAt = compiled.paths,
                                     .textRead = compiled.text})) {
         checkNesting(shader_.tokens);
+        dropVulkanLayouts(shader_.tokens);
         standIns_ = mend(shader_);
     }
 
@@ -207,7 +209,8 @@ struct NoFiles : FileSystem {
 void translate(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources,
                Compiled& compiled) {
     Translation translation(file, stage, defines, sources, compiled);
-    auto module = std::make_shared<Module>(Module{.file = file.path, .stage = stage, .spirv = translation.spirv()});
+    auto module = std::make_shared<Module>(
+        Module{.file = file.path, .stage = stage, .spirv = withPlainInterface(translation.spirv(), stage)});
     module->version = translation.shader().version.number;
     module->asksForExtensions = !translation.shader().extensions.empty();
     describe(*module, [&] { return translation.declarationOrder(); }, compiled.diagnostics);

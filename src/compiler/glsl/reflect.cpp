@@ -34,6 +34,12 @@ std::optional<Shape> shapeOf(const SPIRType& type) {
                  type.array.empty() ? 0 : static_cast<int>(type.array[0])};
 }
 
+/// What a vertex shader's input stands for: by its name, and else by its location.
+std::string attributeName(const Port& input) {
+    if (input.name == "position" || input.name == "texcoord") return input.name;
+    return input.location == 0 ? "position" : input.location == 1 ? "texcoord" : input.name;
+}
+
 class Reflector : spirv_cross::CompilerGLSL {
 public:
     Reflector(const Spirv& declared, Module& module, Diagnostics& diagnostics)
@@ -104,7 +110,7 @@ private:
         case spv::StorageClassFunction:
         case spv::StorageClassPrivate:
         case spv::StorageClassWorkgroup: return;
-        default: return refuse(variable, "is a block or a counter, which no step can bind; use plain uniforms");
+        default: return refuse(variable, "is a storage block, an array of blocks or a counter, which no step can bind");
         }
         if (type.basetype == SPIRType::SampledImage) return sampler(variable, type);
         if (type.basetype == SPIRType::Image) return image(variable, type);
@@ -114,12 +120,16 @@ private:
 
     void port(const SPIRVariable& variable, const SPIRType& type) {
         const std::optional<Shape> shape = shapeOf(type);
-        if (!shape) return refuse(variable, "is a block, a struct or a double; between stages, use plain variables");
+        if (!shape) return refuse(variable, "has a type that cannot pass between stages");
         Port result{get_name(variable.self), variable.self, *shape};
         if (has_decoration(variable.self, spv::DecorationNoPerspective)) result.interpolation = "noperspective ";
         if (has_decoration(variable.self, spv::DecorationFlat) || shape->scalar != Scalar::Float)
             result.interpolation = "flat ";
+        if (has_decoration(variable.self, spv::DecorationLocation) &&
+            !has_decoration(variable.self, spv::DecorationComponent))
+            result.location = static_cast<int>(get_decoration(variable.self, spv::DecorationLocation));
         if (variable.storage == spv::StorageClassInput) {
+            if (module_.stage == Stage::Vertex) result.name = attributeName(result);
             if (used_.contains(variable.self)) module_.inputs.push_back(result);
             return;
         }

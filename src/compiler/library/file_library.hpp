@@ -63,7 +63,7 @@ private:
     };
     /// An imported file's author cannot act on advice about the compositor that it becomes.
     enum class Advice : std::uint8_t { Given, Withheld };
-    using PictureKey = std::tuple<std::string, Space, ReadAs, bool, TextureKind>;
+    using PictureKey = std::tuple<std::string, Space, ReadAs, bool, bool, TextureKind>;
 
     /// From the disk cache if its files are unchanged, and else from `make`.
     template <class Product>

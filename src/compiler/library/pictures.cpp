@@ -33,6 +33,14 @@ Picture oneTexel(const ImageDesc& image) {
     return picture;
 }
 
+void turnOver(Picture& picture) {
+    std::vector<std::byte>& bytes = picture.image.bytes;
+    const std::ptrdiff_t row = std::ssize(bytes) / picture.image.size.height;
+    for (auto low = bytes.begin(), high = bytes.end() - row; low < high; low += row, high -= row)
+        std::swap_ranges(low, low + row, high);
+    picture.hash = ~picture.hash;
+}
+
 Picture decode(const PictureRequest& request, format::Sources& sources) {
     Picture picture;
     if (request.file.empty()) {
@@ -43,6 +51,7 @@ Picture decode(const PictureRequest& request, format::Sources& sources) {
                    .hash = std::hash<std::string>{}(file.bytes)};
     }
     Image& image = picture.image;
+    if (request.image.topDown && image.kind == TextureKind::Flat) turnOver(picture);
     picture.format = image.format;
     if (request.image.mipmaps)
         picture.levels = levelCount({std::max(image.size.width, image.depth), image.size.height});
@@ -60,8 +69,12 @@ Picture decode(const PictureRequest& request, format::Sources& sources) {
 
 FileLibrary::PictureKey FileLibrary::keyOf(const PictureRequest& request) {
     const auto& [image, file, space, colorKind] = request;
-    return {file.empty() ? "\n" + image.color.toString() : format::Sources::beside(file), spaceFor(request),
-            readAs(image), image.mipmaps, file.empty() ? colorKind : TextureKind::Flat};
+    return {file.empty() ? "\n" + image.color.toString() : format::Sources::beside(file),
+            spaceFor(request),
+            readAs(image),
+            image.mipmaps,
+            image.topDown,
+            file.empty() ? colorKind : TextureKind::Flat};
 }
 
 std::shared_ptr<const Picture> FileLibrary::picture(const PictureRequest& request) {

@@ -49,7 +49,7 @@ std::optional<Varyings> runVertex(const Module& fragment, const Module& vertex, 
 
     Varyings varyings;
     for (const Port& input : fragment.inputs) {
-        const int port = indexOf(vertex.ports, input.name);
+        const int port = outputFor(input, vertex.ports);
         const Fact::Degree allowed = input.interpolation == "flat " ? Fact::Degree::Uniform : Fact::Degree::Linear;
         for (std::size_t scalar = 0; port >= 0 && scalar < input.shape.count(); ++scalar) {
             const Fact fact = interpreter.fact(vertex.ports[port].id, scalar);

@@ -2,6 +2,7 @@
 
 #include <lacquer/compositor.hpp>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <memory>
@@ -68,7 +69,22 @@ struct Port {
     Id id = 0;
     Shape shape{};
     std::string interpolation{}; ///< "flat ", "noperspective " or nothing.
+    int location = -1;           ///< If it states one.
+
+    /// Whether an input can take its value from this output: whole, or the first components of a vector.
+    [[nodiscard]] bool fits(const Port& input) const {
+        const Shape vector{shape.scalar, std::min(shape.rows, input.shape.rows)};
+        return shape == input.shape || (input.shape == vector && shape.columns == 1 && shape.length == 0);
+    }
 };
+
+/// Which of a vertex shader's `outputs` feeds the input: that at its location, else that of its name, else -1.
+[[nodiscard]] inline int outputFor(const Port& input, std::span<const Port> outputs) {
+    auto found = std::ranges::find(outputs, input.location, &Port::location);
+    if (input.location < 0 || found == outputs.end() || !found->fits(input))
+        found = std::ranges::find(outputs, input.name, &Port::name);
+    return found == outputs.end() ? -1 : static_cast<int>(found - outputs.begin());
+}
 
 /// One colour that a fragment shader writes.
 struct Output {

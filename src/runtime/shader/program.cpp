@@ -243,8 +243,9 @@ private:
 
     // Gives the value of the fragment shader's input, through a real varying if there is a real vertex stage.
     std::string varying(const Port& input, const UnitSpec& unit, const std::string& vertexPrefix, bool real) {
-        const int port = unit.vertex ? indexOf(unit.vertex->ports, input.name) : -1;
+        const int port = unit.vertex ? outputFor(input, unit.vertex->ports) : -1;
         std::string value = port >= 0 ? portName(vertexPrefix, unit.vertex->ports[port]) : "lqUv";
+        if (port >= 0 && unit.vertex->ports[port].shape != input.shape) value = input.shape.name() + "(" + value + ")";
         if (!real) return value;
         std::string name = "lqVarying" + to_string(input.id);
         const std::string qualifier = dialect_.es && input.interpolation != "flat " ? "" : input.interpolation;

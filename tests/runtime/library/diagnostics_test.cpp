@@ -229,9 +229,9 @@ TEST_F(Diagnosis, CyclesAreNamed) {
     EXPECT_TRUE(mentions(text(renderer.check("ping.json")), {"error", "ping.json", "pong.json"}));
 }
 
-TEST_F(Diagnosis, BlocksAndSamplerArraysAreRefused) {
-    addShader(renderer, "block.frag", "color = tint;", "uniform Lights { vec4 tint; };");
-    EXPECT_TRUE(mentions(text(renderer.check("block.frag")), {"block.frag", "error", "Lights"}));
+TEST_F(Diagnosis, ArraysOfBlocksAndSamplersAreRefused) {
+    addShader(renderer, "block.frag", "color = lights[1].tint;", "uniform Light { vec4 tint; } lights[2];");
+    EXPECT_TRUE(mentions(text(renderer.check("block.frag")), {"block.frag", "error", "lights"}));
     addShader(renderer, "array.frag", "color = texture(many[1], uv);", "uniform sampler2D many[2];");
     EXPECT_TRUE(mentions(text(renderer.check("array.frag")), {"array.frag", "error", "many"}));
 }

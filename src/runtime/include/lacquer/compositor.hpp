@@ -44,6 +44,10 @@ struct ParamDesc {
     int length = 1;                    ///< Above 1, an array.
     bool constant = false;             ///< A macro in the GLSL, instead of a uniform.
     std::string description{};
+    // These three are for editors, and change no frame.
+    std::string label{}; ///< Shown instead of the name.
+    std::string group{}; ///< The heading that it stands under.
+    double step = 0;     ///< What a slider moves by. With 0, by any amount.
 };
 
 /// A named expression.
@@ -59,7 +63,8 @@ struct ImageDesc {
     bool data = false;
     bool mipmaps = false;
     std::string description{};
-    bool table = false; ///< The file's `"space": "table"`: data, which is read as a colour table.
+    bool table = false;   ///< The file's `"space": "table"`: data, which is read as a colour table.
+    bool topDown = false; ///< The file's `"origin": "top_left"`.
 };
 
 enum class Scope : std::uint8_t { Local, Chain, Global };

@@ -1,0 +1,18 @@
+#pragma once
+
+// The rest of Lacquer knows only plain uniforms and plain varyings. These turn blocks and structs into such.
+
+#include "glsl/tokens.hpp"
+#include "shader/module.hpp"
+
+namespace lacquer::shader {
+
+/// Drops the layout qualifiers that only Vulkan has, `push_constant` and `set`. Push constants are then a uniform
+/// block.
+void dropVulkanLayouts(Tokens& tokens);
+
+/// Makes each member of a uniform block a uniform of the member's name. Between stages, it makes each member of a
+/// struct or block a varying of its own, at the location that the member had.
+[[nodiscard]] Spirv withPlainInterface(const Spirv& spirv, Stage stage);
+
+} // namespace lacquer::shader
