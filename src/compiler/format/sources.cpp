@@ -19,22 +19,6 @@ std::optional<std::size_t> hashOf(const std::optional<SourceFile>& file) {
     return file ? std::optional(std::hash<std::string>{}(file->bytes)) : std::nullopt;
 }
 
-void listDisk(const std::string& folder, Depth depth, std::set<std::string>& paths) {
-    namespace fs = std::filesystem;
-    constexpr std::size_t mostFiles = 200'000;
-    std::error_code error;
-    fs::recursive_directory_iterator entry(pathFromUtf8(folder), fs::directory_options::skip_permission_denied, error);
-    for (; !error && entry != fs::end(entry); entry.increment(error)) {
-        if (depth == Depth::TopOnly || entry->path().filename() == ".git") entry.disable_recursion_pending();
-        if (std::error_code ignored; entry->is_regular_file(ignored)) paths.insert(normal(entry->path()));
-        if (paths.size() > mostFiles)
-            throw Error(Error::Cause::BadRequest, "there are over " + std::to_string(mostFiles) + " files to search",
-                        {folder});
-    }
-    if (error && paths.empty())
-        throw Error(Error::Cause::BadRequest, "cannot search the folder: " + error.message(), {folder});
-}
-
 } // namespace
 
 bool isGenerated(std::string_view path) { return path.starts_with(generatedPrefix); }
@@ -64,15 +48,19 @@ std::set<std::string> Sources::dropGenerated(const std::set<std::string>& needed
     return dropped;
 }
 
-std::set<std::string> Sources::list(const std::string& folder, Depth depth) const {
+std::set<std::string> Sources::list(const std::string& folder, FolderDepth depth) const {
     std::set<std::string> paths;
     for (const auto& file : memory_) {
         const std::string within = normal(portable(file.first).lexically_relative(portable(folder).lexically_normal()));
         if (!within.empty() && !within.starts_with("../") &&
-            (depth == Depth::Any || within.find('/') == std::string::npos))
+            (depth == FolderDepth::Any || within.find('/') == std::string::npos))
             paths.insert(file.first);
     }
-    if (dynamic_cast<DiskFileSystem*>(files_.get()) != nullptr) listDisk(folder, depth, paths);
+    try {
+        for (std::string& path : files_->list(folder, depth)) paths.insert(std::move(path));
+    } catch (const Error&) {
+        if (paths.empty()) throw; // Or else it is a folder that exists in memory alone.
+    }
     return paths;
 }
 

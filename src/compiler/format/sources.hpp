@@ -22,8 +22,6 @@ struct Lookup {
     auto operator<=>(const Lookup&) const = default;
 };
 
-enum class Depth : std::uint8_t { TopOnly, Any };
-
 /// Whether the path is one that `Sources::generate` gives.
 [[nodiscard]] bool isGenerated(std::string_view path);
 
@@ -49,7 +47,7 @@ public:
     /// The file of just that path. Throws Error past `limit`.
     [[nodiscard]] std::optional<SourceFile> read(const std::string& path, std::size_t limit);
     /// The paths of the files in a folder. Throws Error if it has too many, or cannot be listed.
-    [[nodiscard]] std::set<std::string> list(const std::string& folder, Depth depth) const;
+    [[nodiscard]] std::set<std::string> list(const std::string& folder, FolderDepth depth) const;
     /// The paths that were saved, made or removed since they were last looked at.
     [[nodiscard]] std::set<std::string> takeChanged();
 

@@ -46,7 +46,7 @@ public:
     /// The same, as normalised text.
     [[nodiscard]] std::optional<std::string> readText(const std::string& path);
     /// The paths of the files in a folder. Throws Error.
-    [[nodiscard]] std::set<std::string> listFolder(const std::string& folder, format::Depth depth) const {
+    [[nodiscard]] std::set<std::string> listFolder(const std::string& folder, FolderDepth depth) const {
         return sources_->list(folder, depth);
     }
 

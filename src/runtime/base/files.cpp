@@ -55,6 +55,23 @@ std::uint64_t DiskFileSystem::stamp(const std::string& path) {
     return error ? 0 : time * 31 + fs::file_size(file, error);
 }
 
+std::vector<std::string> DiskFileSystem::list(const std::string& folder, FolderDepth depth) {
+    constexpr std::size_t mostFiles = 200'000;
+    std::vector<std::string> paths;
+    std::error_code error;
+    fs::recursive_directory_iterator entry(pathFromUtf8(folder), fs::directory_options::skip_permission_denied, error);
+    for (; !error && entry != fs::end(entry); entry.increment(error)) {
+        if (depth == FolderDepth::TopOnly || entry->path().filename() == ".git") entry.disable_recursion_pending();
+        if (std::error_code ignored; entry->is_regular_file(ignored))
+            paths.push_back(pathToUtf8(entry->path().lexically_normal()));
+        if (paths.size() > mostFiles)
+            throw Error(Error::Cause::BadRequest, "there are over " + std::to_string(mostFiles) + " files to search",
+                        {folder});
+    }
+    if (error) throw Error(Error::Cause::BadRequest, "cannot search the folder: " + error.message(), {folder});
+    return paths;
+}
+
 std::string normalizeText(std::string bytes, const std::string& path) {
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     if (bytes.find('\0') != std::string::npos)

@@ -15,6 +15,7 @@ constexpr auto builtins = std::to_array<BuiltinUniform>({
     {"deltaTime", Builtin::DeltaTime, 1},
     {"frame", Builtin::Frame, 1},
     {"date", Builtin::Date, 4},
+    {"pointer", Builtin::Pointer, 4},
     {"historyValid", Builtin::HistoryValid, 1},
     {"resolution", Builtin::Resolution, 2},
     {"texelSize", Builtin::TexelSize, 2},

@@ -73,7 +73,7 @@ struct Input {
 
 enum class Builtin : std::uint8_t {
     // clang-format off
-    None, Time, DeltaTime, Frame, Date, HistoryValid, Resolution, TexelSize, Layer,
+    None, Time, DeltaTime, Frame, Date, Pointer, HistoryValid, Resolution, TexelSize, Layer,
     View, Projection, InverseView, InverseProjection, PreviousView, PreviousProjection,
     CameraPosition, CameraNear, CameraFar, CameraJitter, DepthToClip, FarDepth,
     // clang-format on

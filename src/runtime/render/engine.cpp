@@ -78,7 +78,7 @@ void Engine::renderFrame(const Frame* given, Target* only) {
         const double delta =
             given->deltaSeconds.value_or(*frame.index < 0 ? 0 : given->timeSeconds - frame.timeSeconds);
         const int index = given->index.value_or(*frame.index == std::numeric_limits<int>::max() ? 0 : *frame.index + 1);
-        frame = {given->size, given->timeSeconds, delta, index, given->date};
+        frame = {given->size, given->timeSeconds, delta, index, given->date, given->pointer};
         if (!only || only == screen.get()) screen->resize(given->size);
     }
     ++serial;

@@ -72,6 +72,7 @@ void Scheduler::builtin(const plan::Node& node, Builtin which) {
     case Builtin::DeltaTime: return out.assign({*frame.deltaSeconds});
     case Builtin::Frame: return out.assign({1.0 * *frame.index});
     case Builtin::Date: return out.assign(&frame.date.x, &frame.date.x + 4);
+    case Builtin::Pointer: return out.assign(&view_.pointer().x, &view_.pointer().x + 4);
     case Builtin::HistoryValid: return out.assign({frame_.historyValid(node.step->instance) ? 1.0 : 0.0});
     case Builtin::Resolution: return out.assign({1.0 * size.width, 1.0 * size.height});
     case Builtin::TexelSize: return out.assign({1.0 / size.width, 1.0 / size.height});

@@ -262,9 +262,21 @@ void View::activate(const std::shared_ptr<Prepared>& prepared) {
         for (auto& entry : cameras_) entry.second.cut();
     }
     updateCameras(*prepared);
+    pointer_.update(engine_.frame.pointer, desc_.viewport);
     if (std::exchange(forgot_, false) || prepared != active_) bind(prepared);
     prepared->frame.registers = prepared->registers;
     prepared->frame.bound.describeGlobals(prepared->plan.graph, engine_.serial);
+}
+
+bool View::readsPointer() const {
+    if (!active_) return false;
+    const plan::Graph& graph = active_->plan.graph;
+    for (const plan::Pass& pass : active_->plan.passes)
+        for (const plan::NodeId id : pass.nodes)
+            if (std::ranges::count(graph.uniformsOf(graph.nodes[id]), plan::Builtin::Pointer,
+                                   &plan::UniformSource::builtin) > 0)
+                return true;
+    return false;
 }
 
 void View::updateCameras(const Prepared& prepared) {

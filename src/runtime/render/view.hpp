@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/cameras.hpp"
+#include "render/pointer.hpp"
 #include "render/prepared.hpp"
 
 namespace lacquer::render {
@@ -25,6 +26,7 @@ public:
     void onDraw(std::string_view name, DrawCallback callback, CallbackTraits traits) override;
     void setScene(const SceneTextures& scene) override;
     void apply(const SceneTextures& scene, const Frame& frame) override;
+    [[nodiscard]] bool readsPointer() const override;
     void resetHistory() override { cut_ = true; }
     void prepare() override;
     void beforeView(Listener listener) override { before = share(std::move(listener)); }
@@ -61,6 +63,7 @@ public:
     void activate(const std::shared_ptr<Prepared>& prepared);
     /// The view's own, if it has none of that name.
     [[nodiscard]] const CameraTrack& cameraNamed(const std::string& name) const;
+    [[nodiscard]] const glm::vec4& pointer() const { return pointer_.uniform(); }
     /// The plan for how things stand, as text, after each stage of its making. Throws Error.
     [[nodiscard]] std::string trace(double time);
     [[nodiscard]] std::shared_ptr<const Callback> callback(const std::string& name) const;
@@ -99,6 +102,7 @@ private:
     ViewCells cells_;
     bool forgot_ = false; // Cells that the active plan is bound to.
     bool cut_ = false;    // It waits for the next frame, as it may be asked for in the middle of one.
+    PointerTrack pointer_;
     CameraTrack camera_;
     std::map<std::string, CameraTrack> cameras_;
 };

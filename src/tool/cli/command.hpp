@@ -79,10 +79,12 @@ struct StageArguments {
     double timeSeconds = 0;
     std::optional<int> frames{};
     double fps = 60;
+    std::string pointer{}; ///< X,Y.
     bool noOptimize = false;
     std::string compute = "auto";
 
-    /// COMPOSITOR…, --input, --scene, --size, --time, --frames, --fps, --set, --quality, --no-optimize and --compute.
+    /// COMPOSITOR…, --input, --scene, --size, --time, --frames, --fps, --pointer, --set, --quality, --no-optimize and
+    /// --compute.
     [[nodiscard]] std::vector<Option> options(const std::string& framesHelp);
     [[nodiscard]] stage::Options stageOptions() const;
     /// The files of a numbered `--input`, in order. Empty for any other.

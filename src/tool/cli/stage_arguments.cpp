@@ -1,7 +1,21 @@
 #include "cli/command.hpp"
 #include "cli/numbered_path.hpp"
 
+#include <lacquer/detail/text.hpp>
+
 namespace lacquer::cli {
+namespace {
+
+glm::vec2 parsePointer(const std::string& text) {
+    const std::size_t comma = text.find(',');
+    const std::optional<double> x = parseNumber(trim(text.substr(0, comma)));
+    const std::optional<double> y = comma == text.npos ? std::nullopt : parseNumber(trim(text.substr(comma + 1)));
+    if (!x || !y || std::min(*x, *y) < 0 || std::max(*x, *y) > 1)
+        refuse("--pointer takes fractions of the frame from its bottom left, such as 0.5,0.25, not " + quote(text));
+    return {*x, *y};
+}
+
+} // namespace
 
 std::vector<Option> StageArguments::options(const std::string& framesHelp) {
     return {
@@ -15,6 +29,7 @@ std::vector<Option> StageArguments::options(const std::string& framesHelp) {
         {"--time", &timeSeconds, "Of frame 0, in seconds (default 0)", "T"},
         {.names = "--frames", .value = &frames, .help = framesHelp, .valueName = "N", .min = 1},
         {.names = "--fps", .value = &fps, .help = "Frames a second (default 60)", .valueName = "F", .min = 0.001},
+        {"--pointer", &pointer, "Hold the pointer here, in fractions of the frame from its bottom left", "X,Y"},
         {"--set", &given.sets, "Set a param or an image in every use of that name", "NAME.PARAM=VALUE"},
         {"--quality", &given.quality, "Choose among the compositors' techniques", "NAME"},
         {"--no-optimize", &noOptimize, "Run every step as written"},
@@ -28,6 +43,7 @@ std::vector<Option> StageArguments::options(const std::string& framesHelp) {
 stage::Options StageArguments::stageOptions() const {
     stage::Options options = given;
     options.optimize = !noOptimize;
+    if (!pointer.empty()) options.pointer = parsePointer(pointer);
     options.ifUnused = stage::IfUnused::ReplaceOwnScenes;
     if (compute != "auto") options.compute = compute == "never" ? ComputePolicy::Never : ComputePolicy::WherePossible;
     // The first picture stands for a sequence.

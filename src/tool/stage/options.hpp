@@ -15,6 +15,7 @@ struct Options {
     std::string scene{};                    ///< Instead of `input`: a scene's name or a glTF file. Default: the demo's.
     std::vector<std::string> sets{};        ///< Each is NAME.PARAM=VALUE.
     std::string quality{};                  ///< If given, every view's.
+    std::optional<glm::vec2> pointer{};     ///< Where it is held in every frame that has no pointer of its own.
     bool optimize = true;
     ComputePolicy compute = ComputePolicy::ByDevice;
     IfUnused ifUnused = IfUnused::Drop;

@@ -188,7 +188,9 @@ void Stage::renderFrame(const Frame& frame) {
         if (!source->scene || (view->camera() != followed && view->camera() != source->scene->camera())) continue;
         followed = view->camera() = source->scene->cameraAt(frame.timeSeconds);
     }
-    renderer_.renderFrame(frame);
+    Frame pointed = frame;
+    if (!pointed.pointer) pointed.pointer = options_.pointer;
+    renderer_.renderFrame(pointed);
 }
 
 ReloadResult Stage::reload() {

@@ -22,6 +22,7 @@ void tellSettings(const Case& test, Extent size, std::vector<std::string> shown,
     probe.usesSetting("time", Value(test.time).toString());
     probe.usesSetting("frames", std::to_string(test.frames));
     probe.usesSetting("fps", Value(test.fps).toString());
+    if (const auto& at = test.stage.pointer) probe.usesSetting("pointer", Value(*at).toString());
     probe.usesSetting("quality", quote(test.stage.quality));
 }
 

@@ -152,6 +152,11 @@ private:
             {"time", [&](const Json& v) { test.time = read_.number(v); }},
             {"frames", [&](const Json& v) { test.frames = read_.integer(v, 1, mostFrames); }},
             {"fps", [&](const Json& v) { test.fps = read_.number(v, 0.001, 1e6); }},
+            {"pointer",
+             [&](const Json& v) {
+                 if (const auto at = read_.list(v, 2, 2); !at.empty())
+                     stage.pointer.emplace(read_.number(at[0], 0, 1), read_.number(at[1], 0, 1));
+             }},
             {"params",
              [&](const Json& v) {
                  for (const Json& member : read_.members(v)) readParam(member, draft);
@@ -212,7 +217,7 @@ private:
     }
 
     void warnOfDrawingKeys(const Json& json) {
-        for (const char* key : {"size", "time", "frames", "fps", "params", "quality", "optimize", "hdr"})
+        for (const char* key : {"size", "time", "frames", "fps", "pointer", "params", "quality", "optimize", "hdr"})
             if (const Json* given = json.find(key))
                 diagnostics_.push_back(
                     {given->key.where, quote(key) + " does nothing, since a 'file' is not drawn", Severity::Warning});

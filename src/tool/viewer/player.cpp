@@ -74,7 +74,8 @@ bool Player::draw() {
         --repeats_;
     else
         repeats_ = playback.timing && clock_.paused() ? timingLag : 0;
-    unbroken_ = now.index == 0 || (unbroken_ && now.follows(drawn_));
+    pointed_ = pointed_ || playback.pointer.has_value() || document_.stage().options().pointer.has_value();
+    unbroken_ = !pointed_ && (now.index == 0 || (unbroken_ && now.follows(drawn_)));
     // Frame 0 is always what `render` would give for it.
     if (now.index == 0)
         for (RenderView* view : document_.stage().views()) view->resetHistory();
@@ -106,7 +107,10 @@ void Player::render() {
             view->inspect({});
     }
     document_.target().resize(size());
-    stage.renderFrame({.timeSeconds = clock_.seconds(), .deltaSeconds = 1 / clock_.fps(), .index = clock_.index()});
+    stage.renderFrame({.timeSeconds = clock_.seconds(),
+                       .deltaSeconds = 1 / clock_.fps(),
+                       .index = clock_.index(),
+                       .pointer = playback.pointer});
 
     const Texture frame = document_.target().texture();
     if (frame.space == Space::Srgb) return;

@@ -23,7 +23,8 @@ struct Playback {
     bool showBoxes = false;
     bool optimize = true;
     bool timing = false;
-    Inspection inspection{}; ///< Of the selected view.
+    std::optional<glm::vec2> pointer{}; ///< While a drag in the picture is for the effects.
+    Inspection inspection{};            ///< Of the selected view.
 
     bool operator==(const Playback&) const = default;
 };
@@ -54,7 +55,8 @@ public:
     [[nodiscard]] bool stale() const { return state() != drawn_ || repeats_ > 0; }
     [[nodiscard]] const Diagnostics& problems() const { return problems_; }
     [[nodiscard]] std::uint64_t framesDrawn() const { return framesDrawn_; }
-    /// Whether every frame from 0 to this one was drawn once, with no edit between, as `render` would draw them.
+    /// Whether every frame from 0 to this one was drawn once, with no edit between and no pointer, as `render` would
+    /// draw them.
     [[nodiscard]] bool unbroken() const { return unbroken_; }
 
 private:
@@ -82,6 +84,7 @@ private:
     State drawn_;
     int repeats_ = 0; ///< Draws still owed to a paused frame, for its timings to arrive.
     bool unbroken_ = false;
+    bool pointed_ = false; ///< The effects have been given a pointer, whose last place they still see.
     double thumbnailSeconds_ = 0;
     std::uint64_t framesDrawn_ = 0;
     Diagnostics problems_;

@@ -18,8 +18,8 @@ constexpr int framesReplayed = 61;
 /// What `render` and a suite take when they are not told.
 constexpr double usualFps = 60;
 
-constexpr const char* historyCaveat =
-    "\nAny effect with history will differ there. To match it, scrub, then step to the frame with no edit between.";
+constexpr const char* historyCaveat = "\nAny effect with history, or that reads the pointer, will differ there. To "
+                                      "match history, scrub, then step to the frame with no edit between.";
 
 Diagnostics checkQuietly(Renderer& renderer, const std::string& file) try {
     return renderer.check(file);

@@ -19,6 +19,10 @@ public:
         return files_->read(path, limit);
     }
     [[nodiscard]] std::uint64_t stamp(const std::string& path) override { return files_->stamp(path); }
+    [[nodiscard]] std::vector<std::string> list(const std::string& folder, FolderDepth depth) override {
+        watch(folder);
+        return files_->list(folder, depth);
+    }
 
     void watch(const std::string& path) {
         if (!stamps_.contains(path)) stamps_[path] = stamp(path);

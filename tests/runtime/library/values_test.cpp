@@ -154,6 +154,29 @@ TEST_P(Values, TheFrameSetsItsUniforms) {
     EXPECT_EQ(frame(10).at(0, 0), vec4(10, 1, 41, 0));
 }
 
+TEST_P(Values, ThePointerFollowsAPressThatBeganInTheView) {
+    shader("pointer.frag", "color = pointer;", "uniform vec4 pointer;");
+    view->viewport() = {0, 0, 0.5, 1};
+    (void)frame();
+    EXPECT_FALSE(view->readsPointer());
+    view->chain().add("pointer.frag");
+    const auto held = [&](std::optional<glm::vec2> at) {
+        renderer->renderFrame({.size = size, .pointer = at});
+        return host.read().at(0, 0);
+    };
+    EXPECT_EQ(held({{0.75, 0.5}}), nothing);
+    EXPECT_EQ(held({{0.25, 0.5}}), nothing);
+    EXPECT_EQ(held({}), nothing);
+    EXPECT_EQ(held({{0.125, 0.5}}), vec4(0.25, 0.5, 0.25, 0.5));
+    EXPECT_EQ(held({{0.75, 0.75}}), vec4(1.5, 0.75, 0.25, -0.5));
+    EXPECT_EQ(held({}), vec4(1.5, 0.75, -0.25, -0.5));
+    EXPECT_TRUE(view->readsPointer());
+
+    shader("own.frag", "color = vec4(pointer, 0, 1);", "uniform vec2 pointer = vec2(2, 3);");
+    view->chain().add("own.frag");
+    EXPECT_EQ(held({}), vec4(2, 3, 0, 1));
+}
+
 TEST_P(Values, ResolutionIsThatOfTheStepsTarget) {
     shader("resolution.frag", "color = vec4(resolution, texelSize);", "uniform vec2 resolution, texelSize;");
     EXPECT_PICTURE(run(R"({"targets": {"t": {"size": [4, 2]}},

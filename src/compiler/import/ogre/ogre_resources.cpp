@@ -34,8 +34,8 @@ std::size_t sizeOf(const ScriptNode& node) {
 OgreResources::OgreResources(Bundle& bundle, std::string_view text) {
     const ImportRequest& request = bundle.request();
     scripts_.push_back(parseScript(text, request.file));
-    std::set<std::string> paths = bundle.listFolder(pathBeside(request.file, "."), format::Depth::TopOnly);
-    for (const std::string& folder : request.search) paths.merge(bundle.listFolder(folder, format::Depth::Any));
+    std::set<std::string> paths = bundle.listFolder(pathBeside(request.file, "."), FolderDepth::TopOnly);
+    for (const std::string& folder : request.search) paths.merge(bundle.listFolder(folder, FolderDepth::Any));
 
     std::vector<std::string> pending;
     for (const std::string& path : paths) {

@@ -6,8 +6,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace lacquer {
+
+enum class FolderDepth : std::uint8_t { TopOnly, Any };
 
 /// Where compositors, shaders and pictures come from. Paths are UTF-8, with forward slashes.
 class FileSystem {
@@ -17,12 +20,18 @@ public:
     [[nodiscard]] virtual std::optional<std::string> read(const std::string& path, std::size_t limit) = 0;
     /// Any number that changes when the file does. Reloading polls it.
     [[nodiscard]] virtual std::uint64_t stamp(const std::string& /*path*/) { return 0; }
+    /// The paths of the files in a folder. Only OGRE scripts need it, as they do not name their materials' files.
+    [[nodiscard]] virtual std::vector<std::string> list(const std::string& /*folder*/, FolderDepth /*depth*/) {
+        return {};
+    }
 };
 
 class DiskFileSystem : public FileSystem {
 public:
     [[nodiscard]] std::optional<std::string> read(const std::string& path, std::size_t limit) override;
     [[nodiscard]] std::uint64_t stamp(const std::string& path) override;
+    /// Throws Error if the folder cannot be read, or holds over 200,000 files.
+    [[nodiscard]] std::vector<std::string> list(const std::string& folder, FolderDepth depth) override;
 };
 
 [[nodiscard]] std::filesystem::path pathFromUtf8(std::string_view path);

@@ -12,6 +12,8 @@ struct Frame {
     std::optional<double> deltaSeconds{}; ///< By default the time since the last frame.
     std::optional<int> index{};           ///< By default one more than the last frame's, from 0.
     glm::vec4 date{2000, 1, 1, 0};        ///< Year, month, day, and seconds since midnight.
+    /// Where the pointer is while its button is held, in fractions of the render target from the bottom left.
+    std::optional<glm::vec2> pointer{};
 };
 
 struct NamedTexture {
@@ -87,6 +89,9 @@ public:
     virtual void setScene(const SceneTextures& scene) = 0;
     /// For a program with a loop of its own: `setScene`, then a frame of this view's render target.
     virtual void apply(const SceneTextures& scene, const Frame& frame) = 0;
+
+    /// Whether its last frame used the `pointer` uniform, so that a drag is meant for its effects.
+    [[nodiscard]] virtual bool readsPointer() const = 0;
 
     /// A camera cut: clears every history target, and the last frame's matrices.
     virtual void resetHistory() = 0;

@@ -76,7 +76,7 @@ public:
     }
 
 private:
-    enum class Drag : std::uint8_t { Wipe, Picture, Camera };
+    enum class Drag : std::uint8_t { Wipe, Picture, Camera, Pointer };
 
     /// The finished picture is never enlarged to fit, so that its pixels are the screen's where there is room.
     [[nodiscard]] Box place(const Shown& shown) const {
@@ -126,14 +126,18 @@ private:
         return std::nullopt;
     }
 
-    /// Selects the view under the pointer, and says whether its camera or its pixels are to move.
+    /// Selects the view under the pointer, and says whether its effects, its camera or its pixels get the drag.
     static Drag grab(Document& document, const Shown& shown) {
         const std::optional<std::size_t> index =
             shown.inspected ? std::nullopt : viewAt(document.target(), shown.picture);
         if (!index) return Drag::Picture;
         if (*index != document.viewIndex()) document.select(*index);
+        const ImGuiIO& io = ImGui::GetIO();
+        if (io.MouseDown[ImGuiMouseButton_Left] && !io.KeyCtrl && !io.KeyAlt && !io.KeyShift &&
+            document.view()->readsPointer())
+            return Drag::Pointer;
         const bool hasCamera = document.stage().sceneOf(*document.view()) != nullptr;
-        return hasCamera && !ImGui::GetIO().KeyCtrl ? Drag::Camera : Drag::Picture;
+        return hasCamera && !io.KeyCtrl ? Drag::Camera : Drag::Picture;
     }
 
     void handlePointer(Ui& ui, const Shown& shown) {
@@ -146,6 +150,14 @@ private:
         const float notches = ImGui::IsItemHovered() ? io.MouseWheel : 0;
         if (pressed || (notches != 0 && !ImGui::IsItemActive()))
             drag_ = pressed && nearLine ? Drag::Wipe : grab(document, shown);
+        std::optional<glm::vec2>& pointer = ui.session.playback().pointer;
+        pointer.reset();
+        if (drag_ == Drag::Pointer) {
+            if (ImGui::IsItemActive())
+                pointer.emplace((io.MousePos.x - shown.picture.min.x) / shown.picture.width(),
+                                (shown.picture.max.y - io.MousePos.y) / shown.picture.height());
+            return;
+        }
         const ImVec2 moved = ImGui::IsItemActive() && !pressed ? io.MouseDelta : ImVec2();
         if (moved.x == 0 && moved.y == 0 && notches == 0) return;
 
