@@ -187,13 +187,14 @@ bool leavesFolder(const std::string& bytes) {
     return bytes.find("..") != bytes.npos || bytes.find("\\u002") != bytes.npos || bytes.find("\\u005") != bytes.npos;
 }
 
-constexpr std::array<Target, 8> all{{
+constexpr std::array<Target, 9> all{{
     {.name = "compositor", .run = compositor, .json = true, .namesFiles = true},
     {.name = "layout", .run = layout, .json = true, .namesFiles = true},
     {.name = "suite", .run = suite, .json = true, .namesFiles = true},
     {.name = "cube", .run = cube},
     {.name = "picture", .run = [](const std::string& bytes) { (void)decodeImage(bytes, "fuzz.png"); }},
     {.name = "isf", .run = [](const std::string& bytes) { import("fuzz.fs", bytes); }, .namesFiles = true},
+    {.name = "mpv", .run = [](const std::string& bytes) { import("fuzz.hook", bytes); }, .namesFiles = true},
     {.name = "ogre", .run = [](const std::string& bytes) { import("fuzz.compositor", bytes); }},
     {.name = "console", .run = consoleLine},
 }};

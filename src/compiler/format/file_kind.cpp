@@ -51,6 +51,7 @@ constexpr Purpose isf{kindSet(Importable),
                       "one whose name ends in .fs can stand in a chain, and 'lacquer import' converts it"};
 constexpr Purpose ogre{kindSet(Importable),
                        "a .compositor script can stand in a chain, and 'lacquer import' converts it"};
+constexpr Purpose mpv{kindSet(Importable), "one whose name ends in .hook or .glsl can stand in a chain"};
 constexpr Purpose archive{0, "unpack it first"};
 constexpr Purpose lfs{0, "run 'git lfs pull'"};
 constexpr Purpose page{0, "if it was downloaded, fetch the raw file"};
@@ -151,6 +152,7 @@ std::optional<Recognised> byText(std::string_view text, const std::string& exten
     if (const std::string tag = lowerCase(std::string(start));
         tag.starts_with("<!doctype html") || tag.starts_with("<html"))
         return {{"a web page", purposes::page}};
+    if (start.starts_with("//!HOOK") || has("\n//!HOOK")) return {{"an mpv shader", purposes::mpv}};
     for (const Endings& each : endings)
         if (std::ranges::count(split(each.extensions), extension) > 0) return each.file;
     if (start.starts_with("#version") || has("\n#version") || has("void main"))

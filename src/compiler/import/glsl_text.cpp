@@ -129,17 +129,20 @@ Names builtinUniforms() {
     return names;
 }
 
-Prelude buildPrelude(std::span<const Snippet> snippets, Names wanted) {
+std::string wantedSnippets(std::span<const Snippet> snippets, Names wanted) {
     std::string code;
-    Names used;
     for (std::size_t index = snippets.size(); index-- > 0;) {
         const Snippet& snippet = snippets[index];
         if (!wanted.contains(snippet.name)) continue;
         code.insert(0, snippet.code + "\n");
-        const Names words = wordsOf(snippet.code);
-        wanted.insert(words.begin(), words.end());
-        used.insert(words.begin(), words.end());
+        wanted.merge(wordsOf(snippet.code));
     }
+    return code;
+}
+
+Prelude buildPrelude(std::span<const Snippet> snippets, Names wanted) {
+    const std::string code = wantedSnippets(snippets, std::move(wanted));
+    const Names used = wordsOf(code);
     Prelude prelude;
     for (const std::string_view declaration : builtinDeclarations) {
         const std::string name = split(declaration).back();

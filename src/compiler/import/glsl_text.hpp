@@ -63,7 +63,9 @@ struct Prelude {
     Names builtins{}; ///< Those that it declares.
 };
 
-/// The snippets that `wanted` names and those that they use, after declarations of the built-ins that they use.
+/// The code of the snippets that `wanted` names, and of those that they use.
+[[nodiscard]] std::string wantedSnippets(std::span<const Snippet> snippets, Names wanted);
+/// The same, after declarations of the built-ins that they use.
 [[nodiscard]] Prelude buildPrelude(std::span<const Snippet> snippets, Names wanted);
 
 /// What stood in for GLSL's fixed-function names, given the quad's corner and texture coordinates as `vec4`s.

@@ -1,6 +1,7 @@
 #include "import/importers.hpp"
 
 #include "import/isf/isf.hpp"
+#include "import/mpv/mpv.hpp"
 #include "import/ogre/ogre.hpp"
 
 #include <nlohmann/json.hpp>
@@ -13,12 +14,17 @@ namespace {
 constexpr auto importerTable = std::to_array<Importer>({
     {"an ISF file", ".fs", hasIsfHeader, importIsf},
     {"an OGRE script", ".compositor .os", nullptr, importOgre, true},
+    {"an mpv shader", ".hook .glsl", hasHookHeader, importHookFile, false, importHookFiles},
 });
 
 /// Hands over the bundle's warnings even if the import fails, as they may tell why.
-JsonOut runImporter(const Importer& importer, const std::string& bytes, Bundle& bundle, Diagnostics& diagnostics) {
+JsonOut runImporter(const Importer& importer, std::span<const format::SourceFile> files, Bundle& bundle,
+                    Diagnostics& diagnostics) {
     try {
-        JsonOut compositor = importer.describe(normalizeText(bytes, bundle.request().file), bundle);
+        std::vector<format::SourceFile> texts;
+        for (const auto& [path, bytes] : files) texts.push_back({path, normalizeText(bytes, path)});
+        JsonOut compositor =
+            texts.size() == 1 ? importer.describe(texts[0].bytes, bundle) : importer.describeSeveral(texts, bundle);
         append(diagnostics, bundle.warnings());
         return compositor;
     } catch (const Error&) {
@@ -40,16 +46,16 @@ const Importer* importerOf(const std::string& path, std::string_view bytes) {
     return nullptr;
 }
 
-Json importInPlace(const Importer& importer, const ImportRequest& request, const std::string& bytes,
+Json importInPlace(const Importer& importer, const ImportRequest& request, std::span<const format::SourceFile> files,
                    format::Sources& sources, Diagnostics& diagnostics) {
     Bundle bundle(request, Bundle::Purpose::RunInPlace, sources);
-    return bundle.finishInPlace(runImporter(importer, bytes, bundle, diagnostics));
+    return bundle.finishInPlace(runImporter(importer, files, bundle, diagnostics));
 }
 
-Imported importAsFiles(const Importer& importer, const ImportRequest& request, const std::string& bytes,
-                       format::Sources& sources, Diagnostics& diagnostics) {
+Imported importAsFiles(const Importer& importer, const ImportRequest& request,
+                       std::span<const format::SourceFile> files, format::Sources& sources, Diagnostics& diagnostics) {
     Bundle bundle(request, Bundle::Purpose::WriteFiles, sources);
-    return bundle.finishAsFiles(runImporter(importer, bytes, bundle, diagnostics));
+    return bundle.finishAsFiles(runImporter(importer, files, bundle, diagnostics));
 }
 
 } // namespace lacquer::importing

@@ -19,6 +19,9 @@ struct Importer {
     /// The compositor that the bundle's request stands for, whose file holds `text`. Throws Error.
     JsonOut (*describe)(const std::string& text, Bundle& bundle);
     bool takesNameAndSearch = false;
+    /// For a format whose files work together where they are neighbours in a chain: one compositor for several, given
+    /// their texts. Its params, and its images, must be those of each file in turn. Throws Error.
+    JsonOut (*describeSeveral)(std::span<const format::SourceFile> files, Bundle& bundle) = nullptr;
 };
 
 [[nodiscard]] std::span<const Importer> importers();
@@ -27,12 +30,15 @@ struct Importer {
 [[nodiscard]] const Importer* importerOf(const std::string& path, std::string_view bytes);
 
 /// The compositor's JSON, whose shaders are added to `sources` as generated files. Its locations, and those of its
-/// GLSL, lie in the original files. Warnings go to `diagnostics`. Throws Error.
-[[nodiscard]] Json importInPlace(const Importer& importer, const ImportRequest& request, const std::string& bytes,
-                                 format::Sources& sources, Diagnostics& diagnostics);
+/// GLSL, lie in the original files. `files` are the request's, as they were saved. Warnings go to `diagnostics`. Throws
+/// Error.
+[[nodiscard]] Json importInPlace(const Importer& importer, const ImportRequest& request,
+                                 std::span<const format::SourceFile> files, format::Sources& sources,
+                                 Diagnostics& diagnostics);
 
 /// The same compositor as files for people to read and keep. Warnings go to `diagnostics`. Throws Error.
-[[nodiscard]] Imported importAsFiles(const Importer& importer, const ImportRequest& request, const std::string& bytes,
-                                     format::Sources& sources, Diagnostics& diagnostics);
+[[nodiscard]] Imported importAsFiles(const Importer& importer, const ImportRequest& request,
+                                     std::span<const format::SourceFile> files, format::Sources& sources,
+                                     Diagnostics& diagnostics);
 
 } // namespace lacquer::importing

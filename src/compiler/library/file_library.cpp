@@ -134,7 +134,7 @@ format::SourceFile FileLibrary::find(const Text& name) {
 }
 
 FileLibrary::Made<Definition> FileLibrary::build(const std::function<CompositorDesc(Diagnostics&)>& describe,
-                                                 Advice advice) {
+                                                 Advice advice, std::string joinableSource) {
     Made<Definition> made;
     std::set<std::string> outer = std::exchange(shaderTexts_, {});
     try {
@@ -145,6 +145,7 @@ FileLibrary::Made<Definition> FileLibrary::build(const std::function<CompositorD
             const std::string text = join({shaderTexts_.begin(), shaderTexts_.end()}, "");
             Diagnostics withheld;
             check::lint(*definition, text, advice == Advice::Given ? made.diagnostics : withheld);
+            definition->joinableSource = std::move(joinableSource);
             definition->hash = fingerprint(*definition, text);
             made.product = definition;
         }
@@ -157,22 +158,24 @@ FileLibrary::Made<Definition> FileLibrary::build(const std::function<CompositorD
 }
 
 FileLibrary::Made<Definition> FileLibrary::buildImport(const importing::Importer& importer,
-                                                       const ImportRequest& request, const std::string& bytes) {
+                                                       const ImportRequest& request,
+                                                       std::span<const format::SourceFile> files) {
     const auto describe = [&](Diagnostics& found) {
-        return format::readCompositor(importInPlace(importer, request, bytes, sources_, found), found);
+        return format::readCompositor(importInPlace(importer, request, files, sources_, found), found);
     };
-    return build(describe, Advice::Withheld);
+    const bool joins = importer.describeSeveral != nullptr && files.size() == 1;
+    return build(describe, Advice::Withheld, joins ? files[0].bytes : "");
 }
 
 Diagnostics FileLibrary::checkImport(const importing::Importer& importer, const ImportRequest& request,
-                                     const std::string& bytes) {
-    return buildImport(importer, request, bytes).diagnostics;
+                                     std::span<const format::SourceFile> files) {
+    return buildImport(importer, request, files).diagnostics;
 }
 
 FileLibrary::Made<Definition> FileLibrary::buildFile(const Text& name) {
     format::SourceFile file = find(name);
     if (const importing::Importer* importer = importing::importerOf(file.path, file.bytes))
-        return buildImport(*importer, {.file = file.path}, file.bytes);
+        return buildImport(*importer, {.file = file.path}, {&file, 1});
     return build([&](Diagnostics& found) -> CompositorDesc {
         if (isShader(file.path))
             return {.steps = {{.shader = file.path, .where = {file.path, 1, 1}}}, .where = {file.path, 1, 1}};
@@ -181,6 +184,14 @@ FileLibrary::Made<Definition> FileLibrary::buildFile(const Text& name) {
             throw Error(Error::Cause::InvalidFile, "this is a layout, and cannot stand in a chain", json.where);
         return format::readCompositor(json, found);
     });
+}
+
+void FileLibrary::keep(const std::string& key, const std::string& identity,
+                       const std::function<Made<Definition>()>& make) {
+    Made<Definition> made = cached<Definition>(identity, make);
+    if (std::vector<std::string> paths = generatedPaths(made.lookups); !paths.empty())
+        generated_.push_back({made.product, std::move(paths)});
+    definitions_[key] = std::move(made);
 }
 
 std::shared_ptr<const Definition> FileLibrary::load(const Text& name, Diagnostics& diagnostics) {
@@ -200,11 +211,7 @@ std::shared_ptr<const Definition> FileLibrary::load(const Text& name, Diagnostic
         loading_.push_back(key);
         try {
             // What the host has defined is in no file, and any compositor may use it.
-            Made<Definition> made =
-                cached<Definition>(defined_.empty() ? identity("compositor", key, name.text) : "", make);
-            if (std::vector<std::string> paths = generatedPaths(made.lookups); !paths.empty())
-                generated_.push_back({made.product, std::move(paths)});
-            definitions_[key] = std::move(made);
+            keep(key, defined_.empty() ? identity("compositor", key, name.text) : "", make);
         } catch (const Error& error) {
             append(diagnostics, error.diagnostics());
         }
@@ -223,6 +230,22 @@ std::shared_ptr<const Definition> FileLibrary::compositor(const Text& name) {
     if (!defined_.contains(name.text)) (void)find(name); // Throws with the right cause, if the file is missing.
     throwErrors(std::move(diagnostics));
     return nullptr;
+}
+
+// It reads no file: a member that has been saved with a fault since goes on as it was, as it would alone.
+std::shared_ptr<const Definition> FileLibrary::joined(std::span<const Definition* const> members) {
+    std::vector<std::uint64_t> hashes;
+    for (const Definition* member : members) hashes.push_back(member->hash);
+    const std::string key = identity("joined", hashes);
+    if (!definitions_.contains(key))
+        keep(key, key, [&] {
+            std::vector<format::SourceFile> files;
+            for (const Definition* member : members) files.push_back({member->desc.where.file, member->joinableSource});
+            return buildImport(*importing::importerOf(files[0].path, files[0].bytes), {.file = files[0].path}, files);
+        });
+    const Made<Definition>& made = definitions_.at(key);
+    if (!made.product) throwErrors(made.diagnostics);
+    return made.product;
 }
 
 std::optional<LayoutDesc> FileLibrary::layout(const Text& name, Diagnostics& diagnostics) {

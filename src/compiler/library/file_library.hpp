@@ -24,6 +24,7 @@ public:
 
     std::shared_ptr<const model::Definition> load(const Text& name, Diagnostics& diagnostics) override;
     std::shared_ptr<const model::Definition> compositor(const Text& name) override;
+    std::shared_ptr<const model::Definition> joined(std::span<const model::Definition* const> members) override;
     std::optional<LayoutDesc> layout(const Text& name, Diagnostics& diagnostics) override;
 
     std::shared_ptr<const shader::Module> module(const Text& path, shader::Stage stage, const std::string& macros,
@@ -37,9 +38,9 @@ public:
 
     [[nodiscard]] std::size_t shadersParsed() const override { return parsed_; }
 
-    /// What loading the file, which holds `bytes`, would report if it were imported as the request says.
+    /// What loading the files would report if they were imported as the request says.
     [[nodiscard]] Diagnostics checkImport(const importing::Importer& importer, const ImportRequest& request,
-                                          const std::string& bytes);
+                                          std::span<const format::SourceFile> files);
 
 private:
     /// Something that was made from files, and every file that was looked for.
@@ -68,12 +69,15 @@ private:
     /// From the disk cache if its files are unchanged, and else from `make`.
     template <class Product>
     Made<Product> cached(const std::string& identity, const std::function<Made<Product>()>& make);
+    /// Makes the definition of that key, which stays until a file changes.
+    void keep(const std::string& key, const std::string& identity,
+              const std::function<Made<model::Definition>()>& make);
     format::SourceFile find(const Text& name);
     Made<model::Definition> build(const std::function<CompositorDesc(Diagnostics&)>& describe,
-                                  Advice advice = Advice::Given);
+                                  Advice advice = Advice::Given, std::string joinableSource = {});
     Made<model::Definition> buildFile(const Text& name);
     Made<model::Definition> buildImport(const importing::Importer& importer, const ImportRequest& request,
-                                        const std::string& bytes);
+                                        std::span<const format::SourceFile> files);
     /// Gives the paths of those that no living definition needs.
     std::set<std::string> dropGeneratedFiles();
     static PictureKey keyOf(const model::PictureRequest& request);

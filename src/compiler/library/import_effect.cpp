@@ -28,6 +28,21 @@ const Importer& chooseImporter(const ImportRequest& request, const std::string& 
     return *importer;
 }
 
+std::vector<format::SourceFile> readOriginals(const ImportRequest& request, format::Sources& sources) {
+    std::vector<std::string> paths = request.following;
+    paths.insert(paths.begin(), request.file);
+    std::vector<format::SourceFile> files;
+    for (const std::string& path : paths) {
+        std::optional<format::SourceFile> file = sources.read(path, limits::textFileBytes);
+        if (!file) throw Error(Error::Cause::BadRequest, "there is no such file", {path});
+        const Importer* importer = importing::importerOf(path, file->bytes);
+        if (paths.size() > 1 && (importer == nullptr || importer->describeSeveral == nullptr))
+            throw Error(Error::Cause::BadRequest, "only mpv shaders can be imported several at a time", {path});
+        files.push_back(std::move(*file));
+    }
+    return files;
+}
+
 } // namespace
 
 Imported importEffect(const ImportRequest& request) {
@@ -35,11 +50,10 @@ Imported importEffect(const ImportRequest& request) {
     Imported imported;
     try {
         format::Sources sources(request.files);
-        const std::optional<format::SourceFile> file = sources.read(request.file, limits::textFileBytes);
-        if (!file) throw Error(Error::Cause::BadRequest, "there is no such file", {request.file});
-        const Importer& importer = chooseImporter(request, file->bytes);
-        Imported files = importAsFiles(importer, request, file->bytes, sources, diagnostics);
-        throwErrors(library::FileLibrary({.files = request.files}).checkImport(importer, request, file->bytes));
+        const std::vector<format::SourceFile> originals = readOriginals(request, sources);
+        const Importer& importer = chooseImporter(request, originals[0].bytes);
+        Imported files = importAsFiles(importer, request, originals, sources, diagnostics);
+        throwErrors(library::FileLibrary({.files = request.files}).checkImport(importer, request, originals));
         imported = std::move(files);
     } catch (const Error& error) {
         if (error.cause() != Error::Cause::InvalidFile) throw;
@@ -68,7 +82,7 @@ std::vector<std::string> importedSources(const std::string& path, FileSystem& fi
     std::vector<std::string> paths{path};
     Diagnostics warnings;
     for (const format::Lookup& lookup :
-         sources.record([&] { (void)importInPlace(*importer, {.file = path}, file->bytes, sources, warnings); }))
+         sources.record([&] { (void)importInPlace(*importer, {.file = path}, {&*file, 1}, sources, warnings); }))
         if (lookup.hash && lookup.path != path && !format::isGenerated(lookup.path)) paths.push_back(lookup.path);
     return paths;
 }

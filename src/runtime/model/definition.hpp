@@ -195,6 +195,8 @@ struct Definition {
     std::vector<Expression> constants{}; ///< Each number of each constant param.
     std::string defaultMacros{};
     std::vector<Technique> techniques{};
+    /// The imported file, if it runs as one with such neighbours in a chain. See `Library::joined`.
+    std::string joinableSource{};
 
     // These take in every technique, and the compositors that it uses.
     std::vector<SharedTarget> shared{};

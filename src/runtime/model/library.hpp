@@ -44,6 +44,9 @@ public:
     [[nodiscard]] virtual std::shared_ptr<const Definition> load(const Text& name, Diagnostics& diagnostics) = 0;
     /// Throws Error.
     [[nodiscard]] virtual std::shared_ptr<const Definition> compositor(const Text& name) = 0;
+    /// The one compositor that runs in place of these neighbours, which all have a `joinableSource`. Its params, and
+    /// its images, are theirs in turn. Throws Error.
+    [[nodiscard]] virtual std::shared_ptr<const Definition> joined(std::span<const Definition* const> members) = 0;
     /// Nothing if the file is no layout. Throws Error if it is missing, or no JSON.
     [[nodiscard]] virtual std::optional<LayoutDesc> layout(const Text& name, Diagnostics& diagnostics) = 0;
 

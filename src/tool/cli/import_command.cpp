@@ -12,6 +12,7 @@ namespace lacquer::cli {
 namespace {
 
 struct ImportArguments : ImportRequest {
+    std::vector<std::string> originals;
     bool force = false;
 };
 
@@ -44,8 +45,10 @@ Changes changesFor(const Imported& imported, const std::string& output) {
     return changes;
 }
 
-int importFile(const ImportArguments& request) {
-    stage::requireFile(request.file);
+int importFile(ImportArguments request) {
+    for (const std::string& file : request.originals) stage::requireFile(file);
+    request.file = request.originals.at(0);
+    request.following.assign(request.originals.begin() + 1, request.originals.end());
     if (pathFromUtf8(request.output).extension() != ".json")
         throw Error(Error::Cause::BadRequest, "the output's name must end in .json", {request.output});
     std::vector<std::string> sources;
@@ -81,8 +84,8 @@ Command importCommand() {
         .examples = {"lacquer import Ripples.fs -o effects/ripples.json",
                      "lacquer import Examples.compositor --name \"Old TV\" --search Media -o old_tv.json"},
         .options = {{.names = "FILE",
-                     .value = &request->file,
-                     .help = "The effect: " + join(importableExtensions()),
+                     .value = &request->originals,
+                     .help = "The effect: " + join(importableExtensions()) + "; or several mpv shaders",
                      .completion = Completion::File,
                      .required = true},
                     {.names = "--name",

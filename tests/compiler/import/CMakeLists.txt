@@ -1,5 +1,6 @@
 if(TARGET lacquer_tool)
     lacquer_python_test(import_isf isf_test.py)
     lacquer_python_test(import_ogre ogre_test.py)
+    lacquer_python_test(import_mpv mpv_test.py)
     lacquer_python_test(import_dds dds_test.py)
 endif()

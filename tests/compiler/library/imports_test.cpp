@@ -71,6 +71,43 @@ TEST_F(Imports, AnOgreScriptFindsWhatLiesBesideIt) {
     EXPECT_EQ(found.back().where, (Location{"ogre/dim.frag", 2})) << found.back().text();
 }
 
+TEST_F(Imports, NeighbouringMpvShadersFollowTheirOwnParamsSwitchesAndFiles) {
+    const auto file = [](const std::string& name, const std::string& stage) {
+        return "//!PARAM on\n//!TYPE int\n1\n//!DESC " + name + "\n//!HOOK " + stage +
+               "\n//!BIND HOOKED\n//!WHEN on\nvec4 hook() { return HOOKED_texOff(1); }";
+    };
+    host->files["a.hook"] = file("pass A", "OUTPUT");
+    host->files["b.hook"] = file("pass B", "MAIN");
+    renderer.screen().resize({8, 8});
+    RenderView& view = renderer.screen().addView();
+    view.onDraw("scene", [](const DrawContext&) {});
+    Use& first = view.chain().add("a.hook");
+    Use& second = view.chain().add("b.hook");
+    const auto order = [&] {
+        const PlanReport plan = renderer.plan();
+        std::string letters;
+        for (const PassReport& pass : plan.views[0].passes)
+            for (const std::string& step : pass.steps)
+                if (step.find(".pass ") != std::string::npos) letters += step.back();
+        return letters;
+    };
+    EXPECT_EQ(order(), "BA");
+    second.set("on", 0);
+    EXPECT_EQ(order(), "A");
+    second.set("on", 1);
+    first.setEnabled(false);
+    EXPECT_EQ(order(), "B");
+    first.setEnabled(true);
+
+    host->files["b.hook"] = file("pass C", "MAIN");
+    EXPECT_TRUE(renderer.reload().changed);
+    EXPECT_EQ(order(), "CA");
+    host->files["b.hook"] = "//!HOOK MAIN\n//!BROKEN";
+    EXPECT_TRUE(hasErrors(renderer.reload().diagnostics));
+    renderer.screen().resize({9, 9});
+    EXPECT_EQ(order(), "CA");
+}
+
 TEST_F(Imports, WhatIsWrittenOutNeedsNoneOfTheOriginals) {
     EXPECT_EQ(importedSources("fx/tint.fs", *host), (std::vector<std::string>{"fx/tint.fs", "fx/ink.glsl"}));
     const Imported imported = importEffect({.file = "fx/tint.fs", .output = "tint.json", .files = host});

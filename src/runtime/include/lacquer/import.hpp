@@ -14,10 +14,11 @@ namespace lacquer {
 
 struct ImportRequest {
     std::string file{};
-    std::string output{};                ///< Where the JSON is meant to lie. Nothing is written.
-    std::string name{};                  ///< Which of an OGRE script's compositors. May be empty if it has only one.
-    std::vector<std::string> search{};   ///< Folders that hold OGRE's scripts, shaders and pictures, at any depth.
-    std::shared_ptr<FileSystem> files{}; ///< By default the disk.
+    std::string output{};                 ///< Where the JSON is meant to lie. Nothing is written.
+    std::string name{};                   ///< Which of an OGRE script's compositors. May be empty if it has only one.
+    std::vector<std::string> search{};    ///< Folders that hold OGRE's scripts, shaders and pictures, at any depth.
+    std::shared_ptr<FileSystem> files{};  ///< By default the disk.
+    std::vector<std::string> following{}; ///< More mpv shaders, which run as one with `file`.
 };
 
 struct Imported {
@@ -29,7 +30,8 @@ struct Imported {
 };
 
 /// Faults in the files come back as diagnostics, those in their GLSL too. Throws Error if the file or a search folder
-/// does not exist, or if anything but an OGRE script is given a `name` or a `search`.
+/// does not exist, if anything but an OGRE script is given a `name` or a `search`, or if several files are not all mpv
+/// shaders.
 [[nodiscard]] Imported importEffect(const ImportRequest& request);
 
 /// Whether a renderer imports this file, rather than reading it as one of Lacquer's own.

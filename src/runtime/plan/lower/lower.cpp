@@ -22,15 +22,10 @@ void measureView(Lowering& in) {
     in.size = {SizeClass::View, in.graph.size = size};
 }
 
-Incoming lowerUse(Lowering& in, int position, const Incoming& picture) {
+Incoming lowerAlone(Lowering& in, int position, const Incoming& picture) {
     const UseInput& use = in.view.setup.uses[position];
-    const InstanceId instance = in.variables.addUse(*use.definition, position, in.view.slots[position], in.size.extent);
-    Run run{in, use.definition, use, instance, use.name, {use.id}, in.size};
-    // A `once` step is not made from the compositors before its own.
-    for (const auto& entry : in.shared) entry.second->recipe.reset();
-    const ValueId output = lowerCompositor(run, picture);
-    storeExposed(run);
-    return {output, use.definition->desc.outputSpace};
+    return lowerUse(in, use, in.variables.addUse(*use.definition, position, in.view.slots[position], in.size.extent),
+                    picture);
 }
 
 // A global target lasts while a compositor that is off declares it, too.
@@ -60,8 +55,10 @@ void present(Lowering& in, Incoming picture) {
 void lowerView(Lowering& in) {
     measureView(in);
     Incoming picture{ValueId::None, in.view.shape.sceneSpace};
-    for (int position = 0; position < std::ssize(in.view.setup.uses); ++position)
-        picture = lowerUse(in, position, picture);
+    for (int position = 0, count = 1; position < std::ssize(in.view.setup.uses); position += count) {
+        count = joinedCount(in, position);
+        picture = count == 1 ? lowerAlone(in, position, picture) : lowerJoined(in, position, count, picture);
+    }
     for (const auto& [key, target] : in.shared)
         if (key.first == Scope::Chain) storeHistory(in, *target);
     holdGlobals(in);
@@ -80,6 +77,15 @@ double Run::decide(const Expression& expression, int index, Guard::Rounding roun
 Space Run::spaceOf(const Ref& ref) const {
     return ref.image >= 0 ? plan::spaceOf(definition->desc.images[ref.image], *definition)
                           : technique->targets[ref.target].space;
+}
+
+Incoming lowerUse(Lowering& in, const UseInput& use, InstanceId instance, const Incoming& picture) {
+    Run run{in, use.definition, use, instance, use.name, {use.id}, in.size};
+    // A `once` step is not made from the compositors before its own.
+    for (const auto& entry : in.shared) entry.second->recipe.reset();
+    const ValueId output = lowerCompositor(run, picture);
+    storeExposed(run);
+    return {output, use.definition->desc.outputSpace};
 }
 
 ValueId lowerCompositor(Run& run, Incoming input) {

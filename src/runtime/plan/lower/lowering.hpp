@@ -137,8 +137,15 @@ struct Place {
 
 // lower.cpp: the view, and each compositor in it.
 
+Incoming lowerUse(Lowering& in, const UseInput& use, InstanceId instance, const Incoming& picture);
 /// Gives its `output`. With no value in `input`, it reads the view's scene.
 ValueId lowerCompositor(Run& run, Incoming input);
+
+// joined.cpp: neighbours in a chain that run as one compositor, as mpv's shaders do.
+
+/// How many uses do so from this one on. 1 if it runs alone.
+[[nodiscard]] int joinedCount(const Lowering& in, int first);
+Incoming lowerJoined(Lowering& in, int first, int count, const Incoming& picture);
 
 // scene.cpp: what the host draws or hands over.
 

@@ -2,6 +2,7 @@
 
 #include <lacquer/detail/text.hpp>
 
+#include <cassert>
 #include <cmath>
 
 namespace lacquer::plan {
@@ -38,6 +39,19 @@ InstanceId Variables::addNested(const model::Step& step, InstanceId parent, int 
     const InstanceId instance = begin(*step.used, graph_.instances[parent].use, step.used->defaults, size);
     assign(instance, step.wires, parent, index);
     assign(instance, step.used->lets, instance, 0);
+    return instance;
+}
+
+InstanceId Variables::addJoined(const model::Definition& definition, std::span<const InstanceId> members, Extent size) {
+    const InstanceId instance = begin(definition, graph_.instances[members.front()].use, definition.defaults, size);
+    int slot = model::FirstParamSlot;
+    for (const InstanceId member : members)
+        for (int at = 0; at < graph_.instances[member].hostSlots; ++at) {
+            const ExpressionId param = graph_.expressions.add(Expression::variable(model::FirstParamSlot + at));
+            graph_.instances[instance].assignments.push_back({slot++, {param, member, 0}});
+        }
+    assert(slot == definition.endOfParams);
+    assign(instance, definition.lets, instance, 0);
     return instance;
 }
 

@@ -15,6 +15,8 @@ public:
     InstanceId addUse(const model::Definition& definition, int use, std::span<const double> slots, Extent size);
     /// The compositor of a `use` step, in one round.
     InstanceId addNested(const model::Step& step, InstanceId parent, int index, Extent size);
+    /// The compositor that runs in place of several uses, whose instances hand it their params.
+    InstanceId addJoined(const model::Definition& definition, std::span<const InstanceId> members, Extent size);
     /// Lets the instance's expressions read that size from `slot` and the one after it.
     void setSize(InstanceId instance, int slot, Extent size);
 
