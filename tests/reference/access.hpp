@@ -10,6 +10,7 @@ namespace lacquer::reference {
 struct Access {
     Names reads{}; ///< With what is drawn over.
     Names writes{};
+    Names readsEarlier{}; ///< With an `age`.
 };
 
 /// A name without its subscripts, with "chain:" or "global:" before it if it has that scope.
@@ -17,6 +18,9 @@ struct Access {
 [[nodiscard]] std::string nameOfKey(const std::string& key);
 
 [[nodiscard]] bool writesDepth(const Files& files, const StepDesc& step);
+/// Whether a round may leave something of what one of its targets held.
+[[nodiscard]] bool drawsOver(const Files& files, const StepDesc& step, const Text& target, Format format);
+[[nodiscard]] bool changesDepthTarget(const Files& files, const StepDesc& step);
 [[nodiscard]] Access accessOf(const ViewRun& view, const Compositor& file, const StepDesc& step);
 [[nodiscard]] Access accessOf(const ViewRun& view, const Compositor& file, std::span<const StepDesc> steps);
 

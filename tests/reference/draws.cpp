@@ -65,11 +65,11 @@ Bindings bindingsOf(Instance& self, const StepDesc& step, const Canvas& canvas, 
         listeners->second.contains(step.name))
         bindings.uniforms["value"] = listenerValue(index, frame.timeSeconds);
     for (const InputDesc& input : step.inputs) {
-        Buffer buffer = self.contents(input.from, index);
+        Buffer buffer = self.contents(input, index);
         // "many" is the shaders' one sampler2DMS.
         if (input.name.text != "many")
             for (Surface& part : buffer.parts) part = resolved(part);
-        bindings.samplers[input.name.text] = {buffer, input.sampling};
+        bindings.samplers[input.name.text] = {input.mipmaps ? withDriversMipmaps(buffer) : buffer, input.sampling};
     }
     return bindings;
 }
@@ -82,16 +82,22 @@ int layerOf(Instance& self, const StepDesc& step, const Canvas& canvas) {
     return 0;
 }
 
-// `cleared` has the surfaces that earlier rounds have cleared. `depth` is the step's depth target.
+/// What the earlier rounds of a step have cleared.
+struct Cleared {
+    std::set<const Surface*> colors, depths, stencils;
+};
+
+// `depth` is the step's depth target. The canvas may have a copy of it instead, which has a stencil of its own.
 void clearOnce(Instance& self, const StepDesc& step, const Canvas& canvas, const Surface* depth, int index,
-               std::set<const Surface*>& cleared) {
+               Cleared& cleared) {
     for (Surface* surface : canvas.colors)
-        if (!step.clear.empty() && cleared.insert(surface).second)
+        if (!step.clear.empty() && cleared.colors.insert(surface).second)
             draw({.colors = {surface}, .area = canvas.area},
                  [&](int, int) { return Fragment{{self.numbers(step.clear, index)}}; });
-    if (!depth || !cleared.insert(depth).second) return;
-    Canvas wipe{.depth = canvas.depth, .area = canvas.area, .writesDepth = step.depth.clear.has_value()};
-    if (step.stencil && step.stencil->clear)
+    if (!depth) return;
+    Canvas wipe{.depth = canvas.depth, .area = canvas.area};
+    wipe.writesDepth = step.depth.clear && cleared.depths.insert(depth).second;
+    if (step.stencil && step.stencil->clear && cleared.stencils.insert(canvas.depth).second)
         wipe.stencil = {.reference = *step.stencil->clear, .front = {.pass = StencilOp::Replace}};
     draw(wipe, [&](int, int) { return Fragment{.depth = step.depth.clear.value_or(1)}; });
 }
@@ -137,7 +143,7 @@ void drawCallback(Instance& self, const StepDesc& step, Canvas canvas, const Bin
 void drawLayer(Instance& self, const StepDesc& step, Canvas canvas, int index) {
     const Files& files = self.view.world.files;
     if (step.copy) {
-        const Picture from{self.contents(step.copy->from, index).part(), Space::Data, self.named(step.copy->from).data};
+        const Picture from{self.contents(*step.copy, index).part(), Space::Data, self.named(step.copy->from).data};
         return drawCopy(canvas, from, Space::Data, step.copy->sampling);
     }
     Bindings bindings = bindingsOf(self, step, canvas, index, layerOf(self, step, canvas));
@@ -169,19 +175,15 @@ Surface withSamplesOf(const Surface& depth, const Surface& color) {
     return color.samples == 1 ? resolved(depth) : depthToFit(depth, color);
 }
 
-// A step of another size than `scene.depth` draws against a copy, and the depths that it changes go back.
-void drawAgainstCopy(Surface& sceneDepth, Canvas& canvas, const std::function<void()>& drawIt) {
-    Surface copy = depthToFit(sceneDepth, canvas.first());
-    const Surface before = resolved(copy);
-    canvas.depth = &copy;
-    drawIt();
+// The depths that differ between `before` and `after`, which are of another size, go back into `scene.depth`.
+void scaleChangesBack(const Surface& before, const Surface& after, bool writesDepth, Surface& sceneDepth) {
     // Red has the new depth, and green says whether it changed.
-    Surface changes = resolved(copy);
+    Surface changes = resolved(after);
     for (std::size_t at = 0; at < changes.texels.size(); ++at) {
         const Range was = before.texels[at][0];
         const Range is = changes.texels[at][0];
         const bool mayStay = was.low <= is.high && is.low <= was.high;
-        changes.texels[at][1] = {mayStay ? 0.0 : 1.0, was == is && (is.exact() || !canvas.writesDepth) ? 0.0 : 1.0};
+        changes.texels[at][1] = {mayStay ? 0.0 : 1.0, was == is && (is.exact() || !writesDepth) ? 0.0 : 1.0};
     }
     changes = scaled({changes}, sceneDepth.size, Space::Data);
     forEachPixel(sceneDepth.area(), [&](int x, int y) {
@@ -202,46 +204,43 @@ void drawMipmaps(Target& target) {
 
 } // namespace
 
-void fitSceneDepth(Instance& self, const StepDesc& step, int index) {
-    if (step.depth.target.text != "scene.depth" || !accessOf(self.view, self.file, step).writes.contains("scene.depth"))
-        return;
-    const Canvas canvas = canvasesOf(self, step, index).at(0);
-    if (canvas.first().size == canvas.depth->size && canvas.first().samples != canvas.depth->samples)
-        *canvas.depth = withSamplesOf(*canvas.depth, canvas.first());
-}
-
 void drawStep(Instance& self, const StepDesc& step, const Rounds& rounds) {
     if (!step.mipmaps.empty()) {
         if (!rounds.indices.empty()) drawMipmaps(self.named(step.mipmaps));
         return;
     }
-    std::set<const Surface*> cleared;
-    std::optional<Surface> copy; // Of `scene.depth`, with other samples.
+    Cleared cleared;
+    // What the step draws against instead of `scene.depth`. It lasts while the rounds keep their size.
+    std::optional<Surface> copy;
+    std::optional<Surface> scaledCopy; // As it was at first.
+    Surface& sceneDepth = self.named("scene.depth").buffer.part();
+    const auto leaveCopy = [&] {
+        if (scaledCopy) scaleChangesBack(*scaledCopy, *copy, writesDepth(self.view.world.files, step), sceneDepth);
+        if (copy) cleared.stencils.erase(&*copy);
+        copy = scaledCopy = std::nullopt;
+    };
     for (const int index : rounds.onlyClears ? std::vector{0} : rounds.indices) {
         std::vector<Canvas> canvases = canvasesOf(self, step, index);
         const std::vector<Canvas> asNamed = canvases;
-        const auto drawRound = [&] {
-            for (std::size_t layer = 0; layer < canvases.size(); ++layer)
-                clearOnce(self, step, canvases[layer], asNamed[layer].depth, index, cleared);
-            for (const Canvas& canvas : canvases)
-                if (!rounds.onlyClears) drawLayer(self, step, canvas, index);
-        };
-        Canvas& canvas = canvases[0];
-        if (step.depth.target.text != "scene.depth") {
-            drawRound();
-            continue;
+        if (step.depth.target.text == "scene.depth") {
+            const Surface& color = canvases[0].first();
+            if (copy && copy->size != color.size) leaveCopy();
+            if (!copy && color.size != sceneDepth.size)
+                scaledCopy = resolved(copy.emplace(depthToFit(sceneDepth, color)));
+            if (!copy && color.samples != sceneDepth.samples) {
+                if (changesDepthTarget(self.view.world.files, step))
+                    sceneDepth = withSamplesOf(sceneDepth, color);
+                else
+                    copy = withSamplesOf(sceneDepth, color);
+            }
+            if (copy) canvases[0].depth = &*copy;
         }
-        Surface& sceneDepth = *canvas.depth;
-        if (canvas.first().size != sceneDepth.size) {
-            drawAgainstCopy(sceneDepth, canvas, drawRound);
-            continue;
-        }
-        if (canvas.first().samples != sceneDepth.samples) {
-            if (!copy) copy = withSamplesOf(sceneDepth, canvas.first());
-            canvas.depth = &*copy;
-        }
-        drawRound();
+        for (std::size_t layer = 0; layer < canvases.size(); ++layer)
+            clearOnce(self, step, canvases[layer], asNamed[layer].depth, index, cleared);
+        for (const Canvas& canvas : canvases)
+            if (!rounds.onlyClears) drawLayer(self, step, canvas, index);
     }
+    leaveCopy();
 }
 
 void callBack(const ViewRun& view, const Canvas& canvas, const std::string& callback, double variant,

@@ -11,9 +11,6 @@ struct Rounds {
     bool onlyClears = false;    ///< The step is on, and its `repeat` is 0.
 };
 
-/// If the step can change `scene.depth`, gives that the step's samples for the rest of the chain.
-void fitSceneDepth(Instance& self, const StepDesc& step, int index);
-
 /// Any step but a group or a `use`.
 void drawStep(Instance& self, const StepDesc& step, const Rounds& rounds);
 

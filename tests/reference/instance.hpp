@@ -9,6 +9,20 @@ namespace lacquer::reference {
 
 using Names = std::set<std::string>;
 
+/// Where the runs of a `once` step are kept.
+struct OnceStep {
+    std::string global; ///< The target that has them, if the step is every view's.
+    std::string view;
+    std::string path;
+    std::string key;
+};
+
+/// A `once` step that can draw into history in this frame.
+struct Seed {
+    OnceStep step;
+    enum class State : std::uint8_t { Done, RunsFirst, RunsAgain } state;
+};
+
 /// One view in one frame.
 struct ViewRun {
     const World& world;
@@ -21,6 +35,8 @@ struct ViewRun {
     std::map<std::string, Target*> chainTargets{};
     std::map<std::string, Target> globalCopies{}; ///< Of those that a compositor of this view has started.
     Names globalsWritten{};
+    std::vector<int> onceRuns{}; ///< For each `once` step that the view has met so far, the frame of its last run.
+    std::map<const Surface*, std::vector<Seed>> seeds{};
 
     [[nodiscard]] const Compositor& compositor(const Text& path) const {
         return world.files.compositor(path.text, desc.quality);
@@ -32,11 +48,13 @@ struct ViewRun {
 struct Origin {
     std::size_t hash = 0;
     bool fleeting = false; ///< The value also depends on what never counts, such as time or the scene.
+    int lastRun = -1;      ///< The last frame in which a `once` step that it is made from ran.
 
     void add(const std::string& text) { hash = std::hash<std::string>{}(std::to_string(hash) + text); }
     void add(const Origin& other) {
         add(std::to_string(other.hash));
         fleeting |= other.fleeting;
+        lastRun = std::max(lastRun, other.lastRun);
     }
 };
 
@@ -47,6 +65,8 @@ struct Instance {
     std::string fileName;
     std::string path; ///< Its key in ViewMemory::uses.
     Extent size;
+    std::map<std::string, int> filesBefore{};   ///< How often each file stands before it in the view, on or off.
+    std::string outerRounds{};                  ///< Those after the first, of the repeats around its `use` step.
     std::map<std::string, glm::dvec4> params{}; ///< A colour is in sRGB.
     std::map<std::string, Target> images{};
     std::map<std::string, Target*> targets{};
@@ -63,8 +83,8 @@ struct Instance {
     [[nodiscard]] Target& named(const Text& name);
     /// The surfaces that a step writes under this name: one part, or level 0 of each layer.
     [[nodiscard]] std::vector<Surface*> parts(const Text& name, int index);
-    /// What a step reads under this name: one part, or the whole.
-    [[nodiscard]] Buffer contents(const Text& name, int index);
+    /// What a step reads: one part, or the whole.
+    [[nodiscard]] Buffer contents(const InputDesc& input, int index);
     /// The space that a `use` step takes a target to hold.
     [[nodiscard]] Space spaceOf(const Text& name);
 

@@ -50,11 +50,13 @@ Picture runChain(ViewRun& view, Picture picture, Extent size) {
     std::vector<UseDesc> chain = view.desc.chain;
     std::erase_if(chain, [](const UseDesc& use) { return !use.enabled; });
 
+    std::map<std::string, int> filesBefore;
     for (auto use = chain.begin(); use != chain.end(); ++use) {
         Names writtenLater;
         for (auto later = use + 1; later != chain.end(); ++later)
             writtenLater.merge(accessOf(view, view.compositor(later->use), view.compositor(later->use).steps).writes);
-        Instance instance{view, view.compositor(use->use), use->use.text, use->name + "/", size};
+        Instance instance{view, view.compositor(use->use), use->use.text, use->name + "/", size, filesBefore};
+        countFiles(view, use->use, filesBefore);
         instance.bind(use->params);
         instance.origins["input"].fleeting = true;
         instance.start(picture);
@@ -92,13 +94,12 @@ void forEachView(const LayoutDesc& layout, const std::function<void(const ViewDe
     std::ranges::for_each(layout.views, visit);
 }
 
-// Adds the names of a compositor's global targets and of its steps, and those of the compositors that it uses.
+// Adds the names of a compositor's global targets, and those of the compositors that it uses.
 void addDeclared(const Files& files, const Text& path, const std::string& quality, Names& names) {
     const Compositor& file = files.compositor(path.text, quality);
     for (const TargetDesc& target : file.targets)
         if (target.scope == Scope::Global) names.insert(target.name.text);
     forEachStep(file.steps, [&](const StepDesc& step) {
-        names.insert(step.name);
         if (!step.use.empty()) addDeclared(files, step.use, quality, names);
     });
 }
@@ -114,8 +115,6 @@ void beginGlobals(const World& world, Memory& memory) {
         declared.insert(own.begin(), own.end());
     });
     std::erase_if(memory.globals, [&](const auto& global) { return !declared.contains(global.first); });
-    std::erase_if(memory.globalOnceRuns,
-                  [&](const auto& run) { return !declared.contains(run.first.substr(0, run.first.find('#'))); });
     for (auto& [name, global] : memory.globals) global.atFrameStart = global.left.buffer;
 }
 
@@ -183,9 +182,9 @@ Outcome Interpreter::render(const World& world, const Frame& frame) {
             memory_ = std::move(next);
             return outcome;
         } catch (const RunAgain& due) {
-            auto& runs = memory_.globalOnceRuns.contains(due.step) ? memory_.globalOnceRuns
-                                                                   : memory_.views[due.view].uses[due.path].onceRuns;
-            runs[due.step].stamp.clear();
+            auto& runs = due.global.empty() ? memory_.views[due.view].uses[due.path].onceRuns
+                                            : memory_.globals[due.global].onceRuns;
+            runs[due.key].stamp.clear();
         }
     }
 }

@@ -14,7 +14,8 @@ struct Target {
     Buffer buffer{};
     bool data = false;
     bool history = false;
-    int clearedIn = -1; ///< The frame in which its history began.
+    int clearedIn = -1;            ///< The frame in which its history began.
+    std::vector<Buffer> earlier{}; ///< As the frames before this one left it, the last first.
 };
 
 /// The last run of a `once` step.
@@ -30,13 +31,15 @@ struct UseMemory {
     std::map<std::string, Target> targets{};
     std::map<std::string, OnceRun> onceRuns{};
     std::map<std::string, int> clearingsSeen{}; ///< The `clearedIn` of each history target, when it last ran.
-    int restarts = 0;                           ///< How often its view was resized or reset, or it was switched on.
+    /// By step and round: the last frame in which a `once` step that it is or holds ran.
+    std::map<std::string, int> lastRuns{};
+    int restarts = 0; ///< How often its view was resized or reset, or it was switched on.
     int ranIn = -1;
 };
 
 struct ViewMemory {
     Extent size{};
-    std::set<std::string> declared{};        ///< The names of its global targets and its steps.
+    std::set<std::string> declared{};        ///< The names of its global targets.
     std::map<std::string, UseMemory> uses{}; ///< By path: "glow/" in the chain, and "glow/blur#0/" for a `use` step.
 };
 
@@ -44,13 +47,13 @@ struct GlobalTarget {
     Target left{}; ///< What a view last left in it.
     Buffer atFrameStart{};
     int drawnIn = -1;
+    std::map<std::string, OnceRun> onceRuns{}; ///< Of the steps whose targets are all global, and this the first.
 };
 
 struct Memory {
     int frame = 0;
     std::map<std::string, ViewMemory> views{};
     std::map<std::string, GlobalTarget> globals{};
-    std::map<std::string, OnceRun> globalOnceRuns{};
     std::map<std::string, Surface> textureTargets{};
 };
 

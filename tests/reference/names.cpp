@@ -81,8 +81,12 @@ std::vector<Surface*> Instance::parts(const Text& name, int index) {
     return layers;
 }
 
-Buffer Instance::contents(const Text& name, int index) {
-    return name.text.ends_with("]") ? Buffer(*parts(name, index)[0]) : named(name).buffer;
+Buffer Instance::contents(const InputDesc& input, int index) {
+    const Target& target = named(input.from);
+    const Buffer& buffer = input.age == 0 ? target.buffer : target.earlier.at(input.age - 1);
+    if (!input.from.text.ends_with("]")) return buffer;
+    const auto [layer, level] = subscriptsOf(*this, input.from.text, buffer.shape, index);
+    return Buffer(buffer.part(layer, level));
 }
 
 Space Instance::spaceOf(const Text& name) {

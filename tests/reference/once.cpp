@@ -42,10 +42,9 @@ Origin madeFrom(Instance& self, const StepDesc& step) {
     Origin origin;
     addKeys(files, keys, origin);
     addParams(self, keys, origin);
+    origin.add(std::to_string(static_cast<int>(self.file.inputSpace)) +
+               std::to_string(static_cast<int>(self.file.outputSpace)));
     forEachStep({&step, 1}, [&](const StepDesc& inner) {
-        if (!inner.use.empty() || inner.callback.text == "scene")
-            origin.add(std::to_string(static_cast<int>(self.file.inputSpace)) +
-                       std::to_string(static_cast<int>(self.file.outputSpace)));
         const Text& shader = inner.shader.empty() ? inner.compute : inner.shader;
         for (const ParamDesc& param : self.file.params)
             if (!shader.empty() && mentions(files[shader.text], param.name.text) &&
@@ -54,34 +53,51 @@ Origin madeFrom(Instance& self, const StepDesc& step) {
     });
     const Access access = accessOf(self.view, self.file, step);
     for (const std::string& key : access.reads) origin.add(self.origins[key]);
-    for (const Names& touched : {access.reads, access.writes})
+    origin.fleeting |= !access.readsEarlier.empty();
+    for (const Names& touched : {access.reads, access.writes, access.readsEarlier})
         for (const std::string& key : touched)
             if (self.file.target(nameOfKey(key))) origin.add(describe(self.named(nameOfKey(key))));
     return origin;
 }
 
-bool drawsOnlyGlobals(const Instance& self, const StepDesc& step) {
-    return std::ranges::all_of(accessOf(self.view, self.file, step).writes,
-                               [](const std::string& key) { return key.starts_with("global:"); });
+// Its `if` says only when it may run, so it does not make it draw over anything.
+StepDesc asItRuns(StepDesc step) {
+    if (!mentions(step.condition.text, "index")) step.condition = {};
+    return step;
+}
+
+// The first of its targets, if they are all global. Otherwise empty.
+std::string globalOf(const Instance& self, const StepDesc& step) {
+    const Names writes = accessOf(self.view, self.file, step).writes;
+    if (writes.empty() ||
+        !std::ranges::all_of(writes, [](const std::string& key) { return key.starts_with("global:"); }))
+        return {};
+    return withoutSubscripts((step.targets.empty() ? step.depth.target : step.targets[0]).text);
 }
 
 std::map<std::string, OnceRun>& runsFor(Instance& self, const StepDesc& step) {
-    return drawsOnlyGlobals(self, step) ? self.view.memory.globalOnceRuns : self.memory().onceRuns;
+    const std::string global = globalOf(self, step);
+    return global.empty() ? self.memory().onceRuns : self.view.memory.globals.at(global).onceRuns;
 }
 
-// "When a `once` step that draws over another one's result runs again, so does the other."
-void demandWhatItDrawsOver(Instance& self, const StepDesc& step) {
-    const Access access = accessOf(self.view, self.file, step);
-    bool earlier = true;
-    forEachStep(self.file.steps, [&](const StepDesc& other) {
-        earlier &= &other != &step;
-        if (!earlier || !other.once) return;
-        for (const std::string& key : accessOf(self.view, self.file, other).writes)
-            for (const auto& [name, run] : runsFor(self, other))
-                if (access.writes.contains(key) && access.reads.contains(key) && name.starts_with(other.name + "#") &&
-                    run.frame != self.view.memory.frame && !run.stamp.empty())
-                    throw RunAgain{self.view.desc.name, self.path, name};
-    });
+// Its key in `runsFor`, less its round.
+std::string keyOfRuns(Instance& self, const StepDesc& step) {
+    if (globalOf(self, step).empty()) return step.name + "#";
+    return step.name + "#" + std::to_string(self.filesBefore[self.fileName]) + self.outerRounds + "#";
+}
+
+// The levels and layers with history that the rounds draw into, and for each whether some of it may be left.
+std::map<const Surface*, bool> seededParts(Instance& self, const StepDesc& step, const Rounds& rounds) {
+    std::vector<Text> names = step.targets;
+    if (!step.depth.target.empty() && changesDepthTarget(self.view.world.files, step))
+        names.push_back(step.depth.target);
+    const bool clears = !step.clear.empty() || step.depth.clear || (step.stencil && step.stencil->clear);
+    std::map<const Surface*, bool> parts;
+    for (const int index : rounds.onlyClears&& clears ? std::vector{0} : rounds.indices)
+        for (const Text& name : names)
+            for (const Surface* part : self.parts(name, index))
+                if (self.named(name).history) parts[part] = drawsOver(self.view.world.files, step, name, part->format);
+    return parts;
 }
 
 } // namespace
@@ -108,46 +124,73 @@ Origin originOfNames(const Instance& self, const std::string& expression) {
 
 Origin originOfStep(Instance& self, const StepDesc& step) { return madeFrom(self, step); }
 
-void addOnceRuns(Instance& self, const StepDesc& step, Origin& origin) {
-    const auto addRuns = [&](const std::map<std::string, OnceRun>& runs, const std::string& prefix) {
-        for (const auto& [name, run] : runs)
-            if (name.starts_with(prefix) && run.frame >= 0) origin.add(std::to_string(run.frame));
-    };
-    forEachStep({&step, 1}, [&](const StepDesc& inner) {
-        if (inner.once) addRuns(runsFor(self, inner), inner.name + "#");
-        for (const auto& [path, used] : self.view.uses())
-            if (path.starts_with(self.path + inner.name + "#")) addRuns(used.onceRuns, "");
-    });
+void addOnceRuns(Instance& self, const std::string& key, std::size_t metBefore, Origin& origin) {
+    int& lastRun = self.memory().lastRuns.try_emplace(key, -1).first->second;
+    for (const int frame : std::span(self.view.onceRuns).subspan(metBefore)) lastRun = std::max(lastRun, frame);
+    origin.lastRun = std::max(origin.lastRun, lastRun);
 }
 
-void runOnce(Instance& self, const StepDesc& step, const std::string& round, bool canRun,
-             const std::function<void()>& run) {
+void countFiles(const ViewRun& view, const Text& file, std::map<std::string, int>& counts) {
+    ++counts[file.text];
+    const Compositor& compositor = view.compositor(file);
+    for (const TechniqueDesc& technique : compositor.techniques.empty()
+                                              ? std::vector<TechniqueDesc>{{.steps = compositor.steps}}
+                                              : compositor.techniques)
+        forEachStep(technique.steps, [&](const StepDesc& step) {
+            if (!step.use.empty()) countFiles(view, step.use, counts);
+        });
+}
+
+void runOnce(Instance& self, const StepDesc& step, const std::string& round, bool canRun, const Rounds& rounds) {
     ViewRun& view = self.view;
     const int now = view.memory.frame;
-    const Origin origin = madeFrom(self, step);
+    const Origin origin = madeFrom(self, asItRuns(step));
+    const bool isGlobal = !globalOf(self, step).empty();
 
     std::string stamp = std::to_string(origin.hash);
-    if (!drawsOnlyGlobals(self, step)) stamp += " " + std::to_string(self.memory().restarts);
+    if (!isGlobal) stamp += " " + std::to_string(self.memory().restarts);
     std::vector<std::string> withoutHistory;
+    bool hasHistory = false;
+    bool drawnByAnotherView = isGlobal;
     for (const std::string& key : accessOf(view, self.file, step).writes) {
         const std::string name = nameOfKey(key);
+        hasHistory |= self.named(name).history;
+        drawnByAnotherView = drawnByAnotherView && view.memory.globals.at(name).drawnIn == now;
         if (self.named(name).history)
             stamp += " " + std::to_string(self.named(name).clearedIn);
-        else if (name != "scene.depth")
+        else
             withoutHistory.push_back(name);
     }
 
     // For global targets, the first view in which the step can run decides for all.
-    OnceRun& last = runsFor(self, step)[step.name + "#" + round];
-    const bool decides = canRun && last.decidedIn != now;
+    const OnceStep id{globalOf(self, step), view.desc.name, self.path, keyOfRuns(self, step) + round};
+    OnceRun& last = runsFor(self, step)[id.key];
+    const bool decides = canRun && last.decidedIn != now && !drawnByAnotherView;
     if (decides) last.decidedIn = now;
-    if (decides ? stamp != last.stamp : canRun && last.frame == now) {
-        if (decides && last.frame >= 0) demandWhatItDrawsOver(self, step);
+
+    // "When either of them runs again, so does the other."
+    std::vector<Seed> under;
+    const std::map<const Surface*, bool> seeded = seededParts(self, step, rounds);
+    for (const auto& [part, drawnOver] : seeded)
+        if (drawnOver) under.insert(under.end(), view.seeds[part].begin(), view.seeds[part].end());
+    const bool due = stamp != last.stamp || origin.lastRun > last.frame ||
+                     std::ranges::count(under, Seed::State::RunsAgain, &Seed::state) > 0;
+    const Seed::State state = !due             ? Seed::State::Done
+                              : last.frame < 0 ? Seed::State::RunsFirst
+                                               : Seed::State::RunsAgain;
+    for (const Seed& earlier : under)
+        if (decides && state == Seed::State::RunsAgain && earlier.state == Seed::State::Done)
+            throw RunAgain{earlier.step};
+    for (const auto& entry : seeded)
+        if (decides) view.seeds[entry.first].push_back({id, state});
+
+    const bool runs = decides ? due : canRun && hasHistory && last.frame == now;
+    view.onceRuns.push_back(runs ? now : last.frame);
+    if (runs) {
         const Target sceneDepth = view.scene.at("scene.depth");
-        run();
+        drawStep(self, step, rounds);
         view.scene.at("scene.depth") = sceneDepth;
-        if (!decides) return;
-        last = {now, stamp, {}, now};
+        if (decides) last = {now, stamp, {}, now};
         for (const std::string& name : withoutHistory) last.drew[name] = self.named(name).buffer;
         return;
     }

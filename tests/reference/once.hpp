@@ -2,27 +2,25 @@
 
 // The manual's "Steps that run once".
 
-#include "reference/instance.hpp"
+#include "reference/draws.hpp"
 
 namespace lacquer::reference {
 
 /// Thrown where a `once` step finds that an earlier one should have run again too. The frame then starts over.
-struct RunAgain {
-    std::string view;
-    std::string path;
-    std::string step;
-};
+struct RunAgain : OnceStep {};
 
 /// What the params and `let` names in an expression are made from.
 [[nodiscard]] Origin originOfNames(const Instance& self, const std::string& expression);
 /// What the results of a step are made from, for the steps after it. Call it before the step.
 [[nodiscard]] Origin originOfStep(Instance& self, const StepDesc& step);
-/// Adds when the `once` steps that `step` is or holds last ran. Call it after the step.
-void addOnceRuns(Instance& self, const StepDesc& step, Origin& origin);
+/// Adds when a `once` step within the step or round `key` last ran. Call it after that, with the size that
+/// `ViewRun::onceRuns` had before it.
+void addOnceRuns(Instance& self, const std::string& key, std::size_t metBefore, Origin& origin);
+/// Adds one for the file, and for each `use` step within it in any technique.
+void countFiles(const ViewRun& view, const Text& file, std::map<std::string, int>& counts);
 
-/// Calls `run` if the step is due and `canRun`. Otherwise it puts back what the step last drew.
+/// Draws the step's rounds if it is due and `canRun`. Otherwise it puts back what the step last drew.
 /// `round` tells apart the rounds of the groups around it.
-void runOnce(Instance& self, const StepDesc& step, const std::string& round, bool canRun,
-             const std::function<void()>& run);
+void runOnce(Instance& self, const StepDesc& step, const std::string& round, bool canRun, const Rounds& rounds);
 
 } // namespace lacquer::reference

@@ -100,6 +100,17 @@ Color boxMean(const Surface& surface, int x, int y, Extent size, bool data) {
             mean(channels[3], shares)};
 }
 
+// Where a side is odd, each driver weighs the texels under the box in its own way.
+Color driversMean(const Surface& surface, int x, int y, Extent size) {
+    Color result = boxMean(surface, x, y, size, true);
+    const auto isOdd = [](int side) { return side > 1 && side % 2 == 1; };
+    if (isOdd(surface.size.width) || isOdd(surface.size.height))
+        for (const Covered& row : underBox(y, size.height, surface.size.height))
+            for (const Covered& column : underBox(x, size.width, surface.size.width))
+                result = either(result, surface.at(column.texel, row.texel));
+    return withinSteps(stored(result, surface.format), surface.format, 2);
+}
+
 } // namespace
 
 Surface resolved(const Surface& surface) {
@@ -144,6 +155,22 @@ Surface scaled(const Picture& picture, Extent size, Space space, const Sampling&
                                                                            : tap(old, uv, sampling);
         result.at(x, y) = isColor ? converted(color, picture.space, space) : color;
     });
+    return result;
+}
+
+Buffer withDriversMipmaps(const Buffer& buffer) {
+    Shape shape = buffer.shape;
+    shape.samples = 1;
+    shape.levels = shape.allLevels();
+    Buffer result(shape);
+    for (int layer = 0; layer < shape.layers; ++layer) {
+        result.part(layer) = buffer.part(layer);
+        for (int level = 1; level < shape.levels; ++level) {
+            const Surface& above = result.part(layer, level - 1);
+            Surface& made = result.part(layer, level);
+            forEachPixel(made.area(), [&](int x, int y) { made.at(x, y) = driversMean(above, x, y, made.size); });
+        }
+    }
     return result;
 }
 

@@ -20,4 +20,7 @@ namespace lacquer::reference {
 /// Replaces every sample of `target` with the picture, scaled and converted.
 void fill(Surface& target, Space space, const Picture& picture, const Sampling& sampling = {});
 
+/// Level 0 of each layer, with all the levels below it.
+[[nodiscard]] Buffer withDriversMipmaps(const Buffer& buffer);
+
 } // namespace lacquer::reference

@@ -13,21 +13,14 @@ namespace {
 
 // Where a step stands.
 struct Place {
-    bool on = true;        // Steps that are off are visited too: `once` steps among them still hold what they drew.
-    bool couldBeOn = true; // Nothing but the time switches it off.
+    bool on = true; // Steps that are off are visited too: `once` steps among them still hold what they drew.
     int index = 0;
-    std::string round{}; // The `index` of each group around it that repeats.
+    std::string round{};       // The `index` of each group around it that repeats.
+    std::string laterRounds{}; // The same, less the first rounds, and with the groups' names.
     Names writtenLater{};
 };
 
 bool followsTime(const Instance& self, const Expr& expression) { return originOfNames(self, expression.text).fleeting; }
-
-bool couldBeOn(const Instance& self, const StepDesc& step, const Place& place) {
-    const auto couldBeAbove0 = [&](const Expr& it) {
-        return it.empty() || followsTime(self, it) || self.number(it, place.index) != 0;
-    };
-    return place.couldBeOn && couldBeAbove0(step.condition) && couldBeAbove0(step.repeat);
-}
 
 // If the time decides its rounds, a `once` step waits until it has one to draw.
 bool canRunOnce(const Instance& self, const StepDesc& step, const Place& place, const Rounds& rounds) {
@@ -51,9 +44,9 @@ Rounds roundsOf(const Instance& self, const StepDesc& step, const Place& place) 
 
 // Where one round of a group or of a `use` step stands.
 Place within(const Instance& self, const StepDesc& step, Place place, int index, bool isLast) {
-    place.couldBeOn = couldBeOn(self, step, place);
     place.index = index;
     if (!step.repeat.empty()) place.round += std::to_string(index) + ",";
+    if (!step.repeat.empty() && index > 0) place.laterRounds += step.name + ":" + std::to_string(index);
     if (!isLast) place.writtenLater.merge(accessOf(self.view, self.file, step).writes);
     return place;
 }
@@ -62,6 +55,13 @@ void runUse(Instance& self, const StepDesc& step, const Place& place) {
     Surface& target = *self.parts(step.targets[0], place.index).at(0);
     Instance used{self.view, self.view.compositor(step.use), step.use.text,
                   self.path + step.name + "#" + place.round + "/", target.size};
+    used.filesBefore = self.filesBefore;
+    bool earlier = true;
+    forEachStep(self.file.steps, [&](const StepDesc& other) {
+        earlier &= &other != &step;
+        if (earlier && !other.use.empty()) countFiles(self.view, other.use, used.filesBefore);
+    });
+    used.outerRounds = self.outerRounds + place.laterRounds;
     used.bind({});
     for (const BindingDesc& param : step.params) {
         const std::string& name = param.name.text;
@@ -79,7 +79,7 @@ void runUse(Instance& self, const StepDesc& step, const Place& place) {
         if (nameOfKey(key) != key || key.starts_with("scene.")) used.origins[key] = origin;
     const auto pictureOf = [&](const InputDesc& input) {
         const Space space = self.spaceOf(input.from);
-        return Picture{self.contents(input.from, place.index).part(), space, space == Space::Data};
+        return Picture{self.contents(input, place.index).part(), space, space == Space::Data};
     };
     for (const InputDesc& input : step.inputs)
         if (input.name.text != "source")
@@ -106,6 +106,19 @@ void settleGlobal(ViewRun& view, const std::string& name) {
     }
 }
 
+// A later round may read what the earlier ones drew.
+void runUseRounds(Instance& self, const StepDesc& step, const Place& place, const std::vector<int>& indices) {
+    Origin origin = originOfStep(self, step);
+    for (const int index : indices) {
+        const Place round = within(self, step, place, index, index == indices.back());
+        if (!step.repeat.empty() && index > 0)
+            for (const std::string& key : accessOf(self.view, self.file, step).writes) self.origins[key] = origin;
+        const std::size_t metBefore = self.view.onceRuns.size();
+        runUse(self, step, round);
+        addOnceRuns(self, step.name + "#" + round.round + "/", metBefore, origin);
+    }
+}
+
 void runSteps(Instance& self, std::span<const StepDesc> steps, const Place& place);
 
 void perform(Instance& self, const StepDesc& step, const Place& place) {
@@ -123,11 +136,10 @@ void perform(Instance& self, const StepDesc& step, const Place& place) {
         if (indices.empty()) runSteps(self, step.steps, off);
         return;
     }
-    if (!step.once && (writes || couldBeOn(self, step, place))) fitSceneDepth(self, step, place.index);
     if (!step.use.empty())
-        for (const int index : indices) runUse(self, step, within(self, step, place, index, index == indices.back()));
+        runUseRounds(self, step, place, indices);
     else if (step.once)
-        runOnce(self, step, place.round, canRunOnce(self, step, place, rounds), [&] { drawStep(self, step, rounds); });
+        runOnce(self, step, place.round, canRunOnce(self, step, place, rounds), rounds);
     else
         drawStep(self, step, rounds);
 
@@ -147,10 +159,11 @@ void runSteps(Instance& self, std::span<const StepDesc> steps, const Place& plac
             continue;
         }
         Origin origin = originOfStep(self, step);
+        const std::size_t metBefore = self.view.onceRuns.size();
         perform(self, step, here);
-        addOnceRuns(self, step, origin);
+        addOnceRuns(self, step.name + "#" + place.round, metBefore, origin);
         for (const std::string& key : accessOf(self.view, self.file, step).writes) {
-            if (key != "scene.depth" || !step.once) self.origins[key] = origin;
+            self.origins[key] = origin;
             if (key.starts_with("global:") && !here.writtenLater.contains(key)) settleGlobal(self.view, nameOfKey(key));
         }
     }

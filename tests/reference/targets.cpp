@@ -41,6 +41,15 @@ bool hasStepToWrite(const Instance& self, const std::string& global) {
     return found;
 }
 
+int oldestAge(const Compositor& file, const std::string& target) {
+    int oldest = 0;
+    forEachStep(file.steps, [&](const StepDesc& step) {
+        for (const InputDesc& input : step.copy ? std::vector{*step.copy} : step.inputs)
+            if (withoutSubscripts(input.from.text) == target) oldest = std::max(oldest, input.age);
+    });
+    return oldest;
+}
+
 Target& startGlobal(Instance& self, const TargetDesc& desc, const Target& cleared) {
     ViewRun& view = self.view;
     const std::string& name = desc.name.text;
@@ -73,7 +82,10 @@ void Instance::start(const Picture& arriving, const Sampling& sampling) {
                 desc.history && last.history && last.buffer.shape == cleared.buffer.shape) {
                 target.buffer = last.buffer;
                 target.clearedIn = last.clearedIn;
+                target.earlier = last.earlier;
             }
+            target.earlier.insert(target.earlier.begin(), target.buffer);
+            target.earlier.resize(oldestAge(file, name), cleared.buffer);
             targets[name] = &target;
             if (desc.scope == Scope::Chain) view.chainTargets[name] = &target;
         }

@@ -212,6 +212,7 @@ private:
         defineSteps(definition_, result, steps, symbols_, library_, diagnostics_);
         for (const Target& each : result.targets)
             if (each.scope != Scope::Local) addShared(definition_, {each.scope, each.name, each.written});
+        definition_.jitters |= desc_.jitter;
         definition_.techniques.push_back(std::move(result));
     }
 

@@ -229,6 +229,7 @@ private:
         if (!step.used) return;
         definition_.hasHistory |= step.used->hasHistory;
         definition_.hasOnce |= step.used->hasOnce;
+        definition_.jitters |= step.used->jitters;
         definition_.useDepth = std::max(definition_.useDepth, step.used->useDepth + 1);
         if (step.used->useDepth >= limits::useDepth)
             error(step.desc.use.where, "'use' is nested deeper than " + std::to_string(limits::useDepth));
@@ -256,6 +257,31 @@ private:
             if (target.scope == Scope::Chain) shared_.insert(target.name);
     }
 
+    // These two are for the step's last input.
+
+    void readEarlierFrame(const InputDesc& input, Step& step) {
+        Ref& ref = step.inputs.back().from;
+        Target* target = ref.target < 0 ? nullptr : &technique_.targets[ref.target];
+        if (input.from.empty() || !target || !target->history || target->scope != Scope::Local)
+            return error(ref.where, step.title() + ": 'age' needs 'from' to name a local target that has 'history'");
+        if (input.age < 0 || input.age > limits::age)
+            return error(ref.where, step.title() + ": 'age' runs from 0 to " + std::to_string(limits::age));
+        ref.age = input.age;
+        target->oldestAge = std::max(target->oldestAge, input.age);
+    }
+
+    void readWithMipmaps(Step& step) {
+        Input& input = step.inputs.back();
+        const auto refuse = [&](const char* why) { error(input.from.where, step.title() + ": 'mipmaps' " + why); };
+        if (step.kind == Kind::Copy || step.kind == Kind::Use)
+            return refuse("is for the inputs of shaders and callbacks");
+        if (input.from.image >= 0) return refuse("belongs in the image's own declaration");
+        const FormatInfo& format = info(technique_.targets[input.from.target].format);
+        if (format.isDepth() || format.isInteger() || input.from.target == SceneDepth)
+            return refuse("cannot average depth or integers");
+        input.mipmaps = true;
+    }
+
     void inputs(Step& step) {
         const StepDesc& desc = step.desc;
         Ref previous = previous_;
@@ -265,6 +291,9 @@ private:
             step.inputs.push_back(
                 {input.name.text, byDefault ? previous : resolve(input.from, step, "reads"), input.sampling});
             step.broken |= !step.inputs.back().from.valid();
+            if (step.broken) continue;
+            if (input.age != 0) readEarlierFrame(input, step);
+            if (input.mipmaps) readWithMipmaps(step);
         }
         if ((step.hasShader() || step.kind == Kind::Use) && indexOf(step.inputs, "source") < 0)
             step.inputs.push_back({"source", previous, {}, true});
@@ -308,7 +337,7 @@ private:
             std::vector<const StepDesc*>& writers = writers_[ref.target];
             if (writes && step.kind != Kind::Mipmaps && (writers.empty() || writers.back() != &desc))
                 writers.push_back(&desc);
-            if (ref.target == SceneDepth) addShared(definition_, {Scope::Chain, target.name, writes});
+            if (ref.target == SceneDepth) addShared(definition_, {Scope::Chain, target.name, writes && !desc.once});
         }
         if (!step.targets.empty())
             previous_ = {.target = step.targets[0].target, .lastWritten = !step.targets[0].subscripts.empty()};

@@ -18,6 +18,7 @@ public:
     Liveness(const Technique& technique, bool hasConstants) : technique_(technique), hasConstants_(hasConstants) {}
 
     std::set<int> live;
+    std::set<int> readLater; ///< With an `age`, so that a later frame reads what this one leaves.
     std::set<const Step*> useful;
 
     void walk(const std::vector<Step>& steps, bool certain) {
@@ -56,7 +57,7 @@ private:
         }
         // With other constants, a shader may read what it now leaves alone.
         for (const Input& input : step.binding && !hasConstants_ ? step.binding->inputs : step.inputs)
-            live.insert(input.from.target);
+            (input.from.age > 0 ? readLater : live).insert(input.from.target);
         live.insert(step.depth.target); // Its tests read it.
     }
 
@@ -78,10 +79,12 @@ std::set<const Step*> traceLiveness(Technique& technique, bool hasConstants) {
         liveness.walk(technique.steps, true);
         for (const int index : liveness.live)
             if (index >= 0 && technique.targets[index].history) atEnd.insert(index);
+        atEnd.insert(liveness.readLater.begin(), liveness.readLater.end());
     }
-    for (int index = 0; index < std::ssize(technique.targets); ++index)
-        technique.targets[index].historyIsRead =
-            liveness.live.contains(index) || technique.targets[index].scope != Scope::Local;
+    for (int index = 0; index < std::ssize(technique.targets); ++index) {
+        Target& target = technique.targets[index];
+        target.historyIsRead = liveness.live.contains(index) || target.scope != Scope::Local || target.oldestAge > 0;
+    }
     return std::move(liveness.useful);
 }
 

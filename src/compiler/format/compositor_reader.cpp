@@ -148,7 +148,12 @@ private:
         };
         const std::string what = "input " + quote(desc.name.text);
         if (desc.name.text != "source") require(json, what, "from");
-        object(json, what, {field("from", desc.from), field("filter", desc.sampling.filter), {"wrap", wrap}});
+        object(json, what,
+               {field("from", desc.from),
+                field("filter", desc.sampling.filter),
+                {"wrap", wrap},
+                field("age", desc.age, 0, limits::age),
+                field("mipmaps", desc.mipmaps)});
         return desc;
     }
 

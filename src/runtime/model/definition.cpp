@@ -115,6 +115,12 @@ bool Definition::hasEffects() const {
     return hasHistory || hasOnce || std::ranges::any_of(shared, &SharedTarget::written);
 }
 
+bool Definition::shapesView() const {
+    return jitters || std::ranges::any_of(shared, [](const SharedTarget& target) {
+               return target.written || target.name != reservedTargets[SceneDepth];
+           });
+}
+
 const std::string& Definition::nameOf(const Ref& ref, const Technique& technique) const {
     return ref.image >= 0 ? desc.images[ref.image].name.text : technique.targets[ref.target].name;
 }

@@ -35,6 +35,7 @@ struct Ref {
     std::vector<Expression> subscripts{};
     bool lastWritten = false; ///< The part that was written last.
     Location where{};
+    int age = 0; ///< Above 0: as the frame so many before this one left it.
 
     [[nodiscard]] bool valid() const { return target >= 0 || image >= 0; }
 };
@@ -55,6 +56,7 @@ struct Target {
     bool cube = false;
     bool history = false;
     bool historyIsRead = true;
+    int oldestAge = 0; ///< At which a step reads it.
     Scope scope = Scope::Local;
     bool written = false; ///< By one of the technique's own steps.
 
@@ -69,6 +71,7 @@ struct Input {
     Ref from{};
     Sampling sampling{};
     bool implied = false; ///< The default `source`, which is read only if something has that name.
+    bool mipmaps = false;
 };
 
 enum class Builtin : std::uint8_t {
@@ -202,12 +205,15 @@ struct Definition {
     std::vector<SharedTarget> shared{};
     bool hasHistory = false;
     bool hasOnce = false;
+    bool jitters = false;
     int stepCount = 0;      ///< Of its longest technique, with one round of each repeat.
     int useDepth = 0;       ///< How deeply `use` steps nest in it.
     std::uint64_t hash = 0; ///< Of all that it is made from, shaders and pictures too.
 
     /// Running it matters even if nothing reads its `output`.
     [[nodiscard]] bool hasEffects() const;
+    /// Whether it is on or off changes the rest of the view, and not only through the pixels that it draws.
+    [[nodiscard]] bool shapesView() const;
     /// The #defines that the constant params make.
     [[nodiscard]] std::string macros(std::span<const double> slots) const;
     [[nodiscard]] UniformSource param(std::size_t index) const;

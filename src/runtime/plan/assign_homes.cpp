@@ -26,6 +26,9 @@ public:
     void run() {
         plan_.homes.resize(graph_.values.size());
         plan_.cellUses.resize(graph_.cells.size());
+        for (const CellId cell : graph_.cells.ids())
+            if (const int oldest = graph_.cells[cell].oldestAge; oldest > 1)
+                plan_.cellUses[cell] = {.loaded = true, .older = oldest - 1};
         for (const Store& store : graph_.stores)
             if (store.value != ValueId::None) storedIn_[store.cell] = store.region;
         for (int index = 0; index < std::ssize(plan_.passes); ++index) noteUses(index);
@@ -67,7 +70,7 @@ private:
             return {Home::Kind::External, static_cast<int>(*external)};
         if (const auto* load = std::get_if<Load>(&value.source))
             return {load->when == Load::When::Latest ? Home::Kind::CellLatest : Home::Kind::CellAsBegun,
-                    static_cast<int>(load->cell)};
+                    static_cast<int>(load->cell), load->age};
         if (value.cell) return {Home::Kind::CellStored, static_cast<int>(*value.cell)};
         return {id == graph_.picture ? Home::Kind::Destination : Home::Kind::Pool};
     }
@@ -102,13 +105,18 @@ private:
     // throw, so none may follow.
     [[nodiscard]] bool canDrawOverLoad(Home from, Home to, int index) const {
         return from.kind == Home::Kind::CellAsBegun && graph_.cells[from.cell()].key.role == Role::History &&
-               storedIn_[from.cell()] == RegionId::Always && !callsHost(index, static_cast<int>(plan_.passes.size())) &&
+               plan_.cellUses[from.cell()].older == 0 && storedIn_[from.cell()] == RegionId::Always &&
+               !callsHost(index, static_cast<int>(plan_.passes.size())) &&
                (to.kind == Home::Kind::Pool || to == Home{Home::Kind::CellStored, from.index});
     }
 
     bool canTake(ValueId earlier, const Attachment& attachment, int index) {
-        if (!diesIn(earlier, attachment, index) || graph_[earlier].desc != graph_[attachment.value].desc) return false;
+        const bool addsLevels = plan_.passes[index].kind == Pass::Kind::Mipmaps;
+        if (!diesIn(earlier, attachment, index)) return false;
+        if (!addsLevels && graph_[earlier].desc != graph_[attachment.value].desc) return false;
         const Span& span = spanOf(earlier, index);
+        // The span is drawn in level 0. A host that read it meanwhile would find the other levels stale.
+        if (addsLevels && (span.home.kind != Home::Kind::Pool || callsHost(span.first + 1, index))) return false;
         const Home to = ownHome(attachment.value);
         if (span.home.kind != Home::Kind::Pool) return canDrawOverLoad(span.home, to, index);
         return to.kind != Home::Kind::CellStored || canEndIn(span, to.cell(), index);
@@ -140,10 +148,10 @@ private:
         std::map<decltype(TextureDesc{}.key()), std::multimap<int, int>> slots; // By the pass that last uses each.
         for (Span& span : spans_) {
             if (span.home.kind == Home::Kind::Pool) {
-                std::multimap<int, int>& same = slots[graph_[span.values[0]].desc.key()];
+                std::multimap<int, int>& same = slots[graph_[span.values.back()].desc.key()];
                 const bool isFree = !same.empty() && same.begin()->first < span.first;
                 span.home.index = isFree ? same.extract(same.begin()).mapped() : static_cast<int>(plan_.slots.size());
-                if (!isFree) plan_.slots.push_back(span.values[0]);
+                if (!isFree) plan_.slots.push_back(span.values.back());
                 same.emplace(span.last, span.home.index);
             }
             for (const ValueId value : span.values) plan_.homes[value] = span.home;

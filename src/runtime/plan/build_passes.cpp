@@ -65,6 +65,7 @@ private:
         if (root.is<Fill>()) return Pass::Kind::Clear;
         if (root.is<Move>()) return Pass::Kind::Move;
         if (root.is<Gather>()) return Pass::Kind::Gather;
+        if (root.is<Mipmaps>()) return Pass::Kind::Mipmaps;
         if (root.is<Probe>()) return Pass::Kind::Probe;
         return canDispatch(pass) ? Pass::Kind::Dispatch : Pass::Kind::Draw;
     }

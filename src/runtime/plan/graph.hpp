@@ -93,6 +93,7 @@ enum class Role : std::uint8_t {
     Kept,    ///< A result of a `Once` region.
     Shared,  ///< A result of a `DrawsGlobal` region.
     Exposed, ///< Only the host reads it.
+    LastRun, ///< It has no pixels. It records the last frame in which a `once` step within some step ran.
 };
 
 /// Plans that give a cell the same key share it.
@@ -101,7 +102,7 @@ struct CellKey {
     Role role = Role::History;
     std::string target{};
     int part = 0;
-    std::string step{}; ///< The `once` step that keeps it.
+    std::string step{}; ///< The `once` step that keeps it, or the step whose last run it records.
     auto operator<=>(const CellKey&) const = default;
 };
 
@@ -113,6 +114,7 @@ struct Cell {
     RegionId owner = RegionId::Always; ///< In a frame in which this does not run, the cell is left alone.
     Space space = Space::Data;         ///< For the host, if it is exposed.
     bool keepsFrameStart = false;      ///< After this view has stored it, a later one may load it as the frame began.
+    int oldestAge = 0; ///< Of its loads, in any plan. It keeps that many frames, and is never drawn over.
 
     /// It holds a result of a region, for the frames in which that does not run.
     [[nodiscard]] bool holdsResult() const { return key.role == Role::Kept || key.role == Role::Shared; }
@@ -126,6 +128,8 @@ struct Load {
     };
     CellId cell{};
     When when = When::FrameBegan;
+    int age = 1; ///< 1 is what the last store left, and 2 what the one before it did.
+    auto operator<=>(const Load&) const = default;
 };
 
 /// It counts only if its region runs, and gives the cell that region's stamp.
@@ -149,7 +153,9 @@ struct Recipe {
     std::uint64_t hash = 0; ///< Of all that cannot change within one plan.
     std::vector<std::size_t> registers{};
     std::vector<RecipeId> inputs{};
-    std::vector<RegionId> waitsFor{}; ///< `Once` regions, which change the result when they run late.
+    /// If its step is a `once` step or holds some: when any of those last ran, in this plan or in another.
+    std::optional<CellId> lastRun{};
+    std::vector<RegionId> onceSteps{}; ///< Their regions in this plan.
 };
 
 /// It always runs, but how many there are of it follows the time. As it fuses with nothing, time compiles no program.
@@ -161,7 +167,8 @@ struct If {
     int rounds = 1;    ///< It is enough that the condition is true for one of this many indices, from its own on.
 };
 
-/// Runs unless all its cells were written under the stamp that it has now.
+/// Runs unless all its cells were written under the stamp that it has now, and since the `once` steps in its recipe
+/// ran.
 struct Once {
     RecipeId recipe{};
     std::vector<CellId> cells{}; ///< If it has seeds, the last holds only its stamp.
@@ -277,10 +284,13 @@ struct Move {};
 /// Makes one texture of its reads: layer by layer, and in each the levels.
 struct Gather {};
 
+/// Its value has a whole mip chain, which the driver makes. Level 0 is its base or, if it has layers, its reads.
+struct Mipmaps {};
+
 /// Shows its read to the view's inspector.
 struct Probe {};
 
-using Operation = std::variant<Copy, Quad, Compute, Callback, Fill, Move, Gather, Probe>;
+using Operation = std::variant<Copy, Quad, Compute, Callback, Fill, Move, Gather, Mipmaps, Probe>;
 
 /// The step that a node comes from, and the numbers that it takes from there.
 struct StepInfo {
@@ -331,6 +341,8 @@ struct Node {
     /// A quad's or a compute step's, or null.
     [[nodiscard]] const shader::Module* module() const;
     [[nodiscard]] bool drawsOver() const;
+    /// Its value is a texture of many parts.
+    [[nodiscard]] bool assembles() const { return is<Gather>() || is<Mipmaps>(); }
     [[nodiscard]] bool listened() const { return step && step->listened; }
     /// The host's code runs with it.
     [[nodiscard]] bool callsHost() const { return is<Callback>() || is<Probe>() || listened(); }

@@ -8,7 +8,8 @@ void placeStores(Graph& graph) {
         if (store.value == ValueId::None || graph[store.value].cell == store.cell) continue;
         const ValueId value = store.value;
         const NodeId* producer = std::get_if<NodeId>(&graph[value].source);
-        if (const Load* load = std::get_if<Load>(&graph[value].source); load && load->cell == store.cell) {
+        const Load* load = std::get_if<Load>(&graph[value].source);
+        if (load && load->cell == store.cell && graph.cells[store.cell].oldestAge <= 1) {
             store.value = ValueId::None;
         } else if (producer && !graph[value].cell && graph.within(graph.nodes[*producer].region, store.region)) {
             graph[value].cell = store.cell;

@@ -62,9 +62,6 @@ bool remembers(const Plan& plan, const ViewSetup& setup) {
         const bool ofOnceStep = key.role == Role::Kept && !std::holds_alternative<OfPlan>(key.owner);
         if (ofOnceStep || key.role == Role::History || plan.cellUses[cell].loaded) return true;
     }
-    // While the time switches off the `use` steps that draw a global target, it holds what they last drew.
-    for (const Region& region : graph.regions)
-        if (std::holds_alternative<DrawsGlobal>(region.when) && region.parent != RegionId::Always) return true;
     // At another time there may be another plan, with cells that this one lacks.
     const auto followsTime = [&](const Guard& guard) {
         return graph.followsTime(graph.expressions[guard.formula.expression], guard.formula.instance);

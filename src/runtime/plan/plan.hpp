@@ -32,7 +32,7 @@ struct Attachment {
 
 /// One draw, dispatch, clear or call.
 struct Pass {
-    enum class Kind : std::uint8_t { Draw, Dispatch, Compute, Callback, Clear, Move, Gather, Probe };
+    enum class Kind : std::uint8_t { Draw, Dispatch, Compute, Callback, Clear, Move, Gather, Mipmaps, Probe };
     Kind kind = Kind::Draw;
     std::vector<NodeId>
         nodes{}; ///< One for each unit of the program, all of one region. The last decides the GL state.
@@ -57,6 +57,7 @@ struct Home {
     };
     Kind kind = Kind::Pool;
     int index = -1; ///< A slot, an external or a cell.
+    int age = 1;    ///< Of a cell as the frame began.
 
     [[nodiscard]] bool inCell() const { return kind >= Kind::CellAsBegun; }
     [[nodiscard]] CellId cell() const { return static_cast<CellId>(index); }
@@ -68,8 +69,9 @@ struct CellUse {
     bool loaded = false;
     bool drawn = false;
     bool swapped = false; ///< It is drawn into a second texture, which the store swaps with the first.
+    int older = 0;        ///< How many frames it keeps besides the last. Their textures take turns with the other two.
 
-    [[nodiscard]] int textures() const { return swapped ? 2 : loaded || drawn ? 1 : 0; }
+    [[nodiscard]] int textures() const { return older + (swapped ? 2 : loaded || drawn ? 1 : 0); }
 };
 
 /// Immutable, and plain data. What changes from frame to frame lives beside it, in `render`.
@@ -79,7 +81,7 @@ struct Plan {
     Table<ValueId, Home> homes{};
     Table<CellId, CellUse> cellUses{};
     std::vector<ValueId>
-        slots{}; ///< The first value in each of the pool's textures, which the view holds for its frame.
+        slots{}; ///< The last value in each of the pool's textures, which the view holds for its frame.
 
     std::vector<std::string> removed{};       ///< Steps whose results nothing reads.
     std::vector<std::string> optimizations{}; ///< Those that changed something.

@@ -35,6 +35,7 @@ private:
     static std::string in(RegionId region) { return region == RegionId::Always ? "" : " in " + numbered("r", region); }
 
     static std::string cell(const Cell& cell) {
+        if (cell.key.role == Role::LastRun) return "last run";
         const char* role = std::array{"history", "kept", "shared", "exposed"}[static_cast<std::size_t>(cell.key.role)];
         return role + (cell.desc ? " " + quote(cell.key.target) + ", " + summary(*cell.desc) : " stamp");
     }
@@ -52,10 +53,11 @@ private:
     }
 
     [[nodiscard]] std::string value(ValueId id) const {
-        if (const Load* load = std::get_if<Load>(&graph_[id].source)) return numbered("load c", load->cell);
+        if (const Load* load = std::get_if<Load>(&graph_[id].source))
+            return numbered("load c", load->cell) + (load->age > 1 ? numbered(" at age ", load->age) : "");
         if (const External* external = graph_.external(id)) return quote(external->name);
         if (plan_.homes.empty()) return id == graph_.picture ? "picture" : numbered("%", id);
-        const auto [kind, index] = plan_.homes[id];
+        const auto [kind, index, age] = plan_.homes[id];
         if (kind == Home::Kind::Destination) return "picture";
         if (kind == Home::Kind::Pool) return numbered("%", id) + numbered("@t", index);
         const bool second = kind == Home::Kind::CellStored && plan_.cellUses[plan_.homes[id].cell()].swapped;
@@ -67,7 +69,7 @@ private:
     }
 
     void node(const Node& node) {
-        constexpr std::array kinds{"copy", "quad", "compute", "callback", "fill", "move", "gather", "probe"};
+        constexpr std::array kinds{"copy", "quad", "compute", "callback", "fill", "move", "gather", "mipmaps", "probe"};
         static_assert(kinds.size() == std::variant_size_v<Operation>);
         std::vector<std::string> writes;
         std::vector<std::string> reads;

@@ -11,8 +11,10 @@ void emptyUnusedRecipes(Graph& graph) {
     for (const Region& region : graph.regions)
         if (const Once* once = std::get_if<Once>(&region.when)) used[once->recipe] = true;
     for (const RecipeId id : std::views::reverse(graph.recipes.ids())) {
-        if (!used[id]) graph.recipes[id] = {};
-        for (const RecipeId input : graph.recipes[id].inputs) used[input] = true;
+        Recipe& recipe = graph.recipes[id];
+        // Another plan may ask when its steps last ran.
+        if (!used[id]) recipe = {.lastRun = recipe.lastRun, .onceSteps = std::move(recipe.onceSteps)};
+        for (const RecipeId input : recipe.inputs) used[input] = true;
     }
 }
 

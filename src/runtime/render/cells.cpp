@@ -16,11 +16,15 @@ void CellState::visit(std::uint64_t shape, std::uint64_t frame) {
 
 void CellState::clear() {
     hasPixels_ = false;
-    writtenSince_.reset();
+    older_.clear();
+    storedIn_ = 0;
     bornIn_ = 0;
 }
 
 void CellState::prepare(Gpu& gpu, const plan::Cell& cell, plan::CellUse use, bool reversedDepth) {
+    while (std::ssize(older_) > use.older) older_.pop_back();
+    while (std::ssize(older_) < use.older)
+        gpu.blank(older_.emplace_back(gpu.pool.acquire(*cell.desc, cell.key.target)).texture(), reversedDepth);
     if (use.textures() == 0) return;
     space_ = cell.space;
     if (!first_) first_ = gpu.pool.acquire(*cell.desc, cell.key.target);
@@ -33,9 +37,11 @@ void CellState::store(plan::CellUse drawn, std::uint64_t stamp, std::uint64_t fr
         std::swap(first_, second_);
     else if (drawn.drawn)
         second_ = {}; // It is not what the cell held before.
+    // Each frame moves on by one, and the oldest one's texture is the next to be drawn.
+    for (gl::Pool::Lease& older : older_) std::swap(second_, older);
     hasPixels_ |= drawn.drawn;
     stamp_ = stamp;
-    if (!writtenSince_) writtenSince_ = frame;
+    storedIn_ = frame;
 }
 
 Texture CellState::texture() const {

@@ -5,7 +5,15 @@
 #include "plan/plan.hpp"
 #include "render/gpu.hpp"
 
+#include <lacquer/detail/text.hpp>
+
 namespace lacquer::render {
+
+/// Makes a stamp depend on one more number.
+template <class Number>
+void mixIn(std::uint64_t& stamp, Number number) {
+    stamp = hashBytes(&number, sizeof number, stamp + 1);
+}
 
 /// One cell's pixels and stamp, and the only record of whether it has been written.
 class CellState {
@@ -14,7 +22,7 @@ public:
     void visit(std::uint64_t shape, std::uint64_t frame);
     /// It is as new, and has no textures.
     void release() { *this = {}; }
-    /// It is unwritten, and loads as blank. It keeps its textures.
+    /// It is unwritten, and loads as blank. It keeps its two textures.
     void clear();
     /// It keeps its pixels, but no stamp is its own.
     void expire() { stamp_.reset(); }
@@ -23,15 +31,18 @@ public:
     /// `drawn` tells where its new pixels are, if it has any.
     void store(plan::CellUse drawn, std::uint64_t stamp, std::uint64_t frame);
 
-    [[nodiscard]] bool written() const { return writtenSince_.has_value(); }
-    /// The first frame that wrote it since it was new or cleared.
-    [[nodiscard]] std::uint64_t writtenSince() const { return writtenSince_.value(); }
+    [[nodiscard]] bool written() const { return storedIn_ != 0; }
+    /// The last frame that stored it, or 0.
+    [[nodiscard]] std::uint64_t storedIn() const { return storedIn_; }
+    [[nodiscard]] std::uint64_t stamp() const { return stamp_.value_or(0); }
     [[nodiscard]] bool hasStamp(std::uint64_t stamp) const { return written() && stamp_ == stamp; }
     /// The first frame that visited it since it was new or cleared.
     [[nodiscard]] std::uint64_t bornIn() const { return bornIn_; }
 
     /// Id 0 if it has none.
     [[nodiscard]] Texture texture() const;
+    /// What the store so many before the next one left. 1 is `texture()`.
+    [[nodiscard]] Texture atAge(int age) const { return age == 1 ? texture() : older_[age - 2].texture(); }
     /// Where a store that swaps is drawn. After that store, it holds what the cell held before.
     [[nodiscard]] Texture second() const { return second_ ? second_.texture() : texture(); }
 
@@ -41,9 +52,10 @@ public:
 private:
     gl::Pool::Lease first_;
     gl::Pool::Lease second_;
+    std::vector<gl::Pool::Lease> older_; // From age 2 on.
     Space space_ = Space::Data;
     bool hasPixels_ = false;
-    std::optional<std::uint64_t> writtenSince_; // A frame.
+    std::uint64_t storedIn_ = 0;
     std::optional<std::uint64_t> stamp_;
     std::uint64_t shape_ = 0;
     std::uint64_t bornIn_ = 0;

@@ -1,24 +1,14 @@
 #include "render/frame_state.hpp"
 
-#include <lacquer/detail/text.hpp>
-
 namespace lacquer::render {
-namespace {
 
-using plan::CellId, plan::RecipeId, plan::RegionId, plan::Role;
-
-template <class Number>
-void mixIn(std::uint64_t& stamp, Number number) {
-    stamp = hashBytes(&number, sizeof number, stamp + 1);
-}
-
-} // namespace
+using plan::CellId, plan::RegionId, plan::Role;
 
 void FrameState::begin(Gpu& gpu, std::uint64_t frame, bool reversedDepth) {
     frame_ = frame;
     decideConditions();
     visitCells();
-    stampRecipes();
+    onceSteps_.decide(runs_, frame);
     decideRegions();
     prepareCells(gpu, reversedDepth);
     findDemand();
@@ -35,81 +25,14 @@ void FrameState::decideConditions() {
 }
 
 void FrameState::visitCells() {
-    visited_.assign(graph_.cells.size(), false);
     for (const CellId id : graph_.cells.ids()) {
         const plan::Cell& cell = graph_.cells[id];
-        visited_[id] = bool(runs_[cell.owner]);
-        if (visited_[id])
+        if (isInUse(id))
             bound.cells[id]->visit(cell.shape, frame_);
         else if (resized && std::holds_alternative<plan::OfUse>(cell.key.owner))
             bound.cells[id]->release();
     }
     resized = false;
-}
-
-void FrameState::stampRecipes() {
-    recipes_.assign(graph_.recipes.size(), {});
-    recipesWaited_ = 0;
-    for (const RecipeId id : graph_.recipes.ids()) {
-        const plan::Recipe& recipe = graph_.recipes[id];
-        std::uint64_t& stamp = recipes_[id].made = recipe.hash;
-        for (const std::size_t watched : recipe.registers) mixIn(stamp, registers.values[watched]);
-        for (const RecipeId input : recipe.inputs) mixIn(stamp, recipes_[input].made);
-    }
-}
-
-std::uint64_t FrameState::stampOf(const plan::Once& once) {
-    // The regions that its recipe waits for come before it, so they are decided by now.
-    for (; recipesWaited_ <= static_cast<int>(once.recipe); ++recipesWaited_) {
-        const auto id = static_cast<RecipeId>(recipesWaited_);
-        std::uint64_t& waiting = recipes_[id].waiting;
-        for (const RegionId earlier : graph_.recipes[id].waitsFor)
-            if (onceStates_[earlier] == OnceState::Waiting) mixIn(waiting, stamps_[earlier]);
-        for (const RecipeId input : graph_.recipes[id].inputs)
-            if (recipes_[input].waiting != 0) mixIn(waiting, recipes_[input].waiting);
-    }
-    std::uint64_t stamp = recipes_[once.recipe].waiting;
-    mixIn(stamp, recipes_[once.recipe].made);
-    for (const CellId seeded : once.seeds) mixIn(stamp, bound.cells[seeded]->bornIn());
-    return stamp;
-}
-
-void FrameState::decideOnce(RegionId region, const plan::Once& once) {
-    const std::uint64_t stamp = stamps_[region] = stampOf(once);
-    if (once.cells.empty()) return;
-    const auto hasStamp = [&](CellId cell) { return bound.cells[cell]->hasStamp(stamp); };
-    CellState& first = *bound.cells[once.cells[0]];
-    OnceState& state = onceStates_[region];
-    const bool isGlobal = !once.globals.empty();
-    const auto isDrawn = [this](plan::GlobalId global) { return drawnByAnother(global); };
-    if (isGlobal && (first.drawnIn == frame_ || std::ranges::all_of(once.globals, isDrawn))) return;
-    if (!runs_[region]) {
-        // A step that is off has a cell for every part, also for those that it never draws.
-        if (std::ranges::none_of(once.cells, hasStamp)) state = OnceState::Waiting;
-        return;
-    }
-    if (isGlobal) first.drawnIn = frame_;
-    if (std::ranges::all_of(once.cells, hasStamp))
-        state = OnceState::Done;
-    else
-        state = bound.cells[once.cells.back()]->written() ? OnceState::DueAgain : OnceState::Due;
-}
-
-// Backward to the seeds that one which runs again draws over, then forward to the others that draw over those.
-void FrameState::redrawSeedsTogether() {
-    const auto under = [this](RegionId region) -> const std::set<RegionId>& {
-        static const std::set<RegionId> none;
-        const plan::Once* once = std::get_if<plan::Once>(&graph_.regions[region].when);
-        return once ? once->over : none;
-    };
-    const auto follow = [this](RegionId leader, RegionId follower) {
-        if (onceStates_[leader] == OnceState::DueAgain && onceStates_[follower] == OnceState::Done)
-            onceStates_[follower] = OnceState::DueAgain;
-    };
-    for (const RegionId id : std::views::reverse(graph_.regions.ids()))
-        for (const RegionId earlier : under(id)) follow(id, earlier);
-    for (const RegionId id : graph_.regions.ids())
-        for (const RegionId earlier : under(id)) follow(earlier, id);
 }
 
 bool FrameState::isUpToDate(RegionId region, const plan::DrawsGlobal& draws) {
@@ -118,7 +41,7 @@ bool FrameState::isUpToDate(RegionId region, const plan::DrawsGlobal& draws) {
     if (!runs_[*draws.copies] && !kept.written()) return false;
     // The frame in which the copied cells were drawn tells their versions apart.
     std::uint64_t& stamp = stamps_[region] = stamps_[*draws.copies];
-    mixIn(stamp, runs_[*draws.copies] ? frame_ : kept.writtenSince());
+    mixIn(stamp, runs_[*draws.copies] ? frame_ : kept.storedIn());
     return std::ranges::all_of(draws.cells, [&](CellId cell) { return bound.cells[cell]->hasStamp(stamp); });
 }
 
@@ -133,14 +56,13 @@ bool FrameState::drawnByAnother(plan::GlobalId global) const { return bound.glob
 
 void FrameState::decideRegions() {
     stamps_.assign(graph_.regions.size(), 0);
-    onceStates_.assign(graph_.regions.size(), OnceState::Unavailable);
-    for (const RegionId id : graph_.regions.ids())
-        if (const auto* once = std::get_if<plan::Once>(&graph_.regions[id].when)) decideOnce(id, *once);
-    redrawSeedsTogether();
     for (const RegionId id : graph_.regions.ids()) {
         const plan::Region& region = graph_.regions[id];
         bool runs = runs_[id] && runs_[region.parent];
-        if (std::holds_alternative<plan::Once>(region.when)) runs &= onceStates_[id] >= OnceState::Due;
+        if (std::holds_alternative<plan::Once>(region.when)) {
+            runs &= onceSteps_.runs(id);
+            stamps_[id] = onceSteps_.stamp(id);
+        }
         if (const auto* draws = std::get_if<plan::DrawsGlobal>(&region.when)) {
             runs &= !drawnByAnother(draws->global);
             if (runs && isUpToDate(id, *draws)) {
@@ -155,7 +77,7 @@ void FrameState::decideRegions() {
 void FrameState::prepareCells(Gpu& gpu, bool reversedDepth) {
     textures_.assign(graph_.cells.size(), {});
     for (const CellId id : graph_.cells.ids()) {
-        if (!visited_[id]) continue;
+        if (!isInUse(id)) continue;
         const plan::Cell& cell = graph_.cells[id];
         CellState& state = *bound.cells[id];
         plan::CellUse use = plan_.cellUses[id];
@@ -167,7 +89,9 @@ void FrameState::prepareCells(Gpu& gpu, bool reversedDepth) {
     }
     // What a region is about to draw over is lost, even if the frame then fails.
     for (const plan::Store& store : graph_.stores)
-        if (runs_[store.region] && graph_.cells[store.cell].key.role == Role::Kept) bound.cells[store.cell]->clear();
+        if (runs_[store.region] && graph_.cells[store.cell].key.role == Role::Kept &&
+            store.value != plan::ValueId::None)
+            bound.cells[store.cell]->clear();
 }
 
 void FrameState::findDemand() {
@@ -223,7 +147,7 @@ void FrameState::finish() {
         if (runs_[region] && (graph_.cells[cell].key.role == Role::History || !graph_.cells[cell].desc))
             store(cell, region);
     for (const plan::Instance& instance : graph_.instances)
-        if (instance.historyStamp && visited_[*instance.historyStamp])
+        if (instance.historyStamp && isInUse(*instance.historyStamp))
             bound.cells[*instance.historyStamp]->store({}, historyStamp(instance), frame_);
 }
 
@@ -240,8 +164,9 @@ bool FrameState::historyValid(plan::InstanceId id) const {
 
 Texture FrameState::texture(plan::Home home) const {
     const CellId cell = home.cell();
-    assert(visited_[cell]);
+    assert(isInUse(cell));
     if (home.kind == plan::Home::Kind::CellStored) return textures_[cell].stored;
+    if (home.age > 1) return bound.cells[cell]->atAge(home.age);
     if (home.kind == plan::Home::Kind::CellAsBegun) return textures_[cell].asBegun;
     return plan_.cellUses[cell].drawn ? textures_[cell].latest : bound.cells[cell]->texture();
 }

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "plan/demand.hpp"
-#include "plan/registers.hpp"
-#include "render/cells.hpp"
+#include "render/once_decider.hpp"
 
 namespace lacquer::render {
 
@@ -33,17 +32,6 @@ public:
     [[nodiscard]] Texture texture(plan::Home home) const;
 
 private:
-    struct RecipeStamp {
-        std::uint64_t made = 0;    // Of what it is made from.
-        std::uint64_t waiting = 0; // Of the `once` steps behind it that have yet to run. 0 if there are none.
-    };
-    enum class OnceState : std::uint8_t {
-        Unavailable, ///< A condition, or another view, keeps it from running, and it has nothing new to draw.
-        Waiting,     ///< It has something new to draw, but a condition keeps it from running.
-        Done,
-        Due,
-        DueAgain, ///< It has run before.
-    };
     struct Textures {
         Texture asBegun;
         Texture latest;
@@ -52,14 +40,12 @@ private:
 
     void decideConditions();
     void visitCells();
-    void stampRecipes();
-    [[nodiscard]] std::uint64_t stampOf(const plan::Once& once);
-    void decideOnce(plan::RegionId region, const plan::Once& once);
-    void redrawSeedsTogether();
     void decideRegions();
     [[nodiscard]] bool isUpToDate(plan::RegionId region, const plan::DrawsGlobal& draws);
     /// Later views of this frame will take these cells as they are, unless all the steps that write them were off.
     void claim(const plan::DrawsGlobal& draws, std::span<const plan::CellId> cells);
+    /// Otherwise its compositor is off, and it is left alone.
+    [[nodiscard]] bool isInUse(plan::CellId cell) const { return runs_[graph_.cells[cell].owner]; }
     [[nodiscard]] bool drawnByAnother(plan::GlobalId global) const;
     [[nodiscard]] std::uint64_t historyStamp(const plan::Instance& instance) const;
     void prepareCells(Gpu& gpu, bool reversedDepth);
@@ -71,10 +57,7 @@ private:
     std::uint64_t frame_ = 0;
     Table<plan::RegionId, bool> runs_;
     Table<plan::RegionId, std::uint64_t> stamps_;
-    Table<plan::RegionId, OnceState> onceStates_;
-    Table<plan::RecipeId, RecipeStamp> recipes_;
-    int recipesWaited_ = 0; // How many of them know what they wait for.
-    Table<plan::CellId, bool> visited_;
+    OnceDecider onceSteps_{graph_, registers, bound};
     Table<plan::CellId, bool> written_;
     Table<plan::CellId, Textures> textures_;
     plan::Demand demand_;

@@ -171,6 +171,15 @@ void Gpu::blit(const Texture& from, gl::Owner owner, const Texture& into, std::o
     gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, aspects(from.format), GL_NEAREST);
 }
 
+void Gpu::makeMipmaps(const Texture& texture) {
+    finishDispatches();
+    if (gl.overtakes) gl.Finish();
+    const GLenum binding = gl::bindingOf(texture.kind, 1);
+    state.apply({}); // Some drivers average an sRGB texture's bytes unless encoding is on.
+    state.bindTexture(0, binding, texture.id, 0);
+    gl.GenerateMipmap(binding);
+}
+
 void Gpu::finishDispatches() {
     if (std::exchange(dispatched, false))
         gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |

@@ -33,6 +33,8 @@ public:
     void drawInto(const Texture& texture);
     /// All of a 2D texture, with its samples, into one of the same size and format.
     void blit(const Texture& from, gl::Owner owner, const Texture& into, std::optional<gl::Part> part = {});
+    /// Has the driver fill every level from level 0.
+    void makeMipmaps(const Texture& texture);
     /// Makes what dispatches wrote visible, if any have run since the last time.
     void finishDispatches();
     void endFrame(bool trimNow);

@@ -211,6 +211,15 @@ void Scheduler::gather(const Pass& pass) {
     }
 }
 
+void Scheduler::makeMipmaps(const Pass& pass) {
+    const Texture whole = texture(pass.attachments[0].value);
+    for (int layer = 0; layer < std::ssize(pass.textures); ++layer) {
+        const ValueId from = pass.textures[layer].value;
+        gpu_.blit(texture(from), ownerOf(from), whole, gl::Part{.layer = layer});
+    }
+    gpu_.makeMipmaps(whole);
+}
+
 void Scheduler::probe(const Pass& pass) {
     const plan::Node& node = plan_.root(pass);
     const std::shared_ptr<const View::Inspector> inspector = view_.inspector;

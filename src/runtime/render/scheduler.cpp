@@ -53,6 +53,7 @@ void Scheduler::perform(const Pass& pass, gl::Program* program) {
     switch (pass.kind) {
     case Pass::Kind::Callback: runCallback(pass); break;
     case Pass::Kind::Gather: gather(pass); break;
+    case Pass::Kind::Mipmaps: makeMipmaps(pass); break;
     case Pass::Kind::Probe: probe(pass); break;
     case Pass::Kind::Move: return; // Its start was all of it.
     case Pass::Kind::Clear:

@@ -18,7 +18,8 @@ constexpr const char* features = R"(
     step.stencil.fail step.stencil.depthFail step.stencil.back step.stencil.clear step.stencil.readMask step.stencil.writeMask
     step.copy.filter step.inputs.source.filter=nearest step.inputs.source.filter=bilinear step.inputs.source.wrap=repeat
     step.inputs.source.wrap=mirror step.inputs.source.wrap=border step.inputs.source.from=depth
-    step.inputs.source.from=normals step.inputs.source.from=velocity
+    step.inputs.source.from=normals step.inputs.source.from=velocity step.inputs.source.age=1 step.inputs.source.age=3
+    step.inputs.source.mipmaps step.inputs.slices.mipmaps
     target.scale target.scale=zoom target.of target.size=source target.size=width target.levels=all target.levels=count
     target.layers=count target.layers=cube target.history target.scope=chain target.scope=global target.space=data
     once.history once.scope=global once.scope=chain once.levels once.layers

@@ -23,9 +23,9 @@ std::string randomValue(Dice& dice, bool hasIndex) {
                       "['gain', 0.3, 'rest', 0.8]", "['time / 4', 'spot.y', 'count / 3', 0.5]"});
 }
 
-std::string randomInput(Dice& dice, const std::string& from) {
-    if (!dice.maybe("sampling", 60)) return "'" + from + "'";
-    Keys keys;
+std::string randomInput(Dice& dice, const std::string& from, Keys keys) {
+    if (!dice.maybe("sampling", 60))
+        return keys.members().empty() ? "'" + from + "'" : keys.addText("from", from).json();
     keys.addText("from", from).add(dice.pick({"", "'filter': 'nearest'", "'filter': 'bilinear'"}));
     return keys.add("wrap", dice.pick({"'clamp'", "'repeat'", "'mirror'", "'border'", "['repeat', 'border']"})).json();
 }

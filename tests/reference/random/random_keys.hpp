@@ -18,7 +18,7 @@ extern const char* const commonParams;
 // These give JSON.
 /// For the uniform `value`, which every shader has.
 [[nodiscard]] std::string randomValue(Dice& dice, bool hasIndex);
-[[nodiscard]] std::string randomInput(Dice& dice, const std::string& from);
+[[nodiscard]] std::string randomInput(Dice& dice, const std::string& from, Keys keys = {});
 [[nodiscard]] std::string randomBlend(Dice& dice);
 [[nodiscard]] std::string randomStencil(Dice& dice, bool writes);
 /// The name of a param, and a value for it.

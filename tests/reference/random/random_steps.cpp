@@ -163,8 +163,23 @@ private:
     // For a `copy` or a `use`, which can ask for one tap.
     std::string scaledInput(const Step& step, const Slot& slot) {
         const std::string from = slot.name + subscripts(step, slot);
-        if (!dice_.maybe("sampling", 40)) return "'" + from + "'";
-        return "{'from': '" + from + "', 'filter': '" + dice_.pick({"nearest", "bilinear"}) + "'}";
+        Keys keys;
+        if (dice_.maybe("sampling", 40)) keys.addText("filter", dice_.pick({"nearest", "bilinear"}));
+        keys.add(randomAge(slot));
+        return keys.members().empty() ? "'" + from + "'" : keys.addText("from", from).json();
+    }
+
+    std::string randomAge(const Slot& slot) {
+        if (!slot.history || !slot.scope.empty() || !dice_.chance(50)) return "";
+        return "'age': " + dice_.pick({"1", "2", "3"});
+    }
+
+    // For a shader that samples `from`, which is the slot or a part of it.
+    std::string sampledInput(const Slot& slot, const std::string& from) {
+        Keys keys;
+        keys.add(randomAge(slot));
+        if (needsLevel_ && dice_.chance(slot.hasParts() ? 25 : 90)) keys.add("mipmaps", "true");
+        return randomInput(dice_, from, keys);
     }
 
     // Keys that several kinds of step have.
@@ -354,8 +369,12 @@ private:
         if (slot.hasParts() && dice_.chance(65)) {
             if (slot.layout.layers.ends_with("'cube'")) return bind("cube.frag", "faces", quote(slot.name));
             needsLevel_ = !slot.layout.layers.empty() || dice_.chance(75);
-            if (!slot.layout.layers.empty()) return bind("array.frag", "slices", randomInput(dice_, slot.name));
-            return bind(needsLevel_ ? "level.frag" : "turn.frag", "source", randomInput(dice_, slot.name));
+            if (!slot.layout.layers.empty()) return bind("array.frag", "slices", sampledInput(slot, slot.name));
+            return bind(needsLevel_ ? "level.frag" : "turn.frag", "source", sampledInput(slot, slot.name));
+        }
+        if (!slot.hasParts() && slot.name != "picture" && dice_.maybe("levels", 30)) {
+            needsLevel_ = true;
+            return bind("level.frag", "source", sampledInput(slot, slot.name));
         }
         if (dice_.chance(20)) {
             const Slot& other = source(holdsColor);
@@ -370,7 +389,7 @@ private:
         if (part == previousTarget_ && dice_.chance(50))
             step.keys.addText("shader", shader);
         else
-            bind(shader, "source", randomInput(dice_, part));
+            bind(shader, "source", sampledInput(slot, part));
     }
 
     void shaderStep(Step& step) {

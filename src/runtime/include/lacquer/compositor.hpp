@@ -97,6 +97,8 @@ struct InputDesc {
     Text name{}; ///< The sampler's.
     Text from{};
     Sampling sampling{};
+    int age = 0;          ///< Above 0: a target with history, as the frame so many before this one left it.
+    bool mipmaps = false; ///< The target is sampled with a mip chain that the driver makes.
 };
 
 /// A uniform, or a param of a used compositor: one expression a component, or the name of a whole param.

@@ -86,6 +86,7 @@ inline constexpr int views = 1024;
 inline constexpr int side = 16384;
 inline constexpr int layers = 256;
 inline constexpr int levels = 16;
+inline constexpr int age = 64;
 } // namespace limits
 
 } // namespace lacquer

@@ -40,6 +40,12 @@ ValueDesc Builder::describe(std::string name, Size size, Format format, Space sp
     return {std::move(name), {size.extent, format, samples}, size.sizeClass, space};
 }
 
+ValueId Builder::load(ValueDesc like, Load from) {
+    const auto [entry, isNew] = loads_.try_emplace(from);
+    if (isNew) entry->second = graph.values.add({std::move(like), from});
+    return entry->second;
+}
+
 ValueId Builder::external(External source, const Texture& texture, Size size, Space space) {
     ValueDesc like{source.name, TextureDesc::of(texture), size.sizeClass, space};
     return graph.values.add({std::move(like), graph.externals.add(std::move(source))});
@@ -137,6 +143,23 @@ ValueId Builder::gather(const std::vector<ValueId>& parts, ValueDesc like) {
     Node node{Gather{}, "gather " + like.name};
     for (const ValueId part : parts) node.reads.push_back({resolved(part)});
     return addWriting(std::move(node), {add(std::move(like))});
+}
+
+ValueId Builder::withMipmaps(const std::vector<ValueId>& layers, TextureKind kind) {
+    const auto [entry, isNew] = withMipmaps_.try_emplace({layers, kind});
+    if (!isNew) return entry->second;
+    const ValueId first = resolved(layers[0]);
+    ValueDesc like = graph[first];
+    like.desc.kind = kind;
+    like.desc.layers = static_cast<int>(layers.size());
+    like.desc.levels = levelCount(like.desc.size);
+    if (like.desc.plain()) return entry->second = first;
+
+    Node node{Mipmaps{}, "mipmaps of " + like.name};
+    const bool flat = kind == TextureKind::Flat;
+    if (!flat)
+        for (const ValueId layer : layers) node.reads.push_back({resolved(layer)});
+    return entry->second = addWriting(std::move(node), {add(std::move(like)), flat ? first : ValueId::None});
 }
 
 ValueId Builder::converted(ValueId id, Space from, Space to, const std::string& name) {

@@ -25,7 +25,8 @@ public:
     [[nodiscard]] static ValueDesc describe(std::string name, Size size, Format format, Space space, int samples = 1);
     /// A new value, which no node has made yet.
     ValueId add(ValueDesc like) { return graph.values.add({std::move(like)}); }
-    ValueId load(ValueDesc like, Load from) { return graph.values.add({std::move(like), from}); }
+    /// The same value each time, so that no reader is hidden from the one that would draw over it.
+    ValueId load(ValueDesc like, Load from);
     ValueId external(External source, const Texture& texture, Size size, Space space);
     /// Makes it the producer of what it writes.
     NodeId add(Node node);
@@ -47,6 +48,8 @@ public:
     ValueId resolved(ValueId id);
     /// One texture of many parts, layer by layer and in each the levels.
     ValueId gather(const std::vector<ValueId>& parts, ValueDesc like);
+    /// One texture of this kind with a whole mip chain, from level 0 of each layer.
+    ValueId withMipmaps(const std::vector<ValueId>& layers, TextureKind kind);
 
 private:
     ValueId addWriting(Node node, Write write);
@@ -54,6 +57,8 @@ private:
 
     std::map<std::tuple<int, double, double>, SizeClass> classes_;
     std::map<ValueId, ValueId> resolved_;
+    std::map<Load, ValueId> loads_;
+    std::map<std::pair<std::vector<ValueId>, TextureKind>, ValueId> withMipmaps_;
 };
 
 /// For colour on its way to or from `other`: half floats, unless they would lose what that keeps.

@@ -29,43 +29,11 @@ bool hasStepThatWrites(const Run& run, const model::Target& declared) {
 
 // The view's own copy begins. Until now, the chain has read what the last view to draw it left.
 void startGlobal(Graph& graph, const model::Target& declared, TargetState& target) {
+    target.global->started = true;
     graph.globals[target.global->id].history = target.history = declared.history;
     target.start = declared.history ? std::optional(Load::When::FrameBegan) : std::nullopt;
     std::ranges::fill(target.parts, ValueId::None);
     for (const CellId cell : target.cells) graph.cells[cell].keepsFrameStart = declared.history;
-}
-
-// The time may switch off this compositor, and those that would have started the target before it. It goes on from
-// what they drew if one of them runs. If it does not run itself, the target stays as it was.
-void startUnlessStarted(Run& run, const model::Target& declared, TargetState& target) {
-    Lowering& in = run.in;
-    GlobalState& global = *target.global;
-    std::vector<ValueId> before(target.parts.size());
-    for (int part = 0; part < std::ssize(before); ++part) before[part] = current(in, target, part);
-    startGlobal(in.graph, declared, target);
-
-    GlobalState::Beginning& beginning = declared.history ? global.withHistory : global.withoutHistory;
-    for (int part = 0; part < std::ssize(before); ++part) {
-        if (part == std::ssize(beginning.parts)) beginning.parts.push_back(current(in, target, part));
-        ValueId& value = beginning.parts[part];
-        for (const RegionId earlier : std::span(global.startedIn).subspan(beginning.decided))
-            value = in.build.move(before[part], in.graph[value], earlier, value);
-        target.parts[part] =
-            run.region == RegionId::Always ? value : in.build.move(value, in.graph[value], run.region, before[part]);
-    }
-    beginning.decided = global.startedIn.size();
-}
-
-void joinAsWriter(Run& run, const model::Target& declared, TargetState& target) {
-    Graph& graph = run.in.graph;
-    GlobalState& global = *target.global;
-    if (std::ranges::any_of(global.startedIn, [&](RegionId each) { return graph.within(run.region, each); })) return;
-    if (global.startedIn.empty() && run.region == RegionId::Always)
-        startGlobal(graph, declared, target);
-    else
-        startUnlessStarted(run, declared, target);
-    global.startedIn.push_back(run.region);
-    global.drawnIn = graph.around(global.drawnIn.value_or(run.region), run.region);
 }
 
 // The `once` step for all views whose kept results are all that the target holds, if there is one.
@@ -83,9 +51,8 @@ std::optional<RegionId> keeperOf(const Graph& graph, const TargetState& target) 
 // From here on the chain reads the shared cells, whichever view has filled them.
 void share(Lowering& in, TargetState& target) {
     Graph& graph = in.graph;
-    const RegionId region =
-        graph.addRegion(*target.global->drawnIn,
-                        DrawsGlobal{target.global->id, target.global->writers, target.cells, keeperOf(graph, target)});
+    const RegionId region = graph.addRegion(RegionId::Always, DrawsGlobal{target.global->id, target.global->writers,
+                                                                          target.cells, keeperOf(graph, target)});
     for (int part = 0; part < std::ssize(target.parts); ++part) {
         const ValueId own = current(in, target, part);
         const ValueId shared = target.parts[part] = in.build.move(own, graph[own], region);
@@ -95,7 +62,7 @@ void share(Lowering& in, TargetState& target) {
 }
 
 void countWritingStep(Lowering& in, TargetState& target) {
-    if (!target.global->drawnIn) return;
+    if (!target.global->started) return;
     const int met = ++target.global->writingSteps;
     const auto inAll = in.writingSteps.find(target.name);
     if (inAll != in.writingSteps.end() && met == inAll->second) share(in, target);
@@ -116,6 +83,7 @@ void addCells(Run& run, const model::Target& declared, TargetState& target) {
         const bool reversed = target.like.isDepth() && in.view.shape.reversedDepth;
         addPartCells(in, target, run.owner, Role::History,
                      fingerprint(target.whole(), declared.historyIsRead, reversed), run.region);
+        for (const CellId cell : target.cells) in.graph.cells[cell].oldestAge = declared.oldestAge;
     }
 }
 
@@ -125,8 +93,9 @@ void joinTarget(Run& run, const model::Target& declared, TargetState& target, co
         run.in.diagnostics.push_back({declared.where, globalsDiffer(target.name, described, target.whole())});
         throwErrors(run.in.diagnostics);
     }
-    if (target.global && hasStepThatWrites(run, declared)) joinAsWriter(run, declared, target);
-    for (const CellId cell : target.cells) graph.cells[cell].owner = graph.around(graph.cells[cell].owner, run.region);
+    assert(declared.scope == Scope::Local || run.region == RegionId::Always);
+    if (target.global && !target.global->started && hasStepThatWrites(run, declared))
+        startGlobal(graph, declared, target);
     if (!declared.history || target.cells.empty()) return;
     Instance& instance = graph.instances[run.instance];
     instance.history.push_back(target.cells[0]);
@@ -134,8 +103,10 @@ void joinTarget(Run& run, const model::Target& declared, TargetState& target, co
 }
 
 void storeHistory(Lowering& in, TargetState& target) {
-    for (std::size_t part = 0; part < target.cells.size(); ++part) {
+    for (int part = 0; part < std::ssize(target.cells); ++part) {
         const CellId cell = target.cells[part];
+        // A part that no step has touched grows older all the same.
+        if (in.graph.cells[cell].oldestAge > 1) current(in, target, part);
         in.graph.stores.push_back(
             {cell, target.start ? target.parts[part] : ValueId::None, in.graph.cells[cell].owner});
     }

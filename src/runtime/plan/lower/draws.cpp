@@ -109,7 +109,7 @@ private:
         for (std::size_t at = 0; at < binding_->inputs.size(); ++at) {
             const model::Input& input = binding_->inputs[at];
             const shader::SamplerType& type = binding_->types[at];
-            const ValueId value = readRef(run_, input.from, index_, type.kind, true);
+            const ValueId value = readInput(run_, input, index_, type.kind);
             if (value == ValueId::None || !rules_.sampler(input, type, known(nameOf(input.from), graph_[value].desc)))
                 return;
             node_.reads.push_back(
@@ -162,8 +162,7 @@ private:
         keepsSomeIf(!traits.covers || desc_.args);
         for (const model::Input& input : step_.inputs) {
             const bool layered = input.from.target >= 0 && stateOf(run_, input.from).kind != TextureKind::Flat;
-            const ValueId value =
-                readRef(run_, input.from, index_, layered ? TextureKind::Array : TextureKind::Flat, true);
+            const ValueId value = readInput(run_, input, index_, layered ? TextureKind::Array : TextureKind::Flat);
             if (value != ValueId::None) node_.reads.push_back({in_.build.resolved(value), input.name, input.sampling});
         }
         readViewInputs(in_, node_);
@@ -266,11 +265,8 @@ void showResults(Run& run, const Step& step, std::span<const Place> places) {
     }
 }
 
-void lowerClear(Run& run, const Step& step, const Place& place, int index) {
-    const StepDesc& desc = step.desc;
+void lowerClear(Run& run, const Step& step, const Place& place, int index, const Fill& fill) {
     const FormatInfo& format = info(place.target->like.desc.format);
-    Fill fill;
-    if (format.isDepth()) fill = {desc.depth.clear, desc.stencil ? desc.stencil->clear : std::nullopt};
     Node node = stepNode(run, step, fill, index);
     node.raster.rect = run.in.variables.add(step.rect);
     if (!format.isDepth()) node.step->uniforms = run.in.variables.add(step.clear);

@@ -67,6 +67,21 @@ void lowerView(Lowering& in) {
     throwErrors(in.diagnostics);
 }
 
+// A global target is shared after the view's last step that writes it. Only a first lowering can tell which that is.
+Graph lowerWith(const ViewInput& view, const Planner& planner, TimeConditions timeConditions) {
+    const std::map<std::string, int> unknown;
+    Lowering first{view, planner, timeConditions, unknown};
+    lowerView(first);
+    std::map<std::string, int> writingSteps;
+    for (const auto& [key, target] : first.shared)
+        if (target->global && target->global->writingSteps > 0) writingSteps[key.second] = target->global->writingSteps;
+    if (writingSteps.empty()) return std::move(first.graph);
+
+    Lowering second{view, planner, timeConditions, writingSteps};
+    lowerView(second);
+    return std::move(second.graph);
+}
+
 } // namespace
 
 double Run::decide(const Expression& expression, int index, Guard::Rounding rounding) const {
@@ -82,7 +97,7 @@ Space Run::spaceOf(const Ref& ref) const {
 Incoming lowerUse(Lowering& in, const UseInput& use, InstanceId instance, const Incoming& picture) {
     Run run{in, use.definition, use, instance, use.name, {use.id}, in.size};
     // A `once` step is not made from the compositors before its own.
-    for (const auto& entry : in.shared) entry.second->recipe.reset();
+    in.sharedRecipes.clear();
     const ValueId output = lowerCompositor(run, picture);
     storeExposed(run);
     return {output, use.definition->desc.outputSpace};
@@ -105,10 +120,10 @@ ValueId lowerCompositor(Run& run, Incoming input) {
     TargetState& last = *run.targets[model::OutputTarget];
     if (input.value == ValueId::None) input.value = sceneColor(in, first.like);
     first.parts[0] = in.build.fit(input.value, first.like, input.space, input.sampling);
-    first.recipe = input.recipe;
+    run.recipes[model::InputTarget] = input.recipe;
     if (!last.history) {
         last.parts[0] = in.build.fit(first.parts[0], last.like, last.like.space);
-        last.recipe = first.recipe;
+        run.recipes[model::OutputTarget] = input.recipe;
     }
 
     for (const Step& step : run.technique->steps) lowerStep(run, step, 0);
@@ -119,19 +134,13 @@ ValueId lowerCompositor(Run& run, Incoming input) {
 
 } // namespace lowering
 
-// A global target is shared after the view's last step that writes it. Only a first lowering can tell which that is.
 Graph lower(const ViewInput& view, const Planner& planner) {
-    const std::map<std::string, int> unknown;
-    lowering::Lowering first{view, planner, unknown};
-    lowering::lowerView(first);
-    std::map<std::string, int> writingSteps;
-    for (const auto& [key, target] : first.shared)
-        if (target->global && target->global->writingSteps > 0) writingSteps[key.second] = target->global->writingSteps;
-    if (writingSteps.empty()) return std::move(first.graph);
-
-    lowering::Lowering second{view, planner, writingSteps};
-    lowering::lowerView(second);
-    return std::move(second.graph);
+    try {
+        return lowering::lowerWith(view, planner, lowering::TimeConditions::Regions);
+    } catch (const Error&) {
+        // A condition on time may be there to spare its step a bad count, subscript or size.
+        return lowering::lowerWith(view, planner, lowering::TimeConditions::Guards);
+    }
 }
 
 } // namespace lacquer::plan

@@ -17,17 +17,8 @@ using model::Ref, model::Step;
 /// What one view knows of a global target.
 struct GlobalState {
     GlobalId id{};
-    /// Holds every compositor so far that has a step to write it. With the first, the view's own copy begins.
-    std::optional<RegionId> drawnIn{};
-    std::vector<RegionId> startedIn{}; ///< The regions of those compositors. The first that runs starts it.
-    /// What such a compositor begins with, as far as the first `decided` regions of `startedIn` say.
-    struct Beginning {
-        std::vector<ValueId> parts;
-        std::size_t decided = 0;
-    };
-    Beginning withHistory{}, withoutHistory{};
-    int writingSteps = 0; ///< Met so far, on or off.
-    int onceSteps = 0;
+    bool started = false; ///< A compositor has had a step to write it, so the view has a copy of its own.
+    int writingSteps = 0; ///< Met since then, on or off.
     std::vector<RegionId> writers{};
 };
 
@@ -45,11 +36,12 @@ struct TargetState {
     ValueId gathered = ValueId::None;
 
     bool history = false;
-    std::vector<CellId> cells{};       ///< For each part, if it has history or is global.
-    std::optional<Load::When> start{}; ///< How its parts come from `cells`. Otherwise they start blank.
+    std::vector<CellId> cells{};           ///< For each part, if it has history or is global.
+    std::optional<Load::When> start{};     ///< How its parts come from `cells`. Otherwise they start blank.
+    int age = 1;                           ///< At which they do.
+    std::map<int, TargetState*> earlier{}; ///< By age: the target as earlier frames left it.
     std::optional<GlobalState> global{};
-    std::map<int, std::set<RegionId>> seeds{}; ///< By part: the `once` steps whose drawing shows in its history.
-    std::optional<RecipeId> recipe{};          ///< What it is made from so far, in the present use.
+    std::map<int, std::set<RegionId>> seeds{}; ///< By part: the `once` steps that draw into its history.
 
     [[nodiscard]] Size size() const { return {like.sizeClass, like.desc.size}; }
     [[nodiscard]] TextureDesc whole() const {
@@ -57,10 +49,19 @@ struct TargetState {
     }
 };
 
+/// What a condition that follows the time becomes.
+enum class TimeConditions : std::uint8_t {
+    Regions, ///< Where it can. The plan then holds whatever the condition comes to.
+    Guards,
+};
+
+using SharedName = std::pair<Scope, std::string>; ///< The scene's buffers have the chain's scope.
+
 /// One view's chain, on its way to a graph.
 struct Lowering {
     const ViewInput& view;
     const Planner& planner;
+    TimeConditions timeConditions;
     /// For each global target, how many steps write it in all. Empty while that is being found out.
     const std::map<std::string, int>& writingSteps;
 
@@ -70,8 +71,10 @@ struct Lowering {
     Variables variables{graph, view.time, diagnostics};
     Size size{};
     std::deque<TargetState> targets{};
-    std::map<std::pair<Scope, std::string>, TargetState*> shared{}; ///< The scene's buffers have the chain's scope.
-    ValueId sceneDepth = ValueId::None;                             ///< As a callback has drawn it.
+    std::map<SharedName, TargetState*> shared{};
+    /// What they are made from so far, in the present use. A step that is off may name one that nothing has declared.
+    std::map<SharedName, std::optional<RecipeId>> sharedRecipes{};
+    ValueId sceneDepth = ValueId::None; ///< As a callback has drawn it.
     int rounds = 0;
 };
 
@@ -106,16 +109,19 @@ struct Run {
     Size size{};
     RegionId region = RegionId::Always; ///< All of it lies in this.
     Position at{};
-    std::vector<std::optional<Incoming>> wired{}; ///< Images that a `use` step gave.
+    const Run* outer = nullptr; ///< That of the `use` step, if it is nested.
+    const Step* usedBy = nullptr;
+    std::vector<std::optional<Incoming>> wired{}; ///< Images that the `use` step gave.
 
     const model::Technique* technique = nullptr;
     std::string macros{};
     std::vector<TargetState*> targets{};
+    std::map<int, std::optional<RecipeId>> recipes{}; ///< What its local targets are made from so far.
     TargetState* unscaledDepth =
         nullptr; ///< What a step samples as `scene.depth`, while it draws against a scaled copy.
     std::map<std::pair<int, TextureKind>, ValueId> images{};
 
-    [[nodiscard]] bool nested() const { return !owner.path.empty(); }
+    [[nodiscard]] bool nested() const { return outer != nullptr; }
     [[nodiscard]] Formula formula(const Expression& expression, int index) const {
         return {in.variables.add(expression), instance, index};
     }
@@ -177,6 +183,8 @@ Place placeOf(Run& run, const Ref& ref, int index, int layer);
 ValueId whole(Lowering& in, TargetState& target);
 /// What a sampler of that kind gets. A 2D sampler gets a mip chain only if `mips`. None after an error.
 ValueId readRef(Run& run, const Ref& ref, int index, TextureKind kind, bool mips);
+/// The same for the input of a shader or a callback.
+ValueId readInput(Run& run, const model::Input& input, int index, TextureKind kind);
 
 // images.cpp
 
@@ -201,8 +209,9 @@ void storeExposed(Run& run);
 
 /// Before the step is lowered.
 std::optional<RecipeId> recipeOf(Run& run, const Step& step);
-/// After it. The regions from `firstRegion` on are the step's.
-void noteRecipe(Run& run, const Step& step, RecipeId recipe, std::size_t firstRegion);
+/// After it, or after one of its rounds. The regions from `firstRegion` on are new. Gives what its targets are now made
+/// from.
+RecipeId noteRecipe(Run& run, const Step& step, RecipeId recipe, std::size_t firstRegion);
 /// At the start of each round of a step whose `if` uses `index`.
 void noteRoundCondition(Run& run, const Step& step);
 /// Of a target or image, as a `use` step passes it on.
@@ -213,6 +222,12 @@ std::optional<RecipeId> recipeOf(Run& run, const model::Input& input);
 /// Lowers the rounds of a `once` step in a region of their own, and keeps what they draw. For a step that is off, it
 /// only gives its targets what it kept earlier.
 void lowerOnce(Run& run, const Step& step, RecipeId recipe, const std::function<void()>& lowerRounds);
+
+// step_identity.cpp
+
+/// The same in two views for the same step of the same file, in the same rounds. If a view has the file more than once,
+/// its first place there goes with the other view's first, and so on.
+[[nodiscard]] std::string identityAcrossViews(const Run& run, const Step& step);
 
 // steps.cpp: conditions, repeats, groups and uses.
 
@@ -231,9 +246,12 @@ public:
     void finish();
 
 private:
+    void leaveCopy();
+
     Run& run_;
     const Step& step_;
-    TargetState* scene_ = nullptr;
+    TargetState* original_ = nullptr;
+    TargetState* scene_ = nullptr;   // The same or, for a `once` step, a stand-in that is dropped after it.
     TargetState* copy_ = nullptr;    // What the step draws against instead, if anything.
     ValueId fitted_ = ValueId::None; // The copy's first value.
     int lastIndex_ = 0;
@@ -249,7 +267,8 @@ enum class Coverage : std::uint8_t { Whole, Partial };
 void commit(Run& run, Node node, std::span<const Place> places, Coverage coverage);
 /// Notes that the step wrote these last, and shows them to the inspector.
 void showResults(Run& run, const Step& step, std::span<const Place> places);
-void lowerClear(Run& run, const Step& step, const Place& place, int index);
+/// `fill` says which of depth and stencil to clear, if the place holds those.
+void lowerClear(Run& run, const Step& step, const Place& place, int index, const Fill& fill);
 /// `places` are the step's targets, then its depth.
 void lowerDraw(Run& run, const Step& step, std::vector<Place> places, int index);
 [[nodiscard]] Known known(const std::string& name, const TextureDesc& desc);

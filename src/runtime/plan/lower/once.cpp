@@ -73,14 +73,14 @@ private:
         return written;
     }
 
-    // Then the cells are every view's. Views agree on which step it is by counting the target's `once` steps.
+    // Then the cells are every view's.
     void shareIfGlobal(const std::vector<const Ref*>& written) {
         const auto isGlobal = [this](const Ref* ref) { return run_.targets[ref->target]->global.has_value(); };
         if (written.empty() || !std::ranges::all_of(written, isGlobal)) return;
         TargetState& first = *run_.targets[written[0]->target];
         for (const Ref* ref : written) once_.globals.push_back(run_.targets[ref->target]->global->id);
         key_.owner = OfGlobal{first.name};
-        key_.step = std::to_string(first.global->onceSteps++);
+        key_.step = identityAcrossViews(run_, step_);
     }
 
     CellId addCell(const std::string& target, int part, const std::optional<TextureDesc>& desc) {
@@ -101,10 +101,7 @@ private:
         once_.seeds.push_back(target.cells[0]);
         for (const Place& place : drawn) {
             std::set<RegionId>& earlier = target.seeds[place.part];
-            if (!leavesNothingOf(ref, target))
-                once_.over.insert(earlier.begin(), earlier.end());
-            else if (outer_ == RegionId::Always)
-                earlier.clear();
+            if (!leavesNothingOf(ref, target)) once_.over.insert(earlier.begin(), earlier.end());
             earlier.insert(region_);
         }
     }
@@ -119,8 +116,6 @@ private:
     }
 
     void keep(const Ref& ref, TargetState& target) {
-        const bool outlivesUse =
-            run_.region != RegionId::Always && run_.technique->targets[ref.target].scope != Scope::Local;
         for (int part = 0; part < std::ssize(target.parts); ++part) {
             ValueId& value = target.parts[part];
             if (value == ValueId::None && !mayNameOtherParts(ref)) continue;
@@ -132,8 +127,6 @@ private:
             const CellId cell = addCell(target.name, part, graph_[value].desc);
             graph_[value].cell = cell;
             graph_.stores.push_back({cell, value, region_});
-            // While the `use` step that it lies in is off, the rest of the chain must not see it.
-            if (outlivesUse) value = in_.build.move(value, graph_[value], run_.region, before);
         }
     }
 

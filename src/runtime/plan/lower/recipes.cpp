@@ -12,6 +12,13 @@ namespace {
 // Such a group is only a pair of brackets, and each of its steps has a recipe of its own.
 bool isPlainGroup(const Step& step) { return step.kind == Step::Kind::Group && !step.condition && !step.repeat; }
 
+// What the target is made from so far.
+std::optional<RecipeId>& madeFrom(Run& run, int index) {
+    const model::Target& target = run.technique->targets[index];
+    if (model::isSceneBuffer(index)) return run.in.sharedRecipes[{Scope::Chain, target.name}];
+    return target.scope == Scope::Local ? run.recipes[index] : run.in.sharedRecipes[{target.scope, target.name}];
+}
+
 class RecipeWriter {
 public:
     explicit RecipeWriter(Run& run) : run_(run), graph_(run.in.graph) {
@@ -41,7 +48,7 @@ public:
             const TargetState& target = *run_.targets[ref.target];
             describe(ref);
             if (!certain || &ref == &step.depth || target.parts.size() > 1 || !step.leavesNothing(binding))
-                follow(target.recipe);
+                follow(madeFrom(run_, ref.target));
         }
         if (step.used) usedCompositor(*step.used);
         for (const Step& inner : step.steps) this->step(inner, false);
@@ -52,11 +59,12 @@ public:
 
     void read(const model::Input& input) {
         const Ref& ref = input.from;
-        note(input.sampling, ref.lastWritten, run_.definition->nameOf(ref, *run_.technique), run_.spaceOf(ref));
+        note(input.sampling, input.mipmaps, ref.age, ref.lastWritten, run_.definition->nameOf(ref, *run_.technique),
+             run_.spaceOf(ref));
         for (const Expression& subscript : ref.subscripts) watch(subscript, run_.instance);
         if (ref.image >= 0) return image(ref.image);
         describe(ref);
-        follow(run_.targets[ref.target]->recipe);
+        if (ref.age == 0) follow(madeFrom(run_, ref.target));
     }
 
 private:
@@ -90,10 +98,11 @@ private:
         for (const ImageDesc& each : used.desc.images)
             if (each.file.empty()) note(findTexture(run_.in, each.name.text));
         for (const model::SharedTarget& target : used.shared) {
-            const auto found = run_.in.shared.find({target.scope, target.name});
-            if (found == run_.in.shared.end()) continue;
-            follow(found->second->recipe);
-            if (target.name != model::reservedTargets[model::SceneDepth]) note(found->second->whole());
+            follow(run_.in.sharedRecipes[{target.scope, target.name}]);
+            // Whether any other compositor has declared it may depend on the time.
+            for (const Run* around = &run_; around; around = around->outer)
+                if (const int index = indexOf(around->technique->targets, target.name); index >= model::FirstOwnTarget)
+                    note(around->targets[index]->whole());
         }
         for (const model::Technique& technique : used.techniques)
             model::forEachStep(technique.steps, [this](const Step& inner) {
@@ -125,16 +134,24 @@ private:
     std::set<const model::Definition*> usedCompositors_;
 };
 
-void collectWritten(Run& run, const Step& step, std::vector<TargetState*>& written) {
+// The recipes of all that the step could write, whether it is on or off.
+std::vector<std::optional<RecipeId>*> writtenBy(Run& run, const Step& step) {
+    std::vector<std::optional<RecipeId>*> written;
     model::forEachStep({&step, 1}, [&](const Step& each) {
-        for (const Ref& ref : each.targets) written.push_back(run.targets[ref.target]);
-        if (each.changesDepthTarget(run.bind(each))) written.push_back(run.targets[each.depth.target]);
+        for (const Ref& ref : each.attached()) {
+            const bool changes = &ref != &each.depth || each.changesDepthTarget(run.bind(each));
+            if (changes && !(each.desc.once && ref.target == model::SceneDepth))
+                written.push_back(&madeFrom(run, ref.target));
+        }
         if (!each.used) return;
         for (const model::SharedTarget& target : each.used->shared)
-            if (const auto found = run.in.shared.find({target.scope, target.name});
-                target.written && found != run.in.shared.end())
-                written.push_back(found->second);
+            if (target.written) written.push_back(&run.in.sharedRecipes[{target.scope, target.name}]);
     });
+    return written;
+}
+
+bool holdsOnceSteps(const Step& step) {
+    return step.desc.once || (step.used && step.used->hasOnce) || std::ranges::any_of(step.steps, holdsOnceSteps);
 }
 
 } // namespace
@@ -162,18 +179,20 @@ std::optional<RecipeId> recipeOf(Run& run, const model::Input& input) {
     return writer.finish();
 }
 
-void noteRecipe(Run& run, const Step& step, RecipeId recipe, std::size_t firstRegion) {
+RecipeId noteRecipe(Run& run, const Step& step, RecipeId recipe, std::size_t firstRegion) {
     Graph& graph = run.in.graph;
-    std::vector<TargetState*> written;
-    collectWritten(run, step, written);
+    const std::vector<std::optional<RecipeId>*> written = writtenBy(run, step);
     Recipe result{.inputs = {recipe}};
+    if (holdsOnceSteps(step))
+        result.lastRun = graph.cells.add({{run.owner, Role::LastRun, {}, 0, step.key + run.at.key}});
     for (const RegionId region : graph.regions.ids() | std::views::drop(firstRegion))
-        if (std::holds_alternative<Once>(graph.regions[region].when)) result.waitsFor.push_back(region);
+        if (std::holds_alternative<Once>(graph.regions[region].when)) result.onceSteps.push_back(region);
     // While a `once` step waits, its targets show what they held before it.
-    for (const TargetState* target : written)
-        if (step.desc.once && step.condition && target->recipe) result.inputs.push_back(*target->recipe);
+    for (const std::optional<RecipeId>* before : written)
+        if (step.desc.once && step.condition && *before) result.inputs.push_back(**before);
     const RecipeId made = graph.recipes.add(std::move(result));
-    for (TargetState* target : written) target->recipe = made;
+    for (std::optional<RecipeId>* target : written) *target = made;
+    return made;
 }
 
 } // namespace lacquer::plan::lowering

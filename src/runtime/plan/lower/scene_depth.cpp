@@ -5,7 +5,10 @@ namespace lacquer::plan::lowering {
 void SceneDepthFit::fitTo(int index) {
     if (step_.depth.target != model::SceneDepth) return;
     Lowering& in = run_.in;
-    if (!scene_) scene_ = &stateOf(run_, step_.depth);
+    if (!scene_) {
+        original_ = &stateOf(run_, step_.depth);
+        scene_ = run_.targets[model::SceneDepth] = step_.desc.once ? &in.targets.emplace_back(*original_) : original_;
+    }
     ValueDesc like = scene_->like;
     if (!step_.targets.empty()) {
         const Place first = placeOf(run_, step_.targets[0], index, 0);
@@ -15,7 +18,7 @@ void SceneDepthFit::fitTo(int index) {
         like.desc.size = color.desc.size;
     }
     if (copy_ && copy_->like.desc == like.desc) return;
-    finish();
+    leaveCopy();
 
     const bool sameSize = like.desc.size == scene_->like.desc.size;
     const bool fits = like.desc == scene_->like.desc;
@@ -25,7 +28,7 @@ void SceneDepthFit::fitTo(int index) {
     else if (!fits)
         fitted_ = in.build.copy(fitted_, like, Space::Data);
 
-    if (sameSize && !step_.desc.once && (fits || step_.changesDepthTarget(run_.bind(step_)))) {
+    if (sameSize && (fits || step_.changesDepthTarget(run_.bind(step_)))) {
         scene_->like = like;
         scene_->parts = {fitted_};
         return;
@@ -36,13 +39,18 @@ void SceneDepthFit::fitTo(int index) {
     lastIndex_ = index;
 }
 
-// Only the depths that the step changed go back, so that the others keep their detail.
 void SceneDepthFit::finish() {
+    leaveCopy();
+    if (original_) run_.targets[model::SceneDepth] = original_;
+}
+
+// Only the depths that the step changed go back, so that the others keep their detail.
+void SceneDepthFit::leaveCopy() {
     const TargetState* copy = std::exchange(copy_, nullptr);
     if (!copy) return;
     run_.targets[model::SceneDepth] = scene_;
     run_.unscaledDepth = nullptr;
-    if (step_.desc.once || !(step_.desc.depth.clear || step_.writesDepth(run_.bind(step_)))) return;
+    if (!step_.desc.depth.clear && !step_.writesDepth(run_.bind(step_))) return;
 
     Node node = stepNode(run_, step_, Copy{.copying = shader::Copying::Changes}, lastIndex_);
     node.name += " (into scene.depth)";

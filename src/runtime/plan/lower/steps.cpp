@@ -9,11 +9,20 @@ namespace {
 
 using Kind = Step::Kind;
 
-// A condition on params shapes the plan, and gives false for a step that is off. One on time is a region, which is
-// decided in each frame, so that it compiles nothing.
+// Switching it off changes more than pixels: which compositor describes a shared target, whether the camera jitters, or
+// how many samples `scene.depth` has.
+bool shapesView(Run& run, const Step& step) {
+    if (step.used) return step.used->shapesView();
+    if (step.depth.target == model::SceneDepth) return !step.desc.once && step.changesDepthTarget(run.bind(step));
+    return std::ranges::any_of(step.steps, [&](const Step& inner) { return shapesView(run, inner); });
+}
+
+// A condition on params shapes the plan, and gives false for a step that is off. One on time is a region where it can
+// be, which is decided in each frame, so that it compiles nothing.
 bool admit(Run& run, const Step& step, int index) {
     if (!step.condition) return true;
-    if (!run.in.graph.followsTime(*step.condition, run.instance))
+    if (!run.in.graph.followsTime(*step.condition, run.instance) || run.in.timeConditions == TimeConditions::Guards ||
+        shapesView(run, step))
         return run.decide(*step.condition, index, Guard::Rounding::Truth) != 0;
     run.at.region = run.in.graph.addRegion(run.at.region, If{run.formula(*step.condition, index)});
     return true;
@@ -26,13 +35,6 @@ auto withoutErrors(Run& run, const Work& work) {
     const auto result = work();
     run.in.diagnostics.resize(known);
     return result;
-}
-
-// A condition on time may be there to spare the step a bad count or subscript. The plan then holds only while that
-// is false.
-void dropErrorsIfOff(Run& run, const Step& step, int index, std::size_t knownErrors) {
-    if (run.in.diagnostics.size() > knownErrors && run.decide(*step.condition, index, Guard::Rounding::Truth) == 0)
-        run.in.diagnostics.resize(knownErrors);
 }
 
 // A step that is off still names the level or layer that is the next one's `source`.
@@ -74,7 +76,9 @@ void lowerUseStep(Run& run, const Step& step, int index) {
               .owner = {run.owner.use, run.owner.path + "/" + step.key + run.at.key},
               .size = {like.sizeClass, like.desc.size},
               .region = run.at.region,
-              .at = {run.at.region, run.at.apart}};
+              .at = {run.at.region, run.at.apart},
+              .outer = &run,
+              .usedBy = &step};
     inner.wired.resize(step.used->desc.images.size());
     Incoming source;
     for (const model::Input& input : step.inputs) {
@@ -108,6 +112,7 @@ public:
 
     // A step that repeats no times still clears, so it goes through one round.
     void lower() {
+        std::size_t firstRegion = 0; // Of the last round.
         for (int round = 0; round < std::max(count_, 1); ++round) {
             if (++run_.in.rounds > limits::steps || std::ssize(run_.in.graph.nodes) > 8 * limits::steps)
                 throw Error(Error::Cause::InvalidFile,
@@ -117,18 +122,19 @@ public:
             if (step_.repeat) run_.at.path += "#" + std::to_string(index);
             if (round > 0) run_.at.key += "#" + step_.key + ":" + std::to_string(round);
             // A `once` step in its compositor may read what the earlier rounds drew.
-            if (round == 1 && step_.used && recipe_) noteRecipe(run_, step_, *recipe_, run_.in.graph.regions.size());
+            if (round > 0 && step_.used && recipe_) recipe_ = noteRecipe(run_, step_, *recipe_, firstRegion);
+            firstRegion = run_.in.graph.regions.size();
             if (step_.decidesEachRound()) noteRoundCondition(run_, step_);
             if (!run_.at.off && step_.decidesEachRound()) run_.at.off = !admit(run_, step_, index);
-            const std::size_t knownErrors = run_.in.diagnostics.size();
             lowerRound(index);
-            if (step_.decidesEachRound()) dropErrorsIfOff(run_, step_, index, knownErrors);
             run_.at = outer_;
         }
         sceneDepth_.finish();
     }
 
 private:
+    using Cleared = std::tuple<const TargetState*, int, int>; // A target, its part, and the layer that is being drawn.
+
     void lowerRound(int index) {
         const bool draws = step_.kind != Kind::Group && step_.kind != Kind::Use && step_.kind != Kind::Mipmaps;
         run_.at.off |= count_ == 0 && !draws;
@@ -153,8 +159,7 @@ private:
         const std::vector<std::reference_wrapper<const Ref>> refs = step_.attached();
         for (int layer = 0; layer < layersOf(run_, refs[0]); ++layer) {
             std::vector<Place> places;
-            for (const Ref& ref : refs)
-                clearIfFirst(places.emplace_back(placeOf(run_, ref, index, layer)), layer, index);
+            for (const Ref& ref : refs) clear(ref, places.emplace_back(placeOf(run_, ref, index, layer)), layer, index);
             if (count_ > 0 && step_.kind != Kind::Clear)
                 lowerDraw(run_, step_, std::move(places), index);
             else
@@ -162,15 +167,24 @@ private:
         }
     }
 
+    void clear(const Ref& ref, const Place& place, int layer, int index) {
+        const StepDesc& desc = step_.desc;
+        if (!place.target->like.isDepth()) {
+            if (!desc.clear.empty()) clearIfFirst({place.target, place.part, 0}, place, index, {});
+            return;
+        }
+        Fill fill{desc.depth.clear, desc.stencil ? desc.stencil->clear : std::nullopt};
+        // The depth of `scene.depth` goes on from one copy to the next, but each copy has a stencil of its own.
+        if (ref.target == model::SceneDepth && step_.repeat && fill.depth)
+            clearIfFirst({nullptr, 0, layer}, place, index, {.depth = std::exchange(fill.depth, std::nullopt)});
+        // One depth buffer that serves each layer in turn is cleared for each.
+        if (fill.depth || fill.stencil) clearIfFirst({place.target, place.part, layer}, place, index, fill);
+    }
+
     // A part is cleared by the first round that draws it. If time decides which that is, each round that may be it
     // clears in a region of its own: "no earlier round ran, and this one does".
-    void clearIfFirst(const Place& place, int layer, int index) {
-        const StepDesc& desc = step_.desc;
-        const bool isDepth = place.target->like.isDepth();
-        if (isDepth ? !desc.depth.clear && !(desc.stencil && desc.stencil->clear) : desc.clear.empty()) return;
-        // One depth buffer that serves each layer in turn is cleared for each.
-        std::optional<RegionId>& uncleared =
-            uncleared_.try_emplace({place.target->name, place.part, isDepth ? layer : 0}, outer_.region).first->second;
+    void clearIfFirst(const Cleared& what, const Place& place, int index, const Fill& fill) {
+        std::optional<RegionId>& uncleared = uncleared_.try_emplace(what, outer_.region).first->second;
         if (!uncleared) return;
         Graph& graph = run_.in.graph;
         const RegionId round = run_.at.region;
@@ -181,7 +195,7 @@ private:
             if (*uncleared != outer_.region) run_.at.region = graph.addRegion(*uncleared, If{condition});
             uncleared = graph.addRegion(*uncleared, If{condition, false});
         }
-        lowerClear(run_, step_, place, index);
+        lowerClear(run_, step_, place, index, fill);
         run_.at.region = round;
     }
 
@@ -192,8 +206,8 @@ private:
     int count_;
     Position outer_;
     SceneDepthFit sceneDepth_;
-    /// For a part and a layer: the region that runs while no round has cleared it. None once one surely has.
-    std::map<std::tuple<std::string, int, int>, std::optional<RegionId>> uncleared_;
+    /// The region that runs while no round has cleared it. None once one surely has.
+    std::map<Cleared, std::optional<RegionId>> uncleared_;
 };
 
 // It draws nothing. But the `once` steps in it give their targets what they have kept, each round its own.
@@ -227,14 +241,12 @@ void lowerAdmitted(Run& run, const Step& step, int index, std::optional<RecipeId
 void lowerStep(Run& run, const Step& step, int index) {
     const std::optional<RecipeId> recipe = recipeOf(run, step);
     const std::size_t firstRegion = run.in.graph.regions.size();
-    const std::size_t knownErrors = run.in.diagnostics.size();
     const Position outer = run.at;
     if (!run.at.off && (step.decidesEachRound() || admit(run, step, index)))
         lowerAdmitted(run, step, index, recipe);
     else
         passOver(run, step, index, recipe);
     run.at = outer;
-    if (step.condition && !step.decidesEachRound()) dropErrorsIfOff(run, step, index, knownErrors);
     if (recipe) noteRecipe(run, step, *recipe, firstRegion);
     noteGlobalWrites(run, step);
 }

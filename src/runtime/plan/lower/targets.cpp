@@ -68,11 +68,27 @@ TargetState& declare(Run& run, const Target& target, Size arriving) {
     const TextureDesc desc = fresh.whole();
     if (!state) {
         state = &in.targets.emplace_back(std::move(fresh));
-        if (target.name != "output" || target.history) in.graph.declaredBytes += desc.bytes();
+        if (target.name != "output" || target.history) in.graph.declaredBytes += desc.bytes() * (1 + target.oldestAge);
         addCells(run, target, *state);
     }
     joinTarget(run, target, *state, desc);
     return *state;
+}
+
+// No step writes it, so each of its parts is a load.
+TargetState& atAge(Lowering& in, TargetState& target, int age) {
+    TargetState*& earlier = target.earlier[age];
+    if (!earlier)
+        earlier = &in.targets.emplace_back(TargetState{.name = target.name,
+                                                       .like = target.like,
+                                                       .kind = target.kind,
+                                                       .layers = target.layers,
+                                                       .levels = target.levels,
+                                                       .parts = std::vector(target.parts.size(), ValueId::None),
+                                                       .cells = target.cells,
+                                                       .start = Load::When::FrameBegan,
+                                                       .age = age});
+    return *earlier;
 }
 
 } // namespace
@@ -113,7 +129,7 @@ TargetState& stateOf(Run& run, const Ref& ref) {
         state.parts = {sceneBuffer(run.in, static_cast<model::ReservedTarget>(ref.target), ref.where)};
         state.like = run.in.graph[state.parts[0]];
     }
-    return state;
+    return ref.age > 0 ? atAge(run.in, state, ref.age) : state;
 }
 
 std::string partName(const TargetState& target, int part) {
@@ -135,7 +151,8 @@ ValueId current(Lowering& in, TargetState& target, int part) {
     ValueId& value = target.parts[part];
     if (value != ValueId::None) return value;
     const ValueDesc like = partLike(in, target, part);
-    return value = target.start ? in.build.load(like, {target.cells[part], *target.start}) : in.build.blank(like);
+    return value = target.start ? in.build.load(like, {target.cells[part], *target.start, target.age})
+                                : in.build.blank(like);
 }
 
 int layersOf(Run& run, const Ref& ref) { return ref.subscripts.empty() ? stateOf(run, ref).layers : 1; }
@@ -175,6 +192,16 @@ ValueId readRef(Run& run, const Ref& ref, int index, TextureKind kind, bool mips
     if (namesPart(ref, kind) || (!mips && state.kind == TextureKind::Flat))
         return current(run.in, state, placeOf(run, ref, index, 0).part);
     return whole(run.in, state);
+}
+
+ValueId readInput(Run& run, const model::Input& input, int index, TextureKind kind) {
+    if (!input.mipmaps) return readRef(run, input.from, index, kind, true);
+    TargetState& state = stateOf(run, input.from);
+    if (namesPart(input.from, kind) || state.kind == TextureKind::Flat)
+        return run.in.build.withMipmaps({readRef(run, input.from, index, kind, false)}, TextureKind::Flat);
+    std::vector<ValueId> layers(state.layers);
+    for (int layer = 0; layer < state.layers; ++layer) layers[layer] = current(run.in, state, layer * state.levels);
+    return run.in.build.withMipmaps(layers, state.kind);
 }
 
 } // namespace lacquer::plan::lowering

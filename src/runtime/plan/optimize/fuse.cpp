@@ -93,7 +93,7 @@ private:
     [[nodiscard]] Budget with(Budget budget, const Node& node, int outputs) const {
         for (const Write& write : node.writes)
             std::erase_if(budget.textures, [&](const TextureRead& each) { return each.value == write.value; });
-        for (const Read& read : node.is<Gather>() ? std::vector<Read>{} : readsOf(graph_, node))
+        for (const Read& read : node.assembles() ? std::vector<Read>{} : readsOf(graph_, node))
             if (std::ranges::count(budget.textures, textureFor(read)) == 0) budget.textures.push_back(textureFor(read));
         budget.components += node.is<Fill>() || node.switchedBy ? 4 : 0;
         budget.add(node.module());
@@ -115,7 +115,7 @@ private:
     [[nodiscard]] std::string whyNotProducer(const Node& node) const {
         if (node.is<Callback>()) return "the host draws it";
         if (node.is<Compute>()) return "it is a compute shader";
-        if (node.is<Gather>() || node.is<Probe>() || node.is<Move>()) return "it is no quad";
+        if (node.assembles() || node.is<Probe>() || node.is<Move>()) return "it is no quad";
         if (graph_.hasResults(node) || graph_.decider(node.region) != node.region) return whyEdge(node);
         if (const char* why = whyFixedFunction(graph_, node)) return why;
         for (const Write& write : node.writes) {
@@ -130,7 +130,7 @@ private:
         const Node& node = graph_.nodes[reader.node];
         const std::string who = quote(node.name);
         const std::string what = quote(graph_[reader.read.value].name);
-        if (node.is<Gather>()) return what + " is one part of a texture that is sampled whole";
+        if (node.assembles()) return what + " is one part of a texture that is sampled whole";
         if (reader.as != Reader::As::Input) return who + " draws over " + what;
         if (!node.is<Quad>() && !node.is<Copy>()) return who + " is no quad, and needs " + what + " in a texture";
 

@@ -22,7 +22,7 @@ const char* whyRealDraw(const Graph& graph, const Node& node) {
 
 std::size_t workOf(const Node& node) {
     const shader::Module* module = node.module();
-    if (!module) return node.is<Gather>() ? muchWork : 0;
+    if (!module) return node.assembles() ? muchWork : 0;
     return module->instructions * (module->loops ? 8 : 1);
 }
 

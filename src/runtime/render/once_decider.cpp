@@ -1,0 +1,101 @@
+#include "render/once_decider.hpp"
+
+namespace lacquer::render {
+
+using plan::CellId, plan::Once, plan::RecipeId, plan::RegionId;
+
+void OnceDecider::decide(const Table<RegionId, bool>& allowed, std::uint64_t frame) {
+    frame_ = frame;
+    stampRecipes();
+    regions_.assign(graph_.regions.size(), {});
+    for (const RegionId id : graph_.regions.ids())
+        if (const Once* once = std::get_if<Once>(&graph_.regions[id].when)) regions_[id] = byStamp(*once, allowed[id]);
+    // Each of these rules may give the other more to do.
+    for (bool changed = true; changed;) {
+        followEarlierSteps();
+        changed = redrawSeedsTogether();
+    }
+}
+
+void OnceDecider::stampRecipes() {
+    recipes_.assign(graph_.recipes.size(), {});
+    for (const RecipeId id : graph_.recipes.ids()) {
+        const plan::Recipe& recipe = graph_.recipes[id];
+        std::uint64_t& stamp = recipes_[id].stamp = recipe.hash;
+        for (const std::size_t watched : recipe.registers) mixIn(stamp, registers_.values[watched]);
+        for (const RecipeId input : recipe.inputs) mixIn(stamp, recipes_[input].stamp);
+    }
+}
+
+OnceDecider::OfRegion OnceDecider::byStamp(const Once& once, bool allowed) const {
+    OfRegion result{.stamp = recipes_[once.recipe].stamp};
+    for (const CellId seeded : once.seeds) mixIn(result.stamp, bound_.cells[seeded]->bornIn());
+    for (const CellId cell : once.cells) result.lastRun = std::max(result.lastRun, bound_.cells[cell]->storedIn());
+    if (!allowed || once.cells.empty()) return result;
+
+    CellState& last = *bound_.cells[once.cells.back()];
+    if (!once.globals.empty()) {
+        CellState& first = *bound_.cells[once.cells.front()];
+        const auto isDrawn = [this](plan::GlobalId global) { return bound_.globals[global]->drawnIn == frame_; };
+        // If an earlier view has just drawn it into history, this one does the same to its own copy of that.
+        if (!once.seeds.empty() && last.storedIn() == frame_) return {State::Due, last.stamp(), frame_};
+        if (first.drawnIn == frame_ || std::ranges::all_of(once.globals, isDrawn)) return result;
+        first.drawnIn = frame_;
+    }
+    if (std::ranges::all_of(once.cells, [&](CellId cell) { return bound_.cells[cell]->hasStamp(result.stamp); }))
+        result.state = State::Done;
+    else
+        result.state = last.written() ? State::DueAgain : State::Due;
+    return result;
+}
+
+bool OnceDecider::runAgain(RegionId region) {
+    if (regions_[region].state != State::Done) return false;
+    regions_[region].state = State::DueAgain;
+    return true;
+}
+
+void OnceDecider::noteRuns(RecipeId id) {
+    const plan::Recipe& recipe = graph_.recipes[id];
+    std::uint64_t& lastRun = recipes_[id].lastRun;
+    if (recipe.lastRun) {
+        CellState& record = *bound_.cells[*recipe.lastRun];
+        lastRun = record.storedIn();
+        for (const RegionId each : recipe.onceSteps)
+            lastRun = std::max(lastRun, runs(each) ? frame_ : regions_[each].lastRun);
+        record.store({}, 0, lastRun);
+    }
+    for (const RecipeId input : recipe.inputs) lastRun = std::max(lastRun, recipes_[input].lastRun);
+}
+
+// A step runs again if one that it is made from has run since. The regions in its recipe come before its own, so they
+// are decided by the time that it is.
+void OnceDecider::followEarlierSteps() {
+    int noted = 0;
+    const auto noteUpTo = [&](int end) {
+        for (; noted < end; ++noted) noteRuns(static_cast<RecipeId>(noted));
+    };
+    for (const RegionId id : graph_.regions.ids()) {
+        const Once* once = std::get_if<Once>(&graph_.regions[id].when);
+        if (!once) continue;
+        noteUpTo(static_cast<int>(once->recipe) + 1);
+        if (recipes_[once->recipe].lastRun > regions_[id].lastRun) runAgain(id);
+    }
+    noteUpTo(static_cast<int>(graph_.recipes.size()));
+}
+
+// Backward to the seeds that one which runs again draws over, then forward to the others that draw over those.
+bool OnceDecider::redrawSeedsTogether() {
+    bool changed = false;
+    for (const RegionId id : std::views::reverse(graph_.regions.ids()))
+        if (regions_[id].state == State::DueAgain)
+            for (const RegionId earlier : std::get<Once>(graph_.regions[id].when).over) changed |= runAgain(earlier);
+    const auto runsAgain = [this](RegionId id) { return regions_[id].state == State::DueAgain; };
+    for (const RegionId id : graph_.regions.ids())
+        if (regions_[id].state == State::Done &&
+            std::ranges::any_of(std::get<Once>(graph_.regions[id].when).over, runsAgain))
+            changed |= runAgain(id);
+    return changed;
+}
+
+} // namespace lacquer::render
