@@ -104,8 +104,9 @@ vec3 lamplight(Surface s, vec4 position, vec4 intensity) {
 }
 #endif
 
-vec3 shade(Surface s, vec3 faceNormal) {
-    vec3 color = direct(s, toSun) * sunlight * sunShare(s.position, faceNormal);
+// `sun` is the share of the sun that reaches it.
+vec3 shade(Surface s, float sun) {
+    vec3 color = direct(s, toSun) * sunlight * sun;
 #if OUTDOORS
     float open = unhidden(s, occluders[0]) * unhidden(s, occluders[1]) * unhidden(s, occluders[2]) *
                  unhidden(s, occluders[3]) * unhidden(s, occluders[4]) * unhidden(s, occluders[5]);

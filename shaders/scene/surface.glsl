@@ -67,15 +67,20 @@ vec3 surfaceColor(vec3 base, vec3 toEye) {
 #elif LIT
     vec2 metalRough = finish.xy;
     float occlusion = 1.0;
+    float sun = sunShare(position, normal);
 #if METAL_ROUGH_MAP
     metalRough *= texture(metalRoughMap, uvOf(2)).bg;
 #endif
 #if OCCLUSION_MAP
-    occlusion = mix(1.0, texture(occlusionMap, uvOf(4)).r, occlusionStrength);
+    vec2 open = texture(occlusionMap, uvOf(4)).rg;
+    occlusion = mix(1.0, open.r, occlusionStrength);
+#endif
+#if BAKED_SHADOW
+    sun = open.g;
 #endif
     return shade(Surface(position, bumped(normal), toEye, base * (1.0 - metalRough.x),
                          mix(vec3(0.04), base, metalRough.x), metalRough.y, finish.z, occlusion),
-                 normal);
+                 sun);
 #else
     return base;
 #endif
@@ -85,6 +90,9 @@ void main() {
     vec4 base = baseColor * tint;
 #if COLOR_MAP
     base *= texture(colorMap, uvOf(0));
+#endif
+#if PLAIN
+    base.rgb = vec3(0.7);
 #endif
     vec3 toEye = normalize(eye.xyz - position * eye.w);
 

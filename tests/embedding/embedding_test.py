@@ -19,7 +19,7 @@ find_package(lacquer {arguments})
 if(lacquer_FOUND)
     message(STATUS "has package")
 endif()
-foreach(part lacquer console regress)
+foreach(part lacquer console regress bake)
     if(TARGET lacquer::${{part}})
         message(STATUS "has ${{part}}")
     endif()
@@ -68,6 +68,10 @@ class Embedding(ToolTest):
         self.assertEqual(self.find("QUIET COMPONENTS absent"), [])
         with self.assertRaisesRegex(AssertionError, "glm"):
             self.find("REQUIRED", "-DCMAKE_DISABLE_FIND_PACKAGE_glm=ON")
+
+    def test_bake_comes_only_when_it_is_asked_for(self):
+        found = self.find("QUIET COMPONENTS bake")
+        self.assertEqual("bake" in found, any(self.folder.rglob("lacquerBakeTargets.cmake")))
 
     def test_only_regress_asks_for_openmp(self):
         without = "-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON"

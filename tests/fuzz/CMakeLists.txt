@@ -1,8 +1,9 @@
 add_library(fuzz_targets OBJECT targets.cpp)
 lacquer_target(fuzz_targets)
 target_compile_options(fuzz_targets PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+target_compile_definitions(fuzz_targets PRIVATE LACQUER_EMBREE=${LACQUER_EMBREE})
 target_include_directories(fuzz_targets PRIVATE ${lacquer_SOURCE_DIR}/tests)
-target_link_libraries(fuzz_targets PUBLIC lacquer_suite lacquer::console lacquer_compiler_headers)
+target_link_libraries(fuzz_targets PUBLIC lacquer_suite lacquer_bake lacquer::console lacquer_compiler_headers)
 target_include_directories(fuzz_targets PRIVATE ${lacquer_SOURCE_DIR}/src/kits)
 
 add_executable(fuzz_replay replay.cpp)

@@ -5,6 +5,7 @@
 #include "suite/suite.hpp"
 #include "support/scratch.hpp"
 
+#include <lacquer/bake.hpp>
 #include <lacquer/console.hpp>
 #include <lacquer/import.hpp>
 #include <lacquer/json.hpp>
@@ -152,6 +153,13 @@ void import(const std::string& file, const std::string& bytes) {
     require(found.empty(), "an import is valid JSON");
 }
 
+[[maybe_unused]] void bakeModel(const std::string& bytes) {
+    writeFile("fuzz.gltf", bytes);
+    bake::Bake bake("fuzz.gltf", {.size = 8});
+    bake.refine(2);
+    bake.save("baked.glb");
+}
+
 void consoleLine(const std::string& line) {
     require(line.empty() || console::split(console::quote(line)) == console::Words{line}, "a quoted word reads back");
     std::string wire;
@@ -187,7 +195,7 @@ bool leavesFolder(const std::string& bytes) {
     return bytes.find("..") != bytes.npos || bytes.find("\\u002") != bytes.npos || bytes.find("\\u005") != bytes.npos;
 }
 
-constexpr std::array<Target, 9> all{{
+constexpr auto all = std::to_array<Target>({
     {.name = "compositor", .run = compositor, .json = true, .namesFiles = true},
     {.name = "layout", .run = layout, .json = true, .namesFiles = true},
     {.name = "suite", .run = suite, .json = true, .namesFiles = true},
@@ -196,8 +204,11 @@ constexpr std::array<Target, 9> all{{
     {.name = "isf", .run = [](const std::string& bytes) { import("fuzz.fs", bytes); }, .namesFiles = true},
     {.name = "mpv", .run = [](const std::string& bytes) { import("fuzz.hook", bytes); }, .namesFiles = true},
     {.name = "ogre", .run = [](const std::string& bytes) { import("fuzz.compositor", bytes); }},
+#if LACQUER_EMBREE
+    {.name = "bake", .run = bakeModel, .json = true, .namesFiles = true},
+#endif
     {.name = "console", .run = consoleLine},
-}};
+});
 
 } // namespace
 

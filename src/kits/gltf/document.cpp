@@ -168,6 +168,18 @@ std::size_t Document::addImage(std::string_view bytes, const std::string& name) 
     return append("images", std::move(image));
 }
 
+void Document::replaceImage(std::size_t image, std::string_view bytes) {
+    assert(!mimeType(bytes).empty());
+    const Entry old = (*this)["images"].item(image)["bufferView"];
+    const std::size_t view = old ? old.index("bufferViews") : addView({});
+    sharedView_.reset();
+    const std::size_t offset = store(bytes);
+    json()["bufferViews"][view].update(
+        {{"buffer", buffers_.size()}, {"byteOffset", offset}, {"byteLength", bytes.size()}});
+    json()["images"][image].erase("uri");
+    json()["images"][image].update({{"bufferView", view}, {"mimeType", mimeType(bytes)}});
+}
+
 std::size_t Document::addTexture(std::size_t image, std::optional<std::size_t> sampler) {
     nlohmann::json texture{{"source", image}};
     if (sampler) texture["sampler"] = *sampler;

@@ -9,6 +9,13 @@ std::string entryName(const char* list, std::size_t index) { return list + ("[" 
 Entry::Entry(const Document& document, const nlohmann::json* value, std::string name)
     : document_(&document), value_(value != nullptr && value->is_null() ? nullptr : value), name_(std::move(name)) {}
 
+std::string Entry::title() const {
+    const std::string own = (*this)["name"].text();
+    return own.empty() ? name_ : "'" + own + "' (" + name_ + ")";
+}
+
+bool Entry::isObject() const { return value_ != nullptr && value_->is_object(); }
+
 void Entry::refuse(const std::string& problem) const { document_->refuse(name_ + " " + problem); }
 
 void Entry::require(bool holds, const char* kind) const {

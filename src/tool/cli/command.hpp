@@ -93,6 +93,7 @@ struct StageArguments {
     [[nodiscard]] Frame frame(int index) const;
 };
 
+Command bakeCommand();
 Command benchCommand();
 Command checkCommand();
 Command compareCommand();

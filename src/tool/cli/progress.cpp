@@ -8,26 +8,37 @@
 
 namespace lacquer::cli {
 
-Progress::Progress(std::optional<std::int64_t> total) : total_(total), visible_(isTerminal(stderr) && total != 1) {}
+StatusLine::StatusLine() : visible_(isTerminal(stderr)) {}
 
-Progress::~Progress() {
+StatusLine::~StatusLine() {
     if (width_ > 0) std::fprintf(stderr, "\r%*s\r", static_cast<int>(width_), "");
+}
+
+bool StatusLine::due() const {
+    return visible_ && (width_ == 0 || Clock::now() - shown_ >= std::chrono::milliseconds(100));
+}
+
+void StatusLine::show(const std::string& line) {
+    shown_ = Clock::now();
+    width_ = std::max(width_, line.size());
+    std::fprintf(stderr, "\r%-*s", static_cast<int>(width_), line.c_str());
+}
+
+double StatusLine::secondsTaken() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+std::string StatusLine::timeLeft(double share) const {
+    const auto left = std::llround(secondsTaken() * (1 - share) / share);
+    return fmt::format("{}:{:02} left", left / 60, left % 60);
 }
 
 void Progress::advance() {
     ++done_;
-    const Clock::time_point now = Clock::now();
-    if (!visible_ || (done_ > 1 && now - shown_ < std::chrono::milliseconds(100))) return;
-    shown_ = now;
-    const double rate = static_cast<double>(done_) / std::chrono::duration<double>(now - start_).count();
-    std::string line = fmt::format("frame {}, {:.1f} a second", done_, rate);
-    if (total_) {
-        const auto left = std::llround(static_cast<double>(*total_ - done_) / rate);
-        line =
-            fmt::format("frame {} of {}, {:.1f} a second, {}:{:02} left", done_, *total_, rate, left / 60, left % 60);
-    }
-    width_ = std::max(width_, line.size());
-    std::fprintf(stderr, "\r%-*s", static_cast<int>(width_), line.c_str());
+    if (total_ == 1 || !status_.due()) return;
+    const auto done = static_cast<double>(done_);
+    const double rate = done / status_.secondsTaken();
+    status_.show(total_ ? fmt::format("frame {} of {}, {:.1f} a second, {}", done_, *total_, rate,
+                                      status_.timeLeft(done / static_cast<double>(*total_)))
+                        : fmt::format("frame {}, {:.1f} a second", done_, rate));
 }
 
 } // namespace lacquer::cli

@@ -107,6 +107,7 @@ void addObjects(GltfFile& file, const std::vector<std::size_t>& shown, World& wo
                 {mesh->second, primitive.material == -1
                                    ? model.materials.size()
                                    : file.checked(primitive.material, model.materials.size(), "materials", name)});
+            world.rest.objects.back().part = {index, part - 1};
         }
     }
     if (world.rest.objects.empty()) file.refuse("its scene has no mesh to show");
@@ -180,12 +181,14 @@ World gltfWorld(const std::string& path, std::span<const std::string> choices) {
     const tinygltf::Model& model = file.model();
     Choice choice = choose(file, choices);
 
-    World world;
+    World world{.file = path};
     Rig rig{.tree = gltf::readTree(file), .skins = gltf::readSkins(file)};
     rig.clips = readClips(file, choice.animation, rig.tree);
     const std::vector<std::size_t> shown = shownNodes(file, rig.tree);
     addObjects(file, shown, world, rig);
     readMaterials(file, world);
+    for (const Object& object : world.rest.objects)
+        world.environment.toSun = world.materials[object.material].bakedSun.value_or(world.environment.toSun);
 
     world.bounds = sweptBounds(world, rig);
     // The bounds are floats, so the first middle is rough, and may itself be far from a small model.

@@ -18,8 +18,7 @@ bool isSupported(const std::string& extension) {
 /// The parts that tinygltf reads for us. It checks meshes against the accessors and bufferViews.
 std::string partsForTinygltf(const nlohmann::json& whole) {
     nlohmann::json parts = nlohmann::json::object();
-    for (const char* key :
-         {"asset", "accessors", "bufferViews", "cameras", "materials", "meshes", "nodes", "samplers", "textures"})
+    for (const char* key : {"asset", "accessors", "bufferViews", "cameras", "materials", "meshes", "nodes"})
         if (whole.contains(key)) parts[key] = whole[key];
     return parts.dump();
 }
@@ -70,21 +69,6 @@ glm::dvec4 GltfFile::vector(const std::vector<double>& numbers, std::size_t coun
     glm::dvec4 result = otherwise;
     for (int i = 0; const double number : numbers) result[i++] = inRange(number, user);
     return result;
-}
-
-Image GltfFile::image(int index, const std::string& user) {
-    const gltf::Entry images = (*this)["images"];
-    const gltf::Entry source = images.item(checked(index, images.count(), "images", user));
-    const std::string bytes = imageBytes(source);
-    const std::string uri = source["uri"].text().starts_with("data:") ? "" : source["uri"].text();
-    Image picture;
-    try {
-        picture = decodeImage(bytes, uri, ReadAs::Stored);
-    } catch (const Error& error) {
-        refuse(source.name() + (uri.empty() ? "" : " ('" + uri + "')") + ": " + error.diagnostics().front().message);
-    }
-    spend(picture.bytes.size(), 1);
-    return picture.format == Format::Rgba8 ? picture : picture.converted(Format::Rgba8, picture.space);
 }
 
 } // namespace lacquer::scene

@@ -33,7 +33,6 @@ public:
     /// A list in the JSON. It must have `count` numbers, or none, which gives `otherwise`.
     [[nodiscard]] glm::dvec4 vector(const std::vector<double>& numbers, std::size_t count, const glm::dvec4& otherwise,
                                     const std::string& user) const;
-    [[nodiscard]] Image image(int index, const std::string& user);
 
 private:
     tinygltf::Model model_;

@@ -22,9 +22,6 @@ public:
     [[nodiscard]] float number(float otherwise) const {
         return value_ != nullptr && value_->IsNumber() ? static_cast<float>(value_->GetNumberAsDouble()) : otherwise;
     }
-    [[nodiscard]] int index(int otherwise) const {
-        return value_ != nullptr && value_->IsInt() ? value_->GetNumberAsInt() : otherwise;
-    }
     [[nodiscard]] glm::vec4 vector(float otherwise) const {
         glm::vec4 result(otherwise);
         for (int i = 0; value_ != nullptr && i < 4 && static_cast<std::size_t>(i) < value_->ArrayLen(); ++i)
@@ -41,7 +38,8 @@ class MaterialReader {
 public:
     MaterialReader(GltfFile& file, World& world) : file_(file), world_(world) {}
 
-    Material read(const tinygltf::Material& source, const std::string& name) {
+    Material read(const tinygltf::Material& source, const gltf::Entry& entry) {
+        const std::string& name = entry.name();
         const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
         const auto extension = [&](const char* key) { return Extension(source.extensions, key); };
         const auto fraction = [](double number) { return static_cast<float>(std::clamp(number, 0.0, 1.0)); };
@@ -52,21 +50,19 @@ public:
             .coat = fraction(extension("KHR_materials_clearcoat")["clearcoatFactor"].number(0)),
             .emissive = glm::vec3(file_.vector(source.emissiveFactor, 3, glm::vec4(0), name + ".emissiveFactor")) *
                         extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1),
-            .alphaMode = alphaMode(source.alphaMode, name),
+            .alphaMode = gltf::readAlphaMode(entry),
             .alphaCutoff = static_cast<float>(source.alphaCutoff),
             .doubleSided = source.doubleSided,
             .normalScale = static_cast<float>(source.normalTexture.scale),
             .occlusionStrength = fraction(source.occlusionTexture.strength),
-            .maps = {map(pbr.baseColorTexture, name), map(source.emissiveTexture, name),
-                     map(pbr.metallicRoughnessTexture, name), map(source.normalTexture, name),
-                     map(source.occlusionTexture, name)}};
+            .maps = {map(gltf::colorTexture(entry)), map(entry["emissiveTexture"]),
+                     map(entry["pbrMetallicRoughness"]["metallicRoughnessTexture"]), map(entry["normalTexture"]),
+                     map(entry["occlusionTexture"])},
+            .bakedSun = gltf::bakedSun(entry)};
         if (const Extension older = extension("KHR_materials_pbrSpecularGlossiness")) {
             material.color = older["diffuseFactor"].vector(1);
             material.metallic = 0;
             material.roughness = fraction(1 - older["glossinessFactor"].number(1));
-            material.maps[ColorMap] =
-                map(older["diffuseTexture"]["index"].index(-1), older["diffuseTexture"]["texCoord"].index(0),
-                    older["diffuseTexture"]["extensions"]["KHR_texture_transform"], name);
         }
         if (extension("KHR_materials_unlit")) {
             material.shading = Shading::Unlit;
@@ -76,52 +72,20 @@ public:
     }
 
 private:
-    [[nodiscard]] AlphaMode alphaMode(const std::string& mode, const std::string& user) const {
-        if (mode == "MASK") return AlphaMode::Mask;
-        if (mode == "BLEND") return AlphaMode::Blend;
-        if (mode != "OPAQUE") file_.refuse(user + " has the unknown alphaMode '" + mode + "'");
-        return AlphaMode::Opaque;
-    }
-
-    template <class TextureInfo>
-    Map map(const TextureInfo& info, const std::string& user) {
-        return map(info.index, info.texCoord, Extension(info.extensions, "KHR_texture_transform"), user);
-    }
-
-    Map map(int index, int uvSet, const Extension& placement, const std::string& user) {
-        if (index == -1) return {};
-        const tinygltf::Texture& texture = file_.at(file_.model().textures, index, "textures", user);
-        if (texture.source == -1) return {};
-        const std::string name = entryName("textures", index);
-        const auto [image, isNew] = images_.try_emplace(texture.source, static_cast<int>(world_.images.size()));
-        if (isNew) world_.images.push_back(file_.image(texture.source, name));
-
-        const glm::vec2 offset = placement["offset"].vector(0);
-        const glm::vec2 scale = placement["scale"].vector(1);
-        const float cos = std::cos(placement["rotation"].number(0));
-        const float sin = std::sin(placement["rotation"].number(0));
-        const glm::mat3 fromTop(1, 0, 0, 0, -1, 0, 0, 1, 1);
-        Map result{.image = image->second,
-                   .uvSet = placement["texCoord"].index(uvSet),
-                   .transform = fromTop * glm::mat3(scale.x * glm::vec3(cos, -sin, 0), scale.y * glm::vec3(sin, cos, 0),
-                                                    glm::vec3(offset, 1))};
-        if (texture.sampler == -1) return result;
-
-        const tinygltf::Sampler& sampler = file_.at(file_.model().samplers, texture.sampler, "samplers", name);
-        const auto wrap = [](int mode) {
-            if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::Clamp;
-            return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::Mirror : Wrap::Repeat;
-        };
-        result.sampling = {sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST ? Filter::Nearest : Filter::Linear,
-                           wrap(sampler.wrapS), wrap(sampler.wrapT)};
-        result.mipmaps =
-            sampler.minFilter != TINYGLTF_TEXTURE_FILTER_NEAREST && sampler.minFilter != TINYGLTF_TEXTURE_FILTER_LINEAR;
-        return result;
+    Map map(const gltf::Entry& reference) {
+        const std::optional<gltf::TextureUse> use = gltf::readTextureUse(reference);
+        if (!use) return {};
+        const auto [image, isNew] = images_.try_emplace(use->image, static_cast<int>(world_.images.size()));
+        if (isNew) {
+            const Image picture = gltf::readPicture(file_, use->image);
+            world_.images.push_back(picture.converted(Format::Rgba8, picture.space));
+        }
+        return {image->second, use->uvSet > 0 ? 1 : 0, use->transform, use->sampling, use->mipmaps};
     }
 
     GltfFile& file_;
     World& world_;
-    std::map<int, int> images_; ///< From the file's index to the world's.
+    std::map<std::size_t, int> images_; ///< From the file's index to the world's.
 };
 
 /// The attributes of a primitive or a morph target, which all have one element a point.
@@ -158,7 +122,7 @@ struct Attributes {
 void readMaterials(GltfFile& file, World& world) {
     MaterialReader reader(file, world);
     for (const tinygltf::Material& material : file.model().materials)
-        world.materials.push_back(reader.read(material, entryName("materials", world.materials.size())));
+        world.materials.push_back(reader.read(material, file["materials"].item(world.materials.size())));
     world.materials.push_back({.metallic = 1});
 }
 

@@ -92,6 +92,7 @@ Painter::Painter(const World& world) : world_(world), box_(boxEdges()) {
 
 void Painter::draw(const Pass& pass) {
     current_ = nullptr;
+    if (pass.output == Output::Color) keepBake(pass.baked);
     for (GLuint unit = 0; unit < UnitCount; ++unit) glBindSampler(unit, 0);
     bind(ShadowUnit, GL_TEXTURE_2D, pass.shadowMap);
     bind(ProbeUnit, GL_TEXTURE_CUBE_MAP, pass.probe);
@@ -109,6 +110,15 @@ void Painter::draw(const Pass& pass) {
     if (pass.output != Output::Color) return;
     if (pass.boxes && selects(pass, BoxesQueue)) drawBoxes(pass);
     drawBlended(pass);
+}
+
+void Painter::keepBake(const std::shared_ptr<const BakedLight>& baked) {
+    if (std::exchange(baked_, baked) == baked) return;
+    textures_.erase(textures_.lower_bound({static_cast<int>(world_.images.size())}), textures_.end());
+}
+
+const Image& Painter::imageAt(std::size_t index) const {
+    return index < world_.images.size() ? world_.images[index] : baked_->maps[index - world_.images.size()];
 }
 
 Bounds Painter::localBounds(const Object& object) const {
@@ -173,9 +183,29 @@ void Painter::drawBoxes(const Pass& pass) {
     }
 }
 
-Features Painter::featuresOf(const Pass& pass, const Object& object, Coverage coverage) const {
-    const Material& material = world_.materials[object.material];
-    const Mesh& mesh = world_.meshes[object.mesh];
+Material Painter::materialOf(const Pass& pass, const Object& object) const {
+    Material material = world_.materials[object.material];
+    if (pass.baked && pass.baked->mapOfPart.contains(object.part)) {
+        const glm::mat3 fromTop(1, 0, 0, 0, -1, 0, 0, 1, 1);
+        material.maps[OcclusionMap] = {static_cast<int>(world_.images.size() + pass.baked->mapOfPart.at(object.part)),
+                                       1,
+                                       fromTop,
+                                       {Filter::Linear, Wrap::Clamp, Wrap::Clamp}};
+        material.bakedSun = pass.baked->toSun;
+    }
+    if (pass.textures) return material;
+
+    Material plain{.color = material.color,
+                   .alphaMode = material.alphaMode,
+                   .alphaCutoff = material.alphaCutoff,
+                   .doubleSided = material.doubleSided,
+                   .bakedSun = material.bakedSun};
+    plain.maps[OcclusionMap] = material.maps[OcclusionMap];
+    if (material.alphaMode != AlphaMode::Opaque) plain.maps[ColorMap] = material.maps[ColorMap];
+    return plain;
+}
+
+Features Painter::featuresOf(const Pass& pass, const Mesh& mesh, const Material& material, Coverage coverage) const {
     const bool color = pass.output == Output::Color;
     const bool hasFaces = mesh.topology >= Topology::Triangles;
     const auto is = [&](Shading shading) { return color && material.shading == shading; };
@@ -186,7 +216,10 @@ Features Painter::featuresOf(const Pass& pass, const Object& object, Coverage co
     Features features = outputFeatures(pass, world_.environment);
     features[IsOutdoors] = features[IsOutdoors] && pass.lighting;
     features[IsLit] = lit;
-    features[IsShadowed] = lit && pass.shadowMap != 0;
+    features[IsPlain] = color && !pass.textures;
+    features[HasBakedShadow] =
+        lit && material.bakedSun == world_.environment.toSun && material.maps[OcclusionMap].image >= 0;
+    features[IsShadowed] = lit && pass.shadowMap != 0 && !features[HasBakedShadow];
     features[IsPolished] = lit && is(Shading::Polished) && pass.probe != 0;
     features[IsCoated] = lit && material.coat > 0;
     features[IsByNormal] = is(Shading::ByNormal);
@@ -203,11 +236,11 @@ Features Painter::featuresOf(const Pass& pass, const Object& object, Coverage co
 
 void Painter::drawObject(const Pass& pass, std::size_t index, Coverage coverage) {
     const Object& object = pass.pose->objects[index];
-    const Material& material = world_.materials[object.material];
+    const Material material = materialOf(pass, object);
     const bool blends = material.alphaMode == AlphaMode::Blend;
     if (coverage == Coverage::SeeThrough ? !blends : blends && material.color.a < solidAlpha) return;
 
-    const Features features = featuresOf(pass, object, coverage);
+    const Features features = featuresOf(pass, world_.meshes[object.mesh], material, coverage);
     const Object& before = pass.previousPose != nullptr ? pass.previousPose->objects[index] : object;
     Program& program = useProgram(pass, features);
     setMaterial(program, features, material);
@@ -267,7 +300,7 @@ void Painter::setMaterial(Program& program, Features features, const Material& m
                              static_cast<int>(map.sampling.wrapY),
                              static_cast<int>(map.mipmaps)};
         glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(slot));
-        if (!textures_.contains(key)) textures_.emplace(key, uploadMap(world_.images[map.image], map, space));
+        if (!textures_.contains(key)) textures_.emplace(key, uploadMap(imageAt(map.image), map, space));
         glBindTexture(GL_TEXTURE_2D, textures_.at(key).id());
     }
     program.set("placements", placements);

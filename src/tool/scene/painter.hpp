@@ -20,7 +20,9 @@ struct Pass {
     int firstQueue = 0;
     int lastQueue = 255;
     bool lighting = true;
+    bool textures = true;
     bool boxes = false;
+    std::shared_ptr<const BakedLight> baked{};
 
     /// What earlier passes drew. Surfaces do without those that are 0.
     GLuint shadowMap = 0;
@@ -45,13 +47,18 @@ private:
     };
     enum class Coverage : std::uint8_t { Solid, SeeThrough };
 
+    void keepBake(const std::shared_ptr<const BakedLight>& baked);
+    [[nodiscard]] const Image& imageAt(std::size_t index) const;
     void gather(const Pass& pass);
     void drawBackdrop(const Pass& pass, bool behindDepth);
     void drawBlended(const Pass& pass);
     void drawBoxes(const Pass& pass);
     void drawObject(const Pass& pass, std::size_t index, Coverage coverage);
     void drawMesh(const Pass& pass, const Object& object, const Object& before, Coverage coverage);
-    [[nodiscard]] Features featuresOf(const Pass& pass, const Object& object, Coverage coverage) const;
+    /// With the pass's bake, and less its textures if it wants none.
+    [[nodiscard]] Material materialOf(const Pass& pass, const Object& object) const;
+    [[nodiscard]] Features featuresOf(const Pass& pass, const Mesh& mesh, const Material& material,
+                                      Coverage coverage) const;
     [[nodiscard]] Bounds localBounds(const Object& object) const;
     Program& useProgram(const Pass& pass, Features features);
     void setMaterial(Program& program, Features features, const Material& material);
@@ -63,6 +70,7 @@ private:
     GlObject noVertices_{GlObject::Kind::VertexArray};
     std::unordered_map<Features, Program> programs_;
     std::map<std::array<int, 6>, GlObject> textures_; ///< By image, space and sampling.
+    std::shared_ptr<const BakedLight> baked_;         ///< Its maps are numbered after the world's images.
     Program* current_ = nullptr;                      ///< In use, and holding this pass's uniforms.
     std::vector<Item> items_;                         ///< What this pass sees, nearest first.
 };

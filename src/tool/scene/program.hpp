@@ -14,7 +14,7 @@ enum Feature : std::uint8_t {
     HasColorMap, HasEmissiveMap, HasMetalRoughMap, HasNormalMap, HasOcclusionMap, // In the order of MapSlot.
     WritesColor, WritesNormals, WritesVelocity, // With none, it writes depth alone.
     IsBackdrop, IsOutdoors, IsLit, IsShadowed, IsPolished, IsCoated, IsByNormal, IsWater, IsMonitor,
-    IsMasked, IsBlended, IsFaceted, FeatureCount,
+    IsMasked, IsBlended, IsFaceted, IsPlain, HasBakedShadow, FeatureCount,
     // clang-format on
 };
 using Features = std::bitset<FeatureCount>;

@@ -29,7 +29,7 @@ constexpr Extent monitorSize{256, 144};
 
 class WorldScene final : public Scene, public std::enable_shared_from_this<WorldScene> {
 public:
-    explicit WorldScene(World world) : world_(std::move(world)) {}
+    explicit WorldScene(World world) : world_(std::move(world)), ownSun_(world_.environment.toSun) {}
 
     void attach(Renderer& renderer, RenderView& view) override {
         giveCallbacks(view);
@@ -59,6 +59,8 @@ public:
         return camera;
     }
     [[nodiscard]] Bounds bounds() const override { return world_.bounds; }
+    [[nodiscard]] glm::vec3 toSun() const override { return ownSun_; }
+    [[nodiscard]] const std::string& file() const override { return world_.file; }
 
 private:
     void giveCallbacks(RenderView& view) {
@@ -87,10 +89,13 @@ private:
         const std::string& scheme = at.args.scheme;
         if (scheme == "normals") output = Output::Normals;
         if (scheme == "velocity") output = Output::Velocity;
-        Pass pass{.output = output, .lighting = lighting && scheme != "unlit", .boxes = showBoxes};
+        Pass pass{
+            .output = output, .lighting = lighting && scheme != "unlit", .textures = textures, .boxes = showBoxes};
+        if (baked && baked->file == world_.file) pass.baked = baked;
+        world_.environment.toSun = pass.baked ? baked->toSun : ownSun_;
         if (const std::vector<Text>& inputs = at.view.settings().inputs; !inputs.empty()) {
             // Drawn from here, so that it costs nothing when no chain reads the scene.
-            const Moment now{at.frame, at.timeSeconds, lighting, showBoxes};
+            const Moment now{at.frame, at.timeSeconds, lighting, textures, showBoxes};
             if (monitor_ != nullptr && output == Output::Color && inputs.front().text == monitor_->name() &&
                 std::exchange(monitorShows_, now) != now)
                 monitor_->render();
@@ -103,10 +108,11 @@ private:
     }
 
     World world_;
+    glm::vec3 ownSun_;
     std::optional<Studio> studio_;
     RenderTarget* monitor_ = nullptr;
     int monitorViewers_ = 0;
-    using Moment = std::tuple<int, double, bool, bool>;
+    using Moment = std::tuple<int, double, bool, bool, bool>;
     std::optional<Moment> monitorShows_;
 };
 

@@ -3,6 +3,7 @@
 #include <lacquer/renderer.hpp>
 
 #include <limits>
+#include <map>
 
 namespace lacquer::scene {
 
@@ -18,6 +19,17 @@ struct Bounds {
     void add(const glm::vec3& point);
     /// Grows to hold `box` as `transform` places it.
     void add(const Bounds& box, const glm::mat4& transform);
+};
+
+/// A node of a glTF file, and a primitive of its mesh.
+using FilePart = std::pair<std::size_t, std::size_t>;
+
+/// A bake that is not yet in its model's file.
+struct BakedLight {
+    std::string file;
+    glm::vec3 toSun;
+    std::vector<Image> maps; ///< Rgba8, on the second uv set. Red is the sky's share, and green the sun's.
+    std::map<FilePart, std::size_t> mapOfPart;
 };
 
 /// Something for views to show: a function of time, drawn through their callbacks. One scene serves any number of
@@ -43,7 +55,13 @@ public:
     [[nodiscard]] virtual Camera brought(Camera camera) const = 0;
     /// Of its subject, in world units. Never empty.
     [[nodiscard]] virtual Bounds bounds() const = 0;
+    /// Of unit length. It takes no account of `baked`.
+    [[nodiscard]] virtual glm::vec3 toSun() const = 0;
+    /// Its glTF file. Empty for a built-in.
+    [[nodiscard]] virtual const std::string& file() const = 0;
 
+    std::shared_ptr<const BakedLight> baked; ///< It is shown only if it is of this scene's file.
+    bool textures = true;   ///< Off: surfaces are plain grey, and keep only their alpha and their occlusion maps.
     bool lighting = true;   ///< Off: surfaces show their own colour.
     bool showBoxes = false; ///< Outlines each object's bounding box.
 };

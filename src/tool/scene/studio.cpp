@@ -61,17 +61,18 @@ void Studio::addShadows(Pass& pass) {
     const Environment& environment = world_.environment;
     if (environment.shadowed.empty()) return;
     const glm::vec3 center = environment.shadowed.center();
-    const glm::mat4 view = glm::translate(glm::lookAt(glm::vec3(0), -environment.toSun, {0, 1, 0}), -center);
+    const glm::vec3 up = std::abs(environment.toSun.y) < 0.99F ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, 1);
+    const glm::mat4 view = glm::translate(glm::lookAt(glm::vec3(0), -environment.toSun, up), -center);
     Bounds box;
     box.add(environment.shadowed, view);
     const glm::vec3 reach = box.high + 0.02F * box.radius();
     const glm::mat4 projection = glm::ortho(-reach.x, reach.x, -reach.y, reach.y, -reach.z, reach.z);
 
     if (!shadows_) shadows_.emplace(Canvas::Kind::Shadow, Extent{shadowSide, shadowSide});
-    if (shadowSeconds_ != pass.timeSeconds) {
+    if (const std::pair wanted(pass.timeSeconds, environment.toSun); shadowsShow_ != wanted) {
         shadows_->begin(1);
         painter_.draw({.output = Output::Depth, .camera = ownCamera(view, projection, pass.camera), .pose = pass.pose});
-        shadowSeconds_ = pass.timeSeconds;
+        shadowsShow_ = wanted;
     }
     pass.shadowMap = shadows_->texture();
     pass.worldToShadow = glm::scale(glm::translate(glm::mat4(1), glm::vec3(0.5F)), glm::vec3(0.5F)) * projection * view;

@@ -28,7 +28,7 @@ private:
     TimedPose now_;
     TimedPose before_;
     std::optional<Canvas> shadows_;
-    std::optional<double> shadowSeconds_;
+    std::optional<std::pair<double, glm::vec3>> shadowsShow_; ///< The time, and the direction to the sun.
     std::optional<Canvas> probe_;
     std::vector<Canvas> mirrors_; ///< One for each size of view seen lately.
 };

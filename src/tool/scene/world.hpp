@@ -4,6 +4,8 @@
 
 #include "scene/scene.hpp"
 
+#include <gltf/material.hpp>
+
 #include <array>
 
 namespace lacquer::scene {
@@ -51,7 +53,7 @@ enum class Shading : std::uint8_t {
     Monitor,  ///< Shows the view's first input.
 };
 
-enum class AlphaMode : std::uint8_t { Opaque, Mask, Blend };
+using gltf::AlphaMode;
 
 /// glTF's metallic-roughness model, with a smooth clear coat.
 struct Material {
@@ -67,6 +69,7 @@ struct Material {
     float normalScale = 1;
     float occlusionStrength = 1;
     std::array<Map, MapSlotCount> maps{};
+    std::optional<glm::vec3> bakedSun{}; ///< Towards the sun whose shadow is the occlusion map's green, if it has one.
 };
 
 /// The bits of a step's `mask`.
@@ -79,6 +82,7 @@ struct Object {
     Layer layer = Subject;
     bool castsShadow = true;
     std::vector<Point> deformed{}; ///< If any, they replace the mesh's points.
+    FilePart part{};
 };
 
 /// A point light.
@@ -103,6 +107,7 @@ struct Environment {
 };
 
 struct World {
+    std::string file{}; ///< If it came from one.
     std::vector<Mesh> meshes{};
     std::vector<Material> materials{};
     std::vector<Image> images{}; ///< Rgba8.

@@ -5,6 +5,8 @@
 #include <lacquer/detail/text.hpp>
 #include <lacquer/import.hpp>
 
+#include <glm/geometric.hpp>
+
 #include <algorithm>
 #include <set>
 
@@ -108,6 +110,15 @@ void requireCompositor(const std::string& nameOrPath) {
     // The library's own message knows the nearest built-in, and a file of that stem.
     if (const auto names = builtinNames(); !std::ranges::binary_search(names, nameOrPath))
         static_cast<void>(Renderer(Loader{}).loadCompositor(nameOrPath));
+}
+
+glm::vec3 parseDirection(const std::string& option, const std::string& text) {
+    const std::vector<std::string> parts = split(text, ", ");
+    glm::vec3 direction(0);
+    for (int axis = 0; axis < 3 && parts.size() == 3; ++axis)
+        direction[axis] = static_cast<float>(parseNumber(parts[axis]).value_or(std::nan("")));
+    if (std::isnormal(glm::length(direction))) return direction;
+    throw Error(Error::Cause::BadRequest, option + " takes a direction such as 1,2,-0.5, not " + quote(text));
 }
 
 bool isPictureName(const std::string& path) {

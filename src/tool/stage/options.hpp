@@ -29,6 +29,9 @@ void requireFile(const std::string& path, const std::string& hint = {});
 /// The same, but the name of a built-in passes too.
 void requireCompositor(const std::string& nameOrPath);
 
+/// Reads X,Y,Z, which must not all be 0. Throws a BadRequest Error that names the `option`.
+[[nodiscard]] glm::vec3 parseDirection(const std::string& option, const std::string& text);
+
 /// Whether it ends as the name of a PNG, JPEG, EXR, HDR, BMP or TGA file does.
 [[nodiscard]] bool isPictureName(const std::string& path);
 

@@ -260,6 +260,7 @@ void addCommands(Session& session) {
     addViewCommands(session);
     addTimeCommands(session);
     addInspectCommands(session);
+    addBakeCommands(session);
     console::Console& console = session.console();
     console.add({"reload", "", "Takes up saved files now, and fails if any has errors", quiet([&](Arguments) {
                      session.update();

@@ -11,7 +11,8 @@ constexpr double thumbnailInterval = 0.25;
 
 bool Player::State::follows(const State& last) const {
     return index == last.index + 1 && start == last.start && revision == last.revision && size == last.size &&
-           playback.lighting == last.playback.lighting && playback.showBoxes == last.playback.showBoxes;
+           playback.lighting == last.playback.lighting && playback.showBoxes == last.playback.showBoxes &&
+           playback.textures == last.playback.textures && playback.baked == last.playback.baked;
 }
 
 Player::State Player::state() const {
@@ -47,6 +48,8 @@ void Player::applySwitches(const stage::Stage& stage) const {
         scene::Scene* scene = stage.sceneOf(*view);
         if (scene == nullptr) continue;
         scene->lighting = playback.lighting;
+        scene->textures = playback.textures;
+        scene->baked = playback.baked;
         scene->showBoxes = playback.showBoxes;
     }
 }

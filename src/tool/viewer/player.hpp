@@ -20,7 +20,9 @@ struct Playback {
     Extent fixedSize{};
     Extent room{1, 1}; ///< What the window has for the frame, in framebuffer pixels.
     bool lighting = true;
+    bool textures = true;
     bool showBoxes = false;
+    std::shared_ptr<const scene::BakedLight> baked{};
     bool optimize = true;
     bool timing = false;
     std::optional<glm::vec2> pointer{}; ///< While a drag in the picture is for the effects.

@@ -69,6 +69,8 @@ void Session::log(const Diagnostics& diagnostics) {
 bool Session::update() {
     const auto start = std::chrono::steady_clock::now();
     const bool reloaded = document_.reload();
+    const bool baked = baker_.update();
+    playback().baked = baker_.news().light;
     const bool drew = player_.draw();
 
     Diagnostics problems = document_.problems();
@@ -82,7 +84,7 @@ bool Session::update() {
     }
     // Checking waits for the next call, so that it never delays a saved change's way to the screen.
     if (reloaded) checked_.reset();
-    return reloaded || updateWarnings() || drew || changed;
+    return reloaded || updateWarnings() || drew || baked || changed;
 }
 
 bool Session::updateWarnings() {
@@ -110,6 +112,11 @@ void Session::open(const std::string& nameOrPath) {
         document_.setScene(nameOrPath);
     else
         document_.add(nameOrPath);
+}
+
+const scene::Scene* Session::model() {
+    const scene::Scene* scene = document_.view() != nullptr ? document_.stage().sceneOf(*document_.view()) : nullptr;
+    return scene != nullptr && !scene->file().empty() ? scene : nullptr;
 }
 
 void Session::fixSize(Extent size) {
@@ -144,7 +151,9 @@ std::string Session::defaultLayoutPath() const {
 
 std::string Session::unsavedSwitches() const {
     const Playback& now = player_.playback;
-    return now.lighting && !now.showBoxes ? "" : "\nA layout does not hold 'lighting' and 'showbox'.";
+    return std::string(now.lighting && !now.showBoxes ? "" : "\nA layout does not hold 'lighting' and 'showbox'.") +
+           (now.textures && !now.baked ? ""
+                                       : "\nA layout holds neither 'textures' nor a bake, which is saved as a model.");
 }
 
 std::string Session::renderCommand(const std::string& layoutPath) {
@@ -214,6 +223,12 @@ std::string Session::screenshot(const std::string& path) {
         return "Saved " + file + (frames.faithful ? "" : historyCaveat);
     }
     saveImage(renderer_.read(frame), file);
+    return "Saved " + file;
+}
+
+std::string Session::saveBake(const std::string& path) {
+    const std::string file = path.empty() ? baker_.defaultPath() : path;
+    baker_.save(file);
     return "Saved " + file;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/baker.hpp"
 #include "viewer/paths.hpp"
 #include "viewer/player.hpp"
 #include "viewer/viewer.hpp"
@@ -23,6 +24,9 @@ public:
     [[nodiscard]] Document& document() { return document_; }
     [[nodiscard]] Player& player() { return player_; }
     [[nodiscard]] Playback& playback() { return player_.playback; }
+    [[nodiscard]] Baker& baker() { return baker_; }
+    /// The selected view's scene if that is a glTF file, and else null.
+    [[nodiscard]] const scene::Scene* model();
 
     /// To the console's log and to standard error.
     void log(const std::string& text);
@@ -55,6 +59,8 @@ public:
     std::string rescue();
     /// With no path, under a new name in the current folder.
     std::string screenshot(const std::string& path);
+    /// With no path, `Baker::defaultPath`.
+    std::string saveBake(const std::string& path);
     /// Adds the frame to a regression suite, which is made if need be, and approves it.
     std::string addTest(const std::string& suitePath, const std::string& name);
 
@@ -89,6 +95,7 @@ private:
     Renderer renderer_;
     Document document_;
     Player player_;
+    Baker baker_;
     bool closed_ = false;
     Diagnostics problems_;
     Diagnostics warnings_;
@@ -97,6 +104,8 @@ private:
 
 /// Gives the session's console the viewer's commands and variables.
 void addCommands(Session& session);
+/// Those of them that are for baking.
+void addBakeCommands(Session& session);
 
 /// As "12.5 MiB".
 [[nodiscard]] std::string mebibytes(std::size_t bytes);

@@ -5,6 +5,9 @@ endif()
 foreach(group editing reload saving window)
     lacquer_python_test(viewer_${group} ${group}_test.py)
 endforeach()
+if(LACQUER_EMBREE)
+    lacquer_python_test(viewer_bake bake_test.py)
+endif()
 
 # The program that the console's manual lists.
 set(manual ${lacquer_SOURCE_DIR}/docs/console.md)

@@ -51,6 +51,7 @@ public:
 [[nodiscard]] std::unique_ptr<Panel> makeInspectPanel();
 [[nodiscard]] std::unique_ptr<Panel> makePlanPanel();
 [[nodiscard]] std::unique_ptr<Panel> makeConsolePanel();
+[[nodiscard]] std::unique_ptr<Panel> makeBakePanel();
 [[nodiscard]] std::unique_ptr<Panel> makeToolbar();
 /// The picture, and what the pointer does on it. It fills its window.
 [[nodiscard]] std::unique_ptr<Panel> makeCanvas();

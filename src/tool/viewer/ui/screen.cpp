@@ -41,6 +41,7 @@ Screen::Screen(Session& session, Gui& gui) : ui_{session, gui} {
     tabs_.push_back({"Inspect", makeInspectPanel()});
     tabs_.push_back({"Plan", makePlanPanel()});
     tabs_.push_back({"Console", makeConsolePanel()});
+    tabs_.push_back({"Bake", makeBakePanel()});
     addLocateCommand(session.console(), gui);
 }
 

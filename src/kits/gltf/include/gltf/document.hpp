@@ -75,6 +75,8 @@ public:
     std::size_t addAccessor(std::span<const double> numbers, const AccessorDesc& desc);
     /// `bytes` are a PNG or JPEG file.
     std::size_t addImage(std::string_view bytes, const std::string& name = {});
+    /// The old picture's bytes are not written again.
+    void replaceImage(std::size_t image, std::string_view bytes);
     std::size_t addTexture(std::size_t image, std::optional<std::size_t> sampler = {});
     /// With no index, of glTF's default material.
     std::size_t copyMaterial(std::optional<std::size_t> index);

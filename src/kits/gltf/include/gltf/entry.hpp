@@ -26,9 +26,13 @@ public:
     explicit operator bool() const { return value_ != nullptr; }
     /// As in "nodes[3].mesh".
     [[nodiscard]] const std::string& name() const { return name_; }
+    /// As in "'Tree' (meshes[3])", for an item that may have a `name` of its own.
+    [[nodiscard]] std::string title() const;
     /// `problem` goes on from the name, as in "is empty".
     [[noreturn]] void refuse(const std::string& problem) const;
 
+    /// For `extras`, which may be anything.
+    [[nodiscard]] bool isObject() const;
     /// What is absent has only absent members, and no items.
     [[nodiscard]] Entry operator[](const std::string& key) const;
     [[nodiscard]] std::vector<Entry> items() const;

@@ -1,0 +1,5 @@
+if(LACQUER_EMBREE)
+    foreach(group light layout files ssao)
+        lacquer_python_test(bake_${group} ${group}_test.py)
+    endforeach()
+endif()
