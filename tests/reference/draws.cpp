@@ -128,16 +128,13 @@ void drawCallback(Instance& self, const StepDesc& step, Canvas canvas, const Bin
     Surface ownDepth(canvas.first().size, Format::Depth24, canvas.first().samples);
     if (!canvas.depth && !step.depth.none) canvas.depth = &ownDepth;
     if (!converts) return callBack(self.view, canvas, step.callback.text, variant, texture);
-    // The scene draws in its own space, over what the target holds.
+    // The scene draws in its own space, over what the target holds. Converting resolves samples.
     Surface& target = *canvas.colors[0];
     Surface inSceneSpace(target.size, Format::Rgba16F, target.samples);
-    for (std::size_t at = 0; at < target.texels.size(); ++at)
-        inSceneSpace.texels[at] =
-            stored(converted(target.texels[at], self.file.inputSpace, sceneSpace), Format::Rgba16F);
+    fill(inSceneSpace, sceneSpace, {target, self.file.inputSpace});
     canvas.colors = {&inSceneSpace};
     callBack(self.view, canvas, step.callback.text, variant, texture);
-    for (std::size_t at = 0; at < target.texels.size(); ++at)
-        target.texels[at] = stored(converted(inSceneSpace.texels[at], sceneSpace, self.file.inputSpace), target.format);
+    fill(target, self.file.inputSpace, {inSceneSpace, sceneSpace});
 }
 
 void drawLayer(Instance& self, const StepDesc& step, Canvas canvas, int index) {

@@ -37,10 +37,12 @@ double floatStep(double x, int mantissaBits) {
 }
 
 // A device may take any level within 0.6 of a step (Direct3D 11.3, section 3.2.3.6; GL itself is looser).
+// llvmpipe does not for 10 bits, where it takes either neighbour, as GL allows.
 Range roundedToLevels(Range x, int bits) {
     const double step = levelStep(bits);
     x = clamped(x, 0, 1);
-    return {std::ceil(x.low / step - 0.6) * step, std::floor(x.high / step + 0.6) * step};
+    const double reach = bits == 10 ? 0.99 : 0.6;
+    return {std::ceil(x.low / step - reach) * step, std::floor(x.high / step + reach) * step};
 }
 
 // A device may round either way, and a target that is fused away does not round at all.

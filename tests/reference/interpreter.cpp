@@ -15,7 +15,7 @@ namespace lacquer::reference {
 namespace {
 
 // Draws the scene's buffers into `view.scene`, and gives its colour.
-Picture drawScene(ViewRun& view, Extent size) {
+Picture drawScene(ViewRun& view, Extent size, Format destination) {
     const bool handedOver = handsOverScene(view.desc);
     const auto drawn = [&](const std::string& callback, Surface color, Surface* depth) {
         const Canvas canvas{
@@ -37,12 +37,13 @@ Picture drawScene(ViewRun& view, Extent size) {
         fill(atViewSize, Space::Data, {drawn(name, {own, Format::Rgba16F}, nullptr), Space::Data, true});
         view.scene[name] = {Buffer(atViewSize), true};
     }
-    // The samples may be drawn in the format of the first `input`, and so be rounded before they are resolved.
+    // The samples may be drawn in the format of what takes them, and so be rounded before they are resolved.
     const auto first = std::ranges::find(view.desc.chain, true, &UseDesc::enabled);
-    if (samples > 1 && first != view.desc.chain.end())
-        for (Color& sample : color.texels)
-            sample = either(
-                sample, stored(sample, view.compositor(first->use).target("input")->format.value_or(Format::Rgba16F)));
+    const Format taker = first == view.desc.chain.end()
+                             ? destination
+                             : view.compositor(first->use).target("input")->format.value_or(Format::Rgba16F);
+    for (Color& sample : color.texels)
+        if (samples > 1) sample = either(sample, stored(sample, taker));
     return {color, view.desc.sceneSpace};
 }
 
@@ -79,7 +80,7 @@ void drawView(ViewRun& view, Surface& target, Space space) {
     const bool resized = std::exchange(view.memory.views[view.desc.name].size, size) != size;
     for (auto& [path, use] : view.uses()) use.restarts += resized;
 
-    const Picture picture = runChain(view, drawScene(view, size), size);
+    const Picture picture = runChain(view, drawScene(view, size, target.format), size);
     // A `use` step that is off keeps its history, unless the view is resized in that time.
     for (auto& [path, use] : view.uses())
         if (resized && use.ranIn != view.memory.frame) use.targets.clear();

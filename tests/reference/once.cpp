@@ -34,6 +34,11 @@ std::string describe(const Target& target) {
            Value({1.0 * samples, 1.0 * levels, 1.0 * layers, 1.0 * target.data, 1.0 * target.history}).toString();
 }
 
+std::string spacesOf(const Instance& self) {
+    return std::to_string(static_cast<int>(self.file.inputSpace)) +
+           std::to_string(static_cast<int>(self.file.outputSpace));
+}
+
 Origin madeFrom(Instance& self, const StepDesc& step) {
     Json keys = *findNamed(self.file.json, step.name);
     if (step.once && !mentions(step.condition.text, "index"))
@@ -42,8 +47,7 @@ Origin madeFrom(Instance& self, const StepDesc& step) {
     Origin origin;
     addKeys(files, keys, origin);
     addParams(self, keys, origin);
-    origin.add(std::to_string(static_cast<int>(self.file.inputSpace)) +
-               std::to_string(static_cast<int>(self.file.outputSpace)));
+    origin.add(spacesOf(self));
     forEachStep({&step, 1}, [&](const StepDesc& inner) {
         const Text& shader = inner.shader.empty() ? inner.compute : inner.shader;
         for (const ParamDesc& param : self.file.params)
@@ -123,6 +127,16 @@ Origin originOfNames(const Instance& self, const std::string& expression) {
 }
 
 Origin originOfStep(Instance& self, const StepDesc& step) { return madeFrom(self, step); }
+
+Origin originOfInput(Instance& self, const InputDesc& input) {
+    Origin origin{.fleeting = input.age > 0};
+    if (input.age == 0) origin.add(self.origins[keyOf(self.file, input.from)]);
+    origin.add(input.from.text + Value({1.0 * input.age, 1.0 * static_cast<int>(input.sampling.filter)}).toString());
+    origin.add(originOfNames(self, input.from.text.substr(withoutSubscripts(input.from.text).size())));
+    origin.add(spacesOf(self));
+    if (self.file.target(withoutSubscripts(input.from.text))) origin.add(describe(self.named(input.from)));
+    return origin;
+}
 
 void addOnceRuns(Instance& self, const std::string& key, std::size_t metBefore, Origin& origin) {
     int& lastRun = self.memory().lastRuns.try_emplace(key, -1).first->second;

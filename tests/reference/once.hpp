@@ -13,6 +13,8 @@ struct RunAgain : OnceStep {};
 [[nodiscard]] Origin originOfNames(const Instance& self, const std::string& expression);
 /// What the results of a step are made from, for the steps after it. Call it before the step.
 [[nodiscard]] Origin originOfStep(Instance& self, const StepDesc& step);
+/// The same for what a `use` step hands to its compositor.
+[[nodiscard]] Origin originOfInput(Instance& self, const InputDesc& input);
 /// Adds when a `once` step within the step or round `key` last ran. Call it after that, with the size that
 /// `ViewRun::onceRuns` had before it.
 void addOnceRuns(Instance& self, const std::string& key, std::size_t metBefore, Origin& origin);

@@ -140,8 +140,12 @@ Color tap(const Surface& surface, glm::dvec2 uv, const Sampling& sampling) {
     const auto filter = [&](double x, double y) { return bilinear(surface, x, y, sampling); };
     const auto central = [](double at) { return std::abs(at - std::floor(at) - 0.5) < 1e-9; };
     if (central(place.x) && central(place.y)) return around(place, placeError, filter);
+    // NVIDIA's cards round each of the four weights to 8 bits, too.
+    const Color among = around(place, 0.5, [&](double x, double y) { return texel(surface, x, y, sampling); });
+    const Color filtered = eachChannel([](Range x, Range all) { return widened(x, (all.high - all.low) / 256); },
+                                       around(place, filterPlaceError, filter), among);
     // A device may filter in the format's own precision, and then rounds once for each axis.
-    return withinSteps(around(place, filterPlaceError, filter), surface.format, 2);
+    return withinSteps(filtered, surface.format, 2);
 }
 
 Surface scaled(const Picture& picture, Extent size, Space space, const Sampling& sampling) {

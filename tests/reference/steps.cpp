@@ -30,11 +30,15 @@ bool canRunOnce(const Instance& self, const StepDesc& step, const Place& place, 
     return !rounds.indices.empty() || rounds.onlyClears || (choosesRounds && place.on);
 }
 
+int countOf(const Instance& self, const StepDesc& step, const Place& place) {
+    return step.repeat.empty() ? 1 : static_cast<int>(std::floor(self.number(step.repeat, place.index)));
+}
+
 Rounds roundsOf(const Instance& self, const StepDesc& step, const Place& place) {
     const auto allowed = [&](int index) {
         return place.on && (step.condition.empty() || self.number(step.condition, index) != 0);
     };
-    const int count = step.repeat.empty() ? 1 : static_cast<int>(std::floor(self.number(step.repeat, place.index)));
+    const int count = countOf(self, step, place);
     Rounds rounds{.onlyClears = count <= 0 && allowed(0)};
     for (int round = 0; round < count; ++round)
         if (const int index = step.repeat.empty() ? place.index : round; allowed(index))
@@ -82,10 +86,9 @@ void runUse(Instance& self, const StepDesc& step, const Place& place) {
         return Picture{self.contents(input, place.index).part(), space, space == Space::Data};
     };
     for (const InputDesc& input : step.inputs)
-        if (input.name.text != "source")
-            used.setImage(input.name.text, pictureOf(input), self.origins[keyOf(self.file, input.from)]);
+        if (input.name.text != "source") used.setImage(input.name.text, pictureOf(input), originOfInput(self, input));
     const InputDesc& source = step.inputs[indexOf(step.inputs, "source")];
-    used.origins["input"] = self.origins[keyOf(self.file, source.from)];
+    used.origins["input"] = originOfInput(self, source);
     used.start(pictureOf(source), source.sampling);
 
     Names writtenLater = place.writtenLater;
@@ -129,11 +132,14 @@ void perform(Instance& self, const StepDesc& step, const Place& place) {
     if (writes) self.view.outcome.stepsRun.emplace(self.fileName, step.name);
 
     if (!step.steps.empty()) {
-        for (const int index : indices)
-            runSteps(self, step.steps, within(self, step, place, index, index == indices.back()));
-        Place off = within(self, step, place, step.repeat.empty() ? place.index : 0, true);
-        off.on = false;
-        if (indices.empty()) runSteps(self, step.steps, off);
+        // Rounds that are off are visited too, and the first is even if there are none.
+        const int count = std::max(countOf(self, step, place), 1);
+        for (int round = 0; round < count; ++round) {
+            const int index = step.repeat.empty() ? place.index : round;
+            Place inner = within(self, step, place, index, round + 1 == count);
+            inner.on = std::ranges::count(indices, index) > 0;
+            runSteps(self, step.steps, inner);
+        }
         return;
     }
     if (!step.use.empty())

@@ -81,6 +81,11 @@ std::set<const Step*> traceLiveness(Technique& technique, bool hasConstants) {
             if (index >= 0 && technique.targets[index].history) atEnd.insert(index);
         atEnd.insert(liveness.readLater.begin(), liveness.readLater.end());
     }
+    // What a `once` step has drawn could not be had again, if the host came to expose it.
+    model::forEachStep(technique.steps, [&](const Step& step) {
+        for (const Ref& ref : step.attached())
+            if (step.desc.once) liveness.live.insert(ref.target);
+    });
     for (int index = 0; index < std::ssize(technique.targets); ++index) {
         Target& target = technique.targets[index];
         target.historyIsRead = liveness.live.contains(index) || target.scope != Scope::Local || target.oldestAge > 0;

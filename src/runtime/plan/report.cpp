@@ -11,9 +11,18 @@ bool isLoneCopy(const Plan& plan, const Pass& pass) { return pass.nodes.size() =
 
 const char* kindName(const Plan& plan, const Pass& pass) {
     if (isLoneCopy(plan, pass) && pass.kind == Pass::Kind::Draw) return "copy";
-    return std::array{
-        "draw", "dispatch", "dispatch", "callback", "clear", "copy", "copy", "probe"}[static_cast<std::size_t>(
-        pass.kind)];
+    switch (pass.kind) {
+    case Pass::Kind::Draw: return "draw";
+    case Pass::Kind::Dispatch:
+    case Pass::Kind::Compute: return "dispatch";
+    case Pass::Kind::Callback: return "callback";
+    case Pass::Kind::Clear: return "clear";
+    case Pass::Kind::Move:
+    case Pass::Kind::Gather: return "copy";
+    case Pass::Kind::Mipmaps: return "mipmaps";
+    case Pass::Kind::Probe: break;
+    }
+    return "probe";
 }
 
 std::vector<ValueId> inputsOf(const Pass& pass) {

@@ -39,8 +39,9 @@ bool FrameState::isUpToDate(RegionId region, const plan::DrawsGlobal& draws) {
     if (!draws.copies) return false;
     const CellState& kept = *bound.cells[std::get<plan::Once>(graph_.regions[*draws.copies].when).cells[0]];
     if (!runs_[*draws.copies] && !kept.written()) return false;
-    // The frame in which the copied cells were drawn tells their versions apart.
-    std::uint64_t& stamp = stamps_[region] = stamps_[*draws.copies];
+    // Views may copy the cells of different steps. The frame in which those were drawn tells their versions apart.
+    std::uint64_t& stamp = stamps_[region];
+    mixIn(stamp, reinterpret_cast<std::uintptr_t>(&kept));
     mixIn(stamp, runs_[*draws.copies] ? frame_ : kept.storedIn());
     return std::ranges::all_of(draws.cells, [&](CellId cell) { return bound.cells[cell]->hasStamp(stamp); });
 }

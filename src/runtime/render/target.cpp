@@ -186,7 +186,11 @@ bool Target::samples(const Target& other) {
 
 bool Target::drawSampled(std::span<const Job> jobs) {
     bool seesItself = false;
-    for (const Job& job : jobs)
+    for (const Job& job : jobs) {
+        // The order of targets decides which view draws a global one, so it must not depend on what the plan reads.
+        for (const Text& input : job.view->settings().inputs)
+            if (Target* named = engine_.findTarget(input.text); named && named->automatic())
+                named->shared_from_this()->drawOnce();
         for (const plan::External& external : job.prepared->plan.graph.externals) {
             Target* sampled = engine_.findTarget(external);
             if (!sampled) continue;
@@ -194,6 +198,7 @@ bool Target::drawSampled(std::span<const Job> jobs) {
             seesItself |= sampled == this || (!sampled->automatic() && sampled->samples(*this));
             if (sampled->automatic()) sampled->shared_from_this()->drawOnce();
         }
+    }
     return seesItself;
 }
 

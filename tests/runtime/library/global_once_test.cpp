@@ -61,5 +61,35 @@ TEST_P(GlobalOnce, KeepsItsPictureThroughAResetWhileItsSourceWaits) {
     EXPECT_EQ(next(2), (Reds{1, 1}));
 }
 
+constexpr const char* tally = R"("targets": {"g": {"scope": "global", "size": [1, 1], "history": true}})";
+constexpr const char* addsOnce = R"("target": "g", "once": true, "blend": "add")";
+
+TEST_P(GlobalOnce, StaysItselfWhileEarlierOnesComeAndGo) {
+    add(with(R"({$1, "steps": [{"repeat": "1 + time % 2", "steps": [$2]}, $3, {"copy": "g"}]})",
+             {tally, draws("0", addsOnce), draws("1", addsOnce)}));
+    EXPECT_EQ(next(4), (Reds{1, 1, 1, 1}));
+}
+
+TEST_P(GlobalOnce, IsMatchedAcrossViewsByItsFile) {
+    const std::string both = save(with(R"({$1, "steps": [$2, {"copy": "g"}]})", {tally, draws("1", addsOnce)}));
+    const std::string own = save(with(R"({$1, "steps": [$2]})", {tally, draws("10", addsOnce)}));
+    view->chain().add(both);
+    Chain& second = splitAt(0.5).chain();
+    second.add(own);
+    second.add(save(with(R"({"steps": [{"use": "$1"}]})", {both})));
+    EXPECT_EQ(next(2), (Reds{1, 1}));
+    view->setActive(false);
+    for (int i = 0; i < 2; ++i) EXPECT_EQ(nextCorners().back(), 11) << i;
+}
+
+TEST_P(GlobalOnce, ShowsInALaterViewsOwnCopyFromTheFirstFrame) {
+    const std::string path = save(with(R"({$1, "steps": [$2, {"copy": "g"}, $3]})",
+                                       {tally, draws("10", addsOnce), draws("1", R"("target": "g", "blend": "add")")}));
+    view->chain().add(path);
+    splitAt(0.5).chain().add(path);
+    EXPECT_EQ(nextCorners(), (Reds{10, 10}));
+    EXPECT_EQ(nextCorners(), (Reds{11, 11}));
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -62,5 +62,14 @@ TEST_P(SceneDepth, IsSampledAtItsOwnSizeByAStepOfAnother) {
     EXPECT_EQ(next(), size.width);
 }
 
+TEST_P(SceneDepth, IsClearedForRoundsOfEverySize) {
+    for (const char* keys : {R"("once": true, "depth": {"target": "scene.depth", "test": "equal", "clear": 1})",
+                             R"("depth": "scene.depth", "stencil": {"clear": 3, "test": "equal", "reference": 3})"}) {
+        only(with(R"({"targets": {"m": {"levels": 2}}, "steps": [$1, {"copy": "m[1]"}]})",
+                  {fillStep("0, 1, 0, 1", with(R"("target": "m[index]", "repeat": 2, $1)", {keys}))}));
+        EXPECT_PICTURE(frame(), green) << keys;
+    }
+}
+
 } // namespace
 } // namespace lacquer::testing

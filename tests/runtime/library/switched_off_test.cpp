@@ -81,5 +81,26 @@ TEST_P(SwitchedOff, AConditionOnTimeSparesARoundABadSubscript) {
     EXPECT_EQ(next(2), (Reds{0, 1}));
 }
 
+TEST_P(SwitchedOff, ByTheTimeACompositorDescribesNothing) {
+    const std::string sized = save(R"({"params": {"n": {"type": "int"}},
+        "targets": {"g": {"scope": "global", "size": ["n", 1]}, "own": {"layers": "n"}},
+        "steps": [{"copy": "input", "target": "g"}, {"shader": "size.frag", "inputs": {"source": "g"}}]})");
+    add(with(R"({"steps": [{"use": "$1", "if": "time < 1", "params": {"n": 2}},
+        {"use": "$1", "if": "time >= 1", "params": {"n": "time > 0 ? 3 : 999"}}]})",
+             {sized}));
+    EXPECT_EQ(next(3), (Reds{2, 3, 3}));
+}
+
+TEST_P(SwitchedOff, AUseChangesNoLaterRecipeThroughAChainTarget) {
+    const char* chain = R"("x": {"scope": "chain"})";
+    const std::string first =
+        save(with(R"({"targets": {$1}, "steps": [$2]})", {chain, draws("1", R"("target": "x")")}));
+    const std::string second = save(
+        with(R"({"targets": {$1, "k": {}}, "steps": [$2, {"copy": "x", "target": "k", "once": true}, {"copy": "k"}]})",
+             {chain, draws("10 + time", R"("target": "x", "blend": "add")")}));
+    add(with(R"({"steps": [{"use": "$1", "repeat": "time != 2"}, {"use": "$2"}]})", {first, second}));
+    EXPECT_EQ(next(4), (Reds{11, 11, 11, 11}));
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -47,5 +47,31 @@ TEST_P(Waiting, LeavesTheStepsOtherKeysUnevaluated) {
     EXPECT_EQ(next(), 2);
 }
 
+TEST_P(Waiting, DoesNotRunLaterStepsAgainWhileItsRoundsComeAndGo) {
+    add(with(R"({"targets": {"k": {}, "t": {}, "j": {}}, "steps": [{"repeat": "1 + time % 2", "steps": [$1]},
+        {"copy": "k", "target": "t"}, $2, {"copy": "t", "target": "j", "once": true}, {"copy": "j"}]})",
+             {draws("1", R"("target": "k", "once": true, "if": "time > 99")"),
+              draws("10 + time", R"("target": "t", "blend": "add")")}));
+    EXPECT_EQ(next(4), (Reds{10, 10, 10, 10}));
+}
+
+TEST_P(Waiting, RunsLaterStepsAgainThoughItsUseHadNoRounds) {
+    const std::string late = save(with(R"({"steps": [$1]})", {draws("time", R"("once": true)")}));
+    add(with(R"({"targets": {"t": {}, "j": {}}, "steps": [{"use": "$1", "target": "t", "repeat": "time == 2"},
+        {"copy": "t", "target": "j", "once": true}, {"copy": "j"}]})",
+             {late}));
+    EXPECT_EQ(next(5), (Reds{0, 0, 2, 2, 2}));
+}
+
+TEST_P(Waiting, RunsTheNextRoundOfItsUseAgain) {
+    const std::string adds = save(R"({"params": {"from": {"type": "float"}}, "targets": {"k": {}}, "steps": [
+        {"shader": "plus.frag", "uniforms": {"value": [1, 0, 0, 0]}, "target": "k", "once": true, "if": "time >= from"},
+        {"copy": "k"}]})");
+    add(with(R"({"targets": {"t": {}}, "steps": [$1,
+        {"use": "$2", "target": "t", "repeat": 2, "params": {"from": "index == 0 ? 2 : 0"}}, {"copy": "t"}]})",
+             {draws("0", R"("target": "t")"), adds}));
+    EXPECT_EQ(next(4), (Reds{1, 1, 2, 2}));
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -40,9 +40,17 @@ ValueId pictureValue(Run& run, const ImageDesc& image, const Text* file, Texture
 
 } // namespace
 
-ImageChoice choiceFor(Run& run, int image) {
+ImageChoice choiceFor(const Run& run, int image) {
     return chooseImage(run.definition->desc.images[image], run.nested() ? ImageSource{} : run.use.images[image],
                        [&](const std::string& name) { return findTexture(run.in, name); });
+}
+
+Space spaceOfImage(const Run& run, int image) {
+    const Space declared = spaceOf(run.definition->desc.images[image], *run.definition);
+    if (run.nested() && run.wired[image]) return run.wired[image]->space == Space::Data ? Space::Data : declared;
+    const ImageChoice choice = choiceFor(run, image);
+    const auto* named = std::get_if<NamedImage>(&choice);
+    return named && named->texture.space == Space::Data ? Space::Data : declared;
 }
 
 ValueId imageValue(Run& run, int image, TextureKind kind, const Location& where) {

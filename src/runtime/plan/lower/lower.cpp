@@ -90,8 +90,7 @@ double Run::decide(const Expression& expression, int index, Guard::Rounding roun
 }
 
 Space Run::spaceOf(const Ref& ref) const {
-    return ref.image >= 0 ? plan::spaceOf(definition->desc.images[ref.image], *definition)
-                          : technique->targets[ref.target].space;
+    return ref.image >= 0 ? spaceOfImage(*this, ref.image) : technique->targets[ref.target].space;
 }
 
 Incoming lowerUse(Lowering& in, const UseInput& use, InstanceId instance, const Incoming& picture) {

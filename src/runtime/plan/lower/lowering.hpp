@@ -188,7 +188,9 @@ ValueId readInput(Run& run, const model::Input& input, int index, TextureKind ki
 
 // images.cpp
 
-ImageChoice choiceFor(Run& run, int image);
+ImageChoice choiceFor(const Run& run, int image);
+/// The compositor's input space, unless the image is declared as data, or is given data.
+[[nodiscard]] Space spaceOfImage(const Run& run, int image);
 /// None after an error.
 ValueId imageValue(Run& run, int image, TextureKind kind, const Location& where);
 
