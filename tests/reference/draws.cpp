@@ -122,9 +122,12 @@ void drawCallback(Instance& self, const StepDesc& step, Canvas canvas, const Bin
     const Space sceneSpace = self.view.desc.sceneSpace;
     const bool isPicture = step.callback.text == "scene" && canvas.colors.size() == 1 && !hasScheme;
     const bool converts = isPicture && !self.named(step.targets[0]).data && sceneSpace != self.file.inputSpace;
-    if (isPicture && handsOverScene(self.view.desc))
+    if (isPicture && handsOverScene(self.view.desc)) {
+        canvas.depthTest = step.depth.test.value_or(Compare::Always);
+        canvas.writesDepth = step.depth.write.value_or(false);
         return drawCopy(canvas, {self.named("scene").buffer.part(), sceneSpace},
                         converts ? self.file.inputSpace : sceneSpace);
+    }
     Surface ownDepth(canvas.first().size, Format::Depth24, canvas.first().samples);
     if (!canvas.depth && !step.depth.none) canvas.depth = &ownDepth;
     if (!converts) return callBack(self.view, canvas, step.callback.text, variant, texture);

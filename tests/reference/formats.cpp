@@ -77,6 +77,7 @@ Color stored(const Color& color, Format format) {
     Color result{0, 0, 0, 1};
     for (int c = 0; c < facts.channels; ++c) {
         const Range x = format == Format::R11G11B10F ? clamped(color[c], 0, HUGE_VAL) : color[c];
+        if (facts.encoding == Encoding::Float && x.magnitude() > 60'000) throw Overflow{};
         if (!facts.isColor())
             result[c] = x;
         else if (facts.encoding == Encoding::Float)

@@ -26,4 +26,7 @@ struct FormatFacts {
 [[nodiscard]] Color withinSteps(const Color& color, Format format, double steps);
 [[nodiscard]] Color converted(const Color& color, Space from, Space to);
 
+/// Thrown for a value that a half float could not hold. What follows from infinities is left to the device.
+struct Overflow {};
+
 } // namespace lacquer::reference

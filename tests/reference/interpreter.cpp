@@ -191,8 +191,9 @@ Outcome Interpreter::render(const World& world, const Frame& frame) {
 }
 
 void Interpreter::restart(const std::string& view, const std::string& use) {
-    for (auto& [path, memory] : memory_.views[view].uses) {
-        if (!use.empty() && !path.starts_with(use + "/")) continue;
+    std::map<std::string, UseMemory>& uses = memory_.views[view].uses;
+    if (!use.empty()) return void(std::erase_if(uses, [&](const auto& it) { return it.first.starts_with(use + "/"); }));
+    for (auto& [path, memory] : uses) {
         memory.targets.clear();
         ++memory.restarts;
     }

@@ -33,7 +33,7 @@ struct UseMemory {
     std::map<std::string, int> clearingsSeen{}; ///< The `clearedIn` of each history target, when it last ran.
     /// By step and round: the last frame in which a `once` step that it is or holds ran.
     std::map<std::string, int> lastRuns{};
-    int restarts = 0; ///< How often its view was resized or reset, or it was switched on.
+    int restarts = 0; ///< How often its view was resized or reset.
     int ranIn = -1;
 };
 

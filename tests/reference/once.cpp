@@ -11,7 +11,9 @@ namespace {
 // Adds some JSON, with the text of each file that it names.
 void addKeys(const Files& files, const Json& json, Origin& origin) {
     origin.add(json.key.text + json.string + std::to_string(json.number));
-    for (const Json& item : json.items) addKeys(files, item, origin);
+    std::vector<Json> items = json.items;
+    std::ranges::stable_sort(items, {}, [](const Json& item) { return item.key.text; });
+    for (const Json& item : items) addKeys(files, item, origin);
     if (json.key.text == "callback" || json.string.starts_with("scene.") || mentions(json.string, "time"))
         origin.fleeting = true;
     if (!files.all().contains(json.string)) return;
@@ -49,6 +51,10 @@ Origin madeFrom(Instance& self, const StepDesc& step) {
     addParams(self, keys, origin);
     origin.add(spacesOf(self));
     forEachStep({&step, 1}, [&](const StepDesc& inner) {
+        std::map<std::string, int> used;
+        if (!inner.use.empty()) countFiles(self.view, inner.use, used);
+        for (const auto& entry : used)
+            if (self.view.compositor(entry.first).techniques.size() > 1) origin.add(self.view.desc.quality);
         const Text& shader = inner.shader.empty() ? inner.compute : inner.shader;
         for (const ParamDesc& param : self.file.params)
             if (!shader.empty() && mentions(files[shader.text], param.name.text) &&
@@ -200,6 +206,10 @@ void runOnce(Instance& self, const StepDesc& step, const std::string& round, boo
 
     const bool runs = decides ? due : canRun && hasHistory && last.frame == now;
     view.onceRuns.push_back(runs ? now : last.frame);
+    // What it has drawn into history is part of that, but what it keeps stands for a write in every frame.
+    for (const std::string& key : accessOf(view, self.file, step).writes)
+        if (key.starts_with("global:") && (self.named(nameOfKey(key)).history ? runs && !seeded.empty() : canRun))
+            view.globalsWritten.insert(nameOfKey(key));
     if (runs) {
         const Target sceneDepth = view.scene.at("scene.depth");
         drawStep(self, step, rounds);

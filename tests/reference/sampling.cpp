@@ -100,15 +100,10 @@ Color boxMean(const Surface& surface, int x, int y, Extent size, bool data) {
             mean(channels[3], shares)};
 }
 
-// Where a side is odd, each driver weighs the texels under the box in its own way.
-Color driversMean(const Surface& surface, int x, int y, Extent size) {
-    Color result = boxMean(surface, x, y, size, true);
-    const auto isOdd = [](int side) { return side > 1 && side % 2 == 1; };
-    if (isOdd(surface.size.width) || isOdd(surface.size.height))
-        for (const Covered& row : underBox(y, size.height, surface.size.height))
-            for (const Covered& column : underBox(x, size.width, surface.size.width))
-                result = either(result, surface.at(column.texel, row.texel));
-    return withinSteps(stored(result, surface.format), surface.format, 2);
+Color anyTexelOf(const Surface& surface) {
+    Color any = surface.texels[0];
+    for (const Color& each : surface.texels) any = either(any, each);
+    return any;
 }
 
 } // namespace
@@ -169,10 +164,16 @@ Buffer withDriversMipmaps(const Buffer& buffer) {
     Buffer result(shape);
     for (int layer = 0; layer < shape.layers; ++layer) {
         result.part(layer) = buffer.part(layer);
+        const Color any = anyTexelOf(buffer.part(layer));
+        bool halves = true; // From the first odd side on, each driver filters in its own way.
         for (int level = 1; level < shape.levels; ++level) {
             const Surface& above = result.part(layer, level - 1);
+            for (const int side : {above.size.width, above.size.height}) halves &= side == 1 || side % 2 == 0;
             Surface& made = result.part(layer, level);
-            forEachPixel(made.area(), [&](int x, int y) { made.at(x, y) = driversMean(above, x, y, made.size); });
+            forEachPixel(made.area(), [&](int x, int y) {
+                const Color color = halves ? boxMean(above, x, y, made.size, true) : any;
+                made.at(x, y) = withinSteps(stored(color, made.format), made.format, halves ? 2 : 2 * level);
+            });
         }
     }
     return result;

@@ -32,9 +32,9 @@ Color textureLod(In in, const std::string& name, dvec2 uv, double level, int lay
 Color texture(In in, const std::string& name, dvec2 uv, double zoom = 1) {
     const dvec2 texels = in.uvPerPixel * textureSize(in, name) * zoom;
     const double level = std::log2(std::max(texels.x, texels.y));
-    const Color finer = textureLod(in, name, uv, std::floor(level - 0.1));
-    if (level < -0.1 || bufferOf(in, name).shape.levels == 1) return finer;
-    const Color coarser = either(textureLod(in, name, uv, std::round(level)), textureLod(in, name, uv, level + 1.1));
+    const Color finer = textureLod(in, name, uv, std::floor(level - 0.15));
+    if (level < -0.15 || bufferOf(in, name).shape.levels == 1) return finer;
+    const Color coarser = either(textureLod(in, name, uv, std::round(level)), textureLod(in, name, uv, level + 1.15));
     return withinSteps(either(finer, coarser), bufferOf(in, name).shape.format, 1);
 }
 

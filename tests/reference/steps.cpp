@@ -101,12 +101,11 @@ void runUse(Instance& self, const StepDesc& step, const Place& place) {
 void settleGlobal(ViewRun& view, const std::string& name) {
     if (!view.globalCopies.contains(name)) return;
     GlobalTarget& global = view.memory.globals.at(name);
-    if (global.drawnIn == view.memory.frame) {
+    if (global.drawnIn == view.memory.frame)
         view.globalCopies[name].buffer = global.left.buffer;
-    } else if (view.globalsWritten.contains(name)) {
+    else
         global.left.buffer = view.globalCopies[name].buffer;
-        global.drawnIn = view.memory.frame;
-    }
+    if (view.globalsWritten.contains(name)) global.drawnIn = view.memory.frame;
 }
 
 // A later round may read what the earlier ones drew.
@@ -152,7 +151,7 @@ void perform(Instance& self, const StepDesc& step, const Place& place) {
     const Names written =
         step.use.empty() ? accessOf(self.view, self.file, step).writes : Names{keyOf(self.file, step.targets[0])};
     for (const std::string& key : written)
-        if (writes && key.starts_with("global:")) self.view.globalsWritten.insert(nameOfKey(key));
+        if (writes && !step.once && key.starts_with("global:")) self.view.globalsWritten.insert(nameOfKey(key));
 }
 
 void runSteps(Instance& self, std::span<const StepDesc> steps, const Place& place) {

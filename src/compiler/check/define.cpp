@@ -172,7 +172,6 @@ private:
                   quote(target.name) + " needs a normalised or float format, not " + quote(formatName(target.format)));
             target.format = Format::Rgba16F;
         }
-        target.history &= !isInput; // Each frame begins by replacing it.
     }
 
     void target(const TargetDesc& desc, Technique& technique, std::set<std::string>& names) {
@@ -187,7 +186,6 @@ private:
         else
             shape(desc, result, targets);
         result.space = spaceOf(result, desc.data);
-        definition_.hasHistory |= result.history;
         const int index = isOwn ? indexOf(targets, result.name) : static_cast<int>(targets.size());
         if (!isOwn || (index == OutputTarget && hasOwnSize(desc))) technique.order.push_back(index);
         if (!isOwn) targets.emplace_back();
@@ -210,8 +208,10 @@ private:
         if (std::ranges::count(result.order, OutputTarget) == 0)
             result.order.insert(result.order.begin(), OutputTarget);
         defineSteps(definition_, result, steps, symbols_, library_, diagnostics_);
-        for (const Target& each : result.targets)
+        for (const Target& each : result.targets) {
+            definition_.hasHistory |= each.history;
             if (each.scope != Scope::Local) addShared(definition_, {each.scope, each.name, each.written});
+        }
         definition_.jitters |= desc_.jitter;
         definition_.techniques.push_back(std::move(result));
     }

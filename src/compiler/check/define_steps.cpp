@@ -28,6 +28,8 @@ public:
 
     void run(const std::vector<StepDesc>& steps) {
         for (const StepDesc& desc : steps) technique_.steps.push_back(step(desc));
+        // Each frame begins by replacing `input`, so only an `age` could show its history.
+        technique_.targets[InputTarget].history &= technique_.targets[InputTarget].oldestAge > 0;
         for (const auto& [target, read] : early_)
             if (technique_.targets[target].scope == Scope::Chain)
                 technique_.inherits.emplace_back(technique_.targets[target].name, read.where);

@@ -106,6 +106,9 @@ struct CellKey {
     auto operator<=>(const CellKey&) const = default;
 };
 
+/// Why a history's pixels are kept.
+enum class KeptFor : std::uint8_t { Steps, Host, Nobody };
+
 /// It starts unwritten, and then loads as transparent black, or the far plane.
 struct Cell {
     CellKey key{};
@@ -114,7 +117,8 @@ struct Cell {
     RegionId owner = RegionId::Always; ///< In a frame in which this does not run, the cell is left alone.
     Space space = Space::Data;         ///< For the host, if it is exposed.
     bool keepsFrameStart = false;      ///< After this view has stored it, a later one may load it as the frame began.
-    int oldestAge = 0; ///< Of its loads, in any plan. It keeps that many frames, and is never drawn over.
+    int oldestAge = 0;                 ///< Of its loads, in any plan. It keeps that many frames.
+    KeptFor keptFor = KeptFor::Steps;
 
     /// It holds a result of a region, for the frames in which that does not run.
     [[nodiscard]] bool holdsResult() const { return key.role == Role::Kept || key.role == Role::Shared; }

@@ -8,9 +8,11 @@ namespace lacquer::render {
 
 using plan::Role;
 
-void CellState::visit(std::uint64_t shape, std::uint64_t frame) {
-    if (shape != shape_) release();
-    shape_ = shape;
+void CellState::visit(const plan::Cell& cell, std::uint64_t frame) {
+    if (cell.shape != shape_ || (cell.keptFor == plan::KeptFor::Steps && keptFor_ == plan::KeptFor::Nobody)) release();
+    shape_ = cell.shape;
+    keptFor_ = cell.keptFor;
+    if (keptFor_ == plan::KeptFor::Nobody) hasPixels_ = false;
     if (bornIn_ == 0) bornIn_ = frame;
 }
 
@@ -104,7 +106,8 @@ void ViewCells::forget(std::uint64_t use) {
 
 void ViewCells::resetHistory() {
     for (const auto& [key, state] : cells_) {
-        if (key.role == Role::History) state->clear();
+        // A stamp of a use's history has no target. It is outdated only if some of that history is cleared.
+        if (key.role == Role::History && !key.target.empty()) state->clear();
         if (key.role == Role::Kept) state->expire();
     }
 }

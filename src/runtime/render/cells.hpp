@@ -18,8 +18,8 @@ void mixIn(std::uint64_t& stamp, Number number) {
 /// One cell's pixels and stamp, and the only record of whether it has been written.
 class CellState {
 public:
-    /// In each frame that may use it. It is as new if the shape is not the one that it had.
-    void visit(std::uint64_t shape, std::uint64_t frame);
+    /// In each frame that may use it. It is as new if it had another shape, or if steps want pixels that were not kept.
+    void visit(const plan::Cell& cell, std::uint64_t frame);
     /// It is as new, and has no textures.
     void release() { *this = {}; }
     /// It is unwritten, and loads as blank. It keeps its two textures.
@@ -55,6 +55,7 @@ private:
     std::vector<gl::Pool::Lease> older_; // From age 2 on.
     Space space_ = Space::Data;
     bool hasPixels_ = false;
+    plan::KeptFor keptFor_ = plan::KeptFor::Steps;
     std::uint64_t storedIn_ = 0;
     std::optional<std::uint64_t> stamp_;
     std::uint64_t shape_ = 0;

@@ -28,7 +28,7 @@ void FrameState::visitCells() {
     for (const CellId id : graph_.cells.ids()) {
         const plan::Cell& cell = graph_.cells[id];
         if (isInUse(id))
-            bound.cells[id]->visit(cell.shape, frame_);
+            bound.cells[id]->visit(cell, frame_);
         else if (resized && std::holds_alternative<plan::OfUse>(cell.key.owner))
             bound.cells[id]->release();
     }

@@ -89,15 +89,20 @@ Device probe(Renderer& renderer) {
 Trials::Trials(const Loader& loader) : renderer_(loader), device_(probe(renderer_)) {}
 
 void Trials::play(const Json& script, Coverage& coverage) {
-    const std::vector<Moment> moments = momentsOf(script, renderer_);
+    std::vector<Moment> moments = momentsOf(script, renderer_);
     Interpreter reference;
     std::vector<Outcome> outcomes;
     for (const Moment& moment : moments) {
         saveFiles(renderer_, moment.world.files, saved_);
         for (const auto& [view, use] : moment.restarts) reference.restart(view, use);
-        outcomes.push_back(reference.render(moment.world, moment.frame));
+        try {
+            outcomes.push_back(reference.render(moment.world, moment.frame));
+        } catch (const Overflow&) {
+            break;
+        }
         coverage.addFrame(moment.world.files, outcomes.back());
     }
+    while (moments.size() > outcomes.size()) moments.pop_back();
     coverage.addScript(script);
 
     const auto render = [&](Player& player, const Moment& moment) {

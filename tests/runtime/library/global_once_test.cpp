@@ -65,7 +65,7 @@ constexpr const char* tally = R"("targets": {"g": {"scope": "global", "size": [1
 constexpr const char* addsOnce = R"("target": "g", "once": true, "blend": "add")";
 
 TEST_P(GlobalOnce, StaysItselfWhileEarlierOnesComeAndGo) {
-    add(with(R"({$1, "steps": [{"repeat": "1 + time % 2", "steps": [$2]}, $3, {"copy": "g"}]})",
+    add(with(R"({$1, "steps": [{"repeat": "2 - time % 2", "steps": [$2]}, $3, {"copy": "g"}]})",
              {tally, draws("0", addsOnce), draws("1", addsOnce)}));
     EXPECT_EQ(next(4), (Reds{1, 1, 1, 1}));
 }

@@ -2,6 +2,8 @@
 
 #include "rig.hpp"
 
+#include <algorithm>
+
 namespace lacquer::testing {
 namespace {
 

@@ -43,10 +43,9 @@ TEST_P(SceneDepth, KeepsItsStencilWhileAParamSwitchesAWriterOff) {
     EXPECT_EQ(next(), 1);
 }
 
-TEST_P(SceneDepth, BecomesAWritersCopyEvenWhileTheTimeSwitchesThatOff) {
+TEST_P(SceneDepth, KeepsItsStencilWhileTheTimeSwitchesAWriterOff) {
     startStencilled(1, 4, R"("stencil": {"pass": "replace", "reference": 1}, "if": "time == 1")");
-    // A copy with more samples has no stencil but what the step writes.
-    EXPECT_EQ(next(3), (multisamples() ? Reds{0, 1, 0} : Reds{1, 1, 1}));
+    EXPECT_EQ(next(3), (Reds{1, 1, 1}));
 }
 
 TEST_P(SceneDepth, KeepsOneCopyForTheRoundsOfOneSize) {

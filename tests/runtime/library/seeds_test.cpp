@@ -74,5 +74,14 @@ TEST_P(Seeds, ClearingColourDoesNotHideThatOneDrawsOverADepth) {
     EXPECT_EQ(next(), 2);
 }
 
+TEST_P(Seeds, AreThereForAHostThatExposesThemLater) {
+    Use& use = add(with(R"({"targets": {"t": {"history": true}}, "steps": [$1]})",
+                        {draws("10 + time", R"("target": "t", "once": true)")}));
+    next(2);
+    use.expose("t");
+    next();
+    EXPECT_EQ(renderer->read(use.texture("t")).at(0, 0).r, 10);
+}
+
 } // namespace
 } // namespace lacquer::testing

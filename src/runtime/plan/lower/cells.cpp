@@ -79,11 +79,15 @@ void addCells(Run& run, const model::Target& declared, TargetState& target) {
     } else if (declared.history) {
         target.history = true;
         // An exposed target may be made from history that nothing else reads.
-        if (declared.historyIsRead || !run.use.exposed.empty()) target.start = Load::When::FrameBegan;
+        const KeptFor unread = run.use.exposed.empty() ? KeptFor::Nobody : KeptFor::Host;
+        const KeptFor keptFor = declared.historyIsRead ? KeptFor::Steps : unread;
+        if (keptFor != KeptFor::Nobody) target.start = Load::When::FrameBegan;
         const bool reversed = target.like.isDepth() && in.view.shape.reversedDepth;
-        addPartCells(in, target, run.owner, Role::History,
-                     fingerprint(target.whole(), declared.historyIsRead, reversed), run.region);
-        for (const CellId cell : target.cells) in.graph.cells[cell].oldestAge = declared.oldestAge;
+        addPartCells(in, target, run.owner, Role::History, fingerprint(target.whole(), reversed), run.region);
+        for (const CellId cell : target.cells) {
+            in.graph.cells[cell].oldestAge = declared.oldestAge;
+            in.graph.cells[cell].keptFor = keptFor;
+        }
     }
 }
 
@@ -96,7 +100,7 @@ void joinTarget(Run& run, const model::Target& declared, TargetState& target, co
     assert(declared.scope == Scope::Local || run.region == RegionId::Always);
     if (target.global && !target.global->started && hasStepThatWrites(run, declared))
         startGlobal(graph, declared, target);
-    if (!declared.history || target.cells.empty()) return;
+    if (!(target.global ? declared.history : target.history)) return;
     Instance& instance = graph.instances[run.instance];
     instance.history.push_back(target.cells[0]);
     if (!instance.historyStamp) instance.historyStamp = graph.cells.add({.key = {run.owner}, .owner = run.region});

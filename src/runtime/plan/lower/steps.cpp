@@ -155,11 +155,19 @@ private:
         }
     }
 
+    // A layer's draw may read the other layers, so all are cleared first. But one depth buffer that serves each layer
+    // in turn is cleared for each.
     void drawLayers(int index) {
         const std::vector<std::reference_wrapper<const Ref>> refs = step_.attached();
-        for (int layer = 0; layer < layersOf(run_, refs[0]); ++layer) {
+        const int layers = layersOf(run_, refs[0]);
+        for (const Ref& ref : refs)
+            for (int layer = 0; layer < layers && layersOf(run_, ref) == layers; ++layer) clear(ref, layer, index);
+        for (int layer = 0; layer < layers; ++layer) {
             std::vector<Place> places;
-            for (const Ref& ref : refs) clear(ref, places.emplace_back(placeOf(run_, ref, index, layer)), layer, index);
+            for (const Ref& ref : refs) {
+                if (layersOf(run_, ref) != layers) clear(ref, layer, index);
+                places.push_back(placeOf(run_, ref, index, layer));
+            }
             if (count_ > 0 && step_.kind != Kind::Clear)
                 lowerDraw(run_, step_, std::move(places), index);
             else
@@ -167,8 +175,10 @@ private:
         }
     }
 
-    void clear(const Ref& ref, const Place& place, int layer, int index) {
+    void clear(const Ref& ref, int layer, int index) {
         const StepDesc& desc = step_.desc;
+        if (desc.clear.empty() && !desc.depth.clear && !desc.stencil) return;
+        const Place place = placeOf(run_, ref, index, layer);
         if (!place.target->like.isDepth()) {
             if (!desc.clear.empty()) clearIfFirst({place.target, place.part, 0}, place, index, {});
             return;
@@ -177,7 +187,6 @@ private:
         // The depth of `scene.depth` goes on from one copy to the next, but each copy has a stencil of its own.
         if (ref.target == model::SceneDepth && step_.repeat && fill.depth)
             clearIfFirst({nullptr, 0, layer}, place, index, {.depth = std::exchange(fill.depth, std::nullopt)});
-        // One depth buffer that serves each layer in turn is cleared for each.
         if (fill.depth || fill.stencil) clearIfFirst({place.target, place.part, layer}, place, index, fill);
     }
 
