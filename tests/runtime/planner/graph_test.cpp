@@ -87,7 +87,7 @@ TEST_F(Graphs, AChainOfOnceStepsHasRecipesInProportionToItsLength) {
             planOf(R"({"targets": {)" + targets + R"(}, "steps": [)" + steps + R"({"shader": "shift.frag"}]})", true);
         std::size_t total = 0;
         for (const Recipe& recipe : plan.graph.recipes)
-            total += 1 + recipe.inputs.size() + recipe.waitsFor.size() + recipe.registers.size();
+            total += 1 + recipe.inputs.size() + recipe.onceSteps.size() + recipe.registers.size();
         return total;
     };
     EXPECT_GE(links(20), 20U);
