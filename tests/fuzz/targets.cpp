@@ -207,6 +207,11 @@ constexpr auto all = std::to_array<Target>({
 #if LACQUER_EMBREE
     {.name = "bake", .run = bakeModel, .json = true, .namesFiles = true},
 #endif
+    {.name = "shadertoy", .run = [](const std::string& bytes) { import("fuzz.glsl", bytes); }, .namesFiles = true},
+    {.name = "shadertoy_export",
+     .run = [](const std::string& bytes) { import("fuzz.json", bytes); },
+     .json = true,
+     .namesFiles = true},
     {.name = "console", .run = consoleLine},
 });
 

@@ -4,6 +4,7 @@
 #include "glsl/mending.hpp"
 #include "glsl/preprocessor.hpp"
 #include "glsl/scanning.hpp"
+#include "glsl/zeroing.hpp"
 
 #include <lacquer/detail/file_kind.hpp>
 #include <lacquer/detail/text.hpp>
@@ -97,6 +98,7 @@ public:
                                     .textRead = compiled.text})) {
         checkNesting(shader_.tokens);
         dropVulkanLayouts(shader_.tokens);
+        if (shader_.version.es && shader_.version.number >= 300) zeroVariables(shader_);
         standIns_ = mend(shader_);
     }
 

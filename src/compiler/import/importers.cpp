@@ -3,6 +3,7 @@
 #include "import/isf/isf.hpp"
 #include "import/mpv/mpv.hpp"
 #include "import/ogre/ogre.hpp"
+#include "import/shadertoy/shadertoy.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -15,6 +16,8 @@ constexpr auto importerTable = std::to_array<Importer>({
     {"an ISF file", ".fs", hasIsfHeader, importIsf},
     {"an OGRE script", ".compositor .os", nullptr, importOgre, true},
     {"an mpv shader", ".hook .glsl", hasHookHeader, importHookFile, false, importHookFiles},
+    {"Shadertoy code", ".frag .glsl .fs", isShadertoyCode, importShadertoyCode},
+    {"a Shadertoy export", ".json", isShadertoyExport, importShadertoyExport},
 });
 
 /// Hands over the bundle's warnings even if the import fails, as they may tell why.

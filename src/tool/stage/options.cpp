@@ -25,11 +25,16 @@ bool isImportedFile(const std::string& path) {
 }
 
 // Before the chain is loaded, since an image with no default would stop that.
-void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set) {
+void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set, Diagnostics& warnings) {
     for (ViewDesc* view : viewsOf(layout))
         for (UseDesc& use : view->chain) {
             if (nameOf(use) != set.use) continue;
-            if (indexOf(renderer.loadCompositor(use.use)->images, set.param) < 0) continue;
+            const std::shared_ptr<const CompositorDesc> compositor = renderer.loadCompositor(use.use);
+            const int image = indexOf(compositor->images, set.param);
+            if (image < 0) continue;
+            // An importer warns, at the image's own place, that its picture is missing.
+            const Location& place = compositor->images[image].name.where;
+            std::erase_if(warnings, [&](const Diagnostic& each) { return place.line > 0 && each.where == place; });
             if (indexOf(layout.targets, set.value) < 0 && !isBuiltinFile(set.value)) requireFile(set.value);
             std::erase_if(use.params, [&](const NamedValue& each) { return each.name.text == set.param; });
             use.params.push_back({set.param, set.value});
@@ -145,7 +150,7 @@ LayoutDesc loadLayout(Renderer& renderer, const Options& options, Diagnostics& w
     if (namesSource && options.ifUnused == IfUnused::ReplaceOwnScenes) makeRoomForInput(layout);
     if (!options.quality.empty())
         for (ViewDesc* view : viewsOf(layout)) view->quality = options.quality;
-    for (const std::string& text : options.sets) setImage(renderer, layout, Assignment(text));
+    for (const std::string& text : options.sets) setImage(renderer, layout, Assignment(text), warnings);
     return layout;
 }
 

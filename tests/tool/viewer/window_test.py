@@ -88,6 +88,13 @@ class Window(ViewerTest):
         viewer.key("Home")
         viewer.expect_colour((0, 0, 0))
 
+    def test_a_drag_is_the_pointer_of_an_effect_that_reads_it(self):
+        self.write("toy.frag", "void mainImage(out vec4 c, vec2 p) { c = step(0.5, iMouse.xyzw / iResolution.xyxy); }")
+        viewer = self.view("toy.frag", "--input", "grey.png", "--size", "200x200")
+        viewer.expect_colour((0, 0, 0))
+        viewer.drag(viewer.point("picture", 0.8, 0.8), viewer.point("picture", 0.2, 0.2))
+        viewer.expect_colour((0, 255, 0))
+
     def test_going_home_while_playing_clears_history(self):
         self.effect("first", "historyValid ? texture(source, uv) : vec4(vec3(level), 1.0)",
                     "uniform float level;\nuniform bool historyValid;", step={"inputs": {"source": "output"}},

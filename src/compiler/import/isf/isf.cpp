@@ -1,30 +1,15 @@
 #include "import/isf/isf.hpp"
 
+#include "import/frame_counter.hpp"
 #include "import/isf/isf_shader.hpp"
 #include "import/isf/isf_size.hpp"
 #include "import/params.hpp"
-
-#include <lacquer/image.hpp>
+#include "import/stand_ins.hpp"
 
 #include <algorithm>
 
 namespace lacquer::importing {
 namespace {
-
-/// What an image input shows until it is set: a chequered sweep of colour, on which any effect can be seen.
-std::string testCard() {
-    constexpr Extent size{256, 144};
-    constexpr int square = 16;
-    Image card = Image::blank(size, Format::Rgba8, Space::Srgb);
-    for (int y = 0; y < size.height; ++y)
-        for (int x = 0; x < size.width; ++x) {
-            const float across = static_cast<float>(x) / (size.width - 1);
-            const float up = static_cast<float>(y) / (size.height - 1);
-            const float shade = (x / square + y / square) % 2 == 0 ? 1.0F : 0.75F;
-            card.set(x, y, {shade * across, shade * up, shade * (1 - across), 1});
-        }
-    return encodeImage(card, "test_card.png");
-}
 
 // GL lays out a cube's faces with their top row first.
 constexpr std::string_view cubeFaceShader = R"(#version 330
@@ -32,15 +17,6 @@ in vec2 uv;
 out vec4 color;
 uniform sampler2D source;
 void main() { color = texture(source, vec2(uv.x, 1.0 - uv.y)); }
-)";
-
-// FRAMEINDEX counts the frames that the effect has drawn, which is not the host's frame number. It starts again when a
-// persistent buffer is cleared, since shaders use it to fill those.
-constexpr std::string_view frameCounterShader = R"(#version 330
-out ivec4 count;
-uniform isampler2D lastCount;
-uniform bool historyValid;
-void main() { count = historyValid ? texelFetch(lastCount, ivec2(0), 0) + 1 : ivec4(0); }
 )";
 
 class IsfImporter {
@@ -56,7 +32,7 @@ public:
         addPictures();
         addOwnUniforms();
         for (const IsfBuffer& buffer : file_.buffers) addBuffer(buffer);
-        if (shaders_.countsFrames()) addFrameCounter();
+        if (shaders_.countsFrames()) inputs_[frameCounter] = addFrameCounter(bundle_, params_, targets_, steps_);
         for (std::size_t pass = 0; pass < file_.passes.size(); ++pass) addPass(pass);
         if (!file_.passes.back().empty()) show(names_.at(file_.passes.back()));
 
@@ -169,18 +145,6 @@ private:
         std::map<std::string, std::string> variables{{"WIDTH", "width"}, {"HEIGHT", "height"}};
         for (const IsfValue& value : file_.values) variables.emplace(value.name, names_.at(value.name));
         return translateIsfSize(text, variables, buffer.where);
-    }
-
-    void addFrameCounter() {
-        const std::string counter = params_.addTarget("frame_index");
-        targets_[counter] = {{"size", {1, 1}}, {"format", "r32i"}, {"history", true}};
-        const JsonOut read = {{"from", counter}, {"filter", "nearest"}};
-        JsonOut step;
-        step["shader"] = bundle_.addFile("count_frames", "frag", std::string(frameCounterShader));
-        step["inputs"]["lastCount"] = read;
-        step["target"] = counter;
-        steps_.push_back(std::move(step));
-        inputs_[frameCounter] = read;
     }
 
     void show(const std::string& target) {

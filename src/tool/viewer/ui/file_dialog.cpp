@@ -149,11 +149,9 @@ void openOrWait(Session& session, const std::string& path) {
 }
 
 void askToOpen(Ui& ui) {
-    std::vector<std::string> extensions = importableExtensions();
-    extensions.insert(extensions.begin(), {".json", ".frag"});
     ui.fileRequest = {.title = "Open a compositor, shader, preset or layout",
                       .verb = "Open",
-                      .extensions = std::move(extensions),
+                      .extensions = importableExtensions(), // Among them are .json and .frag.
                       .accept = [&session = ui.session](const std::string& path, const std::string&) {
                           openOrWait(session, path);
                           return std::string();

@@ -1,0 +1,138 @@
+#include "import/shadertoy/pass_shader.hpp"
+
+namespace lacquer::importing::shadertoy {
+namespace {
+
+// The site's language is WebGL 2's. Its values are globals here, which need the extension. Precision
+// qualifiers count for nothing on the desktops where the code was written.
+constexpr std::string_view languageLines = R"(#version 300 es
+#extension GL_EXT_shader_non_constant_global_initializers : enable
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp sampler3D;
+precision highp samplerCube;
+#define mediump highp
+#define lowp highp
+#define HW_PERFORMANCE 1
+)";
+
+/// One of the site's values. It may be made from a built-in uniform.
+struct SiteValue {
+    std::string_view name;
+    std::string_view code;
+    std::string_view uniform{}; ///< Its type and name.
+    std::string_view builtin{};
+};
+
+constexpr auto siteValues = std::to_array<SiteValue>({
+    {"iResolution", "vec3 iResolution = vec3(toy_size, 1.0);", "vec2 toy_size", "resolution"},
+    {"iTime", "", "float iTime", "time"},
+    {"iTimeDelta", "", "float iTimeDelta", "deltaTime"},
+    {"iFrameRate", "float iFrameRate = toy_step > 0.0 ? 1.0 / toy_step : 60.0;", "float toy_step", "deltaTime"},
+    {"iChannelTime", "float iChannelTime[4] = float[4](iTime, iTime, iTime, iTime);"},
+    {"iSampleRate", "float iSampleRate = 44100.0;"},
+    // The site gives whole pixels. The small sum keeps rounding from taking one off.
+    {"iMouse", "vec4 iMouse = sign(toy_pointer) * floor(abs(toy_pointer) * iResolution.xyxy + 0.001);",
+     "vec4 toy_pointer", "pointer"},
+    // Months count from 0. Code animates by the seconds too, so they follow the time until the host gives a date.
+    {"iDate", "vec4 iDate = toy_date + vec4(0.0, -1.0, 0.0, toy_date == vec4(2000.0, 1.0, 1.0, 0.0) ? iTime : 0.0);",
+     "vec4 toy_date", "date"},
+    {"st_assert", "void st_assert(bool holds) {}\nvoid st_assert(bool holds, int colour) {}"},
+});
+
+// The direction of a texel of a cube's face, as table 8.19 of the OpenGL 4.6 specification lays the faces out.
+constexpr std::string_view cubeMain = R"(uniform int toy_face;
+void mainCubemap(out vec4 color, in vec2 at, in vec3 origin, in vec3 direction);
+void main() {
+    vec2 p = 2.0 * gl_FragCoord.xy / iResolution.xy - 1.0;
+    vec3 faces[6] = vec3[6](vec3(1.0, -p.y, -p.x), vec3(-1.0, -p.y, p.x), vec3(p.x, 1.0, p.y),
+                            vec3(p.x, -1.0, -p.y), vec3(p.x, -p.y, 1.0), vec3(-p.x, -p.y, -1.0));
+    mainCubemap(toy_color, gl_FragCoord.xy, vec3(0.0), normalize(faces[toy_face]));
+}
+)";
+
+std::string samplerType(Channel::Kind kind) {
+    if (kind == Channel::Kind::Cube || kind == Channel::Kind::CubeBuffer) return "samplerCube";
+    return kind == Channel::Kind::Volume ? "sampler3D" : "sampler2D";
+}
+
+} // namespace
+
+PassShader::PassShader(const Pass& pass, const Names& commonWords, Counting counting)
+    : pass_(pass), words_(wordsOf(pass.code)), prelude_(languageLines) {
+    words_.insert(commonWords.begin(), commonWords.end());
+    declareChannels();
+    declareValues(counting);
+    declareMain();
+}
+
+void PassShader::declareChannels() {
+    std::vector<std::string> sizes;
+    for (std::size_t index = 0; index < sampled_.size(); ++index) {
+        const Channel::Kind kind = pass_.channels[index].kind;
+        const std::string name = channelName(index);
+        const bool measured = mentions("iChannelResolution") && kind != Channel::Kind::Nothing;
+        sampled_[index] = measured || mentions(name);
+        if (sampled_[index]) prelude_ += "uniform " + samplerType(kind) + " " + name + ";\n";
+        sizes.push_back(!measured
+                            ? "vec3(0.0)"
+                            : "vec3(textureSize(" + name + (kind == Channel::Kind::Volume ? ", 0))" : ", 0), 1.0)"));
+    }
+    if (mentions("iChannelResolution")) prelude_ += "vec3 iChannelResolution[4] = vec3[4](" + join(sizes) + ");\n";
+}
+
+void PassShader::declareValues(Counting counting) {
+    for (const SiteValue& value : siteValues) {
+        // The others are made from these two.
+        if (!mentions(value.name) && !isOneOf(value.name, {"iResolution", "iTime"})) continue;
+        if (!value.uniform.empty()) {
+            prelude_.append("uniform ").append(value.uniform).append(";\n");
+            builtins_[split(value.uniform).back()] = value.builtin;
+        }
+        if (!value.code.empty()) prelude_.append(value.code).append("\n");
+    }
+    if (!mentions("iFrame")) return;
+    if (counting == Counting::OwnFrames) {
+        const std::string counter = frameCounterSampler;
+        prelude_ +=
+            "uniform highp isampler2D " + counter + ";\nint iFrame = texelFetch(" + counter + ", ivec2(0), 0).r;\n";
+    } else {
+        prelude_ += "uniform int iFrame;\n";
+        builtins_["iFrame"] = "frame";
+    }
+}
+
+void PassShader::declareMain() {
+    prelude_ += "out vec4 toy_color;\n";
+    if (pass_.kind == Pass::Kind::Cube) {
+        prelude_ += cubeMain;
+        builtins_["toy_face"] = "layer";
+        return;
+    }
+    prelude_ +=
+        "void mainImage(out vec4 color, in vec2 at);\nvoid main() {\n    mainImage(toy_color, gl_FragCoord.xy);\n";
+    prelude_ += pass_.kind == Pass::Kind::Image ? "    toy_color.a = 1.0;\n}\n" : "}\n";
+}
+
+std::string PassShader::text(const std::string& common) const { return prelude_ + common + pass_.code; }
+
+std::vector<Global> PassShader::ownUniforms(const std::string& common) const {
+    if (!mentions("uniform")) return {};
+    const Names supplied = wordsOf(prelude_);
+    std::vector<Global> own = globalsOf(text(common), Stage::Fragment);
+    std::erase_if(own, [&](const Global& each) {
+        const bool isUniform = each.role == Global::Role::Uniform || each.role == Global::Role::Sampler;
+        const bool isOurs = supplied.contains(each.name) && (each.name.starts_with("toy_") || each.name[0] == 'i');
+        return !isUniform || !each.used || isOurs;
+    });
+    return own;
+}
+
+std::string withoutSiteUniforms(std::string_view code) {
+    Names names{"iFrame", "iChannelResolution", channelName(0), channelName(1), channelName(2), channelName(3)};
+    for (const SiteValue& value : siteValues) names.emplace(value.name);
+    return withoutDeclarations(code, names);
+}
+
+} // namespace lacquer::importing::shadertoy
