@@ -218,6 +218,17 @@ class Ogre(ImportTest):
             target_output {{ {quad('show', 'sum')} }}""")
         self.assertPixels(self.render(effect, "--frames", 3), [153, 102, 0, 255])
 
+    def test_a_target_that_is_drawn_only_at_first_may_have_several_passes(self):
+        self.material("add", "vec4(0.2, 0.0, 0.0, 0.0)", state="scene_blend one one")
+        self.material("show", "texture2D(scene, at)")
+        effect = self.imported(f"""texture sum 4 4 PF_FLOAT32_RGBA
+            target sum {{ only_initial on
+                pass clear {{ colour_value 0 0.4 0 1 }}
+                {quad('add')}
+                {quad('add')} }}
+            target_output {{ {quad('show', 'sum')} }}""")
+        self.assertPixels(self.render(effect, "--frames", 3), [102, 102, 0, 255])
+
     def test_stencil(self):
         self.material("mark", "vec4(0, 0, 0, at.x)", state="alpha_rejection less 128\ncolour_write off")
         self.material("red", "vec4(1, 0, 0, 1)")

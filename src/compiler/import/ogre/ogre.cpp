@@ -24,6 +24,27 @@ std::string chooseCompositor(const ScriptNode& script, const ImportRequest& requ
                 {request.file});
 }
 
+/// Counts the targets that a step's `target` or `depth` names, whatever their subscripts.
+void countWrites(const JsonOut& written, std::map<std::string, int>& counts) {
+    if (written.is_string()) ++counts[split(written.get<std::string>(), "[").at(0)];
+    if (written.is_object()) countWrites(written.value("target", JsonOut()), counts);
+    if (written.is_array())
+        for (const JsonOut& each : written) countWrites(each, counts);
+}
+
+/// A `once` step can share its target with other steps only if that has history, as all of OGRE's textures do.
+void keepSharedOnceTargets(JsonOut& technique) {
+    std::map<std::string, int> all;
+    std::map<std::string, int> once;
+    for (const JsonOut& step : technique["steps"])
+        for (const char* key : {"target", "depth"}) {
+            countWrites(step.value(key, JsonOut()), all);
+            if (step.contains("once")) countWrites(step.value(key, JsonOut()), once);
+        }
+    for (const auto& [name, count] : once)
+        if (all[name] > 1 && technique["targets"].contains(name)) technique["targets"][name]["history"] = true;
+}
+
 } // namespace
 
 JsonOut importOgre(const std::string& text, Bundle& bundle) {
@@ -42,6 +63,7 @@ JsonOut importOgre(const std::string& text, Bundle& bundle) {
     for (const ScriptNode* block : blocks) {
         try {
             JsonOut technique = importTechnique(compositor, *block, {resources, bundle, params});
+            keepSharedOnceTargets(technique);
             if (const ScriptNode* scheme = block->last("scheme"); scheme != nullptr && blocks.size() > 1)
                 technique["quality"] = scheme->word();
             techniques.push_back(std::move(technique));
