@@ -22,7 +22,7 @@ void requireSetting(bool holds, const std::string& message) {
     if (!holds) throw Error(Error::Cause::BadRequest, message);
 }
 
-const Settings& checked(const Settings& settings) {
+Settings checked(const Settings& settings) {
     requireSetting(!settings.size || (*settings.size >= smallestSize && *settings.size <= largestSize),
                    "the size must be from " + std::to_string(smallestSize) + " to " + std::to_string(largestSize));
     requireSetting(settings.distance.value_or(1) > 0, "the distance must be above 0");

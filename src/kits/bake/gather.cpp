@@ -7,10 +7,9 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
-#include <omp.h>
-
 #include <algorithm>
 #include <atomic>
+#include <thread>
 
 namespace lacquer::bake {
 namespace {
@@ -95,6 +94,7 @@ bool gatherLight(std::span<const Surface> surfaces, const Tracer& tracer, const 
     const std::size_t batch = std::clamp(16384 / samples, 1, 1024);
     std::atomic<std::size_t> taken = 0;
     std::atomic<bool> cancelled = false;
+    const std::thread::id caller = std::this_thread::get_id();
 #pragma omp parallel
     {
         Patch patch;
@@ -104,7 +104,7 @@ bool gatherLight(std::span<const Surface> surfaces, const Tracer& tracer, const 
                 patch.moveTo(surfaces, sheets[sheet], index - starts[sheet]);
                 gatherer.refine(sheets[sheet].texels[index - starts[sheet]], patch, static_cast<std::uint32_t>(index));
             }
-            if (omp_get_thread_num() == 0 && progress &&
+            if (std::this_thread::get_id() == caller && progress &&
                 !progress(static_cast<double>(first) / static_cast<double>(total)))
                 cancelled = true;
         }

@@ -142,7 +142,7 @@ void addStitches(const Seam& seam, MipLevels& levels, int side, std::vector<Stit
             parted = parted || level.isNearContact(uv);
             const glm::vec2 at = uv * static_cast<float>(side) - 0.5F;
             for (int tap = 0; tap < 4; ++tap) {
-                const glm::vec2 cell = glm::floor(at) + glm::vec2(tap % 2, tap / 2);
+                const glm::vec2 cell = glm::floor(at) + glm::vec2(tap & 1, tap >> 1);
                 const glm::vec2 nearness = 1.0F - glm::abs(at - cell);
                 stitch.taps[4 * which + tap] = {&level.cellAt(cell), nearness.x * nearness.y * (which == 0 ? 1 : -1)};
             }

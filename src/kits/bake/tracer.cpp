@@ -11,7 +11,6 @@
 #else
 #include <embree4/rtcore.h>
 #endif
-#include <omp.h>
 
 #include <algorithm>
 #include <cassert>
@@ -119,6 +118,14 @@ void upload(RTCGeometry geometry, RTCBufferType type, RTCFormat format, const st
         std::ranges::copy(elements, static_cast<Element*>(buffer));
 }
 
+/// Embree builds on threads of its own, and is given as many as the tracing will have.
+int openMpThreads() {
+    int count = 0;
+#pragma omp parallel reduction(+ : count)
+    ++count;
+    return count;
+}
+
 void attach(RTCDevice device, RTCScene scene, const Surface& surface) {
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
     upload(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, surface.positions);
@@ -142,7 +149,7 @@ RTCSceneFlags careFor(const Surface& surface) {
 } // namespace
 
 Tracer::Tracer(std::span<const Surface> surfaces)
-    : device_(rtcNewDevice(("threads=" + std::to_string(omp_get_max_threads())).c_str()), rtcReleaseDevice) {
+    : device_(rtcNewDevice(("threads=" + std::to_string(openMpThreads())).c_str()), rtcReleaseDevice) {
     check();
     if (rtcGetDeviceProperty(device_.get(), RTC_DEVICE_PROPERTY_FILTER_FUNCTION_SUPPORTED) == 0 ||
         rtcGetDeviceProperty(device_.get(), RTC_DEVICE_PROPERTY_BACKFACE_CULLING_ENABLED) != 0)

@@ -170,7 +170,9 @@ std::size_t Document::addImage(std::string_view bytes, const std::string& name) 
 
 void Document::replaceImage(std::size_t image, std::string_view bytes) {
     assert(!mimeType(bytes).empty());
-    const Entry old = (*this)["images"].item(image)["bufferView"];
+    const Entry source = (*this)["images"].item(image);
+    const Entry old = source["bufferView"];
+    if (!source.isObject() || (old && !old.follow("bufferViews").isObject())) source.refuse("is damaged");
     const std::size_t view = old ? old.index("bufferViews") : addView({});
     sharedView_.reset();
     const std::size_t offset = store(bytes);

@@ -50,6 +50,12 @@ class Files(BakeTest):
         baked = Baked((self.folder / "again.glb").read_bytes())
         self.assertEqual((baked.json, baked.data), (fresh.json, fresh.data))
 
+    def test_a_damaged_earlier_map_is_named(self):
+        model = Model()
+        texture = {"index": model.texture([[0]]), "extras": {"lacquerSun": [0, 1, 0]}}
+        model.put([level(1)], True, material={"occlusionTexture": texture}).json["bufferViews"][0] = 3
+        self.refused(["bake", self.write("in.glb", model.glb()), "-o", "out.glb", "--size", 4], 1, "images[0]")
+
     def test_it_says_when_it_replaces_an_occlusion_texture(self):
         model = Model()
         model.put([level(1)], True, material={"name": "Stone", "occlusionTexture": {"index": model.texture([[0]])}})

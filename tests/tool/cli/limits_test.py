@@ -55,6 +55,12 @@ class Limits(ToolTest):
     def test_a_view_past_the_largest_side(self):
         self.assertRefused({"views": [{"viewport": [0, 0, 1e6, 1e6], "chain": ["blur"]}]}, "at most 16384")
 
+    def test_a_process_that_runs_out_of_memory(self):
+        with open(self.folder / "vast.png", "wb") as sparse:
+            sparse.truncate(500 << 20)
+        self.refused(["compare", "vast.png", "in.png"], 2, "out of memory",
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20)))
+
     def test_a_device_that_runs_out_of_memory(self):
         if "llvmpipe" not in self.lacquer("bench", "--size", "8x8", "--frames", 1, "--json").stdout.decode():
             self.skipTest("the cap holds only for a software device")
