@@ -40,6 +40,11 @@ FileKind kindOfShader(Stage stage) {
 }
 
 bool glslangDefines(std::string_view name, GlslVersion version) {
+    // Shaders ask about these to choose a faster way. Many drivers lack them, so the answer leads to the plain one.
+    for (const std::string_view rare :
+         {"GL_EXT_shader_explicit_arithmetic_types", "GL_EXT_shader_16bit_storage", "GL_EXT_shader_8bit_storage",
+          "GL_AMD_gpu_shader_", "GL_KHR_shader_subgroup", "GL_EXT_shader_subgroup"})
+        if (name.starts_with(rare)) return false;
     const std::string question = "#ifdef " + std::string(name) + "\nyes\n#endif\n";
     const char* text = question.c_str();
     glslang::TShader shader(language(Stage::Fragment));
@@ -208,11 +213,20 @@ struct NoFiles : FileSystem {
     }
 };
 
+/// The file that messages should name. A shader that an importer has made holds its author's lines.
+const std::string& authorsFile(const std::string& path, const Preprocessed& shader) {
+    if (!format::isGenerated(path)) return path;
+    const auto isAuthors = [](const Token& token) { return !format::isGenerated(*token.file); };
+    const auto last = std::find_if(shader.tokens.rbegin(), shader.tokens.rend(), isAuthors);
+    return last == shader.tokens.rend() ? path : *last->file;
+}
+
 void translate(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources,
                Compiled& compiled) {
     Translation translation(file, stage, defines, sources, compiled);
-    auto module = std::make_shared<Module>(
-        Module{.file = file.path, .stage = stage, .spirv = withPlainInterface(translation.spirv(), stage)});
+    auto module = std::make_shared<Module>(Module{.file = authorsFile(file.path, translation.shader()),
+                                                  .stage = stage,
+                                                  .spirv = withPlainInterface(translation.spirv(), stage)});
     module->version = translation.shader().version.number;
     module->asksForExtensions = !translation.shader().extensions.empty();
     describe(*module, [&] { return translation.declarationOrder(); }, compiled.diagnostics);

@@ -34,7 +34,8 @@ class Preprocessor(GlslTest):
                 "(6 & 3 | 8 ^ 1) == 11",
                 "1 << 4 >> 2 == 4", "~0 == -1 && !0", "1 || 1 / 0", "!UNKNOWN", "defined V == 0", "__VERSION__ == 330",
                 "GL_core_profile && defined(GL_ARB_texture_gather)", "(1 << 63) / -1 != 0"]
-        false = ["0 && 1 / 0", "defined(GL_ES)", "defined GL_compatibility_profile", "2 <= 1", "1 == 2 >= 3"]
+        false = ["0 && 1 / 0", "defined(GL_ES)", "defined GL_compatibility_profile", "2 <= 1", "1 == 2 >= 3",
+                 "defined GL_KHR_shader_subgroup_basic"]
         branches = ("#if 0\n#if 1\n#else\n#endif\n#error no\n"
                     "#elif 1\n#define V 3.0\n#elif 1 / 0\n#else\n#error no\n#endif")
         self.assertLevels([(condition(each), 1) for each in true] + [(condition(each), 2) for each in false] + [
