@@ -1,5 +1,7 @@
 """mpv's user shaders: each header against a formula, and files that run together."""
+import os
 import unittest
+from unittest import mock
 
 import numpy as np
 from importing import HEIGHT, WIDTH, ImportTest, doc_blocks
@@ -9,6 +11,8 @@ LUMA = np.array([0.2126, 0.7152, 0.0722])
 HERE = "HOOKED_texOff(0)"
 DOUBLE = ("WIDTH HOOKED.w 2 *", "HEIGHT 2 HOOKED.height *")
 NEAREST = "texelFetch(HOOKED_raw, ivec2(HOOKED_pos * HOOKED_size), 0)"
+# For gathering and compute, which the oldest contexts lack.
+newest_gl = mock.patch.dict(os.environ, LACQUER_GL="")
 
 
 def block(*headers, body=""):
@@ -76,12 +80,14 @@ class Passes(HookTest):
         self.lacquer("check", "out/fx.json", "--strict")
         self.showsChain(["out/fx.json"], self.rgb + detail / 2, "--no-optimize")
 
+    @newest_gl
     def test_rows_count_from_the_top_in_every_way_of_reading(self):
         reads = ("vec4(MAIN_texOff(vec2(1, 2)).r, texelFetch(MAINPRESUB_raw, ivec2(gl_FragCoord.xy), 0).g,"
                  "HOOKED_mul * HOOKED_gather(HOOKED_pos + HOOKED_rot * HOOKED_pt / 2, 2).x, 1)")
         expected = np.dstack([shifted(self.rgb, 1, 2)[..., 0], self.rgb[..., 1], shifted(self.rgb, 0, 1)[..., 2]])
         self.shows(hook(reads), expected)
 
+    @newest_gl
     def test_a_gather_at_a_texels_centre_takes_the_same_square_everywhere(self):
         self.write("in.png", picture := noise(120, 70))
         self.shows(hook("vec4(textureGather(HOOKED_raw, HOOKED_pos).y)"), shifted(picture[..., [0, 0, 0]] / 255, 1, 1))
@@ -117,6 +123,7 @@ class Passes(HookTest):
         self.shows(twice + hook("vec4(abs(HOOKED_off) / 10, 0, 1)"), np.full((16, 32, 3), [0.15, 0.4, 0]))
         self.shows(moved + hook(HERE + " / 2", "OFFSET ALIGN"), shifted(shifted(self.rgb, -1, 2), 1, -2) / 2)
 
+    @newest_gl
     def test_compute_blocks_cover_the_result(self):
         body = """shared vec4 held[2][3];
             void hook() {
@@ -143,9 +150,10 @@ class Passes(HookTest):
     def test_textures(self):
         flat, volume = noise(3, 2, 1), noise(2, 6, 2)[..., :3].reshape(2, 3, 2, 3) / 255
         row = np.array([0.25, 0.75])
-        textures = (block("TEXTURE flat_", "SIZE 3 2", "FORMAT bgra8", "BORDER REPEAT", body=flat.tobytes().hex("\n", 5)) +
-                    block("TEXTURE volume", "SIZE 2 3 2", "FORMAT rgb16f", body=volume.astype("<f4").tobytes().hex()) +
-                    block("TEXTURE row", "SIZE 2", "FORMAT r16hf", "FILTER LINEAR", body=row.astype("<f2").tobytes().hex()))
+        textures = (
+            block("TEXTURE flat_", "SIZE 3 2", "FORMAT bgra8", "BORDER REPEAT", body=flat.tobytes().hex("\n", 5)) +
+            block("TEXTURE volume", "SIZE 2 3 2", "FORMAT rgb16f", body=volume.astype("<f4").tobytes().hex()) +
+            block("TEXTURE row", "SIZE 2", "FORMAT r16hf", "FILTER LINEAR", body=row.astype("<f2").tobytes().hex()))
         reads = ("vec4(flat__tex(gl_FragCoord.xy / vec2(3, 2)).r,"
                  "texelFetch(volume, ivec3(gl_FragCoord.xyx / vec3(1, 1, 2)) % ivec3(2, 3, 2), 0).g,"
                  "texture(row, 0.375).r * row_tex(0.0).a, 1)")
@@ -167,6 +175,11 @@ class Passes(HookTest):
             vec4 linearize(vec4 color) { return color * uv * time * resolution; }
             vec4 fetch() { vec2 uv = vec2(0); vec4 sample = READ(HOOKED); return sample; }"""
         self.shows(hook("linearize(fetch())", before=own), self.rgb / 2)
+
+    def test_a_shader_that_asks_about_half_floats_runs_without_them(self):
+        halves = "GL_EXT_shader_explicit_arithmetic_types_float16"
+        choice = f"#extension {halves} : enable\n#ifdef {halves}\n#define V f16vec4\n#else\n#define V vec4\n#endif"
+        self.shows(hook(f"V({HERE}) * V(0.5)", before=choice), self.rgb / 2)
 
     def test_a_file_as_windows_saves_it(self):
         text = "\ufeff" + hook("1 - " + HERE, "DESC 反转 \"*/").replace("\n", " \r\n").replace("HOOK ", "HOOK\t")
@@ -281,8 +294,17 @@ class Errors(HookTest):
             found = [each for each in messages.splitlines() if each.startswith(f"{name}:{line}:") and words in each]
             self.assertTrue(found, f"{name}:{line}: {words}, in\n{messages}")
 
+    def test_what_the_device_lacks_is_said_of_the_users_file(self):
+        self.write("a.hook", hook("HOOKED_gather(HOOKED_pos, 1)"))
+        self.refused(["render", "a.hook", "-o", "x.png"], 1, "a.hook needs more than GLSL", env={"LACQUER_GL": "3.3"})
+
+    def test_only_mpv_shaders_are_imported_together(self):
+        files = self.write("a.hook", hook(HERE)), self.write("b.fs", "/*{}*/ void main() { gl_FragColor = vec4(1); }")
+        self.refused(["import", *files, "-o", "x.json"], 2, "b.fs", "only mpv shaders")
+
     def test_a_misspelt_stage_is_pointed_out(self):
-        self.assertIn("did you mean 'MAIN'?", self.lacquer("check", self.write("a.hook", hook(HERE, stage="MIAN"))).stderr)
+        self.write("a.hook", hook(HERE, stage="MIAN"))
+        self.assertIn("did you mean 'MAIN'?", self.lacquer("check", "a.hook").stderr)
 
 
 if __name__ == "__main__":

@@ -141,8 +141,8 @@ const PassList::Version& PassList::settle(const std::string& name, const Conditi
 PassList::Version PassList::require(Draft& draft, const Text& name) {
     const std::string& texture = name.text == "HOOKED" ? draft.hooked : name.text;
     if (!textures_.contains(texture)) {
-        std::vector<std::string> known;
-        for (const auto& entry : textures_) known.push_back(entry.first);
+        const auto names = std::views::keys(textures_);
+        const std::vector<std::string> known(names.begin(), names.end());
         bundle_.warn(name.where, "this pass runs only after a file that saves " + quote(texture) +
                                      ", as none of its own does so earlier" + suggestion(texture, known));
         draft.runs.insert(never);
