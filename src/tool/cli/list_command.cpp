@@ -48,7 +48,8 @@ Row paramRow(const ParamDesc& param) {
     if (param.length > 1) kind += fmt::format("[{}]", param.length);
     if (!param.min.empty()) kind += (param.max.empty() ? " from " : " ") + param.min.toString();
     if (!param.max.empty()) kind += (param.min.empty() ? " up to " : " to ") + param.max.toString();
-    return {param.name.text + "=" + defaultText(param), kind, param.description};
+    return {param.name.text + "=" + defaultText(param), kind,
+            param.label + (param.label.empty() || param.description.empty() ? "" : ". ") + param.description};
 }
 
 std::string table(const std::vector<Row>& rows) {

@@ -48,6 +48,23 @@ class Editing(ViewerTest):
         viewer.run("add cross_blur")
         self.assertEqual(viewer.run("chain"), "1: gain, lift (off), cross_blur, cross_blur_2")
 
+    def test_many_params_are_grouped_searched_and_stepped(self):
+        params = {f"p{at}": {"type": "float", "min": 0.1, "max": 2.1, "step": 0.5, "label": f"Knob number {at}",
+                             "group": f"Row {at // 10}"} for at in range(40)}
+        viewer = self.view(self.effect("many", "vec4(p12, p37, 0, 1)", "uniform float p12, p37;", params=params),
+                           "--input", "grey.png")
+        viewer.box("group many.Row 3")
+        self.assertEqual(viewer.widgets("many."), [])
+        viewer.click("group many.Row 1")
+        viewer.click("many.p12", 0.3)
+        viewer.expect("many.p12", "0.6")
+        self.assertFalse(viewer.shows("many.p2"))
+        viewer.click("search many")
+        viewer.enter("37 KNOB")
+        until(lambda: viewer.widgets("many.") == ["p37"], "the search")
+        viewer.click("many.p37", 0.7)
+        viewer.expect("many.p37", "1.6")
+
     def test_a_saved_layout_renders_the_same_frame_without_a_window(self):
         self.write_effects()
         self.write("trail.frag", shader("color = mix(texture(source, uv), texture(last, uv), 0.5 + 0.3 * sin(time));",

@@ -101,13 +101,13 @@ private:
         return entry->second;
     }
 
-    static void drawUse(Ui& ui, RenderView& view, std::size_t position) {
+    void drawUse(Ui& ui, RenderView& view, std::size_t position) {
         const Placed placed{&view, &view.chain().at(position)};
         ImGui::PushID(placed.use);
         {
             const Card card;
             const bool open = drawTitle(ui, placed, position, card.width());
-            if (open && placed.use->enabled()) drawParams(ui, placed, card.width());
+            if (open && placed.use->enabled()) drawParams(ui, placed, card.width(), searches_[placed.use->name()]);
         }
         if (ImGui::BeginDragDropTarget()) {
             if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload("use")) {
@@ -167,6 +167,7 @@ private:
     }
 
     std::string filter_;
+    std::map<std::string, std::string> searches_; // Among the params of each use, by its name.
     std::map<std::string, std::string> descriptions_;
 };
 

@@ -62,8 +62,8 @@ public:
 /// Answers `Session::question`.
 [[nodiscard]] std::unique_ptr<Panel> makeUnsavedDialog();
 
-/// A widget for each param and image of the use.
-void drawParams(Ui& ui, const Placed& placed, float width);
+/// A widget for each param and image of the use, by groups. Where there are many, a field edits `search`.
+void drawParams(Ui& ui, const Placed& placed, float width, std::string& search);
 
 /// As `Session::open`, but an invalid file is no failure: its errors show over the picture until it is mended.
 void openOrWait(Session& session, const std::string& path);

@@ -2,6 +2,8 @@
 
 #include <lacquer/detail/text.hpp>
 
+#include <imgui_stdlib.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -19,23 +21,39 @@ double clamped(const ParamDesc& param, std::size_t component, double number) {
                       bound(param.max, component).value_or(HUGE_VAL));
 }
 
+/// The nearest number that is whole steps from the minimum, or from 0.
+double onStep(const ParamDesc& param, std::size_t component, double number) {
+    const double start = bound(param.min, component).value_or(0);
+    const double stepped = start + std::round((number - start) / param.step) * param.step;
+    const double fineness = std::pow(10.0, 6 - std::floor(std::log10(param.step)));
+    const double decimal = std::round(stepped * fineness) / fineness; // 0.3, not 0.30000000000000004.
+    return std::isfinite(decimal) ? decimal + 0.0 : number;
+}
+
 /// A slider if the range is known, else a field to drag.
 bool numberWidget(const ParamDesc& param, std::size_t component, double& number) {
     const bool whole = param.type == ParamType::Int;
-    const char* format = whole ? "%.0f" : "%.4g";
+    const char* format = whole ? "%.0f" : param.step > 0 ? "%g" : "%.4g";
     const std::optional<double> least = bound(param.min, component);
     const std::optional<double> most = bound(param.max, component);
+    const double before = number;
     bool changed = false;
     if (least && most && *most > *least && *most - *least < 1e9) {
-        const bool wide = !whole && *least > 0 && *most / *least >= 100;
+        const bool wide = !whole && param.step == 0 && *least > 0 && *most / *least >= 100;
         changed = slider("##value", number, {*least, *most, format, wide});
     } else {
-        const double speed = std::max(std::abs(param.initial.number()), 1.0) * (whole ? 0.05 : 0.005);
+        // A field that is dragged starts from its last value each frame, so it must move by a step to move at all.
+        const double speed =
+            param.step > 0 ? param.step : std::max(std::abs(param.initial.number()), 1.0) * (whole ? 0.05 : 0.005);
         changed = ImGui::DragScalar("##value", ImGuiDataType_Double, &number, static_cast<float>(speed), nullptr,
                                     nullptr, format);
     }
-    if (changed) number = clamped(param, component, whole ? std::round(number) : number);
-    return changed;
+    if (!changed) return false;
+    const bool typed = ImGui::GetIO().WantTextInput;
+    const bool atEnd = number == most;
+    if (param.step > 0 && !typed && !atEnd) number = onStep(param, component, number);
+    number = clamped(param, component, whole ? std::round(number) : number);
+    return number != before;
 }
 
 bool colourWidget(const ParamDesc& param, std::span<double> numbers) {
@@ -129,36 +147,137 @@ void imageWidget(Ui& ui, const Placed& placed, const std::string& name, float wi
         }};
 }
 
-} // namespace
+/// A param or an image, as the panel lists it.
+struct Setting {
+    std::string_view name;
+    std::string_view label;
+    std::string_view group;
+    std::string_view description;
+    const ParamDesc* param = nullptr; ///< Null for an image.
 
-void drawParams(Ui& ui, const Placed& placed, float width) {
-    const UseDesc changed = placed.use->describe();
-    const float gap = em(0.2F);
-    const float nameWidth = std::round(width * 0.35F);
-    const float valueWidth = width - nameWidth - ImGui::GetFrameHeight() - 2 * gap;
-    Document& document = ui.session.document();
-    const auto row = [&](const std::string& name, const std::string& description, const auto& widget) {
-        const bool isChanged = indexOf(changed.params, name) >= 0;
-        ImGui::PushID(name.c_str());
-        label(name, nameWidth, isChanged ? colour::accent : colour::dim);
-        tooltip(description.empty() ? name : name + ": " + description);
-        ImGui::SameLine(0, gap);
-        ImGui::BeginGroup();
-        widget();
-        ImGui::EndGroup();
-        ui.gui.mark(placed.use->name() + "." + name);
-        if (isChanged) {
-            ImGui::SameLine(nameWidth + valueWidth + 2 * gap);
-            if (iconButton("reset", Icon::Undo, "Back to the default"))
-                ui.later([&document, placed, name] { document.reset({placed}, name); });
-            ui.gui.mark("reset " + placed.use->name() + "." + name);
+    [[nodiscard]] bool hasAll(const std::vector<std::string>& words) const {
+        if (words.empty()) return true;
+        std::string all;
+        for (const std::string_view part : {name, label, group, description}) all.append(part) += ' ';
+        all = lowerCase(std::move(all));
+        return std::ranges::all_of(words, [&](const std::string& word) { return all.find(word) != std::string::npos; });
+    }
+};
+
+struct SettingGroup {
+    std::string_view name; ///< Empty for the settings that have none.
+    std::vector<Setting> settings{};
+};
+
+/// The settings that have all the words. Those without a group come first, and the groups as their first params do.
+std::vector<SettingGroup> groupsOf(const CompositorDesc& compositor, const std::vector<std::string>& words) {
+    std::vector<SettingGroup> groups(1);
+    std::map<std::string_view, std::size_t> positions{{"", 0}};
+    const auto add = [&](const Setting& setting) {
+        if (!setting.hasAll(words)) return;
+        const auto [position, isNew] = positions.try_emplace(setting.group, groups.size());
+        if (isNew) groups.push_back({setting.group});
+        groups[position->second].settings.push_back(setting);
+    };
+    for (const ParamDesc& param : compositor.params)
+        add({param.name.text, param.label, param.group, param.description, &param});
+    const bool grouped =
+        std::ranges::any_of(compositor.params, [](const ParamDesc& each) { return !each.group.empty(); });
+    for (const ImageDesc& image : compositor.images)
+        add({image.name.text, {}, grouped ? "Images" : "", image.description});
+    return groups;
+}
+
+/// The params and images of one use, for one frame.
+class SettingList {
+public:
+    SettingList(Ui& ui, const Placed& placed, float width)
+        : ui_(ui), placed_(placed), width_(width), changed_(placed.use->describe().params) {}
+
+    void draw(std::string& search) {
+        constexpr std::size_t fewSettings = 16; // These fit on the screen, so they need no search, and start unfolded.
+        const CompositorDesc& compositor = placed_.use->compositor();
+        const std::size_t count = compositor.params.size() + compositor.images.size();
+        if (count > fewSettings) {
+            ImGui::SetNextItemWidth(width_);
+            ImGui::InputTextWithHint("##search", ("Search " + counted(count, "param")).c_str(), &search);
+            ui_.gui.mark("search " + placed_.use->name());
+        }
+        const std::vector<std::string> words = split(count > fewSettings ? lowerCase(search) : "");
+        const std::vector<SettingGroup> groups = groupsOf(compositor, words);
+        for (const SettingGroup& group : groups) {
+            // What a search finds is unfolded, whatever was folded before it.
+            ImGui::PushID(words.empty() ? "" : search.c_str());
+            const bool open = group.name.empty() || drawHeading(group, count <= fewSettings || !words.empty());
+            ImGui::PopID();
+            if (open) std::ranges::for_each(group.settings, [this](const Setting& setting) { drawRow(setting); });
+        }
+        if (!words.empty() && groups.size() == 1 && groups[0].settings.empty())
+            text("No param has those words.", colour::dim);
+    }
+
+private:
+    [[nodiscard]] bool isChanged(const Setting& setting) const { return indexOf(changed_, setting.name) >= 0; }
+
+    /// Returns whether the group is unfolded.
+    bool drawHeading(const SettingGroup& group, bool startsOpen) {
+        const std::string name(group.name);
+        const bool anyChanged =
+            std::ranges::any_of(group.settings, [this](const Setting& each) { return isChanged(each); });
+        ImGui::PushID("group");
+        const ImGuiID id = ImGui::GetID(name.c_str());
+        bool open = ImGui::GetStateStorage()->GetBool(id, startsOpen);
+        if (foldingHeading(name, group.settings.size(), open, {width_, anyChanged ? colour::accent : colour::text})) {
+            open = !open;
+            ImGui::GetStateStorage()->SetBool(id, open);
         }
         ImGui::PopID();
-    };
-    for (const ParamDesc& param : placed.use->compositor().params)
-        row(param.name.text, param.description, [&] { paramWidget(ui, placed, param, valueWidth); });
-    for (const ImageDesc& image : placed.use->compositor().images)
-        row(image.name.text, image.description, [&] { imageWidget(ui, placed, image.name.text, valueWidth); });
+        ui_.gui.mark("group " + placed_.use->name() + "." + name);
+        return open;
+    }
+
+    void drawRow(const Setting& setting) {
+        const std::string name(setting.name);
+        const ImU32 ink = isChanged(setting) ? colour::accent : colour::dim;
+        const float gap = em(0.2F);
+        ImGui::PushID(name.c_str());
+        // A label is a phrase, which needs a line of its own.
+        const float indent = setting.label.empty() ? std::round(width_ * 0.35F) + gap : 0;
+        if (setting.label.empty())
+            label(name, indent - gap, ink);
+        else
+            wrapped(setting.label, ink);
+        tooltip(setting.description.empty() ? name : name + ": " + std::string(setting.description));
+        if (setting.label.empty()) ImGui::SameLine(0, gap);
+
+        const float valueWidth = width_ - indent - ImGui::GetFrameHeight() - gap;
+        ImGui::BeginGroup();
+        if (setting.param != nullptr)
+            paramWidget(ui_, placed_, *setting.param, valueWidth);
+        else
+            imageWidget(ui_, placed_, name, valueWidth);
+        ImGui::EndGroup();
+        ui_.gui.mark(placed_.use->name() + "." + name);
+        if (isChanged(setting)) {
+            ImGui::SameLine(indent + valueWidth + gap);
+            if (iconButton("reset", Icon::Undo, "Back to the default"))
+                ui_.later(
+                    [&document = ui_.session.document(), placed = placed_, name] { document.reset({placed}, name); });
+            ui_.gui.mark("reset " + placed_.use->name() + "." + name);
+        }
+        ImGui::PopID();
+    }
+
+    Ui& ui_;
+    const Placed& placed_;
+    float width_;
+    std::vector<NamedValue> changed_;
+};
+
+} // namespace
+
+void drawParams(Ui& ui, const Placed& placed, float width, std::string& search) {
+    SettingList(ui, placed, width).draw(search);
 }
 
 } // namespace lacquer::viewer

@@ -110,6 +110,20 @@ bool toggleButton(const char* label, bool on, float width) {
     return clicked;
 }
 
+bool foldingHeading(std::string_view text, std::size_t count, bool open, const HeadingStyle& style) {
+    ImGui::PushID(text.data(), text.data() + text.size());
+    const bool clicked = ImGui::Button("##heading", {style.width, 0});
+    ImGui::PopID();
+    const Box box = lastItem();
+    const std::string number = std::to_string(count);
+    const float numberLeft = box.max.x - ImGui::CalcTextSize(number.c_str()).x - em(0.5F);
+    drawIcon(open ? Icon::Up : Icon::Down, box.min + ImVec2(box.height(), box.height()) * 0.5F, colour::dim);
+    drawClipped(text, {{box.min.x + box.height(), box.min.y}, {numberLeft - em(0.5F), box.max.y}}, style.colour);
+    drawClipped(number, {{numberLeft, box.min.y}, box.max}, colour::dim);
+    tooltip(text);
+    return clicked;
+}
+
 bool slider(const char* id, double& value, const Slider& range) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size(ImGui::CalcItemWidth(), ImGui::GetFrameHeight());

@@ -40,6 +40,13 @@ bool listRow(std::string_view text, bool selected, float height = 0);
 /// A button that is lit while `on`.
 bool toggleButton(const char* label, bool on, float width = 0);
 
+struct HeadingStyle {
+    float width = 0;
+    ImU32 colour = colour::text;
+};
+/// A bar over `count` things, with an arrow that shows whether they are unfolded. True when it is clicked.
+bool foldingHeading(std::string_view text, std::size_t count, bool open, const HeadingStyle& style);
+
 struct Slider {
     double least = 0;
     double most = 1;
