@@ -49,6 +49,11 @@ const std::map<std::string, std::string>& fixtures() {
             "targets": {"shared": {"scope": "chain"}},
             "steps": [{"shader": "gain.frag", "if": "gain > 0"}, {"copy": "art", "target": "shared"}]})"},
         {"art.png", encodeImage(Image::blank({4, 2}, Format::Rgba8, Space::Srgb), "art.png")},
+        {"pass.slang", "#version 450\n#pragma parameter gain \"Gain\" 1 0 2\n"
+                       "layout(push_constant) uniform Push { mat4 MVP; float gain; };\n#pragma stage vertex\n"
+                       "layout(location = 0) in vec4 Position; void main() { gl_Position = MVP * Position; }\n"
+                       "#pragma stage fragment\nuniform sampler2D Source, User0; out vec4 color;\n"
+                       "void main() { color = texture(Source, vec2(gain)) + texture(User0, vec2(0)); }\n"},
         {"old.frag", "uniform sampler2D scene; uniform float gain; uniform vec4 tint; varying vec2 at;\n"
                      "void main() { gl_FragColor = texture2D(scene, at) * gain * tint; }\n"},
         {"old.vert", "attribute vec4 vertex; attribute vec2 uv0; uniform mat4 transform; varying vec2 at;\n"
@@ -160,6 +165,11 @@ void import(const std::string& file, const std::string& bytes) {
     bake.save("baked.glb");
 }
 
+/// A preset's paths need no quotes, so any slash could lead out of the folder.
+void slangPreset(const std::string& bytes) {
+    import("fuzz.slangp", replaceAll(replaceAll(bytes, "/", "_"), "\\", "_"));
+}
+
 void consoleLine(const std::string& line) {
     require(line.empty() || console::split(console::quote(line)) == console::Words{line}, "a quoted word reads back");
     std::string wire;
@@ -212,6 +222,8 @@ constexpr auto all = std::to_array<Target>({
      .run = [](const std::string& bytes) { import("fuzz.json", bytes); },
      .json = true,
      .namesFiles = true},
+    {.name = "slang", .run = [](const std::string& bytes) { import("fuzz.slang", bytes); }, .namesFiles = true},
+    {.name = "slangp", .run = slangPreset},
     {.name = "console", .run = consoleLine},
 });
 

@@ -52,6 +52,8 @@ constexpr Purpose isf{kindSet(Importable),
 constexpr Purpose ogre{kindSet(Importable),
                        "a .compositor script can stand in a chain, and 'lacquer import' converts it"};
 constexpr Purpose mpv{kindSet(Importable), "one whose name ends in .hook or .glsl can stand in a chain"};
+constexpr Purpose retroArch{kindSet(Importable), "it can stand in a chain, and 'lacquer import' converts it"};
+constexpr Purpose oldRetroArch{0, "Lacquer runs the slang presets, whose names end in .slangp"};
 constexpr Purpose archive{0, "unpack it first"};
 constexpr Purpose lfs{0, "run 'git lfs pull'"};
 constexpr Purpose page{0, "if it was downloaded, fetch the raw file"};
@@ -113,6 +115,8 @@ constexpr auto endings = std::to_array<Endings>({
     {".wgsl", {"a WGSL shader", purposes::foreignShader}},
     {".metal", {"a Metal shader", purposes::foreignShader}},
     {".compositor .material .program", {"an OGRE script", purposes::ogre}},
+    {".slangp .slang", {"a RetroArch preset or shader", purposes::retroArch}},
+    {".glslp .cgp", {"a RetroArch preset for GLSL or Cg", purposes::oldRetroArch}},
     {".tga", {"a TGA picture", purposes::picture}},
     {".svg", {"an SVG picture", purposes::foreignPicture}},
     {".ppm .pgm .pfm", {"a Netpbm picture", purposes::foreignPicture}},

@@ -39,23 +39,6 @@ FileKind kindOfShader(Stage stage) {
     return stage == Stage::Fragment ? FileKind::FragmentShader : FileKind::ComputeShader;
 }
 
-bool glslangDefines(std::string_view name, GlslVersion version) {
-    // Shaders ask about these to choose a faster way. Many drivers lack them, so the answer leads to the plain one.
-    for (const std::string_view rare :
-         {"GL_EXT_shader_explicit_arithmetic_types", "GL_EXT_shader_16bit_storage", "GL_EXT_shader_8bit_storage",
-          "GL_AMD_gpu_shader_", "GL_KHR_shader_subgroup", "GL_EXT_shader_subgroup"})
-        if (name.starts_with(rare)) return false;
-    const std::string question = "#ifdef " + std::string(name) + "\nyes\n#endif\n";
-    const char* text = question.c_str();
-    glslang::TShader shader(language(Stage::Fragment));
-    shader.setStrings(&text, 1);
-    glslang::TShader::ForbidIncluder includer;
-    std::string answer;
-    shader.preprocess(GetDefaultResources(), version.number, profileOf(version), true, false, EShMsgDefault, &answer,
-                      includer);
-    return answer.find("yes") != std::string::npos;
-}
-
 // glslang writes "'token' : what is wrong".
 std::string reword(const std::string& message, const std::string& source) {
     const std::size_t split = message.find("' : ");
@@ -234,6 +217,23 @@ void translate(const format::SourceFile& file, Stage stage, const std::string& d
 }
 
 } // namespace
+
+bool glslangDefines(std::string_view name, GlslVersion version) {
+    // Shaders ask about these to choose a faster way. Many drivers lack them, so the answer leads to the plain one.
+    for (const std::string_view rare :
+         {"GL_EXT_shader_explicit_arithmetic_types", "GL_EXT_shader_16bit_storage", "GL_EXT_shader_8bit_storage",
+          "GL_AMD_gpu_shader_", "GL_KHR_shader_subgroup", "GL_EXT_shader_subgroup"})
+        if (name.starts_with(rare)) return false;
+    const std::string question = "#ifdef " + std::string(name) + "\nyes\n#endif\n";
+    const char* text = question.c_str();
+    glslang::TShader shader(language(Stage::Fragment));
+    shader.setStrings(&text, 1);
+    glslang::TShader::ForbidIncluder includer;
+    std::string answer;
+    shader.preprocess(GetDefaultResources(), version.number, profileOf(version), true, false, EShMsgDefault, &answer,
+                      includer);
+    return answer.find("yes") != std::string::npos;
+}
 
 Compiled compile(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources) {
     Compiled compiled{.paths = {file.path}};

@@ -24,6 +24,9 @@ struct Preprocessed {
     std::unique_ptr<TextStore> store = std::make_unique<TextStore>();
 };
 
+/// Whether the compiler defines a macro that starts with `GL_`. It is the usual `PreprocessorSetup::compilerDefines`.
+[[nodiscard]] bool glslangDefines(std::string_view name, GlslVersion version);
+
 struct PreprocessorSetup {
     format::Sources& sources;
     std::string defines; ///< Lines that are read before the file.

@@ -3,6 +3,7 @@
 #include "import/isf/isf.hpp"
 #include "import/mpv/mpv.hpp"
 #include "import/ogre/ogre.hpp"
+#include "import/retroarch/retroarch.hpp"
 #include "import/shadertoy/shadertoy.hpp"
 
 #include <nlohmann/json.hpp>
@@ -16,6 +17,7 @@ constexpr auto importerTable = std::to_array<Importer>({
     {"an ISF file", ".fs", hasIsfHeader, importIsf},
     {"an OGRE script", ".compositor .os", nullptr, importOgre, true},
     {"an mpv shader", ".hook .glsl", hasHookHeader, importHookFile, false, importHookFiles},
+    {"a RetroArch preset or shader", ".slangp .slang", nullptr, importRetroArch},
     {"Shadertoy code", ".frag .glsl .fs", isShadertoyCode, importShadertoyCode},
     {"a Shadertoy export", ".json", isShadertoyExport, importShadertoyExport},
 });
