@@ -34,9 +34,10 @@ void Sources::add(const std::string& path, std::string bytes) {
 }
 
 std::string Sources::generate(const std::string& name, std::string bytes) {
-    std::string path = std::string(generatedPrefix) + std::to_string(std::hash<std::string>{}(bytes)) + "/" + name;
-    const std::string& held = generated_.try_emplace(path, std::move(bytes)).first->second;
-    note(std::array{Lookup{path, std::hash<std::string>{}(held)}});
+    const std::size_t hash = std::hash<std::string>{}(bytes);
+    std::string path = std::string(generatedPrefix) + std::to_string(hash) + "/" + name;
+    generated_[path] = std::move(bytes);
+    note(std::array{Lookup{path, hash}});
     return path;
 }
 

@@ -117,9 +117,12 @@ private:
     }
 
     void skipInitialiser() {
-        for (int depth = 0; at_ < tokens_.size() && text(at_) != ";" && (depth > 0 || text(at_) != ",");
-             copyUpTo(at_ + 1))
-            if ((depth += tokens_[at_].bracketChange()) < 0) return;
+        int depth = 0;
+        while (at_ < tokens_.size() && text(at_) != ";" && (depth > 0 || text(at_) != ",")) {
+            depth += tokens_[at_].bracketChange();
+            if (depth < 0) return;
+            copyUpTo(at_ + 1);
+        }
     }
 
     /// Its members look like variables, and are not.

@@ -133,7 +133,8 @@ class Export(ToyTest):
 
     def test_a_buffer_s_sampler_settings(self):
         columns = tab("buffer", image("O = vec4(floor(U.x) * 16., 0, 0, 0);"), id=BUFFER_A)
-        reads = image("O.rgb = vec3(texture(iChannel0, vec2(1.25 + .75 / 16., 0)).r, texture(iChannel1, vec2(.25, 0)).r,"
+        reads = image("O.rgb = vec3(texture(iChannel0, vec2(1.25 + .75 / 16., 0)).r,"
+                      "texture(iChannel1, vec2(.25, 0)).r,"
                       "textureLod(iChannel2, vec2(0), 9.).r) / 255.;")
         self.export(columns, tab("image", reads, channel(0, "buffer", BUFFER_A, filter="nearest", wrap="repeat"),
                                  channel(1, "buffer", BUFFER_A), channel(2, "buffer", BUFFER_A, filter="mipmap")))

@@ -24,6 +24,7 @@ public:
 
         const Counting counting = markFeedback() ? Counting::OwnFrames : Counting::HostFrames;
         std::vector<PassShader> shaders;
+        shaders.reserve(toy_.passes.size());
         for (const Pass& pass : toy_.passes) shaders.emplace_back(pass, commonWords_, counting);
         if (counting == Counting::OwnFrames &&
             std::ranges::any_of(shaders, [](const PassShader& each) { return each.mentions("iFrame"); }))
