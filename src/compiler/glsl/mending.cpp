@@ -214,11 +214,48 @@ std::set<std::string, std::less<>> wordsThatAreNames(const Preprocessed& shader)
     return words;
 }
 
-/// The author's names that glslang would misread: later keywords, and a struct's member `length`, which it takes for
-/// the method of arrays.
+/// The built-in functions of GLSL ES 3.00.
+constexpr std::string_view esFunctions =
+    "abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross dFdx dFdy degrees determinant distance dot "
+    "equal exp exp2 faceforward floatBitsToInt floatBitsToUint floor fract fwidth greaterThan greaterThanEqual "
+    "intBitsToFloat inverse inversesqrt isinf isnan length lessThan lessThanEqual log log2 matrixCompMult max min mix "
+    "mod modf normalize not notEqual outerProduct packHalf2x16 packSnorm2x16 packUnorm2x16 pow radians reflect refract "
+    "round roundEven sign sin sinh smoothstep sqrt step tan tanh texelFetch texelFetchOffset texture textureGrad "
+    "textureGradOffset textureLod textureLodOffset textureOffset textureProj textureProjGrad textureProjGradOffset "
+    "textureProjLod textureProjLodOffset textureProjOffset textureSize transpose trunc uintBitsToFloat unpackHalf2x16 "
+    "unpackSnorm2x16 unpackUnorm2x16";
+
+/// Browsers let a global variable or function of GLSL ES hide a built-in function from there on, as in
+/// `float step = 0.1;`. glslang does not.
+class HiddenBuiltins {
+public:
+    /// Give it each token in turn. True if that is such a global's name, and not a member's.
+    bool isGlobal(const Tokens& tokens, std::size_t at, bool inStruct) {
+        const Token& token = tokens[at];
+        depth_ += token.bracketChange();
+        if (token.kind != Token::Kind::Word) return false;
+        const bool isCall = textAt(tokens, at + 1) == "(";
+        const std::string_view before = textAt(tokens, at - 1);
+        const bool isDeclared = depth_ == 0 && at > 0 && (tokens[at - 1].kind == Token::Kind::Word || before == ",");
+        if (isDeclared && std::ranges::count(builtins_, token.text) > 0)
+            (isCall ? functions_ : variables_).insert(token.text);
+        if (isCall) return functions_.contains(token.text) && before != ".";
+        return variables_.contains(token.text) && before != "." && !inStruct;
+    }
+
+private:
+    std::vector<std::string> builtins_ = split(esFunctions);
+    std::unordered_set<std::string_view> functions_;
+    std::unordered_set<std::string_view> variables_;
+    int depth_ = 0;
+};
+
+/// The author's names that glslang would misread: later keywords, globals that hide built-in functions, and a struct's
+/// member `length`, which it takes for the method of arrays.
 std::vector<Token*> misreadNames(Preprocessed& shader) {
     const std::set<std::string, std::less<>> words = wordsThatAreNames(shader);
     std::vector<Token*> found;
+    HiddenBuiltins hidden;
     bool inLayout = false;
     bool inStruct = false;
     for (std::size_t at = 0; at < shader.tokens.size(); ++at) {
@@ -227,7 +264,9 @@ std::vector<Token*> misreadNames(Preprocessed& shader) {
         inStruct = token.text == "struct" || (inStruct && token.text != "}");
         const bool isLengthMember = token.text == "length" && textAt(shader.tokens, at + 1) != "(" &&
                                     (inStruct || textAt(shader.tokens, at - 1) == ".");
-        if (isLengthMember || (token.kind == Token::Kind::Word && !inLayout && words.contains(token.text)))
+        const bool hides =
+            shader.version.es && shader.version.number >= 300 && hidden.isGlobal(shader.tokens, at, inStruct);
+        if (isLengthMember || hides || (token.kind == Token::Kind::Word && !inLayout && words.contains(token.text)))
             found.push_back(&token);
     }
     return found;

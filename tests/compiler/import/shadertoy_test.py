@@ -81,6 +81,14 @@ class PastedCode(ToyTest):
                             "--time", 3, "--set", "toy.time_=9")
         self.assertPixels(frame, [5, HEIGHT, 9, 255])
 
+    def test_its_globals_may_hide_built_in_functions(self):
+        before = """float half_ = step(0., 1.) * .5;
+            struct Ray { float step; };
+            float step = 4., mod = 2.;
+            vec2 texture(vec2 at) { return at * step; }"""
+        body = "Ray ray = Ray(mod); O.rgb = vec3(texture(vec2(half_, 3)), ray.step) / 255.;"
+        self.assertPixels(self.pasted(body, before), [2, 12, 2, 255])
+
     def test_other_channels_are_images_and_may_be_cubes(self):
         self.write("toy.frag", image("O = texture(iChannel1, U / iResolution.xy + 1.);"))
         self.assertIn("toy.frag:2:", self.lacquer("plan", "toy.frag").stderr)
