@@ -4,9 +4,9 @@ include(GNUInstallDirs)
 
 set(packageFolder ${CMAKE_INSTALL_LIBDIR}/cmake/lacquer)
 
-install(TARGETS lacquer lacquer_console lacquer_gltf EXPORT lacquer INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS lacquer lacquer_animation lacquer_console lacquer_gltf EXPORT lacquer INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS lacquer_regress EXPORT lacquerRegress INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY src/runtime/include/ src/kits/console/include/ src/kits/regress/include/ TYPE INCLUDE)
+install(DIRECTORY src/runtime/include/ src/kits/animation/include/ src/kits/console/include/ src/kits/regress/include/ TYPE INCLUDE)
 if(LACQUER_EMBREE)
     install(TARGETS lacquer_bake EXPORT lacquerBake INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     install(DIRECTORY src/kits/bake/include/ TYPE INCLUDE)

@@ -23,10 +23,12 @@ target_link_libraries(lacquer PUBLIC glm::glm PRIVATE ${compilerLinks} ${CMAKE_D
 
 add_subdirectory(kits/console)
 add_subdirectory(kits/gltf)
+add_subdirectory(kits/animation)
 add_subdirectory(kits/bake)
 add_subdirectory(kits/regress)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT LACQUER_INSTALL)
-    set_target_properties(lacquer_bake lacquer_console lacquer_gltf lacquer_regress PROPERTIES EXCLUDE_FROM_ALL ON)
+    set_target_properties(lacquer_animation lacquer_bake lacquer_console lacquer_gltf lacquer_regress
+                          PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 if(LACQUER_BUILD_TOOL)

@@ -5,6 +5,7 @@
 #include "suite/suite.hpp"
 #include "support/scratch.hpp"
 
+#include <lacquer/animation.hpp>
 #include <lacquer/bake.hpp>
 #include <lacquer/console.hpp>
 #include <lacquer/import.hpp>
@@ -170,6 +171,14 @@ void slangPreset(const std::string& bytes) {
     import("fuzz.slangp", replaceAll(replaceAll(bytes, "/", "_"), "\\", "_"));
 }
 
+void model(const std::string& bytes) {
+    constexpr double tolerance = 0.01;
+    writeFile("fuzz.gltf", bytes);
+    for (const animation::ClipReport& clip : animation::reduce({"fuzz.gltf", "reduced.glb", tolerance}))
+        require(clip.worstMetres <= tolerance && clip.after.bytes <= clip.before.bytes,
+                "a clip is no worse and no larger");
+}
+
 void consoleLine(const std::string& line) {
     require(line.empty() || console::split(console::quote(line)) == console::Words{line}, "a quoted word reads back");
     std::string wire;
@@ -224,6 +233,7 @@ constexpr auto all = std::to_array<Target>({
      .namesFiles = true},
     {.name = "slang", .run = [](const std::string& bytes) { import("fuzz.slang", bytes); }, .namesFiles = true},
     {.name = "slangp", .run = slangPreset},
+    {.name = "gltf", .run = model, .json = true, .namesFiles = true},
     {.name = "console", .run = consoleLine},
 });
 

@@ -9,7 +9,6 @@
 #include <cmath>
 
 namespace lacquer::gltf {
-namespace {
 
 struct ComponentType {
     Component code;
@@ -17,6 +16,8 @@ struct ComponentType {
     double (*read)(const char* bytes, bool normalized);
     std::string (*write)(double number, bool normalized);
 };
+
+namespace {
 
 template <class Number>
 constexpr ComponentType componentType(Component code) {

@@ -69,17 +69,24 @@ private:
         }
     }
 
-    /// Removes the items of a list that are `dead`. If indices must stay as they are, `filler` takes their places.
-    void remove(const char* list, const std::vector<bool>& dead, const std::vector<nlohmann::json*>& references,
-                const nlohmann::json& filler) {
-        const auto lastAlive = std::find(dead.rbegin(), dead.rend(), false);
-        std::vector<std::size_t> newIndex;
+    /// Removes the items of a list that are `dead`. The first `fromFile` were read, and the rest added. If those that
+    /// were read must keep their indices, the gaps are filled with added ones, and then with `filler`.
+    void remove(const char* list, std::size_t fromFile, const std::vector<bool>& dead,
+                const std::vector<nlohmann::json*>& references, const nlohmann::json& filler) {
+        std::vector<std::size_t> newIndex(dead.size());
         nlohmann::json kept = nlohmann::json::array();
-        for (std::size_t index = 0; std::cmp_less(index, dead.rend() - lastAlive); ++index) {
-            newIndex.push_back(kept.size());
-            if (!dead[index]) kept.push_back(std::move(json_[list][index]));
-            if (dead[index] && !canRenumber_) kept.push_back(filler);
+        std::size_t gap = 0;
+        for (std::size_t index = 0; index < dead.size(); ++index) {
+            if (dead[index]) continue;
+            if (canRenumber_ || index >= fromFile) {
+                while (gap < kept.size() && !kept[gap].is_null()) ++gap;
+                newIndex[index] = gap++;
+            } else {
+                newIndex[index] = index;
+            }
+            kept[newIndex[index]] = std::move(json_[list][index]);
         }
+        std::replace(kept.begin(), kept.end(), nlohmann::json(), filler);
         for (nlohmann::json* reference : references)
             if (const auto old = reference->get<std::size_t>(); old < newIndex.size()) *reference = newIndex[old];
         json_[list] = std::move(kept);
@@ -95,12 +102,17 @@ private:
             dead[index] = model_.usedAtFirst_[index] && !used[index];
 
         const std::size_t viewCount = model_["bufferViews"].count();
+        const auto viewsFromFile =
+            static_cast<std::size_t>(std::ranges::count_if(model_["bufferViews"].items(), [&](const Entry& view) {
+                return view["buffer"].whole() < model_.buffers_.size();
+            }));
         std::vector<nlohmann::json*> lostReferences;
         for (std::size_t index = 0; index < dead.size(); ++index)
             if (dead[index])
                 std::ranges::copy(viewReferences(json_["accessors"][index]), std::back_inserter(lostReferences));
         const std::vector<bool> lostAUser = referredTo(lostReferences, viewCount);
-        remove("accessors", dead, references, {{"componentType", 5126U}, {"type", "SCALAR"}, {"count", 1U}});
+        remove("accessors", model_.usedAtFirst_.size(), dead, references,
+               {{"componentType", 5126U}, {"type", "SCALAR"}, {"count", 1U}});
 
         std::vector<std::size_t> users(viewCount);
         for (const nlohmann::json* reference : viewReferences(json_))
@@ -117,7 +129,7 @@ private:
                 trim(view, accessorsIn[view]);
         }
         const nlohmann::json filler{{"buffer", 0U}, {"byteLength", 1U}};
-        remove("bufferViews", deadViews, viewReferences(json_), filler);
+        remove("bufferViews", viewsFromFile, deadViews, viewReferences(json_), filler);
     }
 
     /// Cuts out of a bufferView what none of its accessors reads.

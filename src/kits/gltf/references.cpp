@@ -73,6 +73,7 @@ bool knowsAllReferences(const nlohmann::json& root) {
                                     "KHR_animation_pointer",
                                     "KHR_xmp_json_ld",
                                     "EXT_mesh_gpu_instancing",
+                                    "FB_ngon_encoding",
                                     "LACQUER_"};
         return name.is_string() && std::ranges::any_of(starts, [&](const char* start) {
                    return name.get<std::string>().starts_with(start);

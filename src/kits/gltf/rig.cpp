@@ -60,14 +60,16 @@ Curve readCurve(const Document& document, const Entry& sampler, std::size_t widt
 
 } // namespace
 
+glm::dmat4 Node::local() const {
+    if (matrix) return *matrix;
+    const glm::dmat3 turn = glm::mat3_cast(rotation);
+    return {{turn[0] * scale.x, 0}, {turn[1] * scale.y, 0}, {turn[2] * scale.z, 0}, {translation, 1}};
+}
+
 void Tree::place(const glm::dmat4& root) {
     for (const std::size_t index : order) {
         Node& node = nodes[index];
-        const glm::dmat4 local =
-            node.matrix ? *node.matrix
-                        : glm::scale(glm::translate(glm::dmat4(1), node.translation) * glm::mat4_cast(node.rotation),
-                                     node.scale);
-        node.world = (node.parent ? nodes[*node.parent].world : root) * local;
+        node.world = (node.parent ? nodes[*node.parent].world : root) * node.local();
     }
 }
 

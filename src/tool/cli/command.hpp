@@ -103,6 +103,7 @@ Command importCommand();
 Command listCommand();
 Command newCommand();
 Command planCommand();
+Command reduceCommand();
 Command renderCommand();
 Command testCommand();
 Command viewCommand();

@@ -12,7 +12,7 @@ elseif(FROM_FOLDER)
 else()
     find_package(lacquer 0.1 REQUIRED)
     add_executable(extras extras.cpp)
-    target_link_libraries(extras PRIVATE lacquer::console lacquer::regress)
+    target_link_libraries(extras PRIVATE lacquer::animation lacquer::console lacquer::regress)
     add_custom_command(TARGET extras POST_BUILD COMMAND extras COMMAND lacquer::tool --version)
 endif()
 

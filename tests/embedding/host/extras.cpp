@@ -1,5 +1,6 @@
-// The installed package's other two libraries link and run.
+// The installed package's other libraries link and run.
 
+#include <lacquer/animation.hpp>
 #include <lacquer/compare.hpp>
 #include <lacquer/console.hpp>
 
@@ -9,5 +10,6 @@ int main() {
     auto spotted = black;
     spotted.set(4, 4, glm::vec4(1));
     const bool answers = console.execute("help").status == lacquer::console::Status::Done;
-    return answers && lacquer::regress::compare(black, spotted).wrongPixels == 1 ? 0 : 1;
+    const bool reduces = lacquer::animation::reduce({{0, 1, 2}, {0, 1, 2}}, 0.1).times.size() == 2;
+    return answers && reduces && lacquer::regress::compare(black, spotted).wrongPixels == 1 ? 0 : 1;
 }

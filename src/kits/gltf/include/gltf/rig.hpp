@@ -19,6 +19,9 @@ struct Node {
     std::optional<glm::dmat4> matrix{}; ///< Instead of those three.
     std::vector<double> weights{};      ///< Of its mesh's morph targets.
     glm::dmat4 world{1};                ///< As last placed.
+
+    /// From its space to its parent's.
+    [[nodiscard]] glm::dmat4 local() const;
 };
 
 struct Tree {

@@ -1,0 +1,12 @@
+lacquer_sources(sources)
+add_library(lacquer_animation STATIC ${sources})
+add_library(lacquer::animation ALIAS lacquer_animation)
+lacquer_target(lacquer_animation)
+set_target_properties(lacquer_animation PROPERTIES EXPORT_NAME animation)
+target_include_directories(lacquer_animation PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE ..)
+find_package(Threads REQUIRED)
+target_link_libraries(lacquer_animation PUBLIC lacquer::lacquer PRIVATE lacquer_gltf Threads::Threads)
+if(NOT MSVC)
+    # lanes.hpp counts on the vectoriser, in any kind of build. A square root is vectorised only if it need not set errno.
+    target_compile_options(lacquer_animation PRIVATE -O2 -fno-math-errno -fno-trapping-math)
+endif()

@@ -1,0 +1,1 @@
+lacquer_python_test(animation_reduce reduce_test.py)
