@@ -11,7 +11,8 @@ SCHEMA = json.loads((ROOT / "assets/lacquer.schema.json").read_text(encoding="ut
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
 STRANGE = "zzqqzzqq"
 # The least that each required key needs.
-REQUIRED = {"steps": [], "views": [], "type": "float", "size": [1, 1], "use": "simple_bloom", "color": ["one", "one"]}
+REQUIRED = {"steps": [], "views": [], "type": "float", "size": [1, 1], "use": "simple_bloom", "color": ["one", "one"],
+            "keys": [[0, 0]]}
 
 
 def resolved(node):

@@ -8,6 +8,7 @@
 #include <lacquer/animation.hpp>
 #include <lacquer/bake.hpp>
 #include <lacquer/console.hpp>
+#include <lacquer/detail/text.hpp>
 #include <lacquer/import.hpp>
 #include <lacquer/json.hpp>
 #include <lacquer/lacquer.hpp>

@@ -51,6 +51,7 @@ private:
         const int first = static_cast<int>(definition_.defaults.size());
         definition_.defaults.insert(definition_.defaults.end(), values.begin(), values.end());
         symbols_.slots.erase(name.text);
+        symbols_.constants.erase(name.text);
         if (values.size() == 1) symbols_.slots[name.text] = first;
         for (int at = 0; at < std::ssize(values) && values.size() > 1 && values.size() <= 4; ++at)
             for (const char* letters : {"xyzw", "rgba"}) symbols_.slots[name.text + "." + letters[at]] = first + at;
@@ -65,8 +66,11 @@ private:
         if (desc.constant)
             std::ranges::copy(definition_.param(definition_.paramSlots.size() - 1).components,
                               std::back_inserter(definition_.constants));
-        for (std::size_t at = 0; at < desc.values.size(); ++at)
-            symbols_.constants[desc.name.text + "." + desc.values[at]] = static_cast<double>(at);
+        symbols_.addEnumValues(desc);
+        // A subscript chooses an element of an array of vectors, and otherwise a number.
+        const int count = static_cast<int>(numberCount(desc));
+        const int width = desc.length > 1 && count <= 4 * desc.length ? std::max(count / desc.length, 1) : 1;
+        if (count > 1) symbols_.arrays[desc.name.text] = {definition_.paramSlots.back(), count / width, width};
     }
 
     void let(const LetDesc& desc) {

@@ -9,6 +9,16 @@
 namespace lacquer::check {
 namespace {
 
+/// A subscript may hold subscripts of its own.
+std::size_t closingBracket(std::string_view text, std::size_t open) {
+    int depth = 0;
+    for (std::size_t at = open; at < text.size(); ++at) {
+        depth += text[at] == '[' ? 1 : text[at] == ']' ? -1 : 0;
+        if (depth == 0) return at;
+    }
+    return std::string::npos;
+}
+
 using Kind = Step::Kind;
 
 constexpr std::array<const char*, 8> kindNames{"clear", "shader",  "callback", "compute",
@@ -86,7 +96,7 @@ private:
         Ref ref = found->second;
         ref.where = text.where;
         for (std::size_t open = bracket; open < text.text.size();) {
-            const std::size_t close = text.text.find(']', open);
+            const std::size_t close = closingBracket(text.text, open);
             if (text.text[open] != '[' || close == std::string::npos)
                 return refuse(" must be a name, then [subscripts]");
             ref.subscripts.push_back(compile(Expr{text.text.substr(open + 1, close - open - 1), text.where}));

@@ -51,6 +51,10 @@ constexpr auto functions = std::to_array<Function>({{"abs", Op::Abs, 1},
                                                     {"log2", Op::Log2, 1},
                                                     {"sin", Op::Sin, 1},
                                                     {"cos", Op::Cos, 1},
+                                                    {"fract", Op::Fract, 1},
+                                                    {"clamp", Op::Clamp, 3},
+                                                    {"mix", Op::Mix, 3},
+                                                    {"smoothstep", Op::Smoothstep, 3},
                                                     {"pow", Op::Pow, 2},
                                                     {"min", Op::Min, 0},
                                                     {"max", Op::Max, 0}});
@@ -141,7 +145,7 @@ private:
         if (rest_[0] <= '9') return number();
         const std::string name(rest_.substr(0, wordLength()));
         take(name);
-        return take("(") ? call(name) : variable(name);
+        return take("(") ? call(name) : take("[") ? element(name) : variable(name);
     }
 
     int number() {
@@ -164,11 +168,48 @@ private:
         if (function.arguments > 0 && arguments.size() != function.arguments)
             fail(quote(name) + " takes " + counted(function.arguments, "argument"));
         if (function.arguments == 1) return add({.op = function.op, .operands = {arguments[0]}});
+        if (function.arguments == 3)
+            return add({.op = function.op, .operands = {arguments[0], arguments[1], arguments[2]}});
         int folded = arguments[0];
         for (const int argument : std::span(arguments).subspan(1))
             folded = add({.op = function.op, .operands = {folded, argument}});
         return folded;
     }
+
+    int element(const std::string& name) {
+        const auto found = symbols_.arrays.find(name);
+        if (found == symbols_.arrays.end())
+            fail(symbols_.slots.contains(name) ? quote(name) + " is one number, and takes no subscript"
+                                               : unknown(name));
+        auto [slot, length, width] = found->second;
+        const int subscript = choice();
+        expect("]", "a closing bracket");
+        if (width > 1) {
+            const std::size_t letter =
+                take(".") && wordLength() == 1 ? std::string_view("xyzwrgba").find(rest_[0]) : rest_.npos;
+            if (letter == rest_.npos || static_cast<int>(letter % 4) >= width)
+                fail("an element of " + quote(name) + " has " + counted(width, "component") + "; name one, as " + name +
+                     "[0].x");
+            rest_.remove_prefix(1);
+            slot += static_cast<int>(letter % 4);
+        }
+        if (const model::Term& given = result.terms[subscript]; given.op == Op::Number) {
+            if (given.number >= length)
+                fail(quote(name) + " has only " + counted(length, "element") + ", counted from 0");
+            return read(slot + static_cast<int>(given.number) * width);
+        }
+        for (int each = 0; each < length; ++each) positionOf(slot + each * width);
+        return add({.op = Op::Element, .number = length - 1.0, .operands = {subscript, slot, width}});
+    }
+
+    /// Among the expression's slots, to which it is added if need be.
+    int positionOf(int slot) {
+        const auto [known, isNew] = positions_.try_emplace(slot, static_cast<int>(result.slots.size()));
+        if (isNew) result.slots.push_back(slot);
+        return known->second;
+    }
+
+    int read(int slot) { return add({.op = Op::Variable, .operands = {positionOf(slot)}}); }
 
     int variable(const std::string& name) {
         const auto named = symbols_.slots.find(name);
@@ -184,15 +225,15 @@ private:
             unknownNames.push_back(unknown(name));
             return add({});
         }
-        if (!result.uses(*slot)) result.slots.push_back(*slot);
-        const auto position = std::ranges::find(result.slots, *slot) - result.slots.begin();
-        return add({.op = Op::Variable, .operands = {static_cast<int>(position)}});
+        return read(*slot);
     }
 
     [[nodiscard]] std::string unknown(const std::string& name) const {
         if (symbols_.slots.contains(name + ".x"))
             return quote(name) + " has several components; name one, as " + name + ".x";
+        if (symbols_.arrays.contains(name)) return quote(name) + " has several numbers; name one, as " + name + "[0]";
         std::vector<std::string> known = namesOf(functions);
+        for (const auto& entry : symbols_.arrays) known.push_back(entry.first);
         for (const auto& entry : symbols_.slots) known.push_back(entry.first);
         for (const auto& entry : symbols_.constants) known.push_back(entry.first);
         return "unknown name " + quote(name) + suggestion(name, known);
@@ -200,6 +241,7 @@ private:
 
     std::string_view rest_;
     const Symbols& symbols_;
+    std::map<int, int> positions_;
 };
 
 } // namespace

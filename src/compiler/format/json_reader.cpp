@@ -1,6 +1,7 @@
 #include "base/errors.hpp"
 
 #include <lacquer/detail/file_kind.hpp>
+#include <lacquer/detail/keys_text.hpp>
 #include <lacquer/detail/text.hpp>
 #include <lacquer/json.hpp>
 
@@ -125,6 +126,32 @@ Value JsonReader::value(const Json& json) {
     if (flatten(json, numbers) && !numbers.empty()) return numbers;
     mismatch(json, "a number, a bool, text or a list of numbers");
     return {};
+}
+
+Value JsonReader::paramValue(const Json& json) {
+    if (std::ranges::count(json.items, Json::Type::String, &Json::type) > 0 && json.type == Json::Type::List) {
+        std::vector<std::string> expressions;
+        for (const Json& item : json.items) expressions.push_back(value(item).toString());
+        return join(expressions);
+    }
+    if (json.type != Json::Type::Object) return value(json);
+
+    KeysText keys;
+    const auto readKeys = [&](const Json& given) {
+        for (const Json& key : list(given, 1))
+            if (const std::span<const Json> pair = list(key, 2, 2); !pair.empty())
+                keys.keys.push_back({number(pair[0]), replaceAll(value(pair[1]).toString(), " ", "")});
+    };
+    const auto readInterpolation = [&](const Json& given) {
+        keys.interpolation =
+            static_cast<Interpolation>(choice(given, {interpolationNames.begin(), interpolationNames.end()}));
+    };
+    require(json, "an animated param", "keys");
+    object(json, "an animated param",
+           {{"keys", readKeys}, {"interpolation", readInterpolation}, {"loop", [&](const Json& given) {
+                                                                           keys.loop = boolean(given);
+                                                                       }}});
+    return keys.text();
 }
 
 std::size_t JsonReader::choice(const Json& json, const std::vector<std::string>& names) {

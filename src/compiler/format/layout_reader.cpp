@@ -58,11 +58,15 @@ private:
             return desc;
         }
         const auto params = [&](const Json& given) {
-            for (const Json& member : members(given)) desc.params.push_back({member.key, value(member)});
+            for (const Json& member : members(given)) desc.params.push_back({member.key, paramValue(member)});
         };
         require(json, "a chain entry", "use");
         object(json, "a chain entry",
-               {field("use", desc.use), field("name", desc.name), field("enabled", desc.enabled), {"params", params}});
+               {field("use", desc.use),
+                field("name", desc.name),
+                field("enabled", desc.enabled),
+                {"params", params},
+                {"start", [&](const Json& given) { desc.startSeconds = number(given); }}});
         return desc;
     }
 

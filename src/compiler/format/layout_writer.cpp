@@ -1,6 +1,7 @@
 #include "format/names.hpp"
 #include "format/sources.hpp"
 
+#include <lacquer/detail/keys_text.hpp>
 #include <lacquer/detail/text.hpp>
 #include <lacquer/files.hpp>
 #include <lacquer/json.hpp>
@@ -61,6 +62,27 @@ Json json(const Camera& camera) {
     return result;
 }
 
+Json json(const KeysText& given) {
+    Json keys = list({});
+    for (const auto& [seconds, text] : given.keys) {
+        const std::vector<std::string> parts = split(text, ",");
+        std::vector<Json> numbers;
+        for (const std::string& part : parts)
+            if (const std::optional<double> number = parseNumber(part)) numbers.push_back(json(*number));
+        const Json value = numbers.size() != parts.size() ? json(text)
+                           : numbers.size() == 1          ? numbers[0]
+                                                          : list(numbers);
+        keys.items.push_back(list({json(seconds), value}));
+    }
+    Json result;
+    put(result, "keys", keys);
+    if (given.interpolation != Interpolation::Linear)
+        put(result, "interpolation",
+            json(std::string(interpolationNames[static_cast<std::size_t>(given.interpolation)])));
+    if (given.loop) put(result, "loop", json(true));
+    return result;
+}
+
 // An enum's value or a texture's name may have a dot too.
 bool isPicture(const Text& name) {
     const std::filesystem::path file = pathFromUtf8(format::Sources::beside(name));
@@ -94,6 +116,8 @@ private:
 
     [[nodiscard]] Json value(const NamedValue& param) const {
         const Text text{param.value.text(), param.name.where};
+        if (const std::optional<KeysText> keys = KeysText::parse(text.text); keys && !isPicture(text))
+            return json(*keys);
         if (param.value.isText()) return isPicture(text) ? rebased(text) : json(text.text);
         std::vector<Json> numbers;
         for (const double number : param.value.numbers()) numbers.push_back(json(number));
@@ -107,6 +131,7 @@ private:
         if (!desc.name.empty() && desc.name != pathToUtf8(pathFromUtf8(desc.use.text).stem()))
             put(result, "name", json(desc.name));
         if (!desc.enabled) put(result, "enabled", json(false));
+        if (desc.startSeconds != 0) put(result, "start", json(desc.startSeconds));
         for (const NamedValue& param : desc.params) put(params, param.name.text, value(param));
         if (!desc.params.empty()) put(result, "params", params);
         return result.items.size() == 1 ? result.items[0] : result;

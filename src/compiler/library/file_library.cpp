@@ -2,6 +2,7 @@
 
 #include "base/archive.hpp"
 #include "base/errors.hpp"
+#include "format/expression_parser.hpp"
 #include "format/reader.hpp"
 #include "import/importers.hpp"
 #include "plan/check/checker.hpp"
@@ -291,6 +292,13 @@ const model::Binding* FileLibrary::bind(const std::shared_ptr<const Definition>&
     std::shared_ptr<const model::Binding>& binding = variants.byMacros[macros];
     if (!binding) binding = check::bindStep(*definition, step, macros, *this, diagnostics);
     return binding.get();
+}
+
+model::Expression FileLibrary::paramExpression(const ParamDesc& param, const std::string& text,
+                                               Diagnostics& diagnostics) const {
+    format::Symbols symbols{.slots = {{"time", model::TimeSlot}}};
+    symbols.addEnumValues(param);
+    return format::parseExpression(text, symbols, diagnostics);
 }
 
 const std::string& FileLibrary::whyUnsupported(const shader::Module& module, const model::Device& device) {

@@ -26,6 +26,8 @@ public:
     std::shared_ptr<const model::Definition> compositor(const Text& name) override;
     std::shared_ptr<const model::Definition> joined(std::span<const model::Definition* const> members) override;
     std::optional<LayoutDesc> layout(const Text& name, Diagnostics& diagnostics) override;
+    model::Expression paramExpression(const ParamDesc& param, const std::string& text,
+                                      Diagnostics& diagnostics) const override;
 
     std::shared_ptr<const shader::Module> module(const Text& path, shader::Stage stage, const std::string& macros,
                                                  Diagnostics& diagnostics) override;

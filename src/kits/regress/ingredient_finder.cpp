@@ -75,7 +75,10 @@ void IngredientFinder::addUse(Renderer& renderer, const Use& use, const std::str
     const auto addParam = [&](const Text& name, const std::string& value) {
         found_.push_back({Kind::Param, use.name() + "." + name.text + inView, value, {reach}});
     };
-    for (const ParamDesc& param : compositor.params) addParam(param.name, paramText(param, use.get(param.name.text)));
+    for (const ParamDesc& param : compositor.params) {
+        const Animation* animation = use.animation(param.name.text);
+        addParam(param.name, animation != nullptr ? animation->text : paramText(param, use.get(param.name.text)));
+    }
     for (const ImageDesc& image : compositor.images)
         addParam(image.name, quote(pathToUtf8(authorsPath(use.get(image.name.text).text()).filename())));
 

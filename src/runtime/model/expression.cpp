@@ -23,6 +23,11 @@ struct Evaluator {
         if (op == Number) return number;
         if (op == Variable) return variable(operands[0]);
         if (op == Choose) return term(operands[term(operands[0]) != 0 ? 1 : 2]);
+        if (op == Element) {
+            const double subscript = std::fmin(std::fmax(roundedDown(term(operands[0])), 0), number);
+            return variables[operands[1] + operands[2] * static_cast<int>(subscript)];
+        }
+        if (op < Negate) return ternary(op, term(operands[0]), term(operands[1]), term(operands[2]));
         if (op < Add) return unary(op, term(operands[0]));
         if (op < Less) return binary(op, term(operands[0]), term(operands[1]));
         return truth(op, term(operands[0]), term(operands[1])) ? 1 : 0;
@@ -36,6 +41,7 @@ struct Evaluator {
         case Floor: return std::floor(x);
         case Ceil: return std::ceil(x);
         case Round: return std::round(x);
+        case Fract: return x - std::floor(x);
         case Sqrt: return std::sqrt(x);
         case Exp: return std::exp(x);
         case Log: return std::log(x);
@@ -56,6 +62,13 @@ struct Evaluator {
         case Min: return std::min(a, b);
         default: return std::max(a, b);
         }
+    }
+
+    static double ternary(Term::Op op, double a, double b, double c) {
+        if (op == Clamp) return std::min(std::max(a, b), c);
+        if (op == Mix) return a * (1 - c) + b * c;
+        const double t = a == b ? (c < a ? 0 : 1) : std::clamp((c - a) / (b - a), 0.0, 1.0);
+        return t * t * (3 - 2 * t);
     }
 
     static bool truth(Term::Op op, double a, double b) {

@@ -4,22 +4,24 @@
 
 namespace lacquer::model {
 
-/// Where a compositor's variables lie in the numbers of one of its uses. Its params follow these.
+/// Where a compositor's variables lie in the numbers of one of its uses. Its params follow these. In the numbers that a
+/// chain holds for a use, the time slot has the moment at which its clock read 0.
 enum Slot : std::uint8_t { WidthSlot, HeightSlot, TimeSlot, IndexSlot, FirstParamSlot };
 
 /// One number, variable, operator or function of an expression.
 struct Term {
     enum class Op : std::uint8_t {
         // clang-format off
-        Number, Variable, Choose,
-        Negate, Not, Abs, Floor, Ceil, Round, Sqrt, Exp, Log, Log2, Sin, Cos,
+        Number, Variable, Element, Choose, Clamp, Mix, Smoothstep,
+        Negate, Not, Abs, Floor, Ceil, Round, Fract, Sqrt, Exp, Log, Log2, Sin, Cos,
         Add, Subtract, Multiply, Divide, Remainder, Pow, Min, Max,
         Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual, And, Or,
         // clang-format on
     };
     Op op = Op::Number;
     double number = 0;
-    /// Earlier terms. A variable's first is its position among the expression's `slots`.
+    /// Earlier terms. A variable's first is its position among the expression's `slots`. An element has its subscript,
+    /// then its array's first slot and stride, and the last subscript as its `number`.
     std::array<int, 3> operands{};
 };
 

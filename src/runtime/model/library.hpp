@@ -50,6 +50,10 @@ public:
     /// Nothing if the file is no layout. Throws Error if it is missing, or no JSON.
     [[nodiscard]] virtual std::optional<LayoutDesc> layout(const Text& name, Diagnostics& diagnostics) = 0;
 
+    /// One that a param of a use is set to, whose only variable is the time.
+    [[nodiscard]] virtual Expression paramExpression(const ParamDesc& param, const std::string& text,
+                                                     Diagnostics& diagnostics) const = 0;
+
     /// The step's shaders with these macros, which live as long as the definition. Null if it has none, or after an
     /// error.
     [[nodiscard]] virtual const Binding* bind(const std::shared_ptr<const Definition>& definition, const Step& step,

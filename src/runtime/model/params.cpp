@@ -1,5 +1,6 @@
 #include "model/params.hpp"
 
+#include <lacquer/chain.hpp>
 #include <lacquer/detail/text.hpp>
 
 #include <cctype>
@@ -146,3 +147,16 @@ Value paramValue(const ParamDesc& param, std::span<const double> numbers) {
 }
 
 } // namespace lacquer::model
+
+double lacquer::nearestAllowed(const ParamDesc& param, std::size_t position, double number) {
+    if (param.type == ParamType::Bool) return number != 0 ? 1 : 0;
+    double least = model::bound(param.min, position % model::components(param.type), -HUGE_VAL);
+    double most = model::bound(param.max, position % model::components(param.type), HUGE_VAL);
+    if (param.type == ParamType::Int || param.type == ParamType::Enum) {
+        const bool isEnum = param.type == ParamType::Enum;
+        least = std::max(std::ceil(least), isEnum ? 0 : -2147483647.0);
+        most = std::min(std::floor(most), isEnum ? static_cast<double>(param.values.size()) - 1 : 2147483647.0);
+        number = std::round(number);
+    }
+    return std::max(least, std::min(number, most));
+}

@@ -12,8 +12,9 @@ bool Prepared::holds(const Engine& engine, double time) {
     for (const auto& [name, seen] : graph.namedTextures)
         if (engine.describeTexture(name) != seen) return false;
     for (const plan::Instance& instance : graph.instances) {
-        registers.setParams(instance, uses[instance.use]->loaded.slots);
-        registers.update(graph, instance, time);
+        const std::span<const double> held = uses[instance.use]->loaded.slots;
+        registers.setParams(instance, held);
+        registers.update(graph, instance, time - held[model::TimeSlot]);
     }
     return registers.guardsHold(graph);
 }

@@ -68,7 +68,8 @@ void Scheduler::builtin(const plan::Node& node, Builtin which) {
     const Frame& frame = engine_.frame;
     const Extent size = graph_[node.firstTarget()].desc.size;
     switch (which) {
-    case Builtin::Time: return out.assign({frame.timeSeconds});
+    case Builtin::Time:
+        return out.assign({frame_.registers.values[graph_.instances[node.step->instance].offset + model::TimeSlot]});
     case Builtin::DeltaTime: return out.assign({*frame.deltaSeconds});
     case Builtin::Frame: return out.assign({1.0 * *frame.index});
     case Builtin::Date: return out.assign(&frame.date.x, &frame.date.x + 4);

@@ -6,6 +6,8 @@
 
 #include <lacquer/detail/text.hpp>
 
+#include <cmath>
+
 namespace lacquer::render {
 namespace {
 
@@ -27,7 +29,7 @@ ChainUse::ChainUse(Engine& engine, View* view, const UseDesc& desc,
                    const std::shared_ptr<const model::Definition>& definition,
                    const std::function<bool(const std::string&)>& isTexture, Diagnostics& diagnostics)
     : engine_(engine), view_(nullptr), source_(desc.use), name_(desc.name), id_(++engine.nextUseId),
-      enabled_(desc.enabled) {
+      enabled_(desc.enabled), startSeconds_(desc.startSeconds) {
     if (name_.empty()) name_ = model::stemOf(desc.use.text);
     loaded = carriedTo(definition);
     for (const NamedValue& param : desc.params) {
@@ -49,8 +51,12 @@ ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const model::Definiti
         if (param < 0 || !loaded.changed[old]) continue;
         const std::span<double> into =
             std::span(next.slots).subspan(definition->paramSlots[param], model::numberCount(desc.params[param]));
-        next.changed[param] =
-            !model::assignParam(desc.params[param], model::paramValue(compositor().params[old], numbers(old)), into);
+        const auto motion = loaded.motions.find(old);
+        const Value value = motion != loaded.motions.end() ? Value(motion->second->text)
+                                                           : model::paramValue(compositor().params[old], numbers(old));
+        const model::Assigned assigned = model::assignOrAnimate(desc.params[param], value, into, *engine_.library);
+        next.changed[param] = !assigned.problem;
+        if (assigned.motion) next.motions[param] = assigned.motion;
     }
     for (std::size_t old = 0; old < loaded.images.size(); ++old)
         if (const int image = indexOf(desc.images, compositor().images[old].name.text); image >= 0)
@@ -65,6 +71,10 @@ std::span<double> ChainUse::numbers(int param) {
 
 std::span<const double> ChainUse::numbers(int param) const { return const_cast<ChainUse*>(this)->numbers(param); }
 
+std::span<const double> ChainUse::defaults(int param) const {
+    return std::span(loaded.definition->defaults).subspan(loaded.definition->paramSlots[param], numbers(param).size());
+}
+
 Error ChainUse::unknown(std::string_view param, const Location& where) const {
     std::vector<std::string> known = namesOf(compositor().params);
     for (const ImageDesc& image : compositor().images) known.push_back(image.name.text);
@@ -78,8 +88,11 @@ Error ChainUse::unknown(std::string_view param, const Location& where) const {
 void ChainUse::assign(std::string_view param, const Value& value, const Location& where,
                       const std::function<bool(const std::string&)>& isTexture) {
     if (const int index = indexOf(compositor().params, param); index >= 0) {
-        if (const auto problem = model::assignParam(compositor().params[index], value, numbers(index)))
-            throw Error(causeAt(where), "in " + quote(name_) + ", " + *problem, where);
+        const auto [problem, motion] =
+            model::assignOrAnimate(compositor().params[index], value, numbers(index), *engine_.library);
+        if (problem) throw Error(causeAt(where), "in " + quote(name_) + ", " + *problem, where);
+        loaded.motions.erase(index);
+        if (motion) loaded.motions[index] = motion;
         loaded.changed[index] = true;
         return;
     }
@@ -114,16 +127,49 @@ Use& ChainUse::set(std::string_view param, const Value& value) {
 }
 
 Value ChainUse::get(std::string_view param) const {
-    if (const int index = indexOf(compositor().params, param); index >= 0) return numbers(index);
+    return get(param, restartAfter_ ? 0 : engine_.frame.timeSeconds - startSeconds_);
+}
+
+Value ChainUse::get(std::string_view param, double seconds) const {
+    if (const int index = indexOf(compositor().params, param); index >= 0) {
+        const auto motion = loaded.motions.find(index);
+        if (motion == loaded.motions.end()) return numbers(index);
+        std::vector<double> then(numbers(index).size());
+        motion->second->evaluate(compositor().params[index], seconds, defaults(index), then);
+        return then;
+    }
     const int image = indexOf(compositor().images, param);
     if (image < 0) throw unknown(param, {});
     return (loaded.images[image].name.empty() ? compositor().images[image].file : loaded.images[image].name).text;
 }
 
+const Animation* ChainUse::animation(std::string_view param) const {
+    const int index = indexOf(compositor().params, param);
+    if (index < 0 && indexOf(compositor().images, param) < 0) throw unknown(param, {});
+    const auto motion = loaded.motions.find(index);
+    return motion == loaded.motions.end() ? nullptr : motion->second.get();
+}
+
+Use& ChainUse::restart(std::optional<double> atSeconds) {
+    if (atSeconds && !std::isfinite(*atSeconds))
+        throw Error(Error::Cause::BadRequest, "a clock's start must be a number");
+    startSeconds_ = atSeconds.value_or(engine_.frame.timeSeconds);
+    restartAfter_ = atSeconds ? std::nullopt : std::optional(engine_.serial);
+    return *this;
+}
+
+void ChainUse::animate(double time) {
+    if (restartAfter_ && *restartAfter_ != engine_.serial) restart(engine_.frame.timeSeconds);
+    const double start = restartAfter_ ? time : startSeconds_;
+    loaded.slots[model::TimeSlot] = start;
+    for (const auto& [param, motion] : loaded.motions)
+        motion->evaluate(compositor().params[param], time - start, defaults(param), numbers(param));
+}
+
 Use& ChainUse::reset(std::string_view param) {
     if (const int index = indexOf(compositor().params, param); index >= 0) {
-        std::copy_n(loaded.definition->defaults.begin() + loaded.definition->paramSlots[index], numbers(index).size(),
-                    numbers(index).begin());
+        std::ranges::copy(defaults(index), numbers(index).begin());
+        loaded.motions.erase(index);
         loaded.changed[index] = false;
         return *this;
     }
@@ -135,12 +181,13 @@ Use& ChainUse::reset(std::string_view param) {
 }
 
 UseDesc ChainUse::describe() const {
-    UseDesc desc{source_, name_, enabled_};
+    UseDesc desc{source_, name_, enabled_, {}, startSeconds_};
     for (int index = 0; index < std::ssize(compositor().params); ++index) {
         const ParamDesc& param = compositor().params[index];
         const std::span<const double> own = numbers(index);
-        if (!std::equal(own.begin(), own.end(),
-                        loaded.definition->defaults.begin() + loaded.definition->paramSlots[index]))
+        if (const auto motion = loaded.motions.find(index); motion != loaded.motions.end())
+            desc.params.push_back({param.name.text, motion->second->text});
+        else if (!std::ranges::equal(own, defaults(index)))
             desc.params.push_back({param.name.text, model::paramValue(param, own)});
     }
     for (std::size_t index = 0; index < loaded.images.size(); ++index)

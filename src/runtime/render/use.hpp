@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/motion.hpp"
 #include "render/engine.hpp"
 
 namespace lacquer::render {
@@ -19,6 +20,7 @@ public:
         std::vector<double> slots;
         std::vector<plan::ImageSource> images;
         std::vector<bool> changed; ///< For each param: it has been set, and so outlives a new default.
+        std::map<int, std::shared_ptr<const model::Motion>> motions{}; ///< By param.
     };
 
     /// `definition` must be the one that `desc` names. Its wrong params go to `diagnostics`.
@@ -31,7 +33,10 @@ public:
     [[nodiscard]] UseDesc describe() const override;
     Use& set(std::string_view param, const Value& value) override;
     [[nodiscard]] Value get(std::string_view param) const override;
+    [[nodiscard]] Value get(std::string_view param, double seconds) const override;
+    [[nodiscard]] const Animation* animation(std::string_view param) const override;
     Use& reset(std::string_view param) override;
+    Use& restart(std::optional<double> atSeconds) override;
     [[nodiscard]] bool enabled() const override { return enabled_; }
     Use& setEnabled(bool enabled) override;
     Use& expose(std::string_view target) override;
@@ -45,6 +50,8 @@ public:
     [[nodiscard]] std::shared_ptr<const Listeners> listeners(const std::string& step) const;
     /// This use's values, for another version of its compositor.
     [[nodiscard]] Loaded carriedTo(const std::shared_ptr<const model::Definition>& definition) const;
+    /// Brings its slots to that time of a frame.
+    void animate(double time);
     void detach() { view_ = nullptr; }
 
     Loaded loaded;
@@ -52,6 +59,7 @@ public:
 private:
     [[nodiscard]] std::span<double> numbers(int param);
     [[nodiscard]] std::span<const double> numbers(int param) const;
+    [[nodiscard]] std::span<const double> defaults(int param) const;
     [[nodiscard]] Error unknown(std::string_view param, const Location& where) const;
     void assign(std::string_view param, const Value& value, const Location& where,
                 const std::function<bool(const std::string&)>& isTexture);
@@ -63,6 +71,8 @@ private:
     std::string name_;
     std::uint64_t id_;
     bool enabled_;
+    double startSeconds_;
+    std::optional<std::uint64_t> restartAfter_; ///< The serial of the frame after which the clock starts again.
     std::set<std::string, std::less<>> exposed_;
     std::map<std::string, std::shared_ptr<const Listeners>> listeners_;
 };

@@ -155,7 +155,13 @@ plan::PlanKey View::key() {
     return {shape(), *setupKey_};
 }
 
+void View::animate(double time) {
+    for (const auto& use : uses_)
+        if (use->enabled()) use->animate(time);
+}
+
 std::string View::trace(double time) {
+    animate(time);
     std::string text;
     std::string last;
     (void)plan::compile(input(time), engine_.planner(), [&](std::string_view stage, const plan::Plan& plan) {
@@ -167,6 +173,7 @@ std::string View::trace(double time) {
 
 std::shared_ptr<Prepared> View::makePlan(const plan::PlanKey& key, double time) {
     const plan::ViewShape& shape = key.shape;
+    animate(time);
     plan::ViewInput given = input(time);
     given.shape = shape;
     auto prepared = std::make_shared<Prepared>(plan::compile(given, engine_.planner()), key, enabledUses());
@@ -199,6 +206,7 @@ void View::noteSettings() {
 }
 
 const std::shared_ptr<Prepared>& View::planned(double time) {
+    animate(time);
     const plan::PlanKey now = key();
     const auto found =
         std::ranges::find_if(plans_, [&](const auto& each) { return each->key == now && each->holds(engine_, time); });

@@ -84,6 +84,8 @@ private:
     [[nodiscard]] std::shared_ptr<Prepared> makePlan(const plan::PlanKey& key, double time);
     [[nodiscard]] std::vector<std::shared_ptr<ChainUse>> load(std::span<const UseDesc> descs, std::size_t position);
     [[nodiscard]] std::size_t positionOf(const Use& use) const;
+    /// Gives the uses' animated params their values at that time.
+    void animate(double time);
     void noteSettings();
     void bind(const std::shared_ptr<Prepared>& prepared);
     void updateCameras(const Prepared& prepared);

@@ -81,7 +81,7 @@ private:
         if (!isParam(json))
             return read_.error(json.key.where,
                                "'" + json.key.text + "' must name its use too, as in 'bloom.threshold'");
-        const Value value = read_.value(json);
+        const Value value = read_.paramValue(json);
         std::error_code ignored;
         const bool isFile = value.isText() && asPath(value.text()).has_extension() &&
                             fs::is_regular_file(pathFromUtf8(beside(value.text())), ignored);

@@ -15,7 +15,7 @@ lacquer_sources(sources . ui)
 add_library(lacquer_viewer STATIC ${sources})
 lacquer_target(lacquer_viewer)
 target_link_libraries(lacquer_viewer
-    PUBLIC lacquer_stage lacquer_bake
+    PUBLIC lacquer_stage lacquer_animation lacquer_bake
     PRIVATE lacquer::console lacquer_suite imgui::imgui fmt::fmt)
 # A frame's time is in the driver, so the optimiser would only slow the build.
 target_compile_options(lacquer_viewer PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Og>)

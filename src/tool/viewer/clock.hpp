@@ -2,13 +2,25 @@
 
 #include <cmath>
 #include <limits>
+#include <optional>
 
 namespace lacquer::viewer {
+
+/// With four decimals, for a key in a file. It is never later, so that a key which is set on a frame counts on that
+/// frame.
+[[nodiscard]] inline double shortSeconds(double seconds) { return std::floor(seconds * 1e4 + 1e-6) / 1e4 + 0.0; }
 
 /// The viewer's time, which moves in whole frames so that `render` can name each one: frame `i` has time
 /// `start + i / fps`. Playing follows the wall clock, and skips the frames that it has no time to draw.
 class Clock {
 public:
+    struct Loop {
+        double from = 0;
+        double to = 0;
+    };
+    /// Playing goes back to its start from any time outside it.
+    std::optional<Loop> loop;
+
     Clock(double startSeconds, double fps) : start_(startSeconds), fps_(fps) {}
 
     [[nodiscard]] double start() const { return start_; }
@@ -34,6 +46,7 @@ public:
         double whole = 0;
         fraction_ = std::modf(fraction_ + frames, &whole);
         advance(whole);
+        if (loop && (this->seconds() >= loop->to || this->seconds() < loop->from)) seek(loop->from);
     }
 
 private:

@@ -44,6 +44,7 @@ std::vector<Placed> usesNamed(Document& document, const std::string& name) {
 }
 
 std::string valueText(const Use& use, const ParamDesc& param) {
+    if (const Animation* animation = use.animation(param.name.text)) return animation->text;
     const Value value = use.get(param.name.text);
     if (value.numbers().size() != 1) return value.toString();
     if (param.type == ParamType::Enum) return param.values.at(static_cast<std::size_t>(value.number()));
@@ -143,6 +144,16 @@ void addChainCommands(Session& session) {
                  quiet([&](Arguments words) { document.setEnabled(usesNamed(document, words[0]), false); }), uses});
     console.add({"reset", "USE [PARAM]", "Gives params their defaults",
                  quiet([&](Arguments words) { document.reset(usesNamed(document, words[0]), word(words, 1)); }), uses});
+    console.add({"key", "USE PARAM", "Gives a param a key at this time, or takes away the one that is there",
+                 quiet([&](Arguments words) {
+                     for (const Placed& placed : usesNamed(document, words[0]))
+                         session.animator().toggleKey(placed, words[1]);
+                 }),
+                 uses});
+    console.add({"restart", "USE", "Makes its clock read 0 at this time", quiet([&](Arguments words) {
+                     document.restart(usesNamed(document, words[0]), session.player().clock().seconds());
+                 }),
+                 uses});
     console.add({"undo", "", "Takes back the last edit", quiet([&](Arguments) { document.undo(); })});
     console.add({"redo", "", "Makes it again", quiet([&](Arguments) { document.redo(); })});
 }
@@ -188,6 +199,16 @@ void addViewCommands(Session& session) {
     console.add(console::variable("panels", "Off: the picture has the whole window", session.panels));
 }
 
+std::optional<Clock::Loop> loopNamed(const std::string& text) {
+    if (text == "off") return std::nullopt;
+    const Words ends = split(text, ",");
+    const Clock::Loop loop = ends.size() == 2
+                                 ? Clock::Loop{console::parse<double>(ends[0]), console::parse<double>(ends[1])}
+                                 : Clock::Loop{};
+    if (!(loop.from < loop.to)) throw UsageError("a loop is FROM,TO in seconds, the earlier first, or 'off'");
+    return loop;
+}
+
 void addTimeCommands(Session& session) {
     console::Console& console = session.console();
     Player& player = session.player();
@@ -197,6 +218,15 @@ void addTimeCommands(Session& session) {
     console.add(console::variable<double>(
         "time", "In seconds; setting it starts again from frame 0", [&] { return clock.seconds(); },
         [&](double seconds) { clock.seek(seconds); }));
+    console.add(
+        console::variable("timeline", "Shows the timeline and the curve editor", session.animator().showTimeline));
+    console.add(
+        console::variable("record", "On: dragging a param plays, and records keys", session.animator().recording));
+    console.add(Variable{"loop",
+                         "The times between which it plays: FROM,TO or 'off'",
+                         [&] { return clock.loop ? Value{clock.loop->from, clock.loop->to}.toString() : "off"; },
+                         [&](const std::string& text) { clock.loop = loopNamed(text); },
+                         {"off"}});
     console.add({"step", "[FRAMES]", "Pauses, and draws the next frames", quiet([&](Arguments words) {
                      const std::size_t count = words.empty() ? 1 : ordinal(words[0]) + 1;
                      if (count > mostSteps)
@@ -259,6 +289,7 @@ void addCommands(Session& session) {
     addChainCommands(session);
     addViewCommands(session);
     addTimeCommands(session);
+    session.reduction().addCommands(session.console());
     addInspectCommands(session);
     addBakeCommands(session);
     console::Console& console = session.console();

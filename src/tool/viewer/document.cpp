@@ -201,6 +201,12 @@ void Document::reset(const std::vector<Placed>& uses, const std::string& param) 
     });
 }
 
+void Document::restart(const std::vector<Placed>& uses, double seconds) {
+    edit({}, [&] {
+        for (const Placed& placed : uses) placed.use->restart(seconds);
+    });
+}
+
 void Document::split(const Split& split) {
     const LayoutDesc layout = stage_.describe();
     const ViewDesc model = layout.views.empty() ? ViewDesc{} : layout.views[viewIndex()];

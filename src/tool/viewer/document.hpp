@@ -51,6 +51,8 @@ public:
     void set(const std::vector<Placed>& uses, const std::string& param, const Value& value);
     /// With no `param`, all of them.
     void reset(const std::vector<Placed>& uses, const std::string& param = {});
+    /// Makes their clocks read 0 at that time.
+    void restart(const std::vector<Placed>& uses, double seconds);
     void split(const Split& split);
     /// These act on the selected view. A new scene brings its own camera.
     void setScene(const std::string& nameOrPath);

@@ -42,6 +42,7 @@ bool hasSame(const UseDesc& use, const NamedValue& param) {
 UseDesc mergedUse(const UseDesc& before, const UseDesc& after, UseDesc current) {
     if (after.use.text != before.use.text) return after;
     if (after.enabled != before.enabled) current.enabled = after.enabled;
+    if (after.startSeconds != before.startSeconds) current.startSeconds = after.startSeconds;
     std::erase_if(current.params, [&](const NamedValue& param) {
         const int old = indexOf(before.params, param.name.text);
         return old >= 0 ? !hasSame(after, before.params[old]) : indexOf(after.params, param.name.text) >= 0;

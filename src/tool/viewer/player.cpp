@@ -38,10 +38,7 @@ Extent Player::size() const {
     return playback.fixedSize;
 }
 
-Texture Player::picture() const {
-    const Texture frame = document_.target().texture();
-    return frame.space == Space::Srgb ? frame : encoded_.texture();
-}
+Texture Player::picture() const { return frame().space == Space::Srgb ? frame() : encoded_.texture(); }
 
 void Player::applySwitches(const stage::Stage& stage) const {
     for (const RenderView* view : stage.views()) {
@@ -88,6 +85,7 @@ bool Player::draw() {
     ++framesDrawn_;
 
     problems_.clear();
+    standInFrame_.reset();
     try {
         inspector_.begin(playback.inspection, thumbnails);
         render();
@@ -110,10 +108,12 @@ void Player::render() {
             view->inspect({});
     }
     document_.target().resize(size());
-    stage.renderFrame({.timeSeconds = clock_.seconds(),
-                       .deltaSeconds = 1 / clock_.fps(),
-                       .index = clock_.index(),
-                       .pointer = playback.pointer});
+    const Frame now{.timeSeconds = clock_.seconds(), .deltaSeconds = 1 / clock_.fps(), .index = clock_.index()};
+    if (playback.standIn && !playback.inspection.wanted()) {
+        standInFrame_ = playback.standIn->draw(now, size());
+        return;
+    }
+    stage.renderFrame(now);
 
     const Texture frame = document_.target().texture();
     if (frame.space == Space::Srgb) return;

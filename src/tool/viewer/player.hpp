@@ -14,6 +14,14 @@ enum class Sizing : std::uint8_t {
     Fixed,
 };
 
+/// Draws the picture in place of the document's own views.
+class StandIn {
+public:
+    virtual ~StandIn() = default;
+    /// Gives the frame, in sRGB. Throws Error.
+    virtual Texture draw(const Frame& frame, Extent size) = 0;
+};
+
 /// How the document is drawn. None of it is saved in a layout.
 struct Playback {
     Sizing sizing = Sizing::PictureOrWindow;
@@ -25,6 +33,7 @@ struct Playback {
     std::shared_ptr<const scene::BakedLight> baked{};
     bool optimize = true;
     bool timing = false;
+    std::shared_ptr<StandIn> standIn{};
     std::optional<glm::vec2> pointer{}; ///< While a drag in the picture is for the effects.
     Inspection inspection{};            ///< Of the selected view.
 
@@ -42,6 +51,8 @@ public:
     [[nodiscard]] Inspector& inspector() { return inspector_; }
     /// Of the frame.
     [[nodiscard]] Extent size() const;
+    /// The last frame, as it was drawn.
+    [[nodiscard]] Texture frame() const { return standInFrame_.value_or(document_.target().texture()); }
     /// The last frame in sRGB, for the window.
     [[nodiscard]] Texture picture() const;
     /// Gives the scenes of the stage's views the playback's switches.
@@ -82,7 +93,8 @@ private:
     Document& document_;
     Inspector inspector_;
     std::optional<Painter> painter_;
-    Surface encoded_{Format::Rgba8}; ///< The last frame, if it was drawn in linear light.
+    Surface encoded_{Format::Rgba8};      ///< The last frame, if it was drawn in linear light.
+    std::optional<Texture> standInFrame_; ///< `drawn_` keeps its owner alive.
     State drawn_;
     int repeats_ = 0; ///< Draws still owed to a paused frame, for its timings to arrive.
     bool unbroken_ = false;

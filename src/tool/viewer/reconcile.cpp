@@ -33,6 +33,7 @@ void setValues(Use& use, const UseDesc& wanted) {
             use.reset(name); // Its type or range has been edited since.
         }
     }
+    if (has.startSeconds != wanted.startSeconds) use.restart(wanted.startSeconds);
     if (use.enabled() != wanted.enabled) use.setEnabled(wanted.enabled);
 }
 

@@ -68,6 +68,7 @@ void Session::log(const Diagnostics& diagnostics) {
 
 bool Session::update() {
     const auto start = std::chrono::steady_clock::now();
+    const bool reduced = reduction_.update();
     const bool reloaded = document_.reload();
     const bool baked = baker_.update();
     playback().baked = baker_.news().light;
@@ -84,7 +85,7 @@ bool Session::update() {
     }
     // Checking waits for the next call, so that it never delays a saved change's way to the screen.
     if (reloaded) checked_.reset();
-    return reloaded || updateWarnings() || drew || baked || changed;
+    return reloaded || updateWarnings() || drew || baked || reduced || changed;
 }
 
 bool Session::updateWarnings() {
@@ -216,7 +217,7 @@ std::string Session::screenshot(const std::string& path) {
     if (!player_.problems().empty()) throw Error(player_.problems());
     requireSafeToWrite(file);
     // An sRGB frame has been clamped and rounded, and so cannot fill an EXR file.
-    const Texture frame = document_.target().texture();
+    const Texture frame = player_.frame();
     if (frame.space == Space::Srgb && hasExtension(file, {".exr"})) {
         const Replay frames = replay();
         saveImage(drawAfresh(Space::Linear, frames), file);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "viewer/animator.hpp"
 #include "viewer/baker.hpp"
 #include "viewer/paths.hpp"
 #include "viewer/player.hpp"
+#include "viewer/reduction.hpp"
 #include "viewer/viewer.hpp"
 
 #include <lacquer/console.hpp>
@@ -22,6 +24,8 @@ public:
     [[nodiscard]] console::Console& console() { return console_; }
     [[nodiscard]] Renderer& renderer() { return renderer_; }
     [[nodiscard]] Document& document() { return document_; }
+    [[nodiscard]] Animator& animator() { return animator_; }
+    [[nodiscard]] Reduction& reduction() { return reduction_; }
     [[nodiscard]] Player& player() { return player_; }
     [[nodiscard]] Playback& playback() { return player_.playback; }
     [[nodiscard]] Baker& baker() { return baker_; }
@@ -96,6 +100,8 @@ private:
     Document document_;
     Player player_;
     Baker baker_;
+    Animator animator_{document_, player_.clock()};
+    Reduction reduction_{loader_, document_, player_};
     bool closed_ = false;
     Diagnostics problems_;
     Diagnostics warnings_;

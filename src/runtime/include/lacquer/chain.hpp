@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lacquer/curve.hpp>
 #include <lacquer/layout.hpp>
 
 #include <functional>
@@ -20,6 +21,15 @@ protected:
 
 using StepListener = std::function<void(StepEvent&)>;
 
+/// What a param follows.
+struct Animation {
+    std::string text{};          ///< As it was set.
+    std::optional<Curve> keys{}; ///< Without them, the text is an expression.
+};
+
+/// The nearest that the param's number at that position can be, by its type and its range.
+[[nodiscard]] double nearestAllowed(const ParamDesc& param, std::size_t position, double number);
+
 /// One compositor in one chain, with its own params and history. It lives until its chain removes it.
 class Use {
 public:
@@ -30,11 +40,21 @@ public:
     [[nodiscard]] virtual UseDesc describe() const = 0;
 
     /// Sets a param; or an image, to the name of a texture target, a host texture or a picture file.
+    /// A Curve, or an expression such as "1 + sin(time)", makes a param follow the use's clock.
     /// Throws Error, and changes nothing, for an unknown name or a value that does not fit.
     virtual Use& set(std::string_view param, const Value& value) = 0;
-    /// A param's numbers (a colour in sRGB, an enum's index), or an image's source.
+    /// A param's numbers (a colour in sRGB, an enum's index), or an image's source. An animated param has those of the
+    /// last frame.
     [[nodiscard]] virtual Value get(std::string_view param) const = 0;
+    /// The same, when the use's clock reads `seconds`.
+    [[nodiscard]] virtual Value get(std::string_view param, double seconds) const = 0;
+    /// Null if the param stands still. Valid until it is set or reset, or until the next reload.
+    [[nodiscard]] virtual const Animation* animation(std::string_view param) const = 0;
     virtual Use& reset(std::string_view param) = 0;
+
+    /// Makes the use's clock read 0 in the next frame that draws it, or else at that time. The clock is the `time` of
+    /// its params, expressions and shaders. History is kept.
+    virtual Use& restart(std::optional<double> atSeconds = {}) = 0;
 
     [[nodiscard]] virtual bool enabled() const = 0;
     /// A use that is off costs nothing. Switching it on starts its history afresh.

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <lacquer/value.hpp>
+
 #include <cstdint>
-#include <span>
-#include <vector>
 
 namespace lacquer {
 
@@ -41,6 +41,8 @@ struct Curve {
     std::size_t setKey(double seconds, std::span<const double> value);
     void removeKey(std::size_t index);
 
+    /// Lets a param follow it: `use.set("intensity", fade)`. Throws Error for a curve that has `slopes`.
+    operator Value() const;
     bool operator==(const Curve&) const = default;
 };
 

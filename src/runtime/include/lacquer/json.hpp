@@ -60,6 +60,8 @@ public:
     Text text(const Json& json);
     /// Text, or a number, a bool or a list of those, nested lists flattened.
     Value value(const Json& json);
+    /// The same for a param of a use, which may also be keys, or a list of expressions. Those become text.
+    Value paramValue(const Json& json);
     /// The index of the string among `names`.
     std::size_t choice(const Json& json, const std::vector<std::string>& names);
     /// Reports a format version that is not from 1 to `newest`.

@@ -15,6 +15,7 @@ struct UseDesc {
     std::string name{}; ///< By default the file's stem.
     bool enabled = true;
     std::vector<NamedValue> params{}; ///< Params and images.
+    double startSeconds = 0;          ///< The time at which its own clock reads 0.
 };
 
 struct ViewDesc {

@@ -25,11 +25,12 @@ void Variables::assign(InstanceId instance, std::span<const model::Wire> wires, 
         graph_.instances[instance].assignments.push_back({slot, {add(value), from, index}});
         graph_.instances[instance].followsTime[slot] = graph_.followsTime(value, from);
     }
-    registers_.update(graph_, graph_.instances[instance], time_);
+    registers_.update(graph_, graph_.instances[instance], clocks_[graph_.instances[instance].use]);
 }
 
 InstanceId Variables::addUse(const model::Definition& definition, int use, std::span<const double> slots, Extent size) {
     const InstanceId instance = begin(definition, use, slots, size);
+    clocks_[use] = time_ - slots[model::TimeSlot];
     graph_.instances[instance].hostSlots = definition.endOfParams - model::FirstParamSlot;
     assign(instance, definition.lets, instance, 0);
     return instance;
@@ -59,7 +60,7 @@ void Variables::setSize(InstanceId instance, int slot, Extent size) {
     const std::size_t first = graph_.instances[instance].offset + slot;
     registers_.values[first] = size.width;
     registers_.values[first + 1] = size.height;
-    registers_.update(graph_, graph_.instances[instance], time_);
+    registers_.update(graph_, graph_.instances[instance], clocks_[graph_.instances[instance].use]);
 }
 
 std::span<const double> Variables::slots(InstanceId instance) const {

@@ -38,6 +38,7 @@ private:
 
     Graph& graph_;
     double time_;
+    std::map<int, double> clocks_; ///< By use.
     Diagnostics& diagnostics_;
     Registers registers_;
     std::map<const Expression*, ExpressionId> expressions_;

@@ -63,6 +63,7 @@ public:
             ImGui::GetWindowDrawList()->AddRect(shown.view.min + ImVec2(1, 1), shown.view.max - ImVec2(1, 1),
                                                 colour::accent, 0, 0, em(0.12F));
         drawCaption(shown);
+        drawReductionCaptions(ui, shown.picture);
 
         ImGui::SetCursorScreenPos(shown.room.min);
         ImGui::InvisibleButton("picture", shown.room.max - shown.room.min,

@@ -53,6 +53,8 @@ public:
 [[nodiscard]] std::unique_ptr<Panel> makeConsolePanel();
 [[nodiscard]] std::unique_ptr<Panel> makeBakePanel();
 [[nodiscard]] std::unique_ptr<Panel> makeToolbar();
+/// The ruler and the curve editor.
+[[nodiscard]] std::unique_ptr<Panel> makeTimeline();
 /// The picture, and what the pointer does on it. It fills its window.
 [[nodiscard]] std::unique_ptr<Panel> makeCanvas();
 /// The session's errors, each with its source, over the top of the current window.
@@ -64,6 +66,14 @@ public:
 
 /// A widget for each param and image of the use, by groups. Where there are many, a field edits `search`.
 void drawParams(Ui& ui, const Placed& placed, float width, std::string& search);
+
+[[nodiscard]] inline float keyButtonWidth() { return std::round(em(1.1F)); }
+/// A button that shows whether the param is animated, and adds or removes a key at this time.
+void drawKeyButton(Ui& ui, const Placed& placed, const std::string& param);
+/// The controls of `Session::reduction`, if the selected view shows a glTF file.
+void drawReduction(Ui& ui);
+/// Names the halves of its picture.
+void drawReductionCaptions(Ui& ui, const Box& picture);
 
 /// As `Session::open`, but an invalid file is no failure: its errors show over the picture until it is mended.
 void openOrWait(Session& session, const std::string& path);

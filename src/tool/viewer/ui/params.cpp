@@ -121,9 +121,9 @@ void paramWidget(Ui& ui, const Placed& placed, const ParamDesc& param, float wid
         changed = elementWidget(param, std::span(numbers).subspan(element * each, each), width) || changed;
         ImGui::PopID();
     }
-    Document& document = ui.session.document();
+    Animator& animator = ui.session.animator();
     if (changed)
-        ui.later([&document, placed, name = param.name.text, numbers] { document.set({placed}, name, numbers); });
+        ui.later([&animator, placed, name = param.name.text, numbers] { animator.change(placed, name, numbers); });
 }
 
 void imageWidget(Ui& ui, const Placed& placed, const std::string& name, float width) {
@@ -242,13 +242,15 @@ private:
         const float gap = em(0.2F);
         ImGui::PushID(name.c_str());
         // A label is a phrase, which needs a line of its own.
-        const float indent = setting.label.empty() ? std::round(width_ * 0.35F) + gap : 0;
+        const float indent = (setting.label.empty() ? std::round(width_ * 0.35F) : keyButtonWidth()) + gap;
         if (setting.label.empty())
-            label(name, indent - gap, ink);
+            label(name, indent - gap - keyButtonWidth(), ink);
         else
             wrapped(setting.label, ink);
         tooltip(setting.description.empty() ? name : name + ": " + std::string(setting.description));
-        if (setting.label.empty()) ImGui::SameLine(0, gap);
+        if (setting.label.empty()) ImGui::SameLine(0, 0);
+        drawKeyButton(ui_, placed_, name);
+        ImGui::SameLine(0, gap);
 
         const float valueWidth = width_ - indent - ImGui::GetFrameHeight() - gap;
         ImGui::BeginGroup();

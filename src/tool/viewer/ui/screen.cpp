@@ -45,13 +45,18 @@ Screen::Screen(Session& session, Gui& gui) : ui_{session, gui} {
     addLocateCommand(session.console(), gui);
 }
 
+float Screen::timelineHeight() const {
+    const Metrics window = ui_.gui.metrics();
+    return ui_.session.animator().showTimeline ? std::round(std::min(220 * window.scale, window.size.y * 0.45F)) : 0;
+}
+
 Box Screen::canvasBox() const {
     const Metrics window = ui_.gui.metrics();
     if (!ui_.session.panels) return {{}, window.size};
     const float sidebar = std::round(std::min(sidebarWidth_ * window.scale, window.size.x * 0.6F));
     return {{},
             {std::max(window.size.x - sidebar, 1.0F),
-             std::max(window.size.y - std::round(toolbarHeight * window.scale), 1.0F)}};
+             std::max(window.size.y - std::round(toolbarHeight * window.scale) - timelineHeight(), 1.0F)}};
 }
 
 Extent Screen::room() const {
@@ -68,6 +73,8 @@ void Screen::draw() {
     ui_.gui.beginFrame();
     const Box canvas = canvasBox();
     const ImVec2 window = ImGui::GetIO().DisplaySize;
+    const float toolbarTop = canvas.max.y + timelineHeight();
+    if (room() != ui_.session.playback().room) ui_.gui.input().wake(); // A command has shown or hidden the timeline.
     // The panels that need these ask for them again.
     ui_.session.playback().timing = false;
     ui_.session.playback().inspection.thumbnails = false;
@@ -81,8 +88,13 @@ void Screen::draw() {
     ImGui::End();
     if (ui_.session.panels) {
         drawSidebar({{canvas.max.x, 0}, {window.x, canvas.max.y}});
-        beginFixed("toolbar", {{0, canvas.max.y}, window});
-        ImGui::GetWindowDrawList()->AddLine({0, canvas.max.y}, {window.x, canvas.max.y}, colour::field);
+        if (toolbarTop > canvas.max.y) {
+            beginFixed("timeline", {{0, canvas.max.y}, {window.x, toolbarTop}}, ImGuiWindowFlags_NoScrollWithMouse);
+            timeline_->draw(ui_);
+            ImGui::End();
+        }
+        beginFixed("toolbar", {{0, toolbarTop}, window});
+        ImGui::GetWindowDrawList()->AddLine({0, toolbarTop}, {window.x, toolbarTop}, colour::field);
         toolbar_->draw(ui_);
         ImGui::End();
     }
@@ -93,6 +105,8 @@ void Screen::draw() {
     fileDialog_->draw(ui_);
     unsavedDialog_->draw(ui_);
     const bool inGesture = ImGui::IsAnyItemActive();
+    if (Animator& animator = ui_.session.animator(); animator.inTake())
+        ui_.later([&animator, inGesture] { inGesture ? animator.continueTake() : animator.endTake(); });
     ui_.gui.endFrame();
 
     runActions();
@@ -149,6 +163,7 @@ void Screen::handleKeys() {
     if (ui_.shortcut(GLFW_KEY_HOME)) player.clock().seek(0);
     if (ui_.shortcut(GLFW_KEY_RIGHT)) ui_.later([&] { player.step(); });
     if (ui_.shortcut(GLFW_KEY_LEFT)) player.stepBack();
+    if (ui_.shortcut(GLFW_KEY_T)) session.animator().showTimeline = !session.animator().showTimeline;
     if (ui_.shortcut(GLFW_KEY_W)) inspection.wipe = !inspection.wipe;
     if (ui_.shortcut(GLFW_KEY_ESCAPE))
         inspection = {.thumbnails = inspection.thumbnails, .firstThumbnail = inspection.firstThumbnail};

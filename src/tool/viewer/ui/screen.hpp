@@ -28,6 +28,8 @@ private:
     };
 
     [[nodiscard]] Box canvasBox() const;
+    /// In the window's coordinates. It is 0 while the timeline is hidden.
+    [[nodiscard]] float timelineHeight() const;
     void drawSidebar(const Box& box);
     void drawNotice(const Box& canvas);
     void handleKeys();
@@ -41,6 +43,7 @@ private:
     std::unique_ptr<Panel> canvas_ = makeCanvas();
     std::unique_ptr<Panel> problems_ = makeProblems();
     std::unique_ptr<Panel> toolbar_ = makeToolbar();
+    std::unique_ptr<Panel> timeline_ = makeTimeline();
     std::unique_ptr<Panel> fileDialog_ = makeFileDialog();
     std::unique_ptr<Panel> unsavedDialog_ = makeUnsavedDialog();
     Notice notice_;

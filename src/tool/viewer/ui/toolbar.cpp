@@ -84,6 +84,10 @@ private:
         ImGui::SameLine(0, 0);
         if (iconButton("step", Icon::Step, "One frame on (Right)")) ui.later([&player] { player.step(); });
         ui.gui.mark("step");
+        ImGui::SameLine(0, 0);
+        bool& timeline = ui.session.animator().showTimeline;
+        if (iconButton("timeline", Icon::Curve, "Show or hide the timeline (T)")) timeline = !timeline;
+        ui.gui.mark("timeline");
     }
 
     void drawTime(Ui& ui) {

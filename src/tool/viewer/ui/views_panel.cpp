@@ -99,6 +99,7 @@ public:
             ImGui::SameLine();
             ImGui::Checkbox("Bounding boxes", &ui.session.playback().showBoxes);
             ui.gui.mark("showbox");
+            drawReduction(ui);
             heading("Camera");
             drawCamera(ui, document.view()->camera());
             wrapped("In the picture: drag to orbit, right-drag to pan, and turn the wheel to come closer.",

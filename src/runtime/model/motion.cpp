@@ -1,0 +1,103 @@
+#include "model/motion.hpp"
+
+#include "model/params.hpp"
+
+#include <lacquer/detail/keys_text.hpp>
+#include <lacquer/detail/text.hpp>
+
+#include <cmath>
+
+namespace lacquer::model {
+namespace {
+
+Assigned readKeys(const ParamDesc& param, const KeysText& given, const std::string& text) {
+    const std::size_t count = numberCount(param);
+    if (given.keys.size() * count > limits::jsonValues)
+        return {"the keys of param " + quote(param.name.text) + " hold more than " +
+                counted(limits::jsonValues, "number")};
+    const bool discrete = param.type == ParamType::Bool || param.type == ParamType::Enum;
+    Curve curve{.interpolation = discrete ? Interpolation::Step : given.interpolation, .loop = given.loop};
+    std::vector<double> numbers(count);
+    for (const auto& [seconds, value] : given.keys) {
+        const std::string key = "the key at " + Value(seconds).toString() + " s";
+        if (!curve.times.empty() && seconds <= curve.times.back())
+            return {key + " of param " + quote(param.name.text) + " is not later than the one before it"};
+        // A Curve gives an enum's value by its index, and a bool as a number.
+        const std::optional<double> number =
+            std::ranges::count(param.values, value) > 0 ? std::nullopt : parseNumber(value);
+        if (const auto problem = assignParam(param, number ? Value(*number) : Value(value), numbers))
+            return {*problem + ", in " + key};
+        curve.setKey(seconds, numbers);
+    }
+    return {.motion = std::make_shared<const Motion>(Motion{{text, std::move(curve)}})};
+}
+
+/// The pieces between the commas that stand outside all brackets.
+std::vector<std::string> listedExpressions(std::string_view text) {
+    std::vector<std::string> pieces(1);
+    int depth = 0;
+    for (const char letter : text) {
+        depth += letter == '(' || letter == '[' ? 1 : letter == ')' || letter == ']' ? -1 : 0;
+        if (letter == ',' && depth == 0)
+            pieces.emplace_back();
+        else
+            pieces.back() += letter;
+    }
+    return pieces;
+}
+
+/// Whether text that is no plain value was meant as an expression, rather than as a number or a name.
+bool looksLikeExpression(const std::string& text) {
+    const std::vector<std::string> pieces = split(text, ", ");
+    const auto isTerm = [](const std::string& piece) {
+        return piece == "time" || piece == "pi" ||
+               (!parseNumber(piece) && piece.find_first_of("+-*/%()?<>=!^") != piece.npos);
+    };
+    return std::ranges::any_of(pieces, isTerm);
+}
+
+Assigned readExpressions(const ParamDesc& param, const std::string& text, std::span<double> numbers,
+                         const Library& library) {
+    std::vector<std::string> pieces = listedExpressions(text);
+    if (param.type == ParamType::Color && numbers.size() == 4 && pieces.size() == 3) pieces.emplace_back("1");
+    if (pieces.size() != numbers.size())
+        return {"param " + quote(param.name.text) + " takes " + counted(numbers.size(), "expression") +
+                (numbers.size() > 1 ? ", with commas between" : "") + ", not " + quote(text.substr(0, 60))};
+    Motion motion{{text}};
+    std::vector<double> constants;
+    for (const std::string& piece : pieces) {
+        Diagnostics diagnostics;
+        const Expression& expression =
+            motion.expressions.emplace_back(library.paramExpression(param, piece, diagnostics));
+        if (!diagnostics.empty()) return {"for param " + quote(param.name.text) + ", " + diagnostics.front().message};
+        if (expression.isConstant()) constants.push_back(expression.constant);
+    }
+    if (constants.size() == numbers.size()) return {assignParam(param, constants, numbers)};
+    return {.motion = std::make_shared<const Motion>(std::move(motion))};
+}
+
+} // namespace
+
+void Motion::evaluate(const ParamDesc& param, double seconds, std::span<const double> defaults,
+                      std::span<double> numbers) const {
+    std::array<double, FirstParamSlot> variables{};
+    variables[TimeSlot] = seconds;
+    const Curve::Place place = keys ? keys->placeOf(seconds) : Curve::Place{};
+    for (std::size_t at = 0; at < numbers.size(); ++at) {
+        const double number = keys ? keys->at(place, at) : expressions[at](variables, 0);
+        numbers[at] = std::isfinite(number) ? nearestAllowed(param, at, number) : defaults[at];
+    }
+}
+
+Assigned assignOrAnimate(const ParamDesc& param, const Value& value, std::span<double> numbers,
+                         const Library& library) {
+    std::optional<std::string> problem = assignParam(param, value, numbers);
+    if (!problem || !value.isText()) return {std::move(problem)};
+    const std::string& text = value.text();
+    if (const std::optional<KeysText> keys = KeysText::parse(text)) return readKeys(param, *keys, text);
+    if (text.find(':') != text.npos && text.find('?') == text.npos)
+        return {*problem + "; keys are written as in 'smooth loop 0:0 0.5:1 2:0'"};
+    return looksLikeExpression(text) ? readExpressions(param, text, numbers, library) : Assigned{std::move(problem)};
+}
+
+} // namespace lacquer::model

@@ -1,0 +1,189 @@
+// The timeline under the picture, and the key button beside each param.
+
+#include "viewer/ui/curve_editor.hpp"
+#include "viewer/ui/panels.hpp"
+
+#include <lacquer/detail/keys_text.hpp>
+#include <lacquer/detail/text.hpp>
+
+#include <imgui_stdlib.h>
+
+namespace lacquer::viewer {
+namespace {
+
+/// A param of the selected view.
+struct Row {
+    Placed placed;
+    const ParamDesc* param;
+
+    [[nodiscard]] const std::string& name() const { return param->name.text; }
+    [[nodiscard]] std::string title() const { return placed.use->name() + "." + name(); }
+    [[nodiscard]] Animator::Choice choice() const { return {placed.use->name(), name()}; }
+    [[nodiscard]] const Animation* animation() const { return placed.use->animation(name()); }
+};
+
+/// Those that are animated, and the chosen one.
+std::vector<Row> rowsOf(RenderView* view, const Animator::Choice& chosen) {
+    std::vector<Row> rows;
+    for (std::size_t position = 0; view != nullptr && position < view->chain().size(); ++position) {
+        Use& use = view->chain().at(position);
+        for (const ParamDesc& param : use.compositor().params)
+            if (const Row row{{view, &use}, &param}; row.animation() != nullptr || row.choice() == chosen)
+                rows.push_back(row);
+    }
+    return rows;
+}
+
+void setLater(Ui& ui, const Row& row, const Value& value) {
+    ui.later([&document = ui.session.document(), placed = row.placed, name = row.name(), value] {
+        document.set({placed}, name, value);
+    });
+}
+
+class Timeline : public Panel {
+public:
+    void draw(Ui& ui) override {
+        Animator& animator = ui.session.animator();
+        Clock& clock = ui.session.player().clock();
+        const std::vector<Row> rows = rowsOf(ui.session.document().view(), animator.chosen);
+        const auto found = std::ranges::find(rows, animator.chosen, &Row::choice);
+        const Row* row = found != rows.end() ? &*found : rows.empty() ? nullptr : rows.data();
+
+        if (toggleButton("Record", animator.recording)) animator.recording = !animator.recording;
+        ui.gui.mark("record");
+        tooltip("While this is lit, dragging a param plays, and what you did becomes a few keys");
+        ImGui::SameLine();
+        if (row != nullptr)
+            drawControls(ui, rows, *row);
+        else
+            label("Click the diamond beside a param to give it a key.", ImGui::GetContentRegionAvail().x, colour::dim);
+
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const ImVec2 room = ImGui::GetContentRegionAvail();
+        const Box whole{corner, corner + ImVec2(std::max(room.x, em(4)), std::max(room.y, em(2.5F)))};
+        const float top = whole.min.y + std::round(em(1.4F));
+        ruler_.draw(ui.gui, clock, axis_, {whole.min, {whole.max.x, top}});
+        if (row != nullptr) drawCurve(ui, *row, {{whole.min.x, top}, whole.max});
+        drawPlayhead(clock, axis_, whole);
+    }
+
+private:
+    void drawControls(Ui& ui, const std::vector<Row>& rows, const Row& row) {
+        drawChooser(ui, rows, row);
+        const Animation* animation = row.animation();
+        if (animation != nullptr && animation->keys) drawManner(ui, row, *animation->keys);
+        ImGui::SameLine();
+        const double start = row.placed.use->describe().startSeconds;
+        const double now = ui.session.player().clock().seconds();
+        if (ImGui::Button("Fit")) {
+            const std::vector<double> times = animation != nullptr && animation->keys
+                                                  ? animation->keys->times
+                                                  : std::vector{now - start, now - start + 4};
+            axis_.fit(start + times.front(), start + times.back());
+        }
+        ui.gui.mark("fit");
+        tooltip("Shows all its keys");
+        ImGui::SameLine();
+        if (ImGui::Button("Fire"))
+            ui.later(
+                [&document = ui.session.document(), placed = row.placed, now] { document.restart({placed}, now); });
+        ui.gui.mark("fire");
+        tooltip("Restarts this effect's own clock at the present time");
+        ImGui::SameLine();
+        drawText(ui, row);
+    }
+
+    static void drawChooser(Ui& ui, const std::vector<Row>& rows, const Row& row) {
+        ImGui::SetNextItemWidth(std::min(em(13), ImGui::GetWindowWidth() * 0.2F));
+        if (!ImGui::BeginCombo("##param", row.title().c_str())) return ui.gui.mark("animated");
+        for (const Row& each : rows) {
+            if (listRow(each.title(), &each == &row)) {
+                ui.session.animator().chosen = each.choice();
+                ImGui::CloseCurrentPopup();
+            }
+            ui.gui.mark("animated " + each.title());
+        }
+        ImGui::EndCombo();
+    }
+
+    static void drawManner(Ui& ui, const Row& row, Curve keys) {
+        const auto current = static_cast<std::size_t>(keys.interpolation);
+        ImGui::SameLine();
+        if (ImGui::Button((std::string(interpolationNames[current]) + "###interpolation").c_str(), {em(4.5F), 0})) {
+            keys.interpolation = static_cast<Interpolation>((current + 1) % interpolationNames.size());
+            setLater(ui, row, keys);
+        }
+        ui.gui.mark("interpolation");
+        tooltip("How it goes from key to key: step, linear or smooth");
+        ImGui::SameLine();
+        if (toggleButton("Loop", keys.loop)) {
+            keys.loop = !keys.loop;
+            setLater(ui, row, keys);
+        }
+        ui.gui.mark("loop keys");
+        tooltip("Repeats the keys");
+    }
+
+    void drawText(Ui& ui, const Row& row) {
+        if (!typing_) text_ = row.animation() != nullptr ? row.animation()->text : "";
+        ImGui::SetNextItemWidth(-1);
+        if (ImGui::InputTextWithHint("##expression", "An expression, such as 1 + sin(time)", &text_,
+                                     ImGuiInputTextFlags_EnterReturnsTrue))
+            setLater(ui, row, trim(text_).empty() ? row.placed.use->get(row.name()) : Value(text_));
+        typing_ = ImGui::IsItemActive();
+        ui.gui.mark("expression");
+    }
+
+    void drawCurve(Ui& ui, const Row& row, const Box& box) {
+        const Use& use = *row.placed.use;
+        const Graph graph{.valueAt =
+                              [&](double seconds) {
+                                  const Value value = use.get(row.name(), seconds);
+                                  return std::vector(value.numbers().begin(), value.numbers().end());
+                              },
+                          .allowed = [&](std::size_t component,
+                                         double number) { return nearestAllowed(*row.param, component, number); },
+                          .startSeconds = use.describe().startSeconds,
+                          .fps = ui.session.player().clock().fps()};
+        // A param that stands still has no keys yet, and can be given some.
+        std::optional<Curve> keys =
+            row.animation() != nullptr ? row.animation()->keys : Curve{.interpolation = Interpolation::Smooth};
+        if (editor_.draw(ui.gui, graph, keys ? &*keys : nullptr, axis_, box))
+            setLater(ui, row, keys->times.empty() ? use.get(row.name()) : *keys);
+    }
+
+    TimeAxis axis_;
+    TimeRuler ruler_;
+    CurveEditor editor_;
+    std::string text_;
+    bool typing_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Panel> makeTimeline() { return std::make_unique<Timeline>(); }
+
+void drawKeyButton(Ui& ui, const Placed& placed, const std::string& param) {
+    if (indexOf(placed.use->compositor().params, param) < 0) return ImGui::Dummy({keyButtonWidth(), 0}); // An image.
+    Animator& animator = ui.session.animator();
+    const Animation* animation = placed.use->animation(param);
+    const bool follows = animation != nullptr && !animation->keys; // A click must not throw an expression away.
+    const bool onKey = animator.keyNow(*placed.use, param).has_value();
+    if (ImGui::InvisibleButton("key", {keyButtonWidth(), ImGui::GetFrameHeight()})) {
+        animator.showTimeline = true;
+        animator.chosen = {placed.use->name(), param};
+        if (!follows) ui.later([&animator, placed, param] { animator.toggleKey(placed, param); });
+    }
+    ui.gui.mark("key " + placed.use->name() + "." + param);
+    tooltip(follows ? animation->text : onKey ? "Remove the key at this time" : "Add a key at this time");
+
+    const Box box = lastItem();
+    const ImVec2 middle = (box.min + box.max) * 0.5F;
+    const ImU32 ink = ImGui::IsItemHovered() ? colour::text : animation != nullptr ? colour::accent : colour::hovered;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    if (follows) drawClipped("=", {{middle.x - ImGui::CalcTextSize("=").x / 2, box.min.y}, box.max}, ink);
+    if (!follows) list.AddNgon(middle, em(0.35F), ink, 4, em(0.09F));
+    if (onKey) list.AddNgonFilled(middle, em(0.35F), ink, 4);
+}
+
+} // namespace lacquer::viewer
