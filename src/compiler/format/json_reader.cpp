@@ -131,6 +131,7 @@ Value JsonReader::value(const Json& json) {
 Value JsonReader::paramValue(const Json& json) {
     if (std::ranges::count(json.items, Json::Type::String, &Json::type) > 0 && json.type == Json::Type::List) {
         std::vector<std::string> expressions;
+        expressions.reserve(json.items.size());
         for (const Json& item : json.items) expressions.push_back(value(item).toString());
         return join(expressions);
     }

@@ -137,6 +137,7 @@ std::vector<bool> movedNodes(const gltf::Tree& tree, std::span<const Clip> clips
 
 std::vector<double> peakScales(const gltf::Tree& tree, const Clip& clip) {
     std::vector<double> peaks;
+    peaks.reserve(tree.nodes.size());
     for (const gltf::Node& node : tree.nodes) peaks.push_back(mostStretch(node.local()));
     for (const gltf::Track& track : clip) {
         if (track.property != gltf::Property::Scale || tree.nodes[track.node].matrix) continue;

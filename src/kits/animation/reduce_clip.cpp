@@ -29,6 +29,7 @@ bool jumps(const Curve& curve) { return std::ranges::adjacent_find(curve.times) 
 /// The miss of a node's morph weights: no vertex moves further than the sum of what each target moves it by.
 Miss morphMiss(const Body& body, std::size_t node, const std::vector<double>& peakScales, double allowed) {
     std::vector<std::vector<std::pair<std::size_t, double>>> patches;
+    patches.reserve(body.tree.nodes[node].weights.size());
     // A target may change only normals or colours, so each counts as moving something at least as far as a shell is
     // wide.
     for (std::size_t target = 0; target < body.tree.nodes[node].weights.size(); ++target)

@@ -120,7 +120,7 @@ std::vector<Joint> makeSkeleton(const Body& body, const Clip& clip) {
         anchors[index] =
             moving.contains(index) ? Anchor{joints.size()} : Anchor{outer.joint, outer.place * node.local()};
         if (moving.contains(index)) {
-            const bool scales = moving[index][static_cast<std::size_t>(gltf::Property::Scale)].has_value();
+            const bool grows = moving[index][static_cast<std::size_t>(gltf::Property::Scale)].has_value();
             joints.push_back({.parent = outer.joint,
                               .end = joints.size() + 1,
                               .before = outer.place,
@@ -128,7 +128,7 @@ std::vector<Joint> makeSkeleton(const Body& body, const Clip& clip) {
                               .tracks = moving[index],
                               .peakScale = peaks[index],
                               .outerScale = node.parent ? peaks[*node.parent] : 1,
-                              .rigid = !scales && scalesEvenly(outer.place) && scalesEvenly(node.local()) &&
+                              .rigid = !grows && scalesEvenly(outer.place) && scalesEvenly(node.local()) &&
                                        (!outer.joint || joints[*outer.joint].rigid)});
         }
         if (const auto& [joint, place] = anchors[index]; joint) {

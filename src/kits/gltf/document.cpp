@@ -47,7 +47,7 @@ Chunks splitGlb(const Document& document, std::string_view bytes) {
     if (numberAt<std::uint32_t>(&bytes[8]) > bytes.size()) document.refuse("the file is cut short");
     bytes.remove_prefix(glbHeaderBytes);
     const auto takeChunk = [&] {
-        const std::size_t length = numberAt<std::uint32_t>(bytes.data());
+        const std::size_t length = numberAt<std::uint32_t>(&bytes.front());
         if (length > bytes.size() - chunkHeaderBytes) document.refuse("the file is cut short");
         const std::string_view chunk = bytes.substr(chunkHeaderBytes, length);
         bytes.remove_prefix(chunkHeaderBytes + length);

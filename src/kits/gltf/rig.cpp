@@ -151,7 +151,7 @@ std::vector<Influence> readInfluences(const Document& document, const Entry& pri
         }
     }
     for (Influence& influence : all) influence.weight /= sums[influence.point];
-    std::ranges::stable_sort(all, {}, &Influence::point);
+    std::ranges::sort(all, {}, [](const Influence& each) { return std::pair(each.point, each.joint); });
     return all;
 }
 

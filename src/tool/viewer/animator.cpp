@@ -18,6 +18,7 @@ Curve reducedTake(const Curve& samples) {
     double span = 0;
     for (std::size_t component = 0; component < samples.width(); ++component) {
         std::vector<double> values;
+        values.reserve(samples.times.size());
         for (std::size_t key = 0; key < samples.times.size(); ++key) values.push_back(samples.key(key)[component]);
         span = std::max(span, std::ranges::max(values) - std::ranges::min(values));
     }

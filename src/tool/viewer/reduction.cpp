@@ -159,6 +159,7 @@ void Reduction::addCommands(console::Console& console) {
         millimetres = given;
         finish();
         std::vector<std::string> lines;
+        lines.reserve(clips().size() + 1);
         for (const animation::ClipReport& clip : clips()) lines.push_back(clip.text());
         if (words.size() > 1) lines.push_back(save(words[1]));
         return join(lines, "\n");
