@@ -166,7 +166,9 @@ void drawLayer(Instance& self, const StepDesc& step, Canvas canvas, int index) {
 Surface depthToFit(const Surface& depth, const Surface& color) {
     Surface copy(color.size, depth.format, color.samples);
     fill(copy, Space::Data, {depth});
-    for (Color& texel : copy.texels) texel[1] = 0;
+    // On its way through a shader, any depth but the far plane's may move by a step.
+    for (Color& texel : copy.texels)
+        texel = {texel[0] == 1 ? texel[0] : withinSteps(texel, depth.format, 1)[0], 0, 0, 1};
     return copy;
 }
 

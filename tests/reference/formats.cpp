@@ -36,12 +36,14 @@ double floatStep(double x, int mantissaBits) {
     return std::ldexp(1.0, std::max(x == 0 ? -126 : std::ilogb(x), mantissaBits < 23 ? -14 : -126) - mantissaBits);
 }
 
-// A device may take any level within 0.6 of a step (Direct3D 11.3, section 3.2.3.6; GL itself is looser).
-// llvmpipe does not for 10 bits, where it takes either neighbour, as GL allows.
-Range roundedToLevels(Range x, int bits) {
+// How far from a value its level may lie, in steps. Direct3D 11.3 (section 3.2.3.6) allows 0.6. GL allows either
+// neighbour, and llvmpipe needs that for 10 bits and for the sRGB curve.
+constexpr double nearestLevel = 0.6;
+constexpr double eitherNeighbour = 0.99;
+
+Range roundedToLevels(Range x, int bits, double reach) {
     const double step = levelStep(bits);
     x = clamped(x, 0, 1);
-    const double reach = bits == 10 ? 0.99 : 0.6;
     return {std::ceil(x.low / step - reach) * step, std::floor(x.high / step + reach) * step};
 }
 
@@ -54,7 +56,7 @@ Range roundedToFloats(Range x, int mantissaBits) {
 
 // Hardware decodes a level to within half a step (Direct3D 11.3, section 3.2.3.7), and black exactly.
 Range roundedToSrgbLevels(Range x) {
-    const Range level = roundedToLevels(encode(x), 8);
+    const Range level = roundedToLevels(encode(x), 8, eitherNeighbour);
     return level.high == 0 ? level : decode(clamped(widened(level, 0.5 * levelStep(8)), 0, 1));
 }
 
@@ -83,8 +85,9 @@ Color stored(const Color& color, Format format) {
         else if (facts.encoding == Encoding::Float)
             result[c] = roundedToFloats(x, facts.bits[c]);
         else
-            result[c] =
-                facts.encoding == Encoding::Srgb && c < 3 ? roundedToSrgbLevels(x) : roundedToLevels(x, facts.bits[c]);
+            result[c] = facts.encoding == Encoding::Srgb && c < 3
+                            ? roundedToSrgbLevels(x)
+                            : roundedToLevels(x, facts.bits[c], facts.bits[c] == 10 ? eitherNeighbour : nearestLevel);
     }
     return result;
 }
