@@ -216,7 +216,7 @@ private:
             definition_.hasHistory |= each.history;
             if (each.scope != Scope::Local) addShared(definition_, {each.scope, each.name, each.written});
         }
-        definition_.jitters |= desc_.jitter;
+        definition_.affectsCameras |= desc_.jitter;
         definition_.techniques.push_back(std::move(result));
     }
 

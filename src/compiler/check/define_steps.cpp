@@ -241,7 +241,7 @@ private:
         if (!step.used) return;
         definition_.hasHistory |= step.used->hasHistory;
         definition_.hasOnce |= step.used->hasOnce;
-        definition_.jitters |= step.used->jitters;
+        definition_.affectsCameras |= step.used->affectsCameras;
         definition_.useDepth = std::max(definition_.useDepth, step.used->useDepth + 1);
         if (step.used->useDepth >= limits::useDepth)
             error(step.desc.use.where, "'use' is nested deeper than " + std::to_string(limits::useDepth));
@@ -380,6 +380,7 @@ private:
         if (step.kind == Kind::Group) return step;
 
         definition_.hasOnce |= desc.once;
+        definition_.affectsCameras |= step.kind == Kind::Callback && !desc.camera.empty();
         if (!desc.clear.empty()) step.clear = {{.components = compile(desc.clear)}};
         step.rect = compile(desc.rect);
         step.groups = compile(desc.groups);

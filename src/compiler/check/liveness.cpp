@@ -1,5 +1,7 @@
 #include "check/define.hpp"
 
+#include <lacquer/detail/text.hpp>
+
 #include <algorithm>
 #include <ranges>
 
@@ -59,6 +61,9 @@ private:
         for (const Input& input : step.binding && !hasConstants_ ? step.binding->inputs : step.inputs)
             (input.from.age > 0 ? readLater : live).insert(input.from.target);
         live.insert(step.depth.target); // Its tests read it.
+        if (step.used)
+            for (const model::SharedTarget& shared : step.used->shared)
+                live.insert(indexOf(technique_.targets, shared.name));
     }
 
     const Technique& technique_;

@@ -116,7 +116,7 @@ bool Definition::hasEffects() const {
 }
 
 bool Definition::shapesView() const {
-    return jitters || std::ranges::any_of(shared, [](const SharedTarget& target) {
+    return affectsCameras || std::ranges::any_of(shared, [](const SharedTarget& target) {
                return target.written || target.name != reservedTargets[SceneDepth];
            });
 }

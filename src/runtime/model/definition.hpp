@@ -33,7 +33,7 @@ struct Ref {
     int target = -1;
     int image = -1;
     std::vector<Expression> subscripts{};
-    bool lastWritten = false; ///< The part that was written last.
+    bool lastWritten = false; ///< The part that a step named last as its first target.
     Location where{};
     int age = 0; ///< Above 0: as the frame so many before this one left it.
 
@@ -205,10 +205,10 @@ struct Definition {
     std::vector<SharedTarget> shared{};
     bool hasHistory = false;
     bool hasOnce = false;
-    bool jitters = false;
-    int stepCount = 0;      ///< Of its longest technique, with one round of each repeat.
-    int useDepth = 0;       ///< How deeply `use` steps nest in it.
-    std::uint64_t hash = 0; ///< Of all that it is made from, shaders and pictures too.
+    bool affectsCameras = false; ///< It jitters the view's, or gives a named one its aspect.
+    int stepCount = 0;           ///< Of its longest technique, with one round of each repeat.
+    int useDepth = 0;            ///< How deeply `use` steps nest in it.
+    std::uint64_t hash = 0;      ///< Of all that it is made from, shaders and pictures too.
 
     /// Running it matters even if nothing reads its `output`.
     [[nodiscard]] bool hasEffects() const;

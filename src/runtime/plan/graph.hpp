@@ -61,6 +61,7 @@ struct Instance {
     std::vector<Assignment> assignments{}; ///< Its wires, then its lets.
     std::vector<bool> followsTime{};       ///< For each slot.
     OfUse owner{};
+    std::set<std::string> keepers{}; ///< The keys of its `once` and `use` steps, on or off. No other step has cells.
     /// A cell of each history target that it declares, and one more for a stamp of those. `historyValid` says whether
     /// that stamp is as the instance left it when it last ran.
     std::vector<CellId> history{};
@@ -385,6 +386,7 @@ struct Graph {
 
     Extent size{}; ///< At which the chain runs.
     bool jitter = false;
+    std::map<std::string, Extent> cameraSizes; ///< Of the first target that a callback step names with each camera.
     std::size_t declaredBytes = 0;
 
     GraphValue& operator[](ValueId id) { return values[id]; }

@@ -1,6 +1,7 @@
 #include "plan/plan.hpp"
 
 #include "plan/lower/lower.hpp"
+#include "plan/report.hpp"
 #include "plan/stages.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -73,24 +74,29 @@ bool remembers(const Plan& plan, const ViewSetup& setup) {
     return std::ranges::any_of(graph.guards, followsTime) && std::ranges::any_of(setup.uses, mayHaveCells);
 }
 
-} // namespace
-
-const Attachment* Plan::depth(const Pass& pass) const {
-    const bool has =
-        !pass.attachments.empty() && pass.kind != Pass::Kind::Gather && graph[pass.attachments.back().value].isDepth();
-    return has ? &pass.attachments.back() : nullptr;
+void requireMemory(const Plan& plan, const ViewInput& view) {
+    Memory memory;
+    memory.add({&plan});
+    if (memory.bytes() > view.memoryLimit)
+        throw Error(Error::Cause::InvalidFile, "at " + sizeText(view.shape.size) + ", the chain needs " +
+                                                   megabytes(memory.bytes()) + " of textures; the limit is " +
+                                                   megabytes(view.memoryLimit));
 }
 
-std::vector<std::string> allOptimizations() {
-    std::vector<std::string> names = namesOf(savings);
-    for (const Rewrite& rewrite : rewrites)
-        if (std::ranges::count(names, rewrite.name) == 0) names.emplace_back(rewrite.name);
-    return names;
+bool isSelfContained(const Plan& plan, const ViewSetup& setup) {
+    // If another view's callback threw between its passes, history that it draws over would be left half done.
+    const auto drawsOverHistory = [&](CellId cell) {
+        const CellUse use = plan.cellUses[cell];
+        return plan.graph.cells[cell].key.role == Role::History && use.drawn && !use.swapped;
+    };
+    const auto isWatched = [](const UseInput& use) { return !use.exposed.empty() || !use.listened.empty(); };
+    return plan.graph.globals.empty() && std::ranges::none_of(setup.uses, isWatched) &&
+           std::ranges::none_of(plan.graph.cells.ids(), drawsOverHistory);
 }
 
-Plan compile(const ViewInput& view, const Planner& planner, const Trace& trace) {
+Plan runStages(const ViewInput& view, const Planner& planner, TimeConditions timeConditions, const Trace& trace) {
     const Setting setting{view.shape, planner.device};
-    Plan plan{lower(view, planner)};
+    Plan plan{lower(view, planner, timeConditions)};
     const auto done = [&](std::string_view stage) {
         if (alwaysVerify || view.shape.verify) verify(plan, stage);
         if (trace) trace(stage, plan);
@@ -116,14 +122,37 @@ Plan compile(const ViewInput& view, const Planner& planner, const Trace& trace) 
     buildPasses(plan, setting);
     assignHomes(plan);
     done("assignHomes");
+    requireMemory(plan, view);
 
     for (const Saving& saving : savings)
         if (std::ranges::any_of(plan.passes, saving.shows)) plan.optimizations.emplace_back(saving.name);
     plan.remembers = remembers(plan, view.setup);
-    plan.selfContained = plan.graph.globals.empty() && std::ranges::all_of(view.setup.uses, [](const UseInput& use) {
-                             return use.exposed.empty() && use.listened.empty();
-                         });
+    plan.selfContained = isSelfContained(plan, view.setup);
     return plan;
+}
+
+} // namespace
+
+const Attachment* Plan::depth(const Pass& pass) const {
+    const bool has =
+        !pass.attachments.empty() && pass.kind != Pass::Kind::Gather && graph[pass.attachments.back().value].isDepth();
+    return has ? &pass.attachments.back() : nullptr;
+}
+
+std::vector<std::string> allOptimizations() {
+    std::vector<std::string> names = namesOf(savings);
+    for (const Rewrite& rewrite : rewrites)
+        if (std::ranges::count(names, rewrite.name) == 0) names.emplace_back(rewrite.name);
+    return names;
+}
+
+Plan compile(const ViewInput& view, const Planner& planner, const Trace& trace) {
+    try {
+        return runStages(view, planner, TimeConditions::Regions, trace);
+    } catch (const Error&) {
+        // A condition on time may be there to spare its step a bad count, subscript or size.
+        return runStages(view, planner, TimeConditions::Guards, trace);
+    }
 }
 
 } // namespace lacquer::plan

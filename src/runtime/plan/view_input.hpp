@@ -73,6 +73,7 @@ struct ViewInput {
     ViewSetup setup{};
     std::vector<std::span<const double>> slots{}; ///< For each use, with its params.
     double time = 0;
+    std::size_t memoryLimit = SIZE_MAX; ///< In bytes, for the plan's textures.
     /// A texture target's or a host's texture, by name, less its id.
     std::function<std::optional<Texture>(const std::string&)> texture = [](const std::string&) { return std::nullopt; };
 

@@ -8,6 +8,18 @@ namespace lacquer::render {
 
 using plan::Role;
 
+namespace {
+
+// `path` is a step's key, which its rounds and the steps within it may follow.
+bool startsWithStep(std::string_view path, const plan::Instance& instance) {
+    for (std::size_t end = path.find_first_of("#/");; end = path.find_first_of("#/", end + 1)) {
+        if (instance.keepers.contains(std::string(path.substr(0, end)))) return true;
+        if (end == std::string_view::npos) return false;
+    }
+}
+
+} // namespace
+
 void CellState::visit(const plan::Cell& cell, std::uint64_t frame) {
     if (cell.shape != shape_ || (cell.keptFor == plan::KeptFor::Steps && keptFor_ == plan::KeptFor::Nobody)) release();
     shape_ = cell.shape;
@@ -90,14 +102,33 @@ BoundCells ViewCells::bind(const plan::Graph& graph, GlobalTargets& globals) {
         bound.cells.add(state);
     }
 
+    dropOutdated(graph, bound);
+    return bound;
+}
+
+// A cell that the plan lacks may be waiting for a step or a round that is off. It goes only if none could want it
+// again.
+void ViewCells::dropOutdated(const plan::Graph& graph, const BoundCells& bound) {
     std::set<const CellState*> inPlan;
     for (const auto& state : bound.cells) inPlan.insert(state.get());
-    for (const plan::Instance& instance : graph.instances)
-        for (auto entry = cells_.lower_bound({instance.owner, Role::History});
-             entry != cells_.end() && entry->first.owner == plan::Owner{instance.owner} &&
-             entry->first.role == Role::History;)
-            entry = inPlan.contains(entry->second.get()) ? std::next(entry) : cells_.erase(entry);
-    return bound;
+    std::set<std::pair<plan::Owner, std::string>> plannedOnceSteps;
+    for (const plan::Cell& cell : graph.cells)
+        if (cell.key.role == Role::Kept) plannedOnceSteps.emplace(cell.key.owner, cell.key.step);
+
+    for (const plan::Instance& instance : graph.instances) {
+        const auto isOutdated = [&](const plan::CellKey& key, std::string_view below) {
+            if (!below.empty()) return below.starts_with('/') && !startsWithStep(below.substr(1), instance);
+            if (key.role != Role::Kept) return key.role == Role::History;
+            return !startsWithStep(key.step, instance) || plannedOnceSteps.contains({key.owner, key.step});
+        };
+        for (auto entry = cells_.lower_bound({instance.owner}); entry != cells_.end();) {
+            const auto& [use, path] = std::get<plan::OfUse>(entry->first.owner);
+            if (use != instance.owner.use || !path.starts_with(instance.owner.path)) break;
+            const bool goes = !inPlan.contains(entry->second.get()) &&
+                              isOutdated(entry->first, std::string_view(path).substr(instance.owner.path.size()));
+            entry = goes ? cells_.erase(entry) : std::next(entry);
+        }
+    }
 }
 
 void ViewCells::forget(std::uint64_t use) {

@@ -89,7 +89,7 @@ struct BoundCells {
 /// The cells of one view's uses. They outlive plans, and wait for steps that are off.
 class ViewCells {
 public:
-    /// History that a compositor of the plan has no more is dropped.
+    /// What belongs to a target or a step that a compositor of the plan has no more is dropped.
     [[nodiscard]] BoundCells bind(const plan::Graph& graph, GlobalTargets& globals);
 
     void forget(std::uint64_t use);
@@ -101,6 +101,8 @@ public:
     [[nodiscard]] Texture exposed(std::uint64_t use, std::string_view target) const;
 
 private:
+    void dropOutdated(const plan::Graph& graph, const BoundCells& bound);
+
     CellMap cells_;
 };
 

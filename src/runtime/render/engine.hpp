@@ -41,6 +41,7 @@ public:
     Shared<std::function<void()>> afterFrame;
 
     Frame frame{.deltaSeconds = 0, .index = -1}; ///< The one being drawn, or the last. Its optionals are set.
+    std::uint64_t searches = 0;                  ///< Counts walks over which target samples which.
     std::uint64_t serial = 0;                    ///< Counts frames, whatever numbers the host gives them.
     bool trimNow = false;                        ///< Sizes have changed, so what this frame leaves idle is dead.
     std::size_t viewCount = 0;

@@ -88,11 +88,6 @@ void FrameState::prepareCells(Gpu& gpu, bool reversedDepth) {
         textures_[id] = {state.drawnIn == frame_ && cell.keepsFrameStart ? state.second() : state.texture(),
                          state.texture(), use.swapped ? state.second() : state.texture()};
     }
-    // What a region is about to draw over is lost, even if the frame then fails.
-    for (const plan::Store& store : graph_.stores)
-        if (runs_[store.region] && graph_.cells[store.cell].key.role == Role::Kept &&
-            store.value != plan::ValueId::None)
-            bound.cells[store.cell]->clear();
 }
 
 void FrameState::findDemand() {
@@ -130,6 +125,15 @@ void FrameState::store(CellId cell, RegionId region) {
         if (const auto* once = std::get_if<plan::Once>(&graph_.regions[writer].when);
             once && !once->globals.empty() && runs_[writer])
             store(once->cells.back(), writer);
+}
+
+void FrameState::beforePass(const plan::Pass& pass) {
+    for (const plan::Attachment& each : pass.attachments) {
+        const plan::Home home = plan_.homes[each.value];
+        if (each.use != plan::Attachment::Use::Tested && home.kind == plan::Home::Kind::CellStored &&
+            graph_.cells[home.cell()].key.role == Role::Kept)
+            bound.cells[home.cell()]->clear();
+    }
 }
 
 void FrameState::afterPass(const plan::Pass& pass) {

@@ -20,6 +20,8 @@ public:
     void begin(Gpu& gpu, std::uint64_t frame, bool reversedDepth);
     /// After a callback, which may have had another view draw a global target.
     void reconsider();
+    /// For a pass that is about to run. A kept result that it draws over is lost, even if the frame then fails.
+    void beforePass(const plan::Pass& pass);
     /// Stores what is to count at once, so that a later callback finds it, and a view that one renders.
     void afterPass(const plan::Pass& pass);
     /// Stores history, and the stamps of the `once` steps that drew into it. A frame that fails leaves them as they

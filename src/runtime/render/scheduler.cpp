@@ -49,6 +49,7 @@ bool Scheduler::begin() {
 }
 
 void Scheduler::perform(const Pass& pass, gl::Program* program) {
+    frame_.beforePass(pass);
     for (const plan::Attachment& each : pass.attachments) start(pass, each, each.running);
     switch (pass.kind) {
     case Pass::Kind::Callback: runCallback(pass); break;

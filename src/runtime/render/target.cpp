@@ -165,8 +165,10 @@ void Target::planViews(std::span<Job> jobs) {
 }
 
 // Directly, or through other targets.
-bool Target::samples(const Target& other) {
-    if (std::exchange(searched_, true)) return false;
+bool Target::samples(const Target& other) { return reaches(other, ++engine_.searches); }
+
+bool Target::reaches(const Target& other, std::uint64_t search) {
+    if (std::exchange(searchedIn_, search) == search) return false;
     bool found = false;
     for (const auto& view : views_) {
         // A listener may yet switch it on.
@@ -175,13 +177,25 @@ bool Target::samples(const Target& other) {
         try {
             for (const plan::External& external : view->planned(engine_.frame.timeSeconds)->plan.graph.externals)
                 if (Target* sampled = engine_.findTarget(external))
-                    found = found || sampled == &other || sampled->samples(other);
+                    found = found || sampled == &other || sampled->reaches(other, search);
         } catch (const Error&) {
             continue; // Drawing it will say why.
         }
     }
-    searched_ = false;
     return found;
+}
+
+// Of targets that see one another, the one that begins is drawn last. That must be the one that was declared first.
+void Target::drawInTurn() {
+    const auto waits = [this](const auto& other) { return other->automatic() && other->drawnIn_ != engine_.serial; };
+    const auto earlier =
+        std::ranges::subrange(engine_.targets.begin(), std::ranges::find(engine_.targets, shared_from_this()));
+    if (waits(this) && std::ranges::any_of(earlier, waits) && samples(*this)) {
+        const auto first = std::ranges::find_if(
+            earlier, [&](const auto& other) { return waits(other) && samples(*other) && other->samples(*this); });
+        if (first != earlier.end()) std::shared_ptr(*first)->drawOnce();
+    }
+    drawOnce();
 }
 
 bool Target::drawSampled(std::span<const Job> jobs) {
@@ -190,13 +204,13 @@ bool Target::drawSampled(std::span<const Job> jobs) {
         // The order of targets decides which view draws a global one, so it must not depend on what the plan reads.
         for (const Text& input : job.view->settings().inputs)
             if (Target* named = engine_.findTarget(input.text); named && named->automatic())
-                named->shared_from_this()->drawOnce();
+                named->shared_from_this()->drawInTurn();
         for (const plan::External& external : job.prepared->plan.graph.externals) {
             Target* sampled = engine_.findTarget(external);
             if (!sampled) continue;
             // One that the host renders may be drawn from a callback, when this one is half done.
             seesItself |= sampled == this || (!sampled->automatic() && sampled->samples(*this));
-            if (sampled->automatic()) sampled->shared_from_this()->drawOnce();
+            if (sampled->automatic()) sampled->shared_from_this()->drawInTurn();
         }
     }
     return seesItself;

@@ -57,7 +57,10 @@ private:
     void drawViews();
     /// Draws the targets that they sample. True if this one is among those.
     [[nodiscard]] bool drawSampled(std::span<const Job> jobs);
+    /// `drawOnce`, for a target that another samples.
+    void drawInTurn();
     [[nodiscard]] bool samples(const Target& other);
+    [[nodiscard]] bool reaches(const Target& other, std::uint64_t search);
     [[nodiscard]] GLuint colorTexture();
     [[nodiscard]] Texture readAndOverwritten(std::span<const Job> jobs);
     void keepLastFrame(const Texture& texture, gl::Owner owner);
@@ -78,7 +81,7 @@ private:
     bool storable_ = true;
     bool automatic_ = true;
     bool drawing_ = false;
-    bool searched_ = false; // By the call of `samples` in progress.
+    std::uint64_t searchedIn_ = 0; // The last call of `samples` that came by.
     std::uint64_t drawnIn_ = 0;
     gl::Pool::Lease lease_;
     gl::Pool::Lease lastFrame_;

@@ -2,7 +2,6 @@
 
 #include "base/archive.hpp"
 #include "plan/check/checker.hpp"
-#include "plan/report.hpp"
 #include "render/target.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -172,18 +171,12 @@ std::string View::trace(double time) {
 }
 
 std::shared_ptr<Prepared> View::makePlan(const plan::PlanKey& key, double time) {
-    const plan::ViewShape& shape = key.shape;
     animate(time);
     plan::ViewInput given = input(time);
-    given.shape = shape;
+    given.shape = key.shape;
+    given.memoryLimit = engine_.settings.memoryLimit;
     auto prepared = std::make_shared<Prepared>(plan::compile(given, engine_.planner()), key, enabledUses());
     ++engine_.stats.plansCompiled;
-    plan::Memory memory;
-    memory.add({&prepared->plan});
-    if (memory.bytes() > engine_.settings.memoryLimit)
-        throw Error(Error::Cause::InvalidFile, "at " + sizeText(shape.size) + ", the chain needs " +
-                                                   megabytes(memory.bytes()) + " of textures; the limit is " +
-                                                   megabytes(engine_.settings.memoryLimit));
     return prepared;
 }
 
@@ -299,14 +292,11 @@ void View::updateCameras(const Prepared& prepared) {
     };
     update(camera_, *desc_.camera, size, graph.jitter ? jitterFor(*engine_.frame.index, graph.size) : glm::vec2(0));
     for (const auto& [name, camera] : desc_.cameras) {
-        const auto drawsWith = [&wanted = name](const plan::Node& node) {
-            return node.is<plan::Callback>() && node.step && node.step->viewpoint.camera == wanted;
-        };
-        const auto node = std::ranges::find_if(graph.nodes, drawsWith);
+        const auto drawn = graph.cameraSizes.find(name);
         // One view has one depth convention, as its steps share depth buffers and tests.
         Camera own = camera;
         own.reversedDepth = desc_.camera->reversedDepth;
-        update(cameras_[name], own, node == graph.nodes.end() ? size : graph[node->firstTarget()].desc.size, {});
+        update(cameras_[name], own, drawn == graph.cameraSizes.end() ? size : drawn->second, {});
     }
 }
 

@@ -197,7 +197,7 @@ private:
     [[nodiscard]] std::string read(const Source& source) const {
         if (source.kind == Source::Kind::Result) return storedResult(source);
         if (source.kind == Source::Kind::Target) return "lqOutput0";
-        if (source.kind == Source::Kind::Sampled) return "texture(" + textureName(source.index) + ", lqUv)";
+        if (source.kind == Source::Kind::Sampled) return "textureLod(" + textureName(source.index) + ", lqUv, 0.0)";
         std::vector<std::string> samples(spec_.textures[source.index].samples);
         for (std::size_t sample = 0; sample < samples.size(); ++sample)
             samples[sample] = "texelFetch(" + textureName(source.index) + ", lqPixel, " + to_string(sample) + ")";

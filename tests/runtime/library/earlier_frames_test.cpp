@@ -1,4 +1,4 @@
-// Inputs with an `age`.
+// Reading what earlier frames left, above all with an `age`.
 
 #include "timeline.hpp"
 
@@ -49,6 +49,14 @@ TEST_P(EarlierFrames, NeedALocalTargetWithHistory) {
                                 {target})),
                        "'age'", "history");
     EXPECT_REFUSED(add(showsAge(65, draws("1", R"("target": "t")"))), "64");
+}
+
+TEST_P(EarlierFrames, AreKeptForACompositorThatReadsThemThroughAChainTarget) {
+    const std::string shows = save(R"({"targets": {"c": {"scope": "chain"}}, "steps": [{"copy": "c"}]})");
+    add(with(R"({"targets": {"h": {"history": true}, "c": {"scope": "chain"}}, "steps": [$1,
+        {"copy": "h", "target": "c"}, {"use": "$2"}, {"target": "c", "clear": [0, 0, 0, 0]}]})",
+             {draws("1", R"("target": "h", "blend": "add")"), shows}));
+    EXPECT_EQ(next(3), (Reds{1, 2, 3}));
 }
 
 } // namespace

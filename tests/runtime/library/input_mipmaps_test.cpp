@@ -36,5 +36,22 @@ TEST_P(InputMipmaps, AreRefusedWhereTheyCouldNotBeMade) {
                    "depth or integers");
 }
 
+TEST_P(InputMipmaps, OfAnImageAreMadeForATargetTooAndLeftAloneByOneTap) {
+    resize({8, 8});
+    shader("top.frag", "color = textureLod(source, uv, 20.0);");
+    shader("stripes.frag", "color = vec4(vec3(int(gl_FragCoord.x) % 2), 1);");
+    const auto through = [&](const char* step) {
+        const std::string inner = save(with(R"({"images": {"i": {"mipmaps": true}},
+            "targets": {"output": {"size": [4, 4]}}, "steps": [$1]})",
+                                            {step}));
+        return run(with(R"({"targets": {"t": {}}, "steps": [{"shader": "stripes.frag", "target": "t"},
+            {"use": "$1", "inputs": {"i": "t"}}]})",
+                        {inner}));
+    };
+    EXPECT_PICTURE(through(R"({"shader": "top.frag", "inputs": {"source": "i"}})"), vec4(0.5, 0.5, 0.5, 1));
+    const float tapped = through(R"({"copy": {"from": "i", "filter": "nearest"}})").at(0, 0).r;
+    EXPECT_TRUE(tapped == 0 || tapped == 1) << tapped;
+}
+
 } // namespace
 } // namespace lacquer::testing

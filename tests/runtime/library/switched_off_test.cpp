@@ -102,5 +102,34 @@ TEST_P(SwitchedOff, AUseChangesNoLaterRecipeThroughAChainTarget) {
     EXPECT_EQ(next(4), (Reds{11, 11, 11, 11}));
 }
 
+TEST_P(SwitchedOff, ItsRoundsStillNameTheNextSource) {
+    for (const char* condition : {"width < 0", "time < 0"}) {
+        start(with(R"({"targets": {"t": {"layers": 3}}, "steps": [$1, $2, {"shader": "copy.frag"}]})",
+                   {draws("1 + index", R"("target": "t[index]", "repeat": 3)"),
+                    draws("9", with(R"("target": "t[index]", "repeat": 2, "if": "$1")", {condition}))}));
+        EXPECT_EQ(next(), 2) << condition;
+    }
+}
+
+TEST_P(SwitchedOff, ItTakesNoMemory) {
+    renderer->settings().memoryLimit = 1 << 20;
+    const std::string large = save(R"({"targets": {"t": {"size": [1024, 1024], "history": true}},
+        "steps": [{"copy": "t"}, {"copy": "input", "target": "t"}]})");
+    add(with(R"({"steps": [$1, {"use": "$2", "if": "time > 9"}]})", {draws("7", R"("target": "output")"), large}));
+    EXPECT_EQ(next(), 7);
+}
+
+TEST_P(SwitchedOff, ACallbackStillGivesItsCameraTheAspect) {
+    view->settings().cameras["sun"] = {};
+    shader("aspect.frag", "color = vec4(projectionMatrix[1][1] / projectionMatrix[0][0]);",
+           "uniform mat4 projectionMatrix;");
+    for (const char* condition : {"1", "width < 0", "time < 0"}) {
+        start(with(R"({"targets": {"t": {"size": [4, 1]}}, "steps": [
+            {"callback": "scene", "camera": "sun", "target": "t", "if": "$1"}, {"shader": "aspect.frag", "camera": "sun"}]})",
+                   {condition}));
+        EXPECT_EQ(next(), 4) << condition;
+    }
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -254,5 +254,18 @@ TEST_P(Views, ALayoutWithAnErrorAddsNothing) {
     EXPECT_PICTURE(frame(), ramp);
 }
 
+TEST_P(Views, TheFirstOfTwoThatSeeEachOtherIsDrawnLastWhoeverAsksForThem) {
+    RenderTarget& outsider = renderer->addTarget({.name = "outsider", .size = {2, 2}});
+    RenderTarget& a = renderer->addTarget({.name = "a", .size = {2, 2}});
+    RenderTarget& b = renderer->addTarget({.name = "b", .size = {2, 2}});
+    show(outsider.addView({.inputs = {"b"}}), host, "b", nothing);
+    show(a.addView({.inputs = {"b"}}), host, "b", {1, 0, 0, 0});
+    show(b.addView({.inputs = {"a"}}), host, "a", {1, 0, 0, 0});
+    for (const float expected : {1.0F, 3.0F, 5.0F}) {
+        frame();
+        EXPECT_EQ(renderer->read(outsider.texture()).at(0, 0).r, expected);
+    }
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -73,5 +73,32 @@ TEST_P(Waiting, RunsTheNextRoundOfItsUseAgain) {
     EXPECT_EQ(next(4), (Reds{1, 1, 2, 2}));
 }
 
+TEST_P(Waiting, HoldsTheLastResultIfAFrameFailsBeforeItRuns) {
+    view->onDraw("fail", [](const DrawContext& at) {
+        if (at.timeSeconds == 1) throw std::runtime_error("the host failed");
+    });
+    Use& use = add(with(R"({"params": {"p": {"type": "float", "default": 5}}, "targets": {"k": {}}, "steps": [
+        {"callback": "fail", "clear": [0, 0, 0, 0]}, $1, {"copy": "k", "blend": "add"}]})",
+                        {draws("p", R"("target": "k", "once": true, "if": "time < 2")")}));
+    EXPECT_EQ(next(), 5);
+    use.set("p", 6);
+    EXPECT_THROW(next(), std::runtime_error);
+    EXPECT_EQ(next(), 5);
+}
+
+TEST_P(Waiting, EndsWhenAReloadTakesTheStepAway) {
+    const auto file = [](const char* once) {
+        return with(R"({"targets": {"k": {}}, "steps": [$1, {"copy": "k"}]})",
+                    {draws("10 + time", with(R"("target": "k", "once": $1)", {once}))});
+    };
+    const std::string path = save(file("true"));
+    view->chain().add(path);
+    EXPECT_EQ(next(2), (Reds{10, 10}));
+    edit(path, file("false"));
+    EXPECT_EQ(next(), 12);
+    edit(path, file("true"));
+    EXPECT_EQ(next(2), (Reds{13, 13}));
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -176,9 +176,16 @@ ValueId Builder::converted(ValueId id, Space from, Space to, const std::string& 
         return gather(parts, like);
     }
     // The levels of a host's texture cannot be read one by one, so they are made anew.
-    parts.push_back(copy(id, describe(name, sizeOf(id), like.desc.format, to), from));
-    for (int each = 1; each < like.desc.levels; ++each)
-        parts.push_back(copy(parts.back(), describe(name, level(sizeOf(id), each), like.desc.format, to), to));
+    return withScaledLevels(copy(id, describe(name, sizeOf(id), like.desc.format, to), from), like.desc.levels, to);
+}
+
+ValueId Builder::withScaledLevels(ValueId first, int levels, Space space) {
+    ValueDesc like = graph[first];
+    like.desc.levels = levels;
+    std::vector parts{first};
+    for (int each = 1; each < levels; ++each)
+        parts.push_back(
+            copy(parts.back(), describe(like.name, level(sizeOf(first), each), like.desc.format, space), space));
     return gather(parts, like);
 }
 

@@ -48,6 +48,8 @@ public:
     ValueId resolved(ValueId id);
     /// One texture of many parts, layer by layer and in each the levels.
     ValueId gather(const std::vector<ValueId>& parts, ValueDesc like);
+    /// A texture whose first level is this plain value, and each other is scaled from the one before.
+    ValueId withScaledLevels(ValueId first, int levels, Space space);
     /// One texture of this kind with a whole mip chain, from level 0 of each layer.
     ValueId withMipmaps(const std::vector<ValueId>& layers, TextureKind kind);
 

@@ -254,10 +254,9 @@ void commit(Run& run, Node node, std::span<const Place> places, Coverage coverag
 }
 
 void showResults(Run& run, const Step& step, std::span<const Place> places) {
+    // A `once` step shows what it has kept, when it is done.
+    if (!run.in.view.shape.inspect || run.at.inOnce) return;
     for (const auto& [target, part, space] : places) {
-        target->lastWritten = part;
-        // A `once` step shows what it has kept, when it is done.
-        if (!run.in.view.shape.inspect || run.at.inOnce) continue;
         Node shown = stepNode(run, step, Probe{}, 0);
         shown.region = run.region;
         shown.step->listened = false;

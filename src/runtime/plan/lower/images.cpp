@@ -17,6 +17,19 @@ ValueId inOwnSpace(Run& run, const ImageDesc& image, ValueId value, Space given,
     return value;
 }
 
+// A target or a texture that stands for an image gets the mip chain that a picture would, unless it has its own.
+ValueId asImage(Run& run, int image, ValueId value, Space given, const Location& where) {
+    Builder& build = run.in.build;
+    const ImageDesc& desc = run.definition->desc.images[image];
+    value = inOwnSpace(run, desc, value, given, where);
+    ValueDesc like = build.graph[value];
+    const int levels = levelCount(like.desc.size);
+    if (!desc.mipmaps || like.desc.kind != TextureKind::Flat || like.desc.levels > 1 || levels == 1) return value;
+    like.space = spaceOfImage(run, image);
+    like.desc.samples = 1;
+    return build.withScaledLevels(build.fit(value, like, like.space), levels, like.space);
+}
+
 ValueId pictureValue(Run& run, const ImageDesc& image, const Text* file, TextureKind kind) {
     Lowering& in = run.in;
     const Space space = spaceOf(image, *run.definition);
@@ -58,11 +71,11 @@ ValueId imageValue(Run& run, int image, TextureKind kind, const Location& where)
     if (!isNew) return entry->second;
     const ImageDesc& desc = run.definition->desc.images[image];
     if (run.nested() && run.wired[image])
-        return entry->second = inOwnSpace(run, desc, run.wired[image]->value, run.wired[image]->space, where);
+        return entry->second = asImage(run, image, run.wired[image]->value, run.wired[image]->space, where);
     const ImageChoice choice = choiceFor(run, image);
     if (const auto* named = std::get_if<NamedImage>(&choice))
-        return entry->second = inOwnSpace(run, desc, namedTexture(run.in, named->name, named->texture),
-                                          named->texture.space, where);
+        return entry->second =
+                   asImage(run, image, namedTexture(run.in, named->name, named->texture), named->texture.space, where);
     return entry->second = pictureValue(run, desc, std::get_if<Text>(&choice), kind);
 }
 

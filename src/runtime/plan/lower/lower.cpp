@@ -67,21 +67,6 @@ void lowerView(Lowering& in) {
     throwErrors(in.diagnostics);
 }
 
-// A global target is shared after the view's last step that writes it. Only a first lowering can tell which that is.
-Graph lowerWith(const ViewInput& view, const Planner& planner, TimeConditions timeConditions) {
-    const std::map<std::string, int> unknown;
-    Lowering first{view, planner, timeConditions, unknown};
-    lowerView(first);
-    std::map<std::string, int> writingSteps;
-    for (const auto& [key, target] : first.shared)
-        if (target->global && target->global->writingSteps > 0) writingSteps[key.second] = target->global->writingSteps;
-    if (writingSteps.empty()) return std::move(first.graph);
-
-    Lowering second{view, planner, timeConditions, writingSteps};
-    lowerView(second);
-    return std::move(second.graph);
-}
-
 } // namespace
 
 double Run::decide(const Expression& expression, int index, Guard::Rounding rounding) const {
@@ -90,7 +75,11 @@ double Run::decide(const Expression& expression, int index, Guard::Rounding roun
 }
 
 Space Run::spaceOf(const Ref& ref) const {
-    return ref.image >= 0 ? spaceOfImage(*this, ref.image) : technique->targets[ref.target].space;
+    if (ref.image >= 0) return spaceOfImage(*this, ref.image);
+    const model::Target& declared = technique->targets[ref.target];
+    if (declared.scope != Scope::Chain) return declared.space;
+    // Whether it holds data is for the first compositor that declares it to say.
+    return targets[ref.target]->like.space == Space::Data ? Space::Data : definition->desc.inputSpace;
 }
 
 Incoming lowerUse(Lowering& in, const UseInput& use, InstanceId instance, const Incoming& picture) {
@@ -110,6 +99,9 @@ ValueId lowerCompositor(Run& run, Incoming input) {
     run.technique =
         &chooseTechnique(run.definition, run.macros, run.label, in.view.setup.quality, in.planner, in.diagnostics);
     in.graph.instances[run.instance].owner = run.owner;
+    model::forEachStep(run.technique->steps, [&](const Step& step) {
+        if (step.desc.once || step.used) in.graph.instances[run.instance].keepers.insert(step.key);
+    });
     in.graph.jitter |= definition.desc.jitter;
 
     // The size of a scene that the host hands over is needed first, and the format of one that it draws, last.
@@ -133,13 +125,19 @@ ValueId lowerCompositor(Run& run, Incoming input) {
 
 } // namespace lowering
 
-Graph lower(const ViewInput& view, const Planner& planner) {
-    try {
-        return lowering::lowerWith(view, planner, lowering::TimeConditions::Regions);
-    } catch (const Error&) {
-        // A condition on time may be there to spare its step a bad count, subscript or size.
-        return lowering::lowerWith(view, planner, lowering::TimeConditions::Guards);
-    }
+// A global target is shared after the view's last step that writes it. Only a first lowering can tell which that is.
+Graph lower(const ViewInput& view, const Planner& planner, TimeConditions timeConditions) {
+    const std::map<std::string, int> unknown;
+    lowering::Lowering first{view, planner, timeConditions, unknown};
+    lowering::lowerView(first);
+    std::map<std::string, int> writingSteps;
+    for (const auto& [key, target] : first.shared)
+        if (target->global && target->global->writingSteps > 0) writingSteps[key.second] = target->global->writingSteps;
+    if (writingSteps.empty()) return std::move(first.graph);
+
+    lowering::Lowering second{view, planner, timeConditions, writingSteps};
+    lowering::lowerView(second);
+    return std::move(second.graph);
 }
 
 } // namespace lacquer::plan

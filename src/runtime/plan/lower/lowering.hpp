@@ -5,6 +5,7 @@
 #include "plan/check/choices.hpp"
 #include "plan/check/rules.hpp"
 #include "plan/lower/builder.hpp"
+#include "plan/lower/lower.hpp"
 #include "plan/lower/variables.hpp"
 
 #include <deque>
@@ -47,12 +48,6 @@ struct TargetState {
     [[nodiscard]] TextureDesc whole() const {
         return {like.desc.size, like.desc.format, like.desc.samples, kind, layers, levels};
     }
-};
-
-/// What a condition that follows the time becomes.
-enum class TimeConditions : std::uint8_t {
-    Regions, ///< Where it can. The plan then holds whatever the condition comes to.
-    Guards,
 };
 
 using SharedName = std::pair<Scope, std::string>; ///< The scene's buffers have the chain's scope.
@@ -267,7 +262,7 @@ enum class Coverage : std::uint8_t { Whole, Partial };
 [[nodiscard]] Node stepNode(Run& run, const Step& step, Operation op, int index);
 /// Gives the node a new value of each place, and adds it.
 void commit(Run& run, Node node, std::span<const Place> places, Coverage coverage);
-/// Notes that the step wrote these last, and shows them to the inspector.
+/// Shows them to the inspector.
 void showResults(Run& run, const Step& step, std::span<const Place> places);
 /// `fill` says which of depth and stencil to clear, if the place holds those.
 void lowerClear(Run& run, const Step& step, const Place& place, int index, const Fill& fill);

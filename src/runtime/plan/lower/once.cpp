@@ -38,9 +38,7 @@ public:
             else
                 keep(*ref, target);
             if (target.global) target.global->writers.push_back(target.history ? region_ : outer_);
-            const int lastWritten = target.lastWritten;
             showResults(run_, step_, drawn);
-            target.lastWritten = lastWritten;
         }
         if (!once_.seeds.empty()) graph_.stores.push_back({addCell({}, 0, {}), ValueId::None, region_});
         graph_.regions[region_].when = std::move(once_);

@@ -37,11 +37,17 @@ auto withoutErrors(Run& run, const Work& work) {
     return result;
 }
 
-// A step that is off still names the level or layer that is the next one's `source`.
-void nameLastWritten(Run& run, const Step& step, int index) {
-    if (step.targets.empty() || step.targets[0].subscripts.empty()) return;
-    const Place place = withoutErrors(run, [&] { return placeOf(run, step.targets[0], index, 0); });
-    place.target->lastWritten = place.part;
+// What a round settles whether it is on or off: the level or layer that is the next step's `source`, and the aspect of
+// its camera.
+void noteFirstTarget(Run& run, const Step& step, int index) {
+    const bool namesPart = !step.targets.empty() && !step.targets[0].subscripts.empty();
+    const bool namesCamera = step.kind == Kind::Callback && !step.desc.camera.empty();
+    if (!namesPart && !namesCamera) return;
+    const Place place = withoutErrors(run, [&] { return placeOf(run, step.attached()[0], index, 0); });
+    if (namesPart) place.target->lastWritten = place.part;
+    if (namesCamera)
+        run.in.graph.cameraSizes.try_emplace(step.desc.camera.text,
+                                             partLike(run.in, *place.target, place.part).desc.size);
 }
 
 double countOf(Run& run, const Step& step, int index) {
@@ -127,6 +133,7 @@ public:
             if (step_.decidesEachRound()) noteRoundCondition(run_, step_);
             if (!run_.at.off && step_.decidesEachRound()) run_.at.off = !admit(run_, step_, index);
             lowerRound(index);
+            noteFirstTarget(run_, step_, index);
             run_.at = outer_;
         }
         sceneDepth_.finish();
@@ -140,7 +147,6 @@ private:
         run_.at.off |= count_ == 0 && !draws;
         for (const Step& inner : step_.steps) lowerStep(run_, inner, index);
         if (run_.at.off) {
-            nameLastWritten(run_, step_, index);
             if (step_.used) noteGlobalsOfUnused(run_, *step_.used);
         } else if (step_.kind == Kind::Use) {
             lowerUseStep(run_, step_, index);
@@ -219,12 +225,16 @@ private:
     std::map<Cleared, std::optional<RegionId>> uncleared_;
 };
 
-// It draws nothing. But the `once` steps in it give their targets what they have kept, each round its own.
+// It draws nothing. But its rounds still name parts, and the `once` steps in them give their targets what they have
+// kept.
 void passOver(Run& run, const Step& step, int index, std::optional<RecipeId> recipe) {
     run.at.off = true;
-    bool keeps = false;
-    model::forEachStep(step.steps, [&](const Step& inner) { keeps |= inner.desc.once; });
-    const double count = keeps ? withoutErrors(run, [&] { return countOf(run, step, index); }) : 1;
+    bool roundsMatter = false;
+    model::forEachStep({&step, 1}, [&](const Step& each) {
+        roundsMatter |=
+            (each.desc.once && &each != &step) || (!each.targets.empty() && !each.targets[0].subscripts.empty());
+    });
+    const double count = roundsMatter ? withoutErrors(run, [&] { return countOf(run, step, index); }) : 1;
     Rounds(run, step, recipe, index, count > limits::repeat ? 1 : static_cast<int>(count)).lower();
     if (step.desc.once) lowerOnce(run, step, *recipe, {});
 }

@@ -197,6 +197,11 @@ ValueId readRef(Run& run, const Ref& ref, int index, TextureKind kind, bool mips
 ValueId readInput(Run& run, const model::Input& input, int index, TextureKind kind) {
     if (!input.mipmaps) return readRef(run, input.from, index, kind, true);
     TargetState& state = stateOf(run, input.from);
+    // The file's own check cannot know the format of a chain target.
+    if (const FormatInfo& format = info(state.like.desc.format); format.isDepth() || format.isInteger()) {
+        run.in.diagnostics.push_back({input.from.where, "'mipmaps' cannot average depth or integers"});
+        return ValueId::None;
+    }
     if (namesPart(input.from, kind) || state.kind == TextureKind::Flat)
         return run.in.build.withMipmaps({readRef(run, input.from, index, kind, false)}, TextureKind::Flat);
     std::vector<ValueId> layers(state.layers);
