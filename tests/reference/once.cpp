@@ -8,12 +8,17 @@
 namespace lacquer::reference {
 namespace {
 
+// The order in which a file has an object's members means nothing.
+std::vector<Json> inOrderOfKeys(const Json& json) {
+    std::vector<Json> items = json.items;
+    std::ranges::stable_sort(items, {}, [](const Json& item) { return item.key.text; });
+    return items;
+}
+
 // Adds some JSON, with the text of each file that it names.
 void addKeys(const Files& files, const Json& json, Origin& origin) {
     origin.add(json.key.text + json.string + std::to_string(json.number));
-    std::vector<Json> items = json.items;
-    std::ranges::stable_sort(items, {}, [](const Json& item) { return item.key.text; });
-    for (const Json& item : items) addKeys(files, item, origin);
+    for (const Json& item : inOrderOfKeys(json)) addKeys(files, item, origin);
     if (json.key.text == "callback" || json.string.starts_with("scene.") || mentions(json.string, "time"))
         origin.fleeting = true;
     if (!files.all().contains(json.string)) return;
@@ -27,7 +32,7 @@ void addKeys(const Files& files, const Json& json, Origin& origin) {
 // Adds the params that the values in some JSON name.
 void addParams(const Instance& self, const Json& json, Origin& origin) {
     if (!self.view.world.files.all().contains(json.string)) origin.add(originOfNames(self, json.string));
-    for (const Json& item : json.items) addParams(self, item, origin);
+    for (const Json& item : inOrderOfKeys(json)) addParams(self, item, origin);
 }
 
 std::string describe(const Target& target) {
