@@ -27,7 +27,8 @@ class Interface(GlslTest):
 
     def test_members_of_blocks_are_set_as_uniforms_are(self):
         blocks = """struct Lamp { float power; vec2 at; };
-            layout(std140, set = 0, binding = 3) uniform Look { float gain, unused; bool on; mat2 turn; Lamp lamp; } look;
+            layout(std140, set = 0, binding = 3) uniform Look
+                { float gain, unused; bool on; mat2 turn; Lamp lamp; } look;
             layout(push_constant) uniform Push { uint count; float weights[3]; vec2 resolution; };
             float hidden(Lamp look) { return look.power; }"""
         main = """v = look.on ? look.gain + look.turn[1].x + hidden(look.lamp) + look.lamp.at.y : 0.0;

@@ -74,15 +74,18 @@ class RetroArch(ToolTest):
     def test_a_last_pass_with_a_size_is_stretched(self):
         shader = slang(levels("uv * p.OutputSize.xy * 2.0, p.FinalViewportSize.x"), "vec4 FinalViewportSize;")
         picture = self.frames(self.preset(shader, scale_type0="absolute", scale0=2), (6, 4))[0]
-        self.assertPixels(picture[..., :3], np.array([[[1, 1, 6], [3, 1, 6]], [[1, 3, 6], [3, 3, 6]]]).repeat(2, 0).repeat(3, 1))
+        texels = np.array([[[1, 1, 6], [3, 1, 6]], [[1, 3, 6], [3, 3, 6]]])
+        self.assertPixels(picture[..., :3], texels.repeat(2, 0).repeat(3, 1))
 
     def test_filters_and_wrap_modes(self):
         reds = GAME[0, :, 0].astype(float)
-        for keys, x, red in (({}, 1.0 - 0.01, reds[0]), ({"filter_linear0": "true"}, 1.0, reds[:2].mean()), ({}, -1.5, 0),
-                             ({"wrap_mode0": "clamp_to_edge"}, -1.5, reds[0]), ({"wrap_mode0": "repeat"}, -1.5, reds[2]),
+        for keys, x, red in (({}, 1.0 - 0.01, reds[0]), ({"filter_linear0": "true"}, 1.0, reds[:2].mean()),
+                             ({}, -1.5, 0), ({"wrap_mode0": "clamp_to_edge"}, -1.5, reds[0]),
+                             ({"wrap_mode0": "repeat"}, -1.5, reds[2]),
                              ({"wrap_mode0": "mirrored_repeat"}, -1.5, reds[1])):
             # The keys of the first pass hold for every read of the original.
-            preset = self.preset(slang(), slang(f"texture(Original, vec2({x} / 4.0, 0.5 / 3.0))", samplers="Original"), **keys)
+            last = slang(f"texture(Original, vec2({x} / 4.0, 0.5 / 3.0))", samplers="Original")
+            preset = self.preset(slang(), last, **keys)
             self.assertAlmostEqual(self.numbers(preset)[0][0], red, delta=1, msg=keys)
 
     def test_formats(self):
@@ -94,18 +97,20 @@ class RetroArch(ToolTest):
                                    ("#pragma format R8_UNORM", {**sized, "srgb_framebuffer0": "true"},
                                     [51, 3 / 12.92 * 100, 128])):
             self.assertPixels(self.frames(self.preset(slang(values, head=head), show, **keys))[0, ..., :3], wanted, 1)
-        whole = slang("0", head="#pragma format R32_UINT").replace("out vec4", "out uvec4").replace("vec4(0)", "uvec4(70001)")
+        whole = slang("0", head="#pragma format R32_UINT")
+        whole = whole.replace("out vec4", "out uvec4").replace("vec4(0)", "uvec4(70001)")
         show = slang(levels("texture(Source, uv).r - 70000u, 0, 0")).replace("sampler2D", "usampler2D")
         self.assertEqual(self.numbers(self.preset(whole, show)), [[1, 0, 0]])
 
     def test_mipmaps(self):
-        preset = self.preset(slang("uv.x < 0.25"), slang("textureLod(Source, uv, 9.0)"), scale_type0="absolute", scale0=8,
-                             mipmap_input1="true")
+        preset = self.preset(slang("uv.x < 0.25"), slang("textureLod(Source, uv, 9.0)"), scale_type0="absolute",
+                             scale0=8, mipmap_input1="true")
         self.assertPixels(self.frames(preset)[..., 0], 255 / 4, 1)
 
     def test_history_and_feedback(self):
         pictures = [np.full_like(GAME, level) for level in (10, 20, 30, 40)]
-        total = slang("texture(Source, uv) + texture(SumFeedback, uv)", samplers="Source SumFeedback", head="#pragma name Sum")
+        total = slang("texture(Source, uv) + texture(SumFeedback, uv)", samplers="Source SumFeedback",
+                      head="#pragma name Sum")
         show = slang("texture(Sum, uv).r, texture(PassFeedback0, uv).r, texture(OriginalHistory2, uv).r, 1",
                      samplers="Sum PassFeedback0 OriginalHistory2")
         self.assertEqual(self.numbers(self.preset(total, show), pictures=pictures),
@@ -135,7 +140,8 @@ class RetroArch(ToolTest):
         params = "\n".join(f'#pragma parameter {name} "Label" 1 0 10 0.5' for name in ("width", "frame", "kept"))
         self.write("old.png", GAME[::-1].copy())
         self.write("my art/新.png", GAME)
-        self.preset(slang("texture(Art, uv).r, vec2(p.width + p.frame, p.kept + p.ArtSize.x + p.FinalViewportSize.x) / 255.0, 1",
+        sums = "p.width + p.frame, p.kept + p.ArtSize.x + p.FinalViewportSize.x"
+        self.preset(slang(f"texture(Art, uv).r, vec2({sums}) / 255.0, 1",
                           "float width, frame, kept; vec4 ArtSize, FinalViewportSize;", "Art", params),
                     textures="Art;Unread", Art="old.png", width=2, frame=3)
         self.write("my art/values.params", "Art = 新.png\nwidth = 50 # Past its maximum.\nframe = 4")
@@ -152,20 +158,21 @@ class RetroArch(ToolTest):
         whole = slang(levels("p.gain, 0, 0"), "float gain;", head='#include "in/a.inc"')
         start, end = whole.index("#pragma stage vertex"), whole.index("layout(location = 0) in vec2 uv")
         self.write("shaders/stages.inc", whole[start:end])
-        self.assertEqual(self.numbers(self.preset(whole[:start] + '#include "stages.inc"\n' + whole[end:])), [[9, 0, 0]])
+        preset = self.preset(whole[:start] + '#include "stages.inc"\n' + whole[end:])
+        self.assertEqual(self.numbers(preset), [[9, 0, 0]])
 
     def test_an_import_draws_the_same_and_has_groups(self):
         self.write("art.png", GAME)
         self.write("shaders/a.inc", '#pragma parameter TITLE "[ --- Mask --- ]:" 0 0 0.01 0.01\n'
                                     '#pragma parameter help "(1 is strong)" 0 0 0\n'
                                     '#pragma parameter gain " Gain" 0.5 0 1 0.25\n')
-        preset = self.preset(slang("texture(Source, uv) * texture(User0, uv.yx) * p.gain", "float gain;", "Source User0",
-                                   '#include "a.inc"'), slang(), textures="Art", Art="art.png")
+        preset = self.preset(slang("texture(Source, uv) * texture(User0, uv.yx) * p.gain", "float gain;",
+                                   "Source User0", '#include "a.inc"'), slang(), textures="Art", Art="art.png")
         self.lacquer("import", preset, "-o", "out/fx.json")
         self.assertPixels(self.frames("out/fx.json"), self.frames(preset, options=["--no-optimize"]))
         self.assertEqual(json.loads((self.folder / "out/fx.json").read_text())["params"], {
-            "gain": {"type": "float", "default": 0.5, "min": 0, "max": 1, "step": 0.25, "label": "Gain", "group": "Mask",
-                     "description": "(1 is strong)"}})
+            "gain": {"type": "float", "default": 0.5, "min": 0, "max": 1, "step": 0.25, "label": "Gain",
+                     "group": "Mask", "description": "(1 is strong)"}})
 
     def test_errors_name_the_users_file_and_line(self):
         self.write("shaders/bad.inc", "\n\nfloat f() { return nothing; }")
@@ -180,10 +187,12 @@ class RetroArch(ToolTest):
                 (slang("p.gian", "float gian;"), {}, "a.slangp:2", "'gian'"),
                 (slang("texture(PassOutput0, uv)", samplers="PassOutput0"), {}, "a.slangp:2", "'PassOutput0'"),
                 (slang(), {"scale_type0": "huge"}, "a.slangp:3", "'huge'"),
-                (slang("texture(Art, uv)", samplers="Art"), {"textures": "Art", "Art": "no.png"}, "a.slangp:4", "no.png")):
+                (slang("texture(Art, uv)", samplers="Art"), {"textures": "Art", "Art": "no.png"},
+                 "a.slangp:4", "no.png")):
             with self.subTest(words):
                 self.refused(["check", self.preset(shader, **keys)], 1, *words)
-        self.refused(["check", self.write("b.slangp", "shaders = 2\nshader0 = shaders/0.slang")], 1, "b.slangp:1", "'shader1'")
+        self.refused(["check", self.write("b.slangp", "shaders = 2\nshader0 = shaders/0.slang")], 1,
+                     "b.slangp:1", "'shader1'")
         self.refused(["check", self.write("b.slangp", '\n#reference "b.slangp"')], 1, "b.slangp:2", "cycle")
         self.refused(["check", self.write("b.glslp", "shaders = 1")], 1, ".slangp")
 

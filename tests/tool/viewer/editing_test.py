@@ -51,8 +51,8 @@ class Editing(ViewerTest):
     def test_many_params_are_grouped_searched_and_stepped(self):
         params = {f"p{at}": {"type": "float", "min": 0.1, "max": 2.1, "step": 0.5, "label": f"Knob number {at}",
                              "group": f"Row {at // 10}"} for at in range(40)}
-        viewer = self.view(self.effect("many", "vec4(p12, p37, 0, 1)", "uniform float p12, p37;", params=params),
-                           "--input", "grey.png")
+        self.effect("many", "vec4(p12, p37, 0, 1)", "uniform float p12, p37;", params=params)
+        viewer = self.view("many.json", "--input", "grey.png")
         viewer.box("group many.Row 3")
         self.assertEqual(viewer.widgets("many."), [])
         viewer.click("group many.Row 1")
