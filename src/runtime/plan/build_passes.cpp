@@ -230,6 +230,7 @@ private:
                         .rectangle = !root.raster.rect.empty(),
                         .reversedDepth = shape_.reversedDepth};
         for (const NodeId node : pass.nodes) addUnit(pass, graph_.nodes[node]);
+        pass.program.ownVertices |= shader::hadBetterDrawCorners(pass.program);
         if (pass.program.readsTarget) pass.attachments[0].running = {Start::By::Copying, inPlace_};
         for (const TextureRead& read : pass.textures) requireReadable(read, root);
     }

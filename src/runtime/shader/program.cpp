@@ -68,6 +68,17 @@ std::string declareSampler(const SamplerType& type, int index) {
     return "uniform highp " + type.name() + " " + textureName(index) + ";\n";
 }
 
+// At worst, each vector or column takes four components. One more vector for each unit may carry its depth.
+int varyingComponents(std::span<const UnitSpec> units) {
+    int vectors = 0;
+    for (const UnitSpec& unit : units) {
+        if (!unit.vertex) continue;
+        vectors += &unit == &units.back() ? 0 : 1;
+        for (const Port& input : unit.module->inputs) vectors += input.shape.columns * std::max(input.shape.length, 1);
+    }
+    return 4 * vectors;
+}
+
 class Generator {
 public:
     Generator(const ProgramSpec& spec, Dialect dialect) : spec_(spec), dialect_(dialect) {}
@@ -75,8 +86,10 @@ public:
     ProgramText run() {
         const bool draws = spec_.kind == ProgramSpec::Kind::Draw;
         const std::shared_ptr<const Module>& last = spec_.units.back().module;
-        if (draws && !spec_.ownVertices && !(last && last->rasterState)) relayRoom_ = dialect_.relayed;
-        interpolates_ = relayRoom_ > 0;
+        if (spec_.ownVertices) firstAtCorners_ = hadBetterDrawCorners(spec_) ? 0 : spec_.units.size() - 1;
+        if (draws && !(last && last->rasterState))
+            relayRoom_ = dialect_.relayed - varyingComponents(std::span(spec_.units).subspan(firstAtCorners_));
+        interpolates_ = relayRoom_ > 0 && !spec_.ownVertices;
         declareUniform("lqOrigin", {Scalar::Int, 2}, PassUniform::Origin);
         declareUniform("lqSize", {Scalar::Int, 2}, PassUniform::Size);
         declareUniform("lqQuad", {Scalar::Float, 4}, PassUniform::Quad);
@@ -95,6 +108,10 @@ public:
     }
 
 private:
+    [[nodiscard]] bool runsAtCorners(int unit) const {
+        return spec_.units[unit].vertex && std::cmp_greater_equal(unit, firstAtCorners_);
+    }
+
     // Gives the pixel stage a global of that name, fed through a flat varying, if that is faster and there is room.
     bool relay(const UniformDecl& uniform) {
         const auto& [name, shape, source] = uniform;
@@ -209,6 +226,7 @@ private:
     UnitOptions options(const std::string& prefix, const Module& module, std::span<const Source> sources,
                         UnitUniform next) {
         UnitOptions result{prefix, dialect_};
+        const bool inPixelStage = module.stage != Stage::Vertex || !runsAtCorners(next.unit);
         for (std::size_t at = 0; at < module.samplers.size(); ++at) {
             SamplerBinding& binding = result.samplers.emplace_back();
             if (sources[at].sameSize && module.stage != Stage::Vertex) binding.size = "lqSize";
@@ -223,7 +241,7 @@ private:
         for (const Uniform& uniform : module.uniforms) {
             const UniformDecl declared{prefix + to_string(uniform.id) + uniform.member, uniform.shape, next};
             ++*next.uniform;
-            if (uniform.member.empty() && relay(declared))
+            if (inPixelStage && uniform.member.empty() && relay(declared))
                 result.declared.insert(uniform.id);
             else
                 text_.uniforms.push_back(declared);
@@ -247,7 +265,7 @@ private:
         std::string value = port >= 0 ? portName(vertexPrefix, unit.vertex->ports[port]) : "lqUv";
         if (port >= 0 && unit.vertex->ports[port].shape != input.shape) value = input.shape.name() + "(" + value + ")";
         if (!real) return value;
-        std::string name = "lqVarying" + to_string(input.id);
+        std::string name = vertexPrefix + "varying" + to_string(input.id);
         const std::string qualifier = dialect_.es && input.interpolation != "flat " ? "" : input.interpolation;
         vertex_.globals += qualifier + "out " + input.shape.name() + " " + name + ";\n";
         pixel_.globals += qualifier + "in " + input.shape.name() + " " + name + ";\n";
@@ -261,20 +279,28 @@ private:
         const std::string prefix = "u" + to_string(index) + "_";
         const std::string vertexPrefix = "v" + to_string(index) + "_";
         const bool last = index + 1 == std::ssize(spec_.units);
-        const bool real = last && spec_.ownVertices;
+        const bool real = runsAtCorners(index);
         UnitOptions fragment = options(prefix, module, unit.sources, {index, 0});
         fragment.discardToFlag = flagged;
         std::string depth = spec_.reversedDepth ? "0.0, 1.0" : "1.0, 1.0";
         if (unit.vertex) {
             const std::span<const Source> sources = std::span(unit.sources).subspan(module.samplers.size());
-            std::set<int> textures;
             for (const Source& source : sources)
-                if (real && textures.insert(source.index).second)
+                if (real && vertexTextures_.insert(source.index).second)
                     vertex_.globals += declareSampler(spec_.textures[source.index].type, source.index);
             vertexShader(real ? vertex_ : pixel_, *unit.vertex,
                          options(vertexPrefix, *unit.vertex, sources, {index, module.uniforms.size()}));
-            if (real) vertex_.line("gl_Position = " + vertexPrefix + "position");
-            depth = real ? "gl_FragCoord.zw" : vertexPrefix + "position.z * 0.5 + 0.5, 1.0";
+            depth = vertexPrefix + "position.z * 0.5 + 0.5, 1.0";
+            if (real && last) {
+                vertex_.line("gl_Position = " + vertexPrefix + "position");
+                depth = "gl_FragCoord.zw";
+            } else if (real) { // It leaves the quad in place, but the pass has the depth of its last unit.
+                const std::string name = vertexPrefix + "depth";
+                vertex_.globals += "flat out vec2 " + name + ";\n";
+                pixel_.globals += "flat in vec2 " + name + ";\n";
+                vertex_.line(name + " = vec2(" + depth + ")");
+                depth = name;
+            }
         }
         pixel_.addUnit(module, fragment);
         for (const Port& input : module.inputs)
@@ -349,12 +375,20 @@ private:
     StageText vertex_;
     StageText pixel_; // The fragment or compute stage.
     ProgramText text_;
+    std::size_t firstAtCorners_ = spec_.units.size(); // From this unit on, vertex shaders run in the vertex stage.
+    std::set<int> vertexTextures_;
     int relayRoom_ = 0;
     bool interpolates_ = false;
     bool hasMean_ = false;
 };
 
 } // namespace
+
+bool hadBetterDrawCorners(const ProgramSpec& spec) {
+    constexpr int fewestComponents = 60; // What OpenGL 3.3 and ES 3.0 promise between stages.
+    const int components = varyingComponents(spec.units);
+    return spec.kind == ProgramSpec::Kind::Draw && components > 0 && components <= fewestComponents;
+}
 
 ProgramText generate(const ProgramSpec& spec, Dialect dialect) { return Generator(spec, dialect).run(); }
 

@@ -69,7 +69,7 @@ struct ProgramSpec {
     std::vector<TextureSpec> textures{}; ///< Texture n is on unit n.
     std::vector<UnitSpec> units{};
     std::vector<Source> outputs{}; ///< Results, by colour attachment or image unit.
-    bool ownVertices = false;      ///< The last unit's vertex shader draws the quad's four corners.
+    bool ownVertices = false;      ///< Vertex shaders run on the quad's four corners: all, or the last unit's.
     bool readsTarget = false;
     bool rectangle = false; ///< The quad covers only part of the target.
     bool reversedDepth = false;
@@ -103,6 +103,10 @@ struct ProgramText {
     std::vector<std::string> samplers;
     std::vector<UniformDecl> uniforms;
 };
+
+/// Whether all its vertex shaders fit into a real vertex stage. Their outputs are then the rasteriser's to the last
+/// bit, as when nothing is fused, which matters to noise and to taps on a texel's edge.
+[[nodiscard]] bool hadBetterDrawCorners(const ProgramSpec& spec);
 
 /// Throws Error if the dialect cannot express one of the modules.
 [[nodiscard]] ProgramText generate(const ProgramSpec& spec, Dialect dialect);

@@ -122,6 +122,12 @@ class RetroArch(ToolTest):
             picture = self.frames(self.preset(*shaders, scale_type0="viewport"), (1, 4))[0]
             self.assertEqual(picture[:, 0].tolist(), [[255] * 4] * 2 + [[0, 0, 0, 255]] * 2)
 
+    def test_noise_made_from_a_varying_does_not_depend_on_fusion(self):
+        grain = slang("texture(Source, uv).rgb * 0.5 + fract(uv.xyx * 1234567.0) * 0.5, 1")
+        preset = self.preset(slang(), grain, slang(), slang(), scale_type0="viewport")
+        self.assertIn("a.1 + a.2", self.lacquer("plan", preset).stdout.decode())
+        self.assertPixels(self.frames(preset, (37, 23)), self.frames(preset, (37, 23), options=["--no-optimize"]), 1)
+
     def test_frame_count_and_time(self):
         named = slang(levels("p.FrameCount, p.FrameTimeDelta / 1000u, 0"), "uint FrameCount; uint FrameTimeDelta;")
         bare = named.replace("} p;", "};").replace("p.F", "F").replace("} global;", "};").replace("global.", "")
