@@ -197,7 +197,7 @@ struct NoFiles : FileSystem {
 };
 
 /// The file that messages should name. A shader that an importer has made holds its author's lines.
-const std::string& authorsFile(const std::string& path, const Preprocessed& shader) {
+std::string authorsFile(const std::string& path, const Preprocessed& shader) {
     if (!format::isGenerated(path)) return path;
     const auto isAuthors = [](const Token& token) { return !format::isGenerated(*token.file); };
     const auto last = std::find_if(shader.tokens.rbegin(), shader.tokens.rend(), isAuthors);

@@ -15,7 +15,7 @@ using importing::Importer;
 const Importer& chooseImporter(const ImportRequest& request, const std::string& bytes) {
     const Importer* importer = importing::importerOf(request.file, bytes);
     // Whoever asks for an import means it, so an ISF file may have any name here.
-    if (importer == nullptr) importer = importing::importerOf(".fs", bytes);
+    if (importer == nullptr) importer = importing::importerOf("any.fs", bytes);
     if (importer == nullptr) {
         refuseOtherKind(bytes, request.file, FileKind::Importable);
         importing::fail({request.file}, "this is none of the kinds of file that can be imported: " +

@@ -108,7 +108,10 @@ void Player::render() {
             view->inspect({});
     }
     document_.target().resize(size());
-    const Frame now{.timeSeconds = clock_.seconds(), .deltaSeconds = 1 / clock_.fps(), .index = clock_.index()};
+    const Frame now{.timeSeconds = clock_.seconds(),
+                    .deltaSeconds = 1 / clock_.fps(),
+                    .index = clock_.index(),
+                    .pointer = playback.pointer};
     if (playback.standIn && !playback.inspection.wanted()) {
         standInFrame_ = playback.standIn->draw(now, size());
         return;

@@ -104,7 +104,7 @@ class Editing(ViewerTest):
         self.assertNotIn("history", viewer.log())
 
         viewer.run("set gain.amount 0.5")
-        self.assertIn("history will differ", viewer.run("save edited"))
+        self.assertIn("will differ there", viewer.run("save edited"))
         viewer.run("time 1")
         viewer.run("step 2")
         self.assertNotIn("history", viewer.run("save stepped"))
