@@ -53,6 +53,16 @@ std::string Params::addUniform(const Global& uniform, std::vector<double> number
     return addParam(uniform.name, std::move(param));
 }
 
+JsonOut Params::srgbCompositor(const std::string& description, const JsonOut& targets, const JsonOut& steps) const {
+    JsonOut compositor;
+    if (!description.empty()) compositor["description"] = description;
+    compositor["space"] = "srgb";
+    writeTo(compositor);
+    compositor["targets"] = targets;
+    compositor["steps"] = steps;
+    return compositor;
+}
+
 void Params::writeTo(JsonOut& compositor) const {
     compositor["params"] = params_;
     compositor["images"] = images_;

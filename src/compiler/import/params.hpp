@@ -25,6 +25,9 @@ public:
 
     /// Sets the compositor's two keys.
     void writeTo(JsonOut& compositor) const;
+    /// A whole compositor in sRGB, with these params and images. `description` may be empty.
+    [[nodiscard]] JsonOut srgbCompositor(const std::string& description, const JsonOut& targets,
+                                         const JsonOut& steps) const;
 
 private:
     std::string add(JsonOut& table, const std::string& wanted, JsonOut entry);

@@ -88,6 +88,12 @@ class RetroArch(ToolTest):
             preset = self.preset(slang(), last, **keys)
             self.assertAlmostEqual(self.numbers(preset)[0][0], red, delta=1, msg=keys)
 
+    def test_values_that_cannot_be_read_get_a_warning(self):
+        preset = self.preset(slang(), filter_linear0="True", scale_type0="source", scale0="abc")
+        done = self.lacquer("check", preset)
+        for words in "'True' is neither", "'abc' is no number":
+            self.assertIn(words, done.stdout + done.stderr)
+
     def test_formats(self):
         values = "2.0, 0.001, 0.5, 1"
         show = slang("texture(Source, uv).rgb * vec3(0.2, 100, 1), 1")

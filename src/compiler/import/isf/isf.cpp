@@ -36,13 +36,7 @@ public:
         for (std::size_t pass = 0; pass < file_.passes.size(); ++pass) addPass(pass);
         if (!file_.passes.back().empty()) show(names_.at(file_.passes.back()));
 
-        JsonOut compositor;
-        if (!file_.description.empty()) compositor["description"] = file_.description;
-        compositor["space"] = "srgb";
-        params_.writeTo(compositor);
-        compositor["targets"] = targets_;
-        compositor["steps"] = steps_;
-        return compositor;
+        return params_.srgbCompositor(file_.description, targets_, steps_);
     }
 
 private:

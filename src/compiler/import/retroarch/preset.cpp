@@ -38,11 +38,6 @@ struct Config {
         return takeNumber(text);
     }
 
-    [[nodiscard]] std::optional<bool> flag(const std::string& key) const {
-        return lookUp<bool>(find(key) ? find(key)->text : "",
-                            {{"true", true}, {"1", true}, {"false", false}, {"0", false}});
-    }
-
 private:
     static std::string valueOf(std::string_view text) {
         text = trim(text);
@@ -102,6 +97,23 @@ private:
         return {pathBeside(name.where.file, name.text), name.where};
     }
 
+    // RetroArch ignores a value that it cannot read, so these three only warn.
+
+    bool flag(const Config& config, const std::string& key, bool otherwise) {
+        const Text* given = config.find(key);
+        if (!given) return otherwise;
+        const auto value = lookUp<bool>(given->text, {{"true", true}, {"1", true}, {"false", false}, {"0", false}});
+        if (!value) bundle_.warn(given->where, quote(given->text) + " is neither 'true' nor 'false', so it is ignored");
+        return value.value_or(otherwise);
+    }
+
+    std::optional<double> checkedNumber(const Config& config, const std::string& key) {
+        const std::optional<double> value = config.number(key);
+        if (const Text* given = config.find(key); given && !value)
+            bundle_.warn(given->where, quote(given->text) + " is no number, so it is ignored");
+        return value;
+    }
+
     std::string_view wrap(const Config& config, const std::string& key) {
         const Text* given = config.find(key);
         if (!given) return SamplerState{}.wrap;
@@ -115,7 +127,7 @@ private:
     }
 
     /// `axis` is "_x" or "_y". A key for both axes wins over one for this axis.
-    static std::optional<Side> side(const Config& config, const std::string& axis, const std::string& index) {
+    std::optional<Side> side(const Config& config, const std::string& axis, const std::string& index) {
         const Text* type = config.find("scale_type" + index);
         if (!type) type = config.find("scale_type" + axis + index);
         if (!type) return std::nullopt;
@@ -127,9 +139,9 @@ private:
         return base == Side::Base::Absolute ? Side{*base, std::max(std::floor(result.scale), 1.0)} : result;
     }
 
-    static double scale(const Config& config, const std::string& axis, const std::string& index) {
+    double scale(const Config& config, const std::string& axis, const std::string& index) {
         for (const std::string& key : {"scale" + index, "scale" + axis + index})
-            if (const std::optional<double> number = config.number(key)) {
+            if (const std::optional<double> number = checkedNumber(config, key)) {
                 if (*number <= 0) fail(config.find(key)->where, quote(key) + " must be above 0");
                 return *number;
             }
@@ -141,27 +153,26 @@ private:
         if (!shader)
             fail(countedAt, "'shaders' counts a pass " + index + ", but there is no " + quote("shader" + index));
         PresetPass result{.shader = resolve(*shader),
-                          .source = {config.flag("filter_linear" + index).value_or(false),
-                                     wrap(config, "wrap_mode" + index),
-                                     config.flag("mipmap_input" + index).value_or(false)}};
+                          .source = {flag(config, "filter_linear" + index, false), wrap(config, "wrap_mode" + index),
+                                     flag(config, "mipmap_input" + index, false)}};
         if (const Text* alias = config.find("alias" + index)) result.alias = trim(alias->text);
-        result.frameCountMod =
-            static_cast<int>(std::clamp(config.number("frame_count_mod" + index).value_or(0), 0.0, 2147483647.0));
+        result.frameCountMod = static_cast<int>(
+            std::clamp(checkedNumber(config, "frame_count_mod" + index).value_or(0), 0.0, 2147483647.0));
         const std::optional<Side> x = side(config, "_x", index);
         const std::optional<Side> y = side(config, "_y", index);
         if (!x && !y) return result; // RetroArch then ignores the keys for its format too.
         result.size = {x ? *x : Side{.scale = scale(config, "_x", index)},
                        y ? *y : Side{.scale = scale(config, "_y", index)}};
-        if (config.flag("float_framebuffer" + index).value_or(false)) result.format = "rgba16f";
-        if (config.flag("srgb_framebuffer" + index).value_or(false)) result.format = "srgb8_alpha8";
+        if (flag(config, "float_framebuffer" + index, false)) result.format = "rgba16f";
+        if (flag(config, "srgb_framebuffer" + index, false)) result.format = "srgb8_alpha8";
         return result;
     }
 
     PresetTexture texture(const Config& root, const std::string& name) {
-        PresetTexture result{name,
-                             {"", root.find("textures")->where},
-                             {root.flag(name + "_linear").value_or(true), wrap(root, name + "_wrap_mode"),
-                              root.flag(name + "_mipmap").value_or(false)}};
+        PresetTexture result{
+            name,
+            {"", root.find("textures")->where},
+            {flag(root, name + "_linear", true), wrap(root, name + "_wrap_mode"), flag(root, name + "_mipmap", false)}};
         for (const Config& config : configs_)
             if (const Text* file = config.find(name)) result.file = resolve(*file);
         return result;

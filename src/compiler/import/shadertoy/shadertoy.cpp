@@ -36,13 +36,7 @@ public:
         for (std::size_t pass = 0; pass < shaders.size(); ++pass)
             addPass(toy_.passes[pass], shaders[pass], std::move(inputs[pass]));
 
-        JsonOut compositor;
-        if (!toy_.description.empty()) compositor["description"] = toy_.description;
-        compositor["space"] = "srgb";
-        params_.writeTo(compositor);
-        compositor["targets"] = targets_;
-        compositor["steps"] = steps_;
-        return compositor;
+        return params_.srgbCompositor(toy_.description, targets_, steps_);
     }
 
 private:
@@ -116,6 +110,8 @@ private:
     }
 
     void addPass(const Pass& pass, const PassShader& shader, JsonOut inputs) {
+        const char* entry = pass.kind == Pass::Kind::Cube ? "mainCubemap" : "mainImage";
+        if (!shader.mentions(entry)) fail(pass.where, "this tab has no function " + quote(entry));
         const std::string common =
             toy_.common.empty() ? "" : bundle_.includeDirective(bundle_.addFile("common", "glsl", toy_.common));
         JsonOut step;
