@@ -92,7 +92,7 @@ class RetroArch(ToolTest):
         preset = self.preset(slang(), filter_linear0="True", scale_type0="source", scale0="abc")
         done = self.lacquer("check", preset)
         for words in "'True' is neither", "'abc' is no number":
-            self.assertIn(words, done.stdout + done.stderr)
+            self.assertIn(words, done.stdout.decode() + done.stderr)
 
     def test_formats(self):
         values = "2.0, 0.001, 0.5, 1"

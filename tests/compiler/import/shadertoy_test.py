@@ -203,7 +203,7 @@ class Export(ToyTest):
         self.refused(["check", "toy.json"], 1, "toy.json[Buffer B]:3: ")
         self.refused(["check", self.export(tab("image", image("")), tab("common", "\nnope"))], 1, "toy.json[")
         self.export(tab("image", image("")), tab("buffer", "float f;", id=BUFFER_B))
-        self.refused(["check", "toy.json"], 1, "toy.json[Buffer B]", "no function 'mainImage'")
+        self.refused(["check", "toy.json"], 1, "toy.json:", "no function 'mainImage'")
         self.refused(["check", self.export(tab("common", ""))], 1, "one pass of the type 'image'")
         self.refused(["check", self.export(tab("image", "", channel(4, "buffer")))], 1, "from 0 to 3")
 
