@@ -175,7 +175,7 @@ void Gpu::makeMipmaps(const Texture& texture) {
     finishDispatches();
     if (gl.overtakes) gl.Finish();
     const GLenum binding = gl::bindingOf(texture.kind, 1);
-    state.apply({}); // Some drivers average an sRGB texture's bytes unless encoding is on.
+    state.apply({}); // sRGB encoding is on, whatever the last pass left.
     state.bindTexture(0, binding, texture.id, 0);
     gl.GenerateMipmap(binding);
 }

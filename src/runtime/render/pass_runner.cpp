@@ -204,20 +204,14 @@ void Scheduler::runCallback(const Pass& pass) {
 
 void Scheduler::gather(const Pass& pass) {
     const Texture whole = texture(pass.attachments[0].value);
+    const bool makesLevels = pass.kind == Pass::Kind::Mipmaps;
+    const int levelsGiven = makesLevels ? 1 : whole.levels;
     for (int part = 0; part < std::ssize(pass.textures); ++part) {
         const ValueId from = pass.textures[part].value;
         gpu_.blit(texture(from), ownerOf(from), whole,
-                  gl::Part{.level = part % whole.levels, .layer = part / whole.levels});
+                  gl::Part{.level = part % levelsGiven, .layer = part / levelsGiven});
     }
-}
-
-void Scheduler::makeMipmaps(const Pass& pass) {
-    const Texture whole = texture(pass.attachments[0].value);
-    for (int layer = 0; layer < std::ssize(pass.textures); ++layer) {
-        const ValueId from = pass.textures[layer].value;
-        gpu_.blit(texture(from), ownerOf(from), whole, gl::Part{.layer = layer});
-    }
-    gpu_.makeMipmaps(whole);
+    if (makesLevels) gpu_.makeMipmaps(whole);
 }
 
 void Scheduler::probe(const Pass& pass) {

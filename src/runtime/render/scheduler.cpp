@@ -53,8 +53,8 @@ void Scheduler::perform(const Pass& pass, gl::Program* program) {
     for (const plan::Attachment& each : pass.attachments) start(pass, each, each.running);
     switch (pass.kind) {
     case Pass::Kind::Callback: runCallback(pass); break;
-    case Pass::Kind::Gather: gather(pass); break;
-    case Pass::Kind::Mipmaps: makeMipmaps(pass); break;
+    case Pass::Kind::Gather:
+    case Pass::Kind::Mipmaps: gather(pass); break;
     case Pass::Kind::Probe: probe(pass); break;
     case Pass::Kind::Move: return; // Its start was all of it.
     case Pass::Kind::Clear:

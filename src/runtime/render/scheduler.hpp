@@ -37,7 +37,6 @@ private:
     void dispatch(const plan::Pass& pass, gl::Program& program, const gl::DrawState& state);
     void runCallback(const plan::Pass& pass);
     void gather(const plan::Pass& pass);
-    void makeMipmaps(const plan::Pass& pass);
     void probe(const plan::Pass& pass);
     void invalidate(const plan::Pass& pass);
 

@@ -9,7 +9,7 @@ namespace {
 
 using Kind = Step::Kind;
 
-// Switching it off changes more than pixels: which compositor describes a shared target, whether the camera jitters, or
+// Switching it off changes more than pixels: which compositor describes a shared target, how cameras project, or
 // how many samples `scene.depth` has.
 bool shapesView(Run& run, const Step& step) {
     if (step.used) return step.used->shapesView();
@@ -37,10 +37,12 @@ auto withoutErrors(Run& run, const Work& work) {
     return result;
 }
 
+bool drawsIntoPart(const Step& step) { return !step.targets.empty() && !step.targets[0].subscripts.empty(); }
+
 // What a round settles whether it is on or off: the level or layer that is the next step's `source`, and the aspect of
 // its camera.
 void noteFirstTarget(Run& run, const Step& step, int index) {
-    const bool namesPart = !step.targets.empty() && !step.targets[0].subscripts.empty();
+    const bool namesPart = drawsIntoPart(step);
     const bool namesCamera = step.kind == Kind::Callback && !step.desc.camera.empty();
     if (!namesPart && !namesCamera) return;
     const Place place = withoutErrors(run, [&] { return placeOf(run, step.attached()[0], index, 0); });
@@ -231,8 +233,7 @@ void passOver(Run& run, const Step& step, int index, std::optional<RecipeId> rec
     run.at.off = true;
     bool roundsMatter = false;
     model::forEachStep({&step, 1}, [&](const Step& each) {
-        roundsMatter |=
-            (each.desc.once && &each != &step) || (!each.targets.empty() && !each.targets[0].subscripts.empty());
+        roundsMatter |= (each.desc.once && &each != &step) || drawsIntoPart(each);
     });
     const double count = roundsMatter ? withoutErrors(run, [&] { return countOf(run, step, index); }) : 1;
     Rounds(run, step, recipe, index, count > limits::repeat ? 1 : static_cast<int>(count)).lower();
