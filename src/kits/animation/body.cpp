@@ -103,6 +103,11 @@ double leastStretch(const glm::dmat3& matrix) {
     return std::sqrt(std::max(eigenvalueRange(transpose(matrix) * matrix).second, 0.0));
 }
 
+double leastScale(const gltf::Node& node) {
+    const glm::dvec3 sizes = glm::abs(node.scale);
+    return node.matrix ? leastStretch(*node.matrix) : std::min({sizes.x, sizes.y, sizes.z});
+}
+
 std::vector<Sphere> capsuleAround(std::span<const Sphere> spheres) {
     glm::dvec3 mean{0};
     for (const Sphere& sphere : spheres) mean += sphere.center / static_cast<double>(spheres.size());

@@ -12,7 +12,8 @@ namespace lacquer::animation {
 inline constexpr double shellRadius = 0.03;
 /// For a camera or a light, whose aim matters at a distance.
 inline constexpr double aimRadius = 10;
-/// A node can shrink to nothing. Below this share of its largest size in a clip, its shell shrinks with it.
+/// A node can shrink to nothing. Below this share of its largest size in a clip, its shell shrinks with it: it is then
+/// the ball, in the node's own space, that has the shell's radius at that share.
 inline constexpr double smallestShellScale = 0.01;
 
 struct Sphere {
@@ -26,6 +27,8 @@ struct Sphere {
 /// The most and the least that a matrix stretches anything.
 [[nodiscard]] double mostStretch(const glm::dmat3& matrix);
 [[nodiscard]] double leastStretch(const glm::dmat3& matrix);
+/// The least that a node stretches anything, on the way to its parent's space.
+[[nodiscard]] double leastScale(const gltf::Node& node);
 
 /// A few vertices that lie together, so that one test can pass them all.
 struct Patch {

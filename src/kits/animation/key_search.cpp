@@ -45,8 +45,13 @@ public:
         : judge_(judge), plan_(plan), property_(source.property), times_(times) {
         const Curve& curve = source.curve;
         const Values& values = judge.values(plan.joint, property_);
-        for (std::size_t sample = 0; sample < times.size(); ++sample) {
-            const bool isEnd = sample == 0 || sample + 1 == times.size();
+        const auto sampleAt = [&](double seconds) {
+            return std::min<std::size_t>(std::ranges::lower_bound(times, seconds) - times.begin(), times.size() - 1);
+        };
+        const std::size_t first = sampleAt(curve.times.front());
+        const std::size_t last = sampleAt(curve.times.back());
+        for (std::size_t sample = first; sample <= last; ++sample) {
+            const bool isEnd = sample == first || sample == last;
             if (isEnd || curve.interpolation == Interpolation::Smooth ||
                 std::ranges::binary_search(curve.times, times[sample]))
                 keys_.push_back({sample, storable(values[sample])});
@@ -65,6 +70,8 @@ public:
     /// Tells the judge of the first keys, whose rounding it has not seen.
     void start(Scratch& scratch) {
         judge_.focus(plan_.joint, property_);
+        for (std::size_t sample = 0; sample < times_.size(); ++sample)
+            scratch.values[sample] = (sample < keys_.front().sample ? keys_.front() : keys_.back()).value;
         interpolate(keys_, scratch.values);
         judge_.commit(scratch.values);
     }

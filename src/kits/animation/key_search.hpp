@@ -21,8 +21,9 @@ struct TrackPlan {
 };
 
 /// For each plan, a step or linear curve whose keys are at some of the `times`, and can be stored exactly. At each
-/// time, the skeleton is within the metres that are `allowed` of the source. The first and the last time have keys,
-/// with the source's values, so that a loop still closes, and so that pieces of a long clip can be joined.
+/// time, the skeleton is within the metres that are `allowed` of the source. The first and the last of the times
+/// that a track spans have keys, with the source's values, so that a loop still closes, and so that pieces of a long
+/// clip can be joined. A track that spans none of them gets one key.
 [[nodiscard]] std::vector<Curve> searchKeys(const std::vector<Joint>& joints, const Clip& source,
                                             std::span<const TrackPlan> plans, std::span<const double> times,
                                             std::span<const double> allowed);

@@ -1,28 +1,34 @@
 #include "animation/measure.hpp"
 
+#include "animation/bulge.hpp"
 #include "animation/parallel.hpp"
 #include "animation/sample_times.hpp"
 
-#include <utility>
+#include <numeric>
 
 namespace lacquer::animation {
 namespace {
 
 double frobenius(const glm::dmat3& m) { return std::sqrt(dot(m[0], m[0]) + dot(m[1], m[1]) + dot(m[2], m[2])); }
 
-/// The longest that `shift + spread * v` is for any unit v. Each round can only lengthen it.
+/// The longest that `shift + spread * v` is for any unit v, or a trace more. Each multiplier above the square of the
+/// matrix's stretch gives a bound, and Newton's method climbs to the best: Moré and Sorensen, "Computing a Trust Region
+/// Step" (1983).
 double furthestOnSphere(const glm::dvec3& shift, const glm::dmat3& spread) {
-    double furthest = glm::length(shift);
-    for (glm::dvec3 point : {shift, spread[0], spread[1], spread[2]}) {
-        if (glm::dot(point, shift) < 0) point = -point;
-        double length = 0;
-        for (int round = 0; round < 32 && point * spread != glm::dvec3(0); ++round) {
-            point = shift + spread * glm::normalize(point * spread);
-            if (glm::length(point) < std::exchange(length, glm::length(point)) * (1 + 1e-6)) break;
-        }
-        furthest = std::max(furthest, length);
+    const double distance = glm::length(shift);
+    const double stretch = mostStretch(spread);
+    if (stretch <= 1e-6 * distance) return distance + stretch;
+    const glm::dmat3 square = glm::transpose(spread) * spread / (stretch * stretch);
+    const glm::dvec3 pull = shift * spread / (stretch * stretch);
+    double multiplier = 1.0001;
+    for (int round = 0;; ++round) {
+        const glm::dmat3 inverse = glm::inverse(glm::dmat3(multiplier) - square);
+        const glm::dvec3 point = inverse * pull;
+        const double length = glm::length(point);
+        if (length < 1.001 || round == 16)
+            return std::sqrt(distance * distance + stretch * stretch * (multiplier + glm::dot(pull, point)));
+        multiplier += (length - 1) * length * length / glm::dot(point, inverse * point);
     }
-    return furthest;
 }
 
 /// Both clips, posed at one time.
@@ -30,7 +36,7 @@ class Comparison {
 public:
     Comparison(const Body& body, const Clip& source, const Clip& reduced)
         : body_(body), clips_{&source, &reduced}, trees_{body.tree, body.tree},
-          moved_(movedNodes(body.tree, {&source, 1})), peaks_(peakScales(body.tree, source)) {
+          moved_(movedNodes(body.tree, {&source, 1})), peaks_(peakScales(body.tree, source)), least_(peaks_.size()) {
         std::vector<bool> needed = moved_;
         for (auto node = body.tree.order.rbegin(); node != body.tree.order.rend(); ++node)
             if (const auto parent = body.tree.nodes[*node].parent; parent && needed[*node]) needed[*parent] = true;
@@ -48,8 +54,11 @@ public:
             trees_[side].place();
         }
         worst_ = floor;
-        for (const std::size_t node : trees_[0].order)
+        for (const std::size_t node : trees_[0].order) {
+            const gltf::Node& posed = trees_[0].nodes[node];
+            least_[node] = leastScale(posed) * (posed.parent ? least_[*posed.parent] : 1);
             if (moved_[node]) measureShell(node);
+        }
         for (const Part& part : body_.parts) measurePart(part);
         return worst_;
     }
@@ -70,11 +79,8 @@ private:
         const glm::dmat4 error = errorOf(node);
         const glm::dmat3 world = trees_[0].nodes[node].world;
         const double smallest = smallestShellScale * peaks_[node];
-        // The cheap test of the two is enough for most nodes.
-        const bool large = 2 * std::abs(glm::determinant(world)) > smallest * std::pow(frobenius(world), 2) ||
-                           leastStretch(world) > smallest;
         const glm::dmat3 toLocal =
-            large ? glm::inverse(world) : glm::dmat3(smallest > 0 ? 1 / std::max(smallest, mostStretch(world)) : 0);
+            least_[node] > smallest ? glm::inverse(world) : glm::dmat3(smallest > 0 ? 1 / smallest : 0);
         const glm::dmat3 spread = glm::dmat3(error) * toLocal * body_.shells[node];
         if (glm::length(error[3]) + frobenius(spread) > worst_)
             worst_ = std::max(worst_, furthestOnSphere(error[3], spread));
@@ -129,51 +135,101 @@ private:
     std::array<gltf::Tree, 2> trees_;
     std::vector<bool> moved_;
     std::vector<double> peaks_;
+    std::vector<double> least_; ///< For each node, the product of `leastScale` down to it.
     std::vector<Bone> bones_;
     double worst_ = 0;
 };
 
-/// At each time and halfway to the next. Where the error is near its worst, at the quarters too.
-Measurement measureAlong(Comparison comparison, std::span<const double> times, double limit) {
-    constexpr double near = 0.9;
-    Measurement found;
-    const auto isNearWorst = [&](double seconds) {
-        const double floor = near * std::min(found.worstMetres, limit);
-        const double error = comparison.errorAt(seconds, floor);
-        found.worstMetres = std::max(found.worstMetres, error);
-        if (error > limit) found.excesses.push_back({seconds, error});
-        return error > floor;
-    };
-    bool startIsNear = isNearWorst(times.front());
-    for (std::size_t next = 1; next < times.size(); ++next) {
-        const auto at = [&](double share) {
-            return isNearWorst(static_cast<float>(glm::mix(times[next - 1], times[next], share)));
-        };
-        const bool middleIsNear = at(0.5);
-        const bool endIsNear = at(1);
-        if (startIsNear || middleIsNear) at(0.25);
-        if (middleIsNear || endIsNear) at(0.75);
-        startIsNear = endIsNear;
+/// Halves each piece of time until the errors at its ends, and the bulge between them, show that it hides nothing.
+class Prover {
+public:
+    Prover(Comparison comparison, Bulge bulge, double toleranceMetres)
+        : comparison_(std::move(comparison)), bulge_(std::move(bulge)),
+          tolerance_(toleranceMetres > 0 ? toleranceMetres : HUGE_VAL) {}
+
+    Measurement along(std::span<const double> times) {
+        Sample start = sampleAt(times.front());
+        for (const double seconds : times.subspan(1)) {
+            const Sample end = sampleAt(seconds);
+            cutsLeft_ = mostCuts;
+            prove(start, end, HUGE_VAL);
+            if (cutsLeft_ == 0) { // What cannot be proved counts as wrong.
+                found_.excesses.push_back({seconds, tolerance_});
+                break;
+            }
+            start = end;
+        }
+        return found_;
     }
-    return found;
-}
+
+private:
+    /// The share of the tolerance that a sample may reach. The rest lets the halving end.
+    static constexpr double sampleShare = 0.997;
+    /// The worst error is found to within this share of the tolerance.
+    static constexpr double precision = 0.01;
+    /// Only at a jump does halving get this far.
+    static constexpr double instantSeconds = 1e-9;
+    static constexpr int mostCuts = 1 << 13;
+
+    struct Sample {
+        double seconds;
+        double metres; ///< The error is no more than this.
+    };
+
+    Sample sampleAt(double seconds) {
+        const double limit = sampleShare * tolerance_;
+        const double metres = comparison_.errorAt(seconds, 0.9 * std::min(found_.worstMetres, limit));
+        found_.worstMetres = std::max(found_.worstMetres, metres);
+        if (metres > limit) found_.excesses.push_back({seconds, metres});
+        return {seconds, metres};
+    }
+
+    /// `bulge` is what is known of the piece already.
+    void prove(const Sample& start, const Sample& end, double bulge) {
+        const double atEnds = std::max(start.metres, end.metres);
+        const double middle = std::midpoint(start.seconds, end.seconds);
+        if (atEnds > sampleShare * tolerance_ || cutsLeft_ == 0) return;
+        if (end.seconds - start.seconds < instantSeconds || middle == start.seconds || middle == end.seconds) return;
+        const double room = std::min(tolerance_, found_.worstMetres + precision * tolerance_) - atEnds;
+        if (bulge > room) bulge = std::min(bulge, bulge_.between(start.seconds, end.seconds));
+        if (bulge <= room) return;
+        --cutsLeft_;
+        const Sample between = sampleAt(middle);
+        prove(start, between, bulge / 4);
+        prove(between, end, bulge / 4);
+    }
+
+    Comparison comparison_;
+    Bulge bulge_;
+    double tolerance_;
+    int cutsLeft_ = 0;
+    Measurement found_;
+};
 
 } // namespace
 
-Measurement measure(const Body& body, const Clip& source, const Clip& reduced, double limitMetres) {
-    if (source.empty()) return {};
+Measurement measure(const Body& body, const Clip& source, const Clip& reduced, double toleranceMetres) {
+    if (std::ranges::equal(source, reduced, {}, &gltf::Track::curve, &gltf::Track::curve)) return {};
     std::vector<double> times = sampleTimes(body.tree, source);
-    for (const gltf::Track& track : reduced)
-        times.insert(times.end(), track.curve.times.begin(), track.curve.times.end());
+    for (const Clip* clip : {&source, &reduced}) {
+        for (const gltf::Track& track : *clip) {
+            const Curve& curve = track.curve;
+            if (clip == &reduced) times.insert(times.end(), curve.times.begin(), curve.times.end());
+            for (std::size_t key = 1; key < curve.times.size(); ++key)
+                if (jumpsAt(curve, key)) times.push_back(std::nextafter(curve.times[key], -HUGE_VAL));
+        }
+    }
     std::ranges::sort(times);
     times.erase(std::unique(times.begin(), times.end()), times.end());
 
     constexpr std::size_t timesEach = 512;
     const Comparison comparison(body, source, reduced);
+    const Bulge bulge(body, source, reduced);
     std::vector<Measurement> parts((times.size() + timesEach - 1) / timesEach);
     inParallel(parts.size(), [&](std::size_t part) {
         const auto rest = std::span<const double>(times).subspan(part * timesEach);
-        parts[part] = measureAlong(comparison, rest.first(std::min(rest.size(), timesEach + 1)), limitMetres);
+        parts[part] =
+            Prover(comparison, bulge, toleranceMetres).along(rest.first(std::min(rest.size(), timesEach + 1)));
     });
     Measurement all;
     for (const Measurement& part : parts) {

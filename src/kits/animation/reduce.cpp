@@ -15,10 +15,6 @@
 namespace lacquer::animation {
 namespace {
 
-/// The error is measured at times that are close together. This share of the tolerance is what it may reach at them,
-/// which leaves room for a peak in between.
-constexpr double measuredShare = 0.997;
-
 Size sizeOf(const gltf::Document& document, const gltf::Entry& animation) {
     Size size;
     std::set<std::size_t> accessors;
@@ -100,11 +96,10 @@ struct Job {
 
 /// Judges what an attempt came to in the file, and prepares the next if it will not do.
 void review(Job& job, const Size& size, const Measurement& found) {
-    const double tolerance = job.attempt.toleranceMetres;
     const bool grew = size.bytes > job.report.before.bytes;
     job.report.after = size;
     job.report.worstMetres = found.worstMetres;
-    job.done = job.curves.empty() || (!grew && (tolerance == 0 || found.excesses.empty()));
+    job.done = job.curves.empty() || (!grew && found.excesses.empty());
     job.attempt.number = grew ? lastAttempt : job.attempt.number + 1;
     job.attempt.excesses.insert(job.attempt.excesses.end(), found.excesses.begin(), found.excesses.end());
 }
@@ -158,9 +153,8 @@ std::vector<ClipReport> reduce(const ReduceRequest& request) {
             reread.push_back(readTracks(written, animation, body.tree));
         inParallel(jobs.size(), [&](std::size_t index) {
             if (jobs[index].done) return;
-            const double limit = request.toleranceMetres > 0 ? request.toleranceMetres * measuredShare : HUGE_VAL;
             review(jobs[index], sizeOf(written, written["animations"].item(index)),
-                   measure(body, clips[index], reread[index], limit));
+                   measure(body, clips[index], reread[index], request.toleranceMetres));
         });
     } while (!std::ranges::all_of(jobs, &Job::done));
     writeFile(request.output, bytes);

@@ -212,6 +212,7 @@ private:
 
     /// The piece starts with the curve's last key, though a quaternion may have the other sign.
     static void append(Curve& curve, const Curve& piece) {
+        if (piece.times.size() == 1) return; // The track starts after it, or ends before it.
         double agreement = 0;
         for (std::size_t i = 0; i < curve.width(); ++i)
             agreement += curve.key(curve.times.size() - 1)[i] * piece.values[i];

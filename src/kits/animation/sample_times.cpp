@@ -35,7 +35,7 @@ std::vector<double> keyTimes(const Clip& clip) {
         const std::vector<double>& own = track.curve.times;
         times.insert(times.end(), own.begin(), own.end());
         for (std::size_t key = 1; key < own.size(); ++key)
-            if (track.curve.interpolation == Interpolation::Step || own[key] == own[key - 1])
+            if (jumpsAt(track.curve, key))
                 times.push_back(
                     std::max<double>(own.front(), std::nextafter(static_cast<float>(own[key]), -HUGE_VALF)));
     }

@@ -4,6 +4,11 @@
 
 namespace lacquer::animation {
 
+/// Whether the curve can change in no time as it reaches that key, which is not its first.
+[[nodiscard]] inline bool jumpsAt(const Curve& curve, std::size_t key) {
+    return curve.interpolation == Interpolation::Step || curve.times[key] == curve.times[key - 1];
+}
+
 /// For a track's cubic between two times: about how far a straight line between its values there strays from it. The
 /// unit is the track's, or radians.
 [[nodiscard]] double sagBetween(const gltf::Track& track, double from, double to);

@@ -111,6 +111,43 @@ class Reduce(ToolTest):
         source, reduced, _ = self.reduce(model, 30)
         self.assertLessEqual(worst_millimetres(source, reduced, between=100), 30)
 
+    def test_a_peak_between_samples_is_found(self):
+        """The spline all but passes through zero, so the arm makes a whole turn in a few milliseconds. Only during that
+        do the two nudges add up."""
+        model = Writer([{"children": [1]}, {"children": [2]}, {}])
+        times = [0, 0.5, 1]
+        ends = np.array([[0, 0, 1e-5, 1], [0, 0, 1e-5, -1]])
+        model.clip([(0, "translation", times, [[0, 0, 0], [0.0009, 0, 0], [0, 0, 0]]),
+                    spline(1, "rotation", [0, 1], ends, np.array([[0, 0, 0, -0.3], [0, 0, 0, 0]])),
+                    (2, "translation", times, [[0, 0, 0], [-0.0009, 0, 0], [0, 0, 0]])])
+        source, reduced, lines = self.reduce(model, 1)
+        at = np.linspace(0.48, 0.5, 20001)
+        moves = (reduced.pose(0, at)[0] - source.pose(0, at)[0])[..., 3]
+        worst = 1000 * np.linalg.norm(moves, axis=-1).max()
+        self.assertLessEqual(worst, 1)
+        self.assertGreaterEqual(lines[0][-1], worst - 0.01)
+
+    def test_a_node_can_shrink_to_nothing(self):
+        model = Writer([{"children": [1]}, {"translation": [0, 0.5, 0]}])
+        sizes = np.interp(TIMES, [0, 0.5, 1, 2, 2.5], [0, 0, 1, 0.01, 0.01])[:, None] * (1 + wave(2, 3, 0.1)[0])
+        model.clip([(0, "scale", TIMES, sizes), (0, *swaying()[0][1:]), swaying()[0]])
+        source, reduced, lines = self.reduce(model, 1)
+        at = np.linspace(0, 3, 3001)
+        moves = (reduced.pose(0, at)[0] - source.pose(0, at)[0])[..., 3]
+        self.assertLessEqual(1000 * np.linalg.norm(moves, axis=-1).max(), lines[0][-1] + 0.01)
+        self.assertLessEqual(lines[0][-1], 1)
+        self.assertGreater(source.bytes(0) / reduced.bytes(0), 2)
+
+    def test_a_track_gets_no_keys_outside_its_own_times(self):
+        times = np.arange(3300) / 120
+        model = Writer([{"children": [1, 2]}, {}, {"translation": [0, 0.5, 0]}])
+        model.clip([(0, "translation", times, wave(1, 3, 1, times)[0]),
+                    (1, "rotation", [1, 2], turns(np.array([[0, 0, 0], [0, 1, 0]]))),
+                    (2, "rotation", times[2000:2400], turns(wave(2, 3, 1, times[2000:2400])[0]))])
+        reduced = self.check(model, 1, 2)
+        self.assertEqual(reduced.times(0)[1].tolist(), [1, 2])
+        self.assertPixels(reduced.times(0)[2][[0, -1]], times[[2000, 2399]], 1e-5)
+
     def test_a_long_noisy_clip_is_joined_from_pieces(self):
         times = np.arange(3300) / 120
         model = Writer([{"children": [1]}, {"translation": [0, 0.5, 0]}])
