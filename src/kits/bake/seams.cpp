@@ -1,48 +1,64 @@
 #include "bake/seams.hpp"
 
+#include "bake/raster.hpp"
+
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include <algorithm>
-#include <tuple>
 
 namespace lacquer::bake {
 namespace {
 
-/// An edge of one triangle. It runs from the lesser position to the greater, so that its twin sorts beside it.
+/// A position, rounded to a grid. Vertices that should meet often differ in their last bits, as where a circle closes.
+using GridPoint = std::array<int, 3>;
+
+/// About a millionth of the receivers' size. It is a power of two, so that round numbers lie well inside a cell.
+double gridStep(std::span<const Surface> surfaces) {
+    float reach = 0;
+    for (const Surface& surface : surfaces) {
+        if (!surface.receives()) continue;
+        for (const glm::vec3& at : surface.positions)
+            reach = std::max({reach, std::abs(at.x), std::abs(at.y), std::abs(at.z)});
+    }
+    return reach > 0 ? std::ldexp(1.0, std::ilogb(reach) - 19) : 1;
+}
+
+/// An edge of one triangle. It runs from the lesser point to the greater, so that its twin sorts beside it.
 struct Edge {
-    std::array<float, 6> ends;
+    std::array<GridPoint, 2> ends;
     std::uint32_t sheet;
     TriangleId triangle;
     std::uint32_t from;
     std::uint32_t to;
 };
 
-std::vector<Edge> sortedEdges(std::span<const Surface> surfaces, std::span<const Sheet> sheets) {
-    std::vector<Edge> edges;
-    for (std::uint32_t sheet = 0; sheet < sheets.size(); ++sheet) {
-        for (const std::size_t index : sheets[sheet].surfaces) {
-            const Surface& surface = surfaces[index];
-            const auto key = [&](std::uint32_t vertex) {
-                const glm::vec3& position = surface.positions[vertex];
-                return std::tuple(position.x, position.y, position.z);
-            };
-            for (std::uint32_t triangle = 0; triangle < surface.triangles.size(); ++triangle) {
-                for (int corner = 0; corner < 3; ++corner) {
-                    std::uint32_t from = surface.triangles[triangle][corner];
-                    std::uint32_t to = surface.triangles[triangle][(corner + 1) % 3];
-                    if (key(to) == key(from)) continue;
-                    if (key(to) < key(from)) std::swap(from, to);
-                    const glm::vec3& a = surface.positions[from];
-                    const glm::vec3& b = surface.positions[to];
-                    edges.push_back({{a.x, a.y, a.z, b.x, b.y, b.z},
-                                     sheet,
-                                     {static_cast<std::uint32_t>(index), triangle},
-                                     from,
-                                     to});
-                }
-            }
-        }
+void addEdges(const Surface& surface, std::uint32_t sheet, const TriangleId& id, double step,
+              std::vector<Edge>& edges) {
+    const glm::uvec3& corners = surface.triangles[id.triangle];
+    std::array<GridPoint, 3> points{};
+    for (int corner = 0; corner < 3; ++corner) {
+        const glm::ivec3 point = glm::round(glm::dvec3(surface.positions[corners[corner]]) / step);
+        points[corner] = {point.x, point.y, point.z};
     }
+    // A triangle with no area, as at a globe's poles, has no light of its own to match.
+    if (points[0] == points[1] || points[1] == points[2] || points[2] == points[0]) return;
+    if (signedArea(outlineOf(surface, id.triangle, 1)) == 0) return;
+    for (int corner = 0; corner < 3; ++corner) {
+        int from = corner;
+        int to = (corner + 1) % 3;
+        if (points[to] < points[from]) std::swap(from, to);
+        edges.push_back({{points[from], points[to]}, sheet, id, corners[from], corners[to]});
+    }
+}
+
+std::vector<Edge> sortedEdges(std::span<const Surface> surfaces, std::span<const Sheet> sheets) {
+    const double step = gridStep(surfaces);
+    std::vector<Edge> edges;
+    for (std::uint32_t sheet = 0; sheet < sheets.size(); ++sheet)
+        for (const std::size_t index : sheets[sheet].surfaces)
+            for (std::uint32_t triangle = 0; triangle < surfaces[index].triangles.size(); ++triangle)
+                addEdges(surfaces[index], sheet, {static_cast<std::uint32_t>(index), triangle}, step, edges);
     std::ranges::stable_sort(edges, {}, &Edge::ends);
     return edges;
 }

@@ -16,7 +16,7 @@ struct Seam {
     std::array<Side, 2> sides{};
 };
 
-/// Within a mesh, and between meshes whose vertices meet exactly. A crease is no seam, since its sides are lit apart.
+/// Within a mesh, and between meshes whose vertices meet. A crease is no seam, since its sides are lit apart.
 [[nodiscard]] std::vector<Seam> findSeams(std::span<const Surface> surfaces, std::span<const Sheet> sheets);
 
 } // namespace lacquer::bake

@@ -14,15 +14,27 @@ RIGHT_EDGE = (RIGHT[1][0] + ALONG * (RIGHT[1][3] - RIGHT[1][0])).T
 
 
 class Islands(BakeTest):
+    def under_roof(self, right, size, width):
+        roof = quad((-0.9, 0.4, -0.7), (0.9, 0, 0.2), (-0.1, 0, 1.1))
+        return self.bake(Model().put([LEFT, right], receives=True).put([roof]), size=size, width=width).map()
+
     def test_both_sides_of_a_seam_agree_at_each_mip_level(self):
-        def gaps(right):
-            roof = quad((-0.9, 0.4, -0.7), (0.9, 0, 0.2), (-0.1, 0, 1.1))
-            planes = self.bake(Model().put([LEFT, right], receives=True).put([roof]), size=128, width=60).map()
-            return np.array([max(abs(filtered(plane, *LEFT_EDGE, mip) - filtered(plane, *RIGHT_EDGE, mip)).max()
-                                 for plane in planes) for mip in range(6)])
-        joined, apart = gaps(RIGHT), gaps((RIGHT[0] + [1e-3, 0, 0], RIGHT[1]))
-        self.assertLess(joined[:2].max(), 0.012)
-        self.assertLess((joined / apart).max(), 0.25)
+        for size, width, limits in ((128, 60, [0.01, 0.01, 0.02, 0.03, 0.05, 0.07]), (256, 5, [0.02, 0.06, 0.1, 0.11]),
+                                    (100, 60, [0.01, 0.02, 0.04])):
+            planes = self.under_roof(RIGHT, size, width)
+            for mip, limit in enumerate(limits):
+                for plane in planes:
+                    self.assertPixels(filtered(plane, *LEFT_EDGE, mip), filtered(plane, *RIGHT_EDGE, mip), limit)
+
+    def test_vertices_that_differ_by_rounding_still_make_a_seam(self):
+        self.assertPixels(*(self.under_roof((RIGHT[0] + [gap, 0, 0], RIGHT[1]), 64, 60) for gap in (0, 1e-16)))
+
+    def test_closing_a_seam_leaves_the_other_edges_as_they_were(self):
+        joined, apart = (self.under_roof((RIGHT[0] + [gap, 0, 0], RIGHT[1]), 128, 60) for gap in (0, 1e-5))
+        far_edge = (LEFT[1][0] + ALONG * (LEFT[1][3] - LEFT[1][0])).T
+        self.assertGreater(abs(joined - apart).max(), 0.1)
+        for mip in range(4):
+            self.assertPixels(*(filtered(each[0], *far_edge, mip) for each in (joined, apart)), 0.002)
 
     def test_mipmaps_mix_no_background_into_an_island(self):
         veil = {"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.6]}}
