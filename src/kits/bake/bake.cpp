@@ -39,7 +39,8 @@ std::string meshNames(std::span<const Surface> surfaces) {
     std::vector<std::string> names;
     for (const Surface& surface : surfaces)
         if (seen.insert(surface.name).second && names.size() < mostNamed) names.push_back(surface.name);
-    return join(names) + (seen.size() > mostNamed ? " or one of " + counted(seen.size() - mostNamed, "other") : "");
+    return join(names) +
+           (seen.size() > mostNamed ? " or another of its " + std::to_string(seen.size()) + " meshes" : "");
 }
 
 Model bakeableModel(const gltf::Document& document) {

@@ -3,7 +3,6 @@
 #include "viewer/paths.hpp"
 
 #include <lacquer/detail/text.hpp>
-#include <lacquer/detail/writing.hpp>
 
 #include <fmt/format.h>
 
@@ -66,7 +65,7 @@ bool Baker::canSave() const { return !running() && jobIs_ != JobIs::Discarded &&
 
 std::string Baker::defaultPath() const {
     const std::string model = job_ ? job_->order().file : file_;
-    if (saved_.model == model && !saved_.path.empty()) return saved_.path;
+    if (savedModel_ == model && !saved_.path().empty()) return saved_.path();
     return freePath(pathToUtf8(pathFromUtf8(model).replace_extension()) + "_baked", ".glb");
 }
 
@@ -75,10 +74,8 @@ void Baker::save(const std::string& path) {
         throw Error(Error::Cause::BadRequest,
                     running() ? "wait for the bake to end, or cancel it" : "there is no bake to save");
     job_->result()->requireSafeToWrite(path);
-    if (isTaken(path) && (path != saved_.path || DiskFileSystem().stamp(path) != saved_.stamp))
-        throw Error(Error::Cause::BadRequest, "there is a file of that name already; choose another", {path});
-    job_->result()->save(path);
-    saved_ = {job_->order().file, path, DiskFileSystem().stamp(path)};
+    saved_.save(path, [&] { job_->result()->save(path); });
+    savedModel_ = job_->order().file;
 }
 
 } // namespace lacquer::viewer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/bake_job.hpp"
+#include "viewer/last_saved.hpp"
 
 namespace lacquer::viewer {
 
@@ -44,11 +45,8 @@ private:
     BakeNews news_;
     int percent_ = 0;
     std::string shownStatus_;
-    struct Saved {
-        std::string model{};
-        std::string path{};
-        std::uint64_t stamp = 0;
-    } saved_;
+    LastSaved saved_;
+    std::string savedModel_; ///< The file that was baked for it.
 };
 
 } // namespace lacquer::viewer

@@ -146,7 +146,7 @@ void Reduction::finish() {
 
 std::string Reduction::save(const std::string& path) {
     finish();
-    animation::reduce({result_->order.file, path, millimetres / 1000});
+    saved_.save(path, [&] { animation::reduce({result_->order.file, path, millimetres / 1000}); });
     return "Saved " + path;
 }
 

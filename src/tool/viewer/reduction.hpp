@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/last_saved.hpp"
 #include "viewer/player.hpp"
 
 #include <lacquer/animation.hpp>
@@ -42,7 +43,8 @@ public:
     /// Why there is none, if the file was refused.
     [[nodiscard]] const std::string& problem() const { return problem_; }
 
-    /// Waits for the version at the present tolerance, and writes it. Returns what to tell the author. Throws Error.
+    /// Waits for the version at the present tolerance, and writes it. It replaces no file but the one that it saved
+    /// last. Returns what to tell the author. Throws Error.
     std::string save(const std::string& path);
     void addCommands(console::Console& console);
 
@@ -59,6 +61,7 @@ private:
     std::shared_ptr<const Result> result_;
     std::shared_ptr<SideBySide> views_;
     std::string problem_;
+    LastSaved saved_;
     std::atomic<bool> cancel_ = false;
     std::future<std::shared_ptr<const Result>> work_;
 };

@@ -107,7 +107,9 @@ class Animation(ViewerTest):
         self.assertIn("worst error 100 mm", viewer.run("reduce 300 flat.glb"))
         self.lacquer("reduce", "hop.glb", "-o", "same.glb", "--tolerance", 300)
         self.assertEqual(*[(self.folder / name).read_bytes() for name in ("flat.glb", "same.glb")])
-        self.assertNotEqual(viewer.attempt("reduce 1 hop.glb")[0], 0)
+        for taken in ("hop.glb", "same.glb"):
+            self.assertNotEqual(viewer.attempt(f"reduce 1 {taken}")[0], 0)
+        self.assertIn("Saved flat.glb", viewer.run("reduce 200 flat.glb"))
         self.assertEqual(viewer.run("unsaved"), "false")
         viewer.click("compare")
         until(lambda: not viewer.shows("reduced"), "the comparison to end")
