@@ -11,7 +11,7 @@ struct CheckArguments {
 };
 
 int check(const CheckArguments& arguments) {
-    Renderer renderer(Loader{}, stage::rendererDesc());
+    Renderer renderer(Loader{}, rendererDesc());
     std::set<std::string> printed; // Files may share a shader, and so its faults.
     int status = exitFine;
     for (const std::string& file : arguments.files) {

@@ -69,7 +69,7 @@ void printDiagnostics(const Diagnostics& diagnostics);
 /// The colour space of the picture file that would be written there. Throws Error if no such kind can be written.
 Space fileSpace(const std::string& path);
 
-/// With the user's program cache: LACQUER_CACHE (empty for none), else the system's folder for caches.
+/// With the user's cache: LACQUER_CACHE (empty for none), else the system's folder for caches.
 [[nodiscard]] RendererDesc rendererDesc();
 
 /// What `render`, `plan`, `bench` and `view` all take.

@@ -88,7 +88,7 @@ std::string describe(Renderer& renderer, const std::string& name, bool brief) {
 }
 
 int list(const ListArguments& arguments) {
-    Renderer renderer(Loader{}, stage::rendererDesc());
+    Renderer renderer(Loader{}, rendererDesc());
     const bool all = arguments.compositors.empty();
     std::string text;
     for (const std::string& name : all ? builtinNames() : arguments.compositors) {

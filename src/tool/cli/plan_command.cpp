@@ -21,7 +21,7 @@ int plan(const PlanArguments& arguments) {
         refuse("--trace has a form of its own; leave out --json and --dot");
     std::optional<context::Headless> context;
     if (arguments.device) context.emplace();
-    Renderer renderer(context ? context::Headless::loader() : Loader{}, stage::rendererDesc());
+    Renderer renderer(context ? context::Headless::loader() : Loader{}, rendererDesc());
     stage::Stage stage(renderer, arguments.stageOptions(), context ? stage::Device::Gl : stage::Device::None);
     printDiagnostics(stage.warnings());
     stage.fitOffscreen(arguments.size, arguments.output.empty() ? Space::Srgb : fileSpace(arguments.output));

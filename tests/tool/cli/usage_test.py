@@ -55,6 +55,11 @@ class Usage(ToolTest):
             subprocess.run(command, cwd=self.folder, env=env, check=True)
             self.assertTrue(folder is None or self.files(folder))
 
+    def test_commands_that_need_no_gl_use_the_cache_too(self):
+        for command in "check", "plan", "list":
+            self.lacquer(command, self.effect("fx", "vec4(1.0)"), env={"LACQUER_CACHE": command})
+            self.assertTrue(self.files(command))
+
     def test_the_manuals_examples_run(self):
         self.write("photo.png", noise(32, 18))
         for number in range(100, 104):
