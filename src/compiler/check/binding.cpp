@@ -1,6 +1,7 @@
 #include "check/define.hpp"
 
 #include "base/errors.hpp"
+#include "format/sources.hpp"
 
 #include <lacquer/detail/text.hpp>
 
@@ -147,6 +148,9 @@ std::shared_ptr<const Binding> bindStep(const Definition& definition, const Step
                          ? library.module(desc.compute, Stage::Compute, macros, diagnostics)
                          : library.module(desc.shader, Stage::Fragment, macros, diagnostics);
     if (!desc.vertex.empty()) binding.vertex = library.module(desc.vertex, Stage::Vertex, macros, diagnostics);
+    // An importer's own lines are in no file that a user could open. The step has the place that it was made from.
+    for (Diagnostic& found : std::span(diagnostics).subspan(known))
+        if (format::isGenerated(found.where.file)) found.where = desc.where;
     if (diagnostics.size() > known) return nullptr;
     Binder(definition, step, diagnostics).run(binding);
     return diagnostics.size() > known ? nullptr : std::make_shared<const Binding>(std::move(binding));

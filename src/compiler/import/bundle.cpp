@@ -63,6 +63,8 @@ std::string pathBeside(const std::string& file, const std::string& name) {
         (pathFromUtf8(file).parent_path() / pathFromUtf8(replaceAll(name, "\\", "/"))).lexically_normal());
 }
 
+std::string stemOf(std::string_view path) { return pathToUtf8(pathFromUtf8(path).stem()); }
+
 std::string extensionOf(std::string_view path) { return lowerCase(pathToUtf8(pathFromUtf8(path).extension())); }
 
 void setOrigin(JsonOut& object, const Location& where) { object[originKey] = {where.file, where.line, where.column}; }
@@ -103,7 +105,7 @@ std::string Bundle::addPicture(const std::string& path, const Location& where) {
         if (!relative.empty()) return pathToUtf8(relative);
     }
     (void)decodeImage(*bytes, path); // A downloaded effect must not get just any file copied.
-    return addFile(pathToUtf8(name.stem()), pathToUtf8(name.extension()), std::move(*bytes));
+    return addFile(stemOf(path), extensionOf(path), std::move(*bytes));
 }
 
 std::string Bundle::includeDirective(const std::string& added) const {

@@ -19,6 +19,8 @@ using JsonOut = nlohmann::ordered_json;
 /// A path that a file names, which may have backslashes, from that file's folder.
 [[nodiscard]] std::string pathBeside(const std::string& file, const std::string& name);
 
+/// The file's name, without its folder and its extension.
+[[nodiscard]] std::string stemOf(std::string_view path);
 /// With its dot, in lower case.
 [[nodiscard]] std::string extensionOf(std::string_view path);
 
@@ -59,6 +61,9 @@ public:
     [[nodiscard]] std::string includeDirective(const std::string& added) const;
     /// A directive after which errors name that line of the original. Empty in files that are written.
     [[nodiscard]] std::string lineDirective(const std::string& file, int line) const;
+
+    /// Where the front end finds the files that were added in place.
+    [[nodiscard]] format::Sources& sources() const { return *sources_; }
 
     /// Each warning is kept once.
     void warn(const Location& where, std::string message);

@@ -128,4 +128,14 @@ std::vector<Global> globalsOf(const std::string& glsl, Stage stage) {
     }
 }
 
+std::optional<shader::Preprocessed> preprocessed(const format::SourceFile& file, format::Sources& sources) {
+    std::set<std::string> paths;
+    std::string read;
+    try {
+        return shader::preprocess(file, {sources, "", {}, shader::glslangDefines, paths, read});
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
 } // namespace lacquer::importing

@@ -2,6 +2,7 @@
 
 // What a foreign shader declares, once its macros are expanded.
 
+#include "glsl/preprocessor.hpp"
 #include "import/glsl_text.hpp"
 
 namespace lacquer::importing {
@@ -25,5 +26,9 @@ struct Global {
 
 /// In the order of their declarations. Empty if the shader does not compile: checking the result says why.
 [[nodiscard]] std::vector<Global> globalsOf(const std::string& glsl, Stage stage);
+
+/// `file` must outlive the result. Nothing after an error: checking the shader says why.
+[[nodiscard]] std::optional<shader::Preprocessed> preprocessed(const format::SourceFile& file,
+                                                               format::Sources& sources);
 
 } // namespace lacquer::importing

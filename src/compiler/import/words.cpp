@@ -8,6 +8,15 @@ namespace lacquer::importing {
 
 bool isOneOf(std::string_view word, Words words) { return std::ranges::find(words, word) != words.end(); }
 
+std::vector<std::string_view> linesOf(std::string_view text) {
+    std::vector<std::string_view> lines;
+    while (!text.empty()) {
+        lines.push_back(text.substr(0, text.find('\n')));
+        text.remove_prefix(std::min(lines.back().size() + 1, text.size()));
+    }
+    return lines;
+}
+
 std::size_t endOfComment(std::string_view text, std::size_t at) {
     const std::string_view two = text.substr(at, 2);
     if (two == "//") return std::min(text.find('\n', at), text.size());

@@ -35,6 +35,9 @@ template <class Meaning = std::string_view>
     return std::nullopt;
 }
 
+/// The lines of normalised text, without their ends. They view `text`.
+[[nodiscard]] std::vector<std::string_view> linesOf(std::string_view text);
+
 /// The end of the `//` or `/*` comment that starts at `at`, or `at` if none does.
 [[nodiscard]] std::size_t endOfComment(std::string_view text, std::size_t at);
 /// Text that is pasted from a web page has no-break spaces.

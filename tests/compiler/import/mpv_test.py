@@ -147,6 +147,15 @@ class Passes(HookTest):
         self.shows(text, self.rgb, "--set", "a.mode=OFF")
         self.refused(["render", "a.glsl", "--set", "a.width=10", "-o", "x.png"], 2, "width")
 
+    def test_a_param_is_a_variable_that_other_names_may_hide(self):
+        before = "float twice(float radius) { return 2 * radius; }\nfloat sizes[int(radius) + 1];"
+        rest = block("PARAM radius", "TYPE CONSTANT float", body="1") + hook(
+            f"{HERE} * a * {HERE}.a * twice(radius) * sizes.length() * frame * sample / 8", before=before) + "".join(
+            block(f"PARAM {name}", "TYPE float", body="1") for name in ("frame", "sample"))
+        files = [block("PARAM a", f"TYPE {kind}", body="1") + rest for kind in ("CONSTANT float", "float")]
+        self.shows(files[0], self.rgb * 3 / 4, "--set", "a.radius=2", "--set", "a.a=0.5")
+        self.shows(files, self.rgb * 3 / 32, "--set", "b.a=0.5", "--set", "b.frame_=1.5")
+
     def test_textures(self):
         flat, volume = noise(3, 2, 1), noise(2, 6, 2)[..., :3].reshape(2, 3, 2, 3) / 255
         row = np.array([0.25, 0.75])
@@ -253,8 +262,21 @@ class SeveralFiles(HookTest):
         self.showsChain(["b.glsl", "a.glsl"], self.rgb)
         self.showsChain(["a.glsl", self.effect("half", "texture(source, uv) * vec4(0.5, 0.5, 0.5, 1)"), "b.glsl"],
                         self.rgb / 2)
-        self.assertIn("b.glsl:3:1: warning: this pass runs only after a file that saves 'negative'",
-                      self.lacquer("check", "b.glsl").stderr)
+        self.assertEqual(self.lacquer("plan", "a.glsl", "b.glsl").stderr, "")
+        self.assertIn("b.glsl:3:1: warning: this pass runs only with a file that has the texture 'negative'",
+                      self.lacquer("import", "b.glsl", "-o", "b.json").stderr)
+        self.write("slip.glsl", files[0] + files[1].replace("negative", "negatve"))
+        self.assertIn("did you mean 'negative'?", self.lacquer("check", "slip.glsl").stderr)
+
+    def test_a_file_samples_the_textures_of_the_others(self):
+        tables = (block("TEXTURE grey", "FORMAT r8", body="33") +
+                  block("TEXTURE solid", "SIZE 1 1 1", "FORMAT r8", body="66"))
+        reader = (hook("vec4(texture(grey, vec2(0)).r)", "BIND grey", "SAVE half_way") +
+                  hook("half_way_texOff(0) + solid_tex(vec3(0)).r", "BIND solid", "BIND half_way"))
+        self.shows([tables, reader], 0.6)
+        self.assertEqual(self.lacquer("plan", "b.glsl", "a.glsl").stderr, "")
+        self.showsChain(["b.glsl", "a.glsl"], 0.6)
+        self.showsChain(["b.glsl"], self.rgb)
 
     def test_each_file_has_its_own_params_and_textures(self):
         def scaled(kind, texel):
@@ -279,7 +301,10 @@ class Errors(HookTest):
             (hook(HERE, "BIND a;b"), "3", "cannot be a name"),
             (hook(HERE, "COMPUTE 0 8"), "3", "from 1 to"),
             (hook(HERE, "OFFSET 1"), "3", "two numbers"),
-            (block("HOOK MAIN"), "1", "no function 'hook'"),
+            (block("HOOK MAIN"), "1", "no function 'vec4 hook()'"),
+            (block("HOOK MAIN", body="vec4 hook(vec2 at) { return vec4(1); }"), "1", "no function 'vec4 hook()'"),
+            (hook(HERE)[:-2] + "\n" + hook(HERE), "4", "end of file"),
+            (hook(HERE) + hook("f()", before="vec4 f();"), "5", "No function definition"),
             (hook(HERE) + block("PARAM p", "TYPE vec2", body="1"), "6", "none of float, int, uint"),
             (hook(HERE) + block("PARAM p", "TYPE int", "MAXIMUM 1", body="2"), "5", "'p'"),
             (hook(HERE) + block("TEXTURE t", "SIZE 9999 9999", "FORMAT r8", body="00"), "8", "has 1 byte"),

@@ -89,10 +89,13 @@ class RetroArch(ToolTest):
             self.assertAlmostEqual(self.numbers(preset)[0][0], red, delta=1, msg=keys)
 
     def test_values_that_cannot_be_read_get_a_warning(self):
-        preset = self.preset(slang(), filter_linear0="True", scale_type0="source", scale0="abc")
-        done = self.lacquer("check", preset)
-        for words in "'True' is neither", "'abc' is no number":
-            self.assertIn(words, done.stdout.decode() + done.stderr)
+        params = "\n".join(f'#pragma parameter {name} "Label" 7 0 10' for name in "ab")
+        preset = self.preset(slang(levels("p.a, p.b, 0"), "float a, b;", head=params), filter_linear0="True",
+                             scale_type0="source", scale0="abc", a="high", b="2,5")
+        message = self.lacquer("check", preset).stderr
+        for words in "'True' is neither", "'abc' is no number", ":6: warning: 'high' is no", "'2,5' is read as 2;":
+            self.assertIn(words, message)
+        self.assertEqual(self.numbers(preset), [[7, 2, 0]])
 
     def test_formats(self):
         values = "2.0, 0.001, 0.5, 1"
@@ -137,7 +140,9 @@ class RetroArch(ToolTest):
     def test_frame_count_and_time(self):
         named = slang(levels("p.FrameCount, p.FrameTimeDelta / 1000u, 0"), "uint FrameCount; uint FrameTimeDelta;")
         bare = named.replace("} p;", "};").replace("p.F", "F").replace("} global;", "};").replace("global.", "")
-        for shader in (named, bare):
+        signed = slang(levels("max(p.FrameCount - 9, -9) + 9, max(-p.FrameTimeDelta, -99999) / -1000, 0"),
+                       "int FrameCount, FrameTimeDelta, FrameDirection;")
+        for shader in (named, bare, signed):
             got = self.numbers(self.preset(shader, frame_count_mod0=3), pictures=[GAME] * 5, options=["--fps", "25"])
             self.assertEqual(got[1:], [[count, 40, 0] for count in (1, 2, 0, 1)])
 
@@ -186,6 +191,11 @@ class RetroArch(ToolTest):
             "gain": {"type": "float", "default": 0.5, "min": 0, "max": 1, "step": 0.25, "label": "Gain",
                      "group": "Mask", "description": "(1 is strong)"}})
 
+    def test_names_that_mean_nothing_may_stand_in_code_that_never_runs(self):
+        shader = slang(members="float spare;", samplers="Source Spare")
+        shader += "vec4 idle() { return texture(Spare, uv) * p.spare; }"
+        self.assertPixels(self.frames(self.preset(shader))[0], GAME)
+
     def test_errors_name_the_users_file_and_line(self):
         self.write("shaders/bad.inc", "\n\nfloat f() { return nothing; }")
         self.write("shaders/loop.inc", '#include "loop.inc"')
@@ -196,8 +206,13 @@ class RetroArch(ToolTest):
                 (slang(head='#include "loop.inc"'), {}, "shaders/loop.inc:1", "cycle"),
                 (slang(head='#pragma parameter a "A" 1'), {}, "shaders/0.slang:2", "a maximum"),
                 (slang(head="#pragma format R8_SFLOAT"), {}, "shaders/0.slang:2", "'R8_SFLOAT'"),
-                (slang("p.gian", "float gian;"), {}, "a.slangp:2", "'gian'"),
-                (slang("texture(PassOutput0, uv)", samplers="PassOutput0"), {}, "a.slangp:2", "'PassOutput0'"),
+                (slang("p.gian", "float gian;", head='#pragma parameter gain "Gain" 1 0 2'), {}, "shaders/0.slang:3",
+                 "'gian'", "#pragma parameter", "did you mean 'gain'?"),
+                (slang("p.time", "float time;"), {}, "shaders/0.slang:3", "'time'"),
+                (slang("texture(Sorce, uv)", samplers="Sorce"), {}, "shaders/0.slang:13", "did you mean 'Source'?"),
+                (slang().replace("main() {\n", "mian() {\n"), {}, "shaders/0.slang: ", "no main()"),
+                (slang("texture(PassOutput0, uv)", samplers="PassOutput0"), {}, "shaders/0.slang:13",
+                 "'PassFeedback0'"),
                 (slang(), {"scale_type0": "huge"}, "a.slangp:3", "'huge'"),
                 (slang("texture(Art, uv)", samplers="Art"), {"textures": "Art", "Art": "no.png"},
                  "a.slangp:4", "no.png")):

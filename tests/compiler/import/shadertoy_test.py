@@ -70,7 +70,21 @@ class PastedCode(ToyTest):
             }
             O.r = total; O /= 255.;"""
         for mode in [], ["--no-optimize"]:
-            self.assertPixels(self.pasted(body, before, *mode), [12, 6, 6, 255])
+            self.assertPixels(self.pasted(body, before, *mode), [12, 6, 12, 255])
+
+    def test_an_out_parameter_keeps_what_it_had_unless_the_word_has_another_use(self):
+        before = "void paint(out vec4 color) { color.g = 1.; }\n"
+        self.assertPixels(self.pasted("O.r = 1.; paint(O);", before), [255, 255, 0, 255])
+        self.assertPixels(self.pasted("O.r = 1.; paint(O);", before + "#if 0\nout vec4 ported;\n#endif"),
+                          [0, 255, 0, 255])
+
+    def test_main_image_may_be_a_macro_or_be_wrapped_by_one(self):
+        short = "\n#define mainImage(o, u) u *= 0.; \\\n o.rg += u + late()\nfloat late() { return .2; }"
+        wrapped = image("inner(O, U); O.g = O.r;", "void inner(out vec4, vec2);") + image(
+            "O.r = .2;", "#define mainImage inner")
+        for code in short, wrapped:
+            self.assertPixels(self.render(self.write("a.frag", code)), [51, 51, 0, 255])
+        self.refused(["check", self.write("a.frag", short.replace("+ late", "+ nope"))], 1, "a.frag:2: ", "'nope'")
 
     def test_its_own_names_macros_and_uniforms(self):
         before = """uniform float iTime, time; // As ported code has them.
@@ -112,6 +126,18 @@ class PastedCode(ToyTest):
         self.write("lib.glsl", "\n\nfloat f() { return missing; }")
         self.refused(["check", self.write("a.frag", image("O = nope;", "// One\n// Two"))], 1, "a.frag:3: ", "'nope'")
         self.refused(["check", self.write("a.frag", image("", '#include "lib.glsl"'))], 1, "lib.glsl:3: ")
+
+    def test_a_mistyped_main_image_is_pointed_out(self):
+        for right, wrong in ("mainImage", "mainimage"), ("vec4", "vec3"), ("vec2 U", "vec2 U, float t"):
+            self.refused(["check", self.write("a.frag", image("O.r = iTime;").replace(right, wrong))], 1, "a.frag:2: ",
+                         "needs 'void mainImage(out vec4 fragColor, in vec2 fragCoord)'")
+        self.refused(["import", "a.frag", "-o", "a.json"], 1, "a.frag:2: ")
+
+    def test_a_slip_in_code_that_reads_a_cube_is_the_only_error(self):
+        for gap in "\n", " ":
+            code = image(f"O = texture(iChannel1, U.xyx) + texture(iChannel0, U);{gap}O += nope;")
+            self.assertRegex(self.lacquer("check", self.write("a.frag", code), status=1).stderr,
+                             r"(?m)\A(.*warning.*\n)*a.frag:\d: error: 'nope'.*\n(.*warning.*\n)*\Z")
 
 
 class Export(ToyTest):
@@ -203,7 +229,7 @@ class Export(ToyTest):
         self.refused(["check", "toy.json"], 1, "toy.json[Buffer B]:3: ")
         self.refused(["check", self.export(tab("image", image("")), tab("common", "\nnope"))], 1, "toy.json[")
         self.export(tab("image", image("")), tab("buffer", "float f;", id=BUFFER_B))
-        self.refused(["check", "toy.json"], 1, "toy.json:", "no function 'mainImage'")
+        self.refused(["check", "toy.json"], 1, "toy.json:", "no function 'void mainImage(")
         self.refused(["check", self.export(tab("common", ""))], 1, "one pass of the type 'image'")
         self.refused(["check", self.export(tab("image", "", channel(4, "buffer")))], 1, "from 0 to 3")
 

@@ -167,7 +167,7 @@ std::vector<Global> IsfShaders::ownUniforms() const {
 }
 
 void IsfShaders::addTo(JsonOut& step, std::size_t pass) const {
-    const std::string stem = pathToUtf8(pathFromUtf8(bundle_.request().file).stem());
+    const std::string stem = stemOf(bundle_.request().file);
     for (const Unit& unit : units_) {
         const bool vertex = unit.stage == Stage::Vertex;
         const std::string_view extension = stageNames(unit.stage).extension;

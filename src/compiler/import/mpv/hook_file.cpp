@@ -24,10 +24,7 @@ struct Block {
 
 std::vector<Block> splitBlocks(std::string_view text, const std::string& path) {
     std::vector<Block> blocks;
-    int number = 0;
-    for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
-        end = std::min(text.find('\n', at), text.size());
-        const std::string_view line = text.substr(at, end - at);
+    for (int number = 0; const std::string_view line : linesOf(text)) {
         const Location where{path, ++number, 1};
         if (!trim(line).starts_with(headerMark)) {
             if (!blocks.empty()) blocks.back().body.text.append(line).append("\n");
@@ -143,9 +140,11 @@ Lut readLut(const Block& block) {
 
 /// Reads what follows `TYPE` and `ENUM`.
 void readParamType(std::vector<std::string> words, const Location& where, Param& param) {
-    if (words == std::vector<std::string>{"DEFINE"}) words = {"CONSTANT", "int"};
-    if (!words.empty() && isOneOf(words[0], {"CONSTANT", "DYNAMIC"})) {
-        param.constant = words[0] == "CONSTANT";
+    if (words == std::vector<std::string>{"DEFINE"}) {
+        param.form = Param::Form::Macro;
+        words = {"int"};
+    } else if (!words.empty() && isOneOf(words[0], {"CONSTANT", "DYNAMIC"})) {
+        if (words[0] == "CONSTANT") param.form = Param::Form::Constant;
         words.erase(words.begin());
     }
     param.glslType = choiceIn({join(words, " "), where}, {"float", "int", "uint"});

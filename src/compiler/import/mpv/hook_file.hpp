@@ -41,10 +41,12 @@ struct Lut {
 };
 
 struct Param {
+    enum class Form : std::uint8_t { Uniform, Constant, Macro };
+
     Text name{};
     std::string description{};
     std::string glslType{}; ///< "float", "int" or "uint".
-    bool constant = false;
+    Form form = Form::Uniform;
     double initial = 0;
     std::optional<double> min{};
     std::optional<double> max{};

@@ -9,9 +9,13 @@ const Words ownNames = {"uv", "frame", "random", "input_size", "target_size", "t
 
 /// Lacquer has no 1D textures, so a shader reads one row of a 2D one.
 constexpr std::string_view oneDimensionalReads =
-    R"(vec4 texture(sampler2D row, float x) { return texture(row, vec2(x, 0.5)); }
-vec4 textureLod(sampler2D row, float x, float level) { return textureLod(row, vec2(x, 0.5), level); }
-vec4 texelFetch(sampler2D row, int x, int level) { return texelFetch(row, ivec2(x, 0), level); }
+    R"(vec4 texture(sampler2D lacquer_row, float lacquer_x) { return texture(lacquer_row, vec2(lacquer_x, 0.5)); }
+vec4 textureLod(sampler2D lacquer_row, float lacquer_x, float lacquer_level) {
+    return textureLod(lacquer_row, vec2(lacquer_x, 0.5), lacquer_level);
+}
+vec4 texelFetch(sampler2D lacquer_row, int lacquer_x, int lacquer_level) {
+    return texelFetch(lacquer_row, ivec2(lacquer_x, 0), lacquer_level);
+}
 )";
 
 /// What every pass can use. `random` is one number a frame for each pass, by the PCG hash (Jarzynski and Olano 2020).
@@ -83,13 +87,59 @@ void addTextureMacros(std::vector<Snippet>& snippets, const BoundTexture& textur
     }
 }
 
-void addParamSnippets(std::vector<Snippet>& snippets, const NamedParam& named) {
-    const Param& param = *named.param;
-    if (!param.constant) snippets.push_back({named.name, "uniform " + param.glslType + " " + named.name + ";"});
-    if (named.name != param.name.text) addMacro(snippets, param.name.text, " " + named.name);
-    for (std::size_t index = 0; index < param.values.size(); ++index)
-        addMacro(snippets, param.values[index], " " + std::to_string(index));
-}
+/// The params that a pass names, as mpv declares them: only a `DEFINE` is a macro. So the macros by which constant
+/// params arrive are read and dropped before they can touch any other word.
+class ParamCode {
+public:
+    ParamCode(const Surroundings& around, const Names& words) : dropped_(around.constants) {
+        for (const NamedParam& named : around.params) {
+            const Param& param = *named.param;
+            for (std::size_t index = 0; index < param.values.size(); ++index)
+                if (words.contains(param.values[index]))
+                    declarations_ += "#define " + param.values[index] + " " + std::to_string(index) + "\n";
+            if (words.contains(param.name.text)) declare(param, named.name);
+        }
+    }
+
+    /// What comes before all else. `words` are those of the rest of the shader.
+    [[nodiscard]] std::string opening(const Names& words) const {
+        std::string code = readings_;
+        for (const std::string& name : dropped_)
+            if (words.contains(name)) code += "#undef " + name + "\n";
+        return code;
+    }
+
+    [[nodiscard]] const std::string& declarations() const { return declarations_; }
+    /// The variables that those declare.
+    [[nodiscard]] const Names& variables() const { return variables_; }
+    /// From the names of the uniforms among them to their params.
+    [[nodiscard]] const std::map<std::string, std::string>& uniforms() const { return uniforms_; }
+
+private:
+    void declare(const Param& param, const std::string& nameInCompositor) {
+        const std::string& name = param.name.text;
+        if (param.form == Param::Form::Macro) {
+            dropped_.erase(nameInCompositor);
+            if (name != nameInCompositor) declarations_ += "#define " + name + " " + nameInCompositor + "\n";
+            return;
+        }
+        variables_.insert(name);
+        if (param.form == Param::Form::Uniform) {
+            declarations_ += "uniform " + param.glslType + " " + name + ";\n";
+            uniforms_[name] = nameInCompositor;
+            return;
+        }
+        const std::string value = "lacquer_value_of_" + name;
+        readings_ += "const " + param.glslType + " " + value + " = " + nameInCompositor + ";\n";
+        declarations_ += "const " + param.glslType + " " + name + " = " + value + ";\n";
+    }
+
+    Names dropped_;
+    std::string readings_;
+    std::string declarations_;
+    Names variables_;
+    std::map<std::string, std::string> uniforms_;
+};
 
 /// What the step binds, whether the pass uses it or not.
 std::string declarations(const Pass& pass, const Surroundings& around) {
@@ -119,14 +169,28 @@ Names ownTransferFunctions(std::string_view body) {
     return names;
 }
 
+/// `main` comes before the pass's text, so that a slip in that text cannot be reported in `main`.
+std::string mainOf(const Pass& pass) {
+    return pass.compute ? "void hook();\nvoid main() { hook(); }\n"
+                        : "vec4 hook();\nvoid main() { lacquer_color = hook(); }\n";
+}
+
+void requireHook(const Pass& pass, std::string_view body) {
+    const std::vector<Token> tokens = tokenize(body);
+    for (std::size_t at = 0; at + 2 < tokens.size(); ++at)
+        if (tokens[at].text == "hook" && (tokens[at].inDirective || isOneOf(tokens[at + 2].text, {")", "void"})))
+            return;
+    fail(pass.where, "the pass has no function " + quote(pass.compute ? "void hook()" : "vec4 hook()"));
+}
+
 } // namespace
 
 Words reservedNames() { return ownNames; }
 
 HookShader shaderOf(const Pass& pass, const Surroundings& around, const std::string& lineDirective) {
     const std::string body = withPlainSpaces(pass.body.text);
+    requireHook(pass, body);
     Names wanted = wordsOf(body);
-    if (!wanted.contains("hook")) fail(pass.where, "the pass has no function 'hook'");
 
     std::vector<Snippet> snippets = commonSnippets(pass);
     const std::size_t commonCount = snippets.size();
@@ -136,17 +200,23 @@ HookShader shaderOf(const Pass& pass, const Surroundings& around, const std::str
     // A macro that pastes words together could name any of those.
     if (body.find("##") != std::string::npos)
         for (const Snippet& snippet : std::span(snippets).subspan(commonCount)) wanted.insert(snippet.name);
-    for (const NamedParam& param : around.params) addParamSnippets(snippets, param);
     for (const std::string& name : ownTransferFunctions(body)) wanted.erase(name);
 
-    HookShader shader{std::string(versionLine), {}};
+    const ParamCode params(around, wanted);
+    Names clashing{"uv"};
+    for (const std::string& name : params.variables())
+        if (isOneOf(name, ownNames)) clashing.insert(name);
+    const Renames renames(body, params.variables(), clashing);
+
+    HookShader shader;
+    for (const auto& [uniform, param] : params.uniforms())
+        if (renames(uniform) != param) shader.renamedParams[renames(uniform)] = param;
     for (const char* name : {"input_size", "target_size"})
         if (wanted.contains(name)) shader.sizeUniforms.insert(name);
-    for (const std::string& name : around.foreignMacros)
-        if (wanted.contains(name)) shader.code += "#undef " + name + "\n";
-    shader.code += declarations(pass, around) + wantedSnippets(snippets, std::move(wanted)) +
-                   Renames(body, {}, {"uv"}).macros() + lineDirective + body +
-                   (pass.compute ? "void main() { hook(); }\n" : "void main() { lacquer_color = hook(); }\n");
+    const std::string prelude = declarations(pass, around) + wantedSnippets(snippets, wanted) + mainOf(pass) +
+                                renames.macros() + params.declarations();
+    wanted.merge(wordsOf(prelude));
+    shader.code = std::string(versionLine) + params.opening(wanted) + prelude + lineDirective + body;
     return shader;
 }
 

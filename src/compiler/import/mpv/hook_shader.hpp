@@ -24,13 +24,16 @@ struct Surroundings {
     std::vector<BoundTexture> textures{};
     std::vector<const Lut*> luts{}; ///< Each has a sampler of its own name.
     std::span<const NamedParam> params{};
-    /// The compositor's constant params. They are macros in all its shaders, which only their own file may see.
-    Names foreignMacros{};
+    /// The compositor's constant params, of all the files. They reach each of its shaders as macros.
+    Names constants{};
 };
 
 struct HookShader {
-    std::string code;
-    Names sizeUniforms; ///< Which of `input_size` and `target_size` it declares.
+    std::string code{};
+    /// Which of `input_size` and `target_size` it declares.
+    Names sizeUniforms{};
+    /// From a uniform to its param, where their names differ.
+    std::map<std::string, std::string> renamedParams{};
 };
 
 /// The names that a shader declares for itself, and that a param must therefore not have.

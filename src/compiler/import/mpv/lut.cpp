@@ -1,5 +1,7 @@
-// A `//!TEXTURE` block's hexadecimal digits, as a picture file. DDS is the one kind that holds volumes of floats.
+// A `//!TEXTURE` block's hexadecimal digits, as a picture file.
 
+#include "image/codecs.hpp"
+#include "import/dds_file.hpp"
 #include "import/mpv/hook_file.hpp"
 
 #include <glm/gtc/packing.hpp>
@@ -58,8 +60,7 @@ TexelLayout layoutOf(const Text& format) {
 }
 
 float channelValue(std::string_view bytes, Coding coding) {
-    std::uint32_t bits = 0;
-    for (std::size_t at = bytes.size(); at-- > 0;) bits = bits << 8 | static_cast<unsigned char>(bytes[at]);
+    const auto bits = static_cast<std::uint32_t>(unsignedAt(bytes, 0, bytes.size()));
     if (coding == Coding::Float) return std::bit_cast<float>(bits);
     const auto low = static_cast<std::uint16_t>(bits);
     if (coding == Coding::Half) return glm::unpackHalf1x16(low);
@@ -68,25 +69,13 @@ float channelValue(std::string_view bytes, Coding coding) {
     return coding == Coding::Signed ? glm::unpackSnorm1x8(lowest) : glm::unpackUnorm1x8(lowest);
 }
 
-void appendWord(std::string& file, std::uint32_t word) {
-    for (int shift = 0; shift < 32; shift += 8) file += static_cast<char>(word >> shift);
-}
-
-/// Microsoft's DDS_HEADER, for RGBA in 32-bit floats. A depth of 0 is a flat picture.
-std::string ddsHeader(std::uint32_t width, std::uint32_t height, std::uint32_t depth) {
-    constexpr std::uint32_t hasSizeAndFormat = 0x1007;
-    constexpr std::uint32_t hasDepth = 0x800000;
-    constexpr std::uint32_t hasCode = 0x4;
-    constexpr std::uint32_t rgba32f = 116;
-    constexpr std::uint32_t textureCap = 0x1000;
-    constexpr std::uint32_t volumeCap = 0x200000;
-    std::array<std::uint32_t, 31> words{124, hasSizeAndFormat | (depth > 0 ? hasDepth : 0), height, width, 0, depth};
-    std::ranges::copy(std::array<std::uint32_t, 3>{32, hasCode, rgba32f}, words.begin() + 18);
-    words[26] = textureCap;
-    words[27] = depth > 0 ? volumeCap : 0;
-    std::string file = "DDS ";
-    for (const std::uint32_t word : words) appendWord(file, word);
-    return file;
+glm::vec4 texelValue(std::string_view bytes, const TexelLayout& layout) {
+    const auto& [coding, size] = layout.storage;
+    glm::vec4 texel(0, 0, 0, 1);
+    for (std::size_t at = 0; at < layout.channels.size(); ++at)
+        texel[static_cast<int>(std::string_view("rgba").find(layout.channels[at]))] =
+            channelValue(bytes.substr(at * size, size), coding);
+    return texel;
 }
 
 } // namespace
@@ -105,23 +94,15 @@ std::string lutAsDds(const Lut& lut) {
         fail(lut.hex.where, "the texture " + quote(lut.name.text) + " has " + counted(bytes.size(), "byte") +
                                 ", but its size and format need " + std::to_string(texels * texelBytes));
 
-    std::string file = ddsHeader(side(0), side(1), lut.sides.size() == 3 ? side(2) : 0);
-    const auto appendTexel = [&](std::string_view texel) {
-        for (const char channel : std::string_view("rgba")) {
-            const std::size_t at = channels.find(channel);
-            const float missing = channel == 'a' ? 1 : 0;
-            const float value = at == std::string::npos
-                                    ? missing
-                                    : channelValue(texel.substr(at * storage.bytes, storage.bytes), storage.coding);
-            appendWord(file, std::bit_cast<std::uint32_t>(value));
-        }
-    };
+    std::vector<glm::vec4> values;
     // A picture file has the row at v = 1 first.
     for (std::size_t z = 0; z < side(2); ++z)
         for (std::size_t y = side(1); y-- > 0;)
-            for (std::size_t x = 0; x < side(0); ++x)
-                appendTexel(std::string_view(bytes).substr(((z * side(1) + y) * side(0) + x) * texelBytes, texelBytes));
-    return file;
+            for (std::size_t x = 0; x < side(0); ++x) {
+                const std::size_t index = (z * side(1) + y) * side(0) + x;
+                values.push_back(texelValue(std::string_view(bytes).substr(index * texelBytes, texelBytes), layout));
+            }
+    return ddsFile({lut.sides[0], static_cast<int>(side(1))}, lut.sides.size() == 3 ? lut.sides[2] : 0, values);
 }
 
 } // namespace lacquer::importing::mpv

@@ -33,7 +33,7 @@ JsonOut describeParam(const Param& param) {
         json["type"] = "enum";
         json["values"] = param.values;
     }
-    if (param.constant) json["constant"] = true;
+    if (param.form != Param::Form::Uniform) json["constant"] = true;
     if (!param.description.empty()) json["description"] = param.description;
     return json;
 }
@@ -46,6 +46,14 @@ std::optional<Text> sameSizeAs(const Pass& pass) {
         height[0].kind != RpnWord::Kind::Height || width[0].text != height[0].text)
         return std::nullopt;
     return Text{width[0].text, pass.size[0].where};
+}
+
+/// Whether the pass's text would suit a `//!TEXTURE` of that name, which has none of the macros for sizes and places.
+bool mayReadAsLut(const Pass& pass, const std::string& texture) {
+    const Names words = wordsOf(pass.body.text);
+    return words.contains(texture) ||
+           std::ranges::none_of(Words{"_raw", "_pos", "_pt", "_size", "_texOff", "_gather", "_map"},
+                                [&](std::string_view macro) { return words.contains(texture + std::string(macro)); });
 }
 
 } // namespace
@@ -137,14 +145,25 @@ const PassList::Version& PassList::settle(const std::string& name, const Conditi
     return versions.back();
 }
 
+// In place, each file of a chain is also imported alone, where a name may well be a neighbour's. So there, only one
+// that looks misspelt gets a warning.
+void PassList::warnOfUnknown(const Text& texture) {
+    const auto names = std::views::keys(textures_);
+    std::vector<std::string> known(names.begin(), names.end());
+    for (const NamedLut& each : luts_) known.push_back(each.lut->name.text);
+    std::erase_if(known,
+                  [&](const std::string& each) { return std::abs(std::ssize(each) - std::ssize(texture.text)) > 1; });
+    const std::string hint = suggestion(texture.text, known);
+    if (hint.empty() && bundle_.runsInPlace()) return;
+    bundle_.warn(texture.where, "this pass runs only with a file that has the texture " + quote(texture.text) +
+                                    ", as none of its own saves that earlier" + hint);
+}
+
 // mpv passes over a pass that names a texture which does not exist.
 PassList::Version PassList::require(Draft& draft, const Text& name) {
     const std::string& texture = name.text == "HOOKED" ? draft.hooked : name.text;
     if (!textures_.contains(texture)) {
-        const auto names = std::views::keys(textures_);
-        const std::vector<std::string> known(names.begin(), names.end());
-        bundle_.warn(name.where, "this pass runs only after a file that saves " + quote(texture) +
-                                     ", as none of its own does so earlier" + suggestion(texture, known));
+        warnOfUnknown(name);
         draft.runs.insert(never);
         return textures_.at(inputName).front();
     }
@@ -205,6 +224,7 @@ Surroundings PassList::bindTextures(Draft& draft) {
             draft.step["inputs"][name] = {{"from", found->image}, {"filter", lut.filter}, {"wrap", lut.wrap}};
             continue;
         }
+        if (!textures_.contains(name) && mayReadAsLut(draft.pass, name)) draft.compiles = false;
         const Version version = require(draft, bind);
         const bool hasOffset = version.offset != Pair{"0", "0"};
         around.textures.push_back({name, name == draft.hooked, hasOffset});
@@ -212,9 +232,9 @@ Surroundings PassList::bindTextures(Draft& draft) {
         draft.step["inputs"][name + "_raw"] = version.target;
         if (hasOffset) draft.step["uniforms"][name + "_off"] = version.offset;
     }
-    for (std::size_t file = 0; file < params_.size(); ++file)
-        for (const auto& [param, name] : params_[file])
-            if (param->constant && file != draft.file) around.foreignMacros.insert(name);
+    for (const std::vector<NamedParam>& ofFile : params_)
+        for (const auto& [param, name] : ofFile)
+            if (param->form != Param::Form::Uniform) around.constants.insert(name);
     if (draft.file) around.params = params_[*draft.file];
     return around;
 }
@@ -268,6 +288,7 @@ void PassList::addStep(Draft& draft, const Surroundings& around, const std::stri
     step.stage = pass.compute ? Stage::Compute : Stage::Fragment;
     step.json[stageNames(step.stage).key] = nullptr; // Keeps its place.
     if (!draft.step.is_null()) step.json.update(draft.step);
+    for (const auto& [uniform, param] : shader.renamedParams) step.json["uniforms"][uniform] = param;
     for (const std::string& name : shader.sizeUniforms) {
         const std::string owner = name == "input_size" ? nominalSize_ : "output";
         step.json["uniforms"][name] = Pair{sideOf(owner, 0), sideOf(owner, 1)};
@@ -295,7 +316,10 @@ void PassList::add(Draft draft) {
     const Surroundings around = bindTextures(draft);
     const std::string name = pass.save == "HOOKED" ? draft.hooked : pass.save;
     Version result = declareResult(draft, name);
-    addStep(draft, around, result.target);
+    if (draft.compiles)
+        addStep(draft, around, result.target);
+    else
+        addCopy(textures_.at(inputName).front(), result.target, never);
     save(name, std::move(result));
 }
 

@@ -54,6 +54,7 @@ private:
         Condition runs{};
         JsonOut step{};
         std::vector<std::string> reads{};
+        bool compiles = true; ///< Not if it lacks another file's `//!TEXTURE`, whose sampler could be of any kind.
     };
     struct PendingStep {
         JsonOut json;
@@ -78,6 +79,7 @@ private:
 
     Version merge(const std::string& name, const Version& older, const Version& newer);
     const Version& settle(const std::string& name, const Condition& known);
+    void warnOfUnknown(const Text& texture);
     Version require(Draft& draft, const Text& name);
     void save(const std::string& name, Version version);
 

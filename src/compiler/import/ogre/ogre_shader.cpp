@@ -21,8 +21,7 @@ std::string macrosOf(const std::string& defines) {
 } // namespace
 
 OgreShader::OgreShader(Stage stage, const OgreProgram& program, const OgreResources& resources, Bundle& bundle)
-    : options_{stage}, name_(pathToUtf8(pathFromUtf8(program.path).stem())), defines_(macrosOf(program.defines)),
-      params_(program.params) {
+    : options_{stage}, name_(stemOf(program.path)), defines_(macrosOf(program.defines)), params_(program.params) {
     const auto find = [&](const std::string& name, const Location& from) {
         const bool unified = name.ends_with("OgreUnifiedShader.h") || name.ends_with("GLSL_GL3Support.glsl");
         options_.unified |= unified;

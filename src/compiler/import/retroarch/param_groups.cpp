@@ -28,7 +28,7 @@ std::vector<GroupedParam> groupParams(std::span<const SlangFile* const> shaders,
     Names seen;
     std::set<const SlangFile*> contributors;
     for (const SlangFile* shader : shaders) {
-        GroupedParam next{.group = pathToUtf8(pathFromUtf8(shader->path).stem())};
+        GroupedParam next{.group = stemOf(shader->path)};
         bool followsHeading = false;
         forEachPiece(*shader, [&](const SlangFile::Piece& piece) {
             if (!piece.param) return;
@@ -51,7 +51,7 @@ std::vector<GroupedParam> groupParams(std::span<const SlangFile* const> shaders,
         });
     }
     if (contributors.size() == 1) {
-        const std::string stem = pathToUtf8(pathFromUtf8((*contributors.begin())->path).stem());
+        const std::string stem = stemOf((*contributors.begin())->path);
         for (GroupedParam& each : params)
             if (each.group == stem) each.group.clear();
     }

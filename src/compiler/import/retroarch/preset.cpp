@@ -15,9 +15,9 @@ struct Config {
     std::vector<Text> references;
 
     Config(std::string_view text, const std::string& path) {
-        for (int number = 1; !text.empty(); ++number) {
-            const std::string_view line = trim(takeLine(text));
-            const Location where{path, number};
+        for (int number = 0; const std::string_view written : linesOf(text)) {
+            const std::string_view line = trim(written);
+            const Location where{path, ++number};
             constexpr std::string_view reference = "#reference";
             if (line.starts_with(reference) && !unquoted(line.substr(reference.size())).empty())
                 references.emplace_back(std::string(unquoted(line.substr(reference.size()))), where);
@@ -31,11 +31,6 @@ struct Config {
     [[nodiscard]] const Text* find(const std::string& key) const {
         const auto found = values.find(key);
         return found == values.end() || found->second.empty() ? nullptr : &found->second;
-    }
-
-    [[nodiscard]] std::optional<double> number(const std::string& key) const {
-        std::string_view text = find(key) ? std::string_view(find(key)->text) : "";
-        return takeNumber(text);
     }
 
 private:
@@ -55,7 +50,7 @@ public:
         const Text* count = root.find("shaders");
         if (!count)
             fail({bundle_.request().file}, "this is no preset: it has no 'shaders', nor a #reference to one that has");
-        const double passes = root.number("shaders").value_or(0);
+        const double passes = checkedNumber(root, "shaders").value_or(0);
         if (passes < 1 || passes > mostPasses)
             fail(count->where, "'shaders' must be from 1 to " + std::to_string(mostPasses));
         for (int index = 0; index < static_cast<int>(passes); ++index)
@@ -63,9 +58,7 @@ public:
         if (const Text* names = root.find("textures"))
             for (const std::string& name : split(names->text, "; \t")) preset_.textures.push_back(texture(root, name));
         for (const Config& config : configs_)
-            for (const auto& entry : config.values)
-                if (const std::optional<double> number = config.number(entry.first))
-                    preset_.numbers[entry.first] = *number;
+            for (const auto& [key, value] : config.values) preset_.values[key].push_back(value);
         return std::move(preset_);
     }
 
@@ -108,10 +101,8 @@ private:
     }
 
     std::optional<double> checkedNumber(const Config& config, const std::string& key) {
-        const std::optional<double> value = config.number(key);
-        if (const Text* given = config.find(key); given && !value)
-            bundle_.warn(given->where, quote(given->text) + " is no number, so it is ignored");
-        return value;
+        const Text* given = config.find(key);
+        return given ? numberIn(*given, bundle_) : std::nullopt;
     }
 
     std::string_view wrap(const Config& config, const std::string& key) {
@@ -188,6 +179,17 @@ private:
 
 Preset readPreset(const std::string& text, Bundle& bundle) { return PresetReader(bundle).read(text); }
 
+std::optional<double> numberIn(const Text& value, Bundle& bundle) {
+    std::string_view rest = value.text;
+    const std::optional<double> number = takeNumber(rest);
+    if (!number)
+        bundle.warn(value.where, quote(value.text) + " is no number, so it is ignored");
+    else if (!isOneOf(rest, {"", "f", ";", "\""}) && !rest.starts_with("//"))
+        bundle.warn(value.where, quote(value.text) + " is read as " + numberText(*number) +
+                                     (rest.starts_with(',') ? "; write decimals with a point" : ""));
+    return number;
+}
+
 std::optional<double> takeNumber(std::string_view& text) {
     constexpr std::size_t longestNumber = 64;
     std::string_view rest = trim(text);
@@ -199,12 +201,6 @@ std::optional<double> takeNumber(std::string_view& text) {
             return number;
         }
     return std::nullopt;
-}
-
-std::string_view takeLine(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    return line;
 }
 
 std::string_view unquoted(std::string_view text) {

@@ -42,16 +42,18 @@ struct PresetTexture {
 struct Preset {
     std::vector<PresetPass> passes{};
     std::vector<PresetTexture> textures{};
-    std::map<std::string, double, std::less<>> numbers{}; ///< By key. Those that name a param override its default.
+    /// What each file gives for a key, with the one that counts last. A key that names a param overrides its default.
+    std::map<std::string, std::vector<Text>, std::less<>> values{};
 };
 
 /// The preset of the bundle's request, whose file holds `text`. Throws Error.
 [[nodiscard]] Preset readPreset(const std::string& text, Bundle& bundle);
 
+/// RetroArch reads as much of a value as is a number, and goes on without one. So what is not read only gets a warning.
+[[nodiscard]] std::optional<double> numberIn(const Text& value, Bundle& bundle);
+
 /// Takes the number that `text` starts with off it, after any spaces, as C's `strtod` would.
 [[nodiscard]] std::optional<double> takeNumber(std::string_view& text);
-/// Takes the first line off `text`, and gives it without its end.
-[[nodiscard]] std::string_view takeLine(std::string_view& text);
 /// The text in the double quotes that `text` starts with, which need not be closed; without any, its first word.
 [[nodiscard]] std::string_view unquoted(std::string_view text);
 

@@ -7,6 +7,7 @@
 #include "import/retroarch/param_groups.hpp"
 #include "import/retroarch/preset.hpp"
 #include "import/retroarch/slang_stages.hpp"
+#include "import/retroarch/unknown_names.hpp"
 
 #include <cmath>
 
@@ -122,8 +123,9 @@ private:
             read.insert(pass.mentions.uniforms.begin(), pass.mentions.uniforms.end());
         }
         for (const auto& [param, group, note] : groupParams(shaders, read)) {
-            const auto given = preset_.numbers.find(param->name.text);
-            const double initial = given == preset_.numbers.end() ? param->initial : given->second;
+            double initial = param->initial;
+            if (const auto given = preset_.values.find(param->name.text); given != preset_.values.end())
+                for (const Text& value : given->second) initial = numberIn(value, bundle_).value_or(initial);
             // RetroArch holds only its menu to the range, and presets count on that.
             const auto [least, most] = std::minmax({param->least, param->most, param->initial, initial});
             JsonOut entry{{"type", "float"},
@@ -279,10 +281,9 @@ private:
         return params_.addParam(std::string(name), std::move(entry));
     }
 
-    /// Null if it needs no entry, or if the name means nothing, which checking the step reports.
+    /// Null if the name means nothing.
     JsonOut uniform(const std::string& name, std::size_t pass) {
-        const auto unlessSame = [&](const std::string& param) { return param == name ? JsonOut() : JsonOut(param); };
-        if (const auto param = paramNames_.find(name); param != paramNames_.end()) return unlessSame(param->second);
+        if (const auto param = paramNames_.find(name); param != paramNames_.end()) return param->second;
         if (name == "OutputSize") return sizeUniform(passes_[pass].target);
         if (name == "FinalViewportSize") return sizeUniform("output");
         if (name == "FrameCount") return "frame";
@@ -293,27 +294,63 @@ private:
             return name == "OriginalAspect" ? aspect
                                             : "pow(" + aspect + ", " + frontEndParam("Rotation") + " % 2 ? -1 : 1)";
         }
-        if (indexOf(frontEndValues, name) >= 0) return unlessSame(frontEndParam(name));
+        if (indexOf(frontEndValues, name) >= 0) return frontEndParam(name);
         const std::optional<NamedTexture> texture = textureNamed(name, pass, "Size");
         return texture ? sizeUniform(nameOf(*texture)) : JsonOut();
+    }
+
+    /// The names that a sampler may have, as far as they can be listed.
+    [[nodiscard]] std::vector<std::string> textureNames() const {
+        std::vector<std::string> names{"Source", "Original", "OriginalHistory1"};
+        for (const auto& alias : aliases_) names.push_back(alias.first);
+        for (std::size_t index = 0; index < passes_.size(); ++index)
+            for (const char* word : {"PassOutput", "PassFeedback"}) names.push_back(word + std::to_string(index));
+        return names;
+    }
+
+    [[nodiscard]] std::string whyNoTexture(const std::string& name, std::size_t pass) const {
+        if (const std::optional<NamedTexture> later = textureNamed(name, pass))
+            return quote(name) + " is not drawn yet in pass " + std::to_string(pass) + "; its last frame is " +
+                   quote("PassFeedback" + std::to_string(later->index));
+        return "the sampler " + quote(name) + " is none of RetroArch's, nor an alias or a texture of the preset" +
+               suggestion(name, textureNames());
+    }
+
+    [[nodiscard]] std::string whyNoUniform(const std::string& name) const {
+        std::vector<std::string> known{"MVP",        "OutputSize",     "FinalViewportSize",
+                                       "FrameCount", "FrameTimeDelta", "OriginalAspectRotated"};
+        for (const FrontEndValue& value : frontEndValues) known.emplace_back(value.name);
+        for (const std::string& texture : textureNames()) known.push_back(texture + "Size");
+        for (const auto& param : paramNames_) known.push_back(param.first);
+        return "the uniform " + quote(name) + " is none of RetroArch's, and has no '#pragma parameter'" +
+               suggestion(name, known);
     }
 
     JsonOut step(std::size_t index) {
         const Pass& pass = passes_[index];
         const Rows rows = pass.target == "output" ? Rows::Upright : Rows::TopDown;
         JsonOut result;
-        result["name"] = claimName(pathToUtf8(pathFromUtf8(pass.shader.path).stem()), stepNames_);
+        result["name"] = claimName(stemOf(pass.shader.path), stepNames_);
         for (const Stage stage : {Stage::Vertex, Stage::Fragment})
             result[stageNames(stage).key] = stages_.add(pass.shader, stage, rows, pass.preset.frameCountMod);
         if (pass.target != "output") result["target"] = pass.target;
+        UnknownNames unknown;
         for (const std::string& name : pass.mentions.samplers) {
             const std::optional<NamedTexture> texture = textureNamed(name, index);
             if (texture && (texture->kind != Kind::Output || texture->index < index))
                 result["inputs"][name] = input(*texture);
+            else if (pass.mentions.reached.contains(name))
+                unknown[name] = whyNoTexture(name, index);
         }
-        for (const std::string& name : pass.mentions.uniforms)
-            if (JsonOut value = uniform(name, index); !value.is_null()) result["uniforms"][name] = std::move(value);
-        setOrigin(result, pass.preset.shader.where);
+        for (const std::string& name : pass.mentions.uniforms) {
+            JsonOut value = uniform(name, index);
+            if (value.is_null() && name != "MVP" && pass.mentions.reached.contains(name))
+                unknown[name] = whyNoUniform(name);
+            if (!value.is_null() && value != name) result["uniforms"][name] = std::move(value);
+        }
+        for (const Stage stage : {Stage::Vertex, Stage::Fragment})
+            refuseUses(unknown, result[stageNames(stage).key].get<std::string>(), stage, bundle_);
+        setOrigin(result, {pass.shader.path});
         return result;
     }
 

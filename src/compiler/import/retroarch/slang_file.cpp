@@ -75,9 +75,8 @@ const SlangFile* SlangFiles::load(const Text& path) {
 
     open_.push_back(path.text);
     SlangFile file{.path = path.text, .pieces = {{}}, .bytes = text->size()};
-    std::string_view rest = *text;
-    for (int number = 1; !rest.empty(); ++number) {
-        const std::string_view line = takeLine(rest);
+    for (int number = 0; const std::string_view line : linesOf(*text)) {
+        ++number;
         if (trim(line).starts_with('#'))
             readDirective(line, {path.text, number}, file);
         else

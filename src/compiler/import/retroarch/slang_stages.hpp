@@ -13,8 +13,21 @@ enum class Rows : std::uint8_t { TopDown, Upright };
 /// What a pass's shaders mention, once their macros are expanded. They may not use all of it.
 struct Mentions {
     Names samplers{};
-    Names uniforms{};           ///< Members of blocks.
+    Names uniforms{}; ///< Members of blocks.
+    Names reached{};  ///< Those of both that `main` mentions, or a function that it leads to.
+    std::string frameCountType = "uint";
+    std::string frameTimeType = "uint";
     bool dependsOnRows = false; ///< Through `gl_FragCoord` or `dFdy`.
+};
+
+/// All that the text of a file depends on.
+struct Variant {
+    Stage stage = Stage::Vertex;
+    int frameCountMod = 0;
+    std::string frameCountType{};
+    std::string frameTimeType{};
+    Names bareUniforms{}; ///< Of those that are rewritten, the members of a block without a name.
+    auto operator<=>(const Variant&) const = default;
 };
 
 class SlangStages {
@@ -27,13 +40,6 @@ public:
     [[nodiscard]] std::string add(const SlangFile& shader, Stage stage, Rows rows, int frameCountMod);
 
 private:
-    /// All that the text of a file depends on.
-    struct Variant {
-        Stage stage = Stage::Vertex;
-        int frameCountMod = 0;
-        Names bareUniforms{}; ///< Of those that are rewritten, the members of a block without a name.
-        auto operator<=>(const Variant&) const = default;
-    };
     struct Included {
         std::string directive; ///< Empty if none of the file belongs to the stage.
         bool endsActive = false;

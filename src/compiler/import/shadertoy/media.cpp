@@ -1,5 +1,6 @@
 #include "import/shadertoy/media.hpp"
 
+#include "import/dds_file.hpp"
 #include "import/stand_ins.hpp"
 
 #include <lacquer/image.hpp>
@@ -28,23 +29,21 @@ constexpr auto noiseTextures = std::to_array<NoiseTexture>({{"f735bee5", 256, fa
 
 std::string fileNameOf(const std::string& media) { return media.substr(media.find_last_of("/\\") + 1); }
 
-/// The same on every platform, as the standard fixes this generator's numbers.
-std::string randomBytes(std::size_t count) {
+/// From 0 to 1, in the steps of a byte. They are the same on every platform, as the standard fixes this generator's.
+std::vector<float> randomLevels(std::size_t count) {
     std::mt19937 generator; // NOLINT(cert-msc32-c, cert-msc51-cpp): stand-ins must be the same in every run.
-    std::string bytes(count, '\0');
-    for (char& byte : bytes) byte = static_cast<char>(generator() >> 24);
-    return bytes;
+    std::vector<float> levels(count);
+    for (float& level : levels) level = static_cast<float>(generator() >> 24) / 255;
+    return levels;
 }
 
 /// Green and alpha repeat red and blue 37 columns to the right and 17 rows down. Code counts on that to get two slices
 /// of 3D noise from one tap.
 std::string noisePng(const NoiseTexture& noise) {
     const int side = noise.side;
-    const std::string bytes = randomBytes(std::size_t{2} * side * side);
+    const std::vector<float> levels = randomLevels(std::size_t{2} * side * side);
     const auto random = [&](int x, int y, int plane) {
-        return static_cast<float>(
-                   static_cast<unsigned char>(bytes[(plane * side + (y & (side - 1))) * side + (x & (side - 1))])) /
-               255;
+        return levels[(plane * side + (y & (side - 1))) * side + (x & (side - 1))];
     };
     return paintedPng({side, side}, [&](int x, int y) {
         if (noise.grey) return glm::vec4(glm::vec3(random(x, y, 0)), 1);
@@ -52,29 +51,14 @@ std::string noisePng(const NoiseTexture& noise) {
     });
 }
 
-/// A DDS file of RGBA bytes, 32 along each side as the site's volumes are.
+/// It has 32 texels along each side, as the site's volumes have.
 std::string noiseVolume() {
-    constexpr std::uint32_t side = 32;
-    constexpr std::size_t headerBytes = 128;
-    std::string file = "DDS " + std::string(headerBytes - 4, '\0');
-    // Offsets and values: the header's size and flags, the sides, the pixel format with its masks, and "a volume".
-    constexpr auto words = std::to_array<std::pair<std::size_t, std::uint32_t>>({{4, 124},
-                                                                                 {8, 0x801007},
-                                                                                 {12, side},
-                                                                                 {16, side},
-                                                                                 {24, side},
-                                                                                 {76, 32},
-                                                                                 {80, 0x41},
-                                                                                 {88, 32},
-                                                                                 {92, 0xFF},
-                                                                                 {96, 0xFF00},
-                                                                                 {100, 0xFF0000},
-                                                                                 {104, 0xFF000000},
-                                                                                 {108, 0x1008},
-                                                                                 {112, 0x200000}});
-    for (const auto& [offset, word] : words)
-        for (std::size_t byte = 0; byte < 4; ++byte) file[offset + byte] = static_cast<char>(word >> (8 * byte));
-    return file + randomBytes(std::size_t{4} * side * side * side);
+    constexpr int side = 32;
+    const std::vector<float> levels = randomLevels(std::size_t{4} * side * side * side);
+    std::vector<glm::vec4> texels;
+    for (std::size_t at = 0; at < levels.size(); at += 4)
+        texels.emplace_back(levels[at], levels[at + 1], levels[at + 2], levels[at + 3]);
+    return ddsFile({side, side}, side, texels);
 }
 
 /// A face of a sky over brown ground.

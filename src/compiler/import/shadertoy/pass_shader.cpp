@@ -1,5 +1,7 @@
 #include "import/shadertoy/pass_shader.hpp"
 
+#include "import/shadertoy/entry_point.hpp"
+
 namespace lacquer::importing::shadertoy {
 namespace {
 
@@ -41,17 +43,6 @@ constexpr auto siteValues = std::to_array<SiteValue>({
     {"st_assert", "void st_assert(bool holds) {}\nvoid st_assert(bool holds, int colour) {}"},
 });
 
-// The direction of a texel of a cube's face, as table 8.19 of the OpenGL 4.6 specification lays the faces out.
-constexpr std::string_view cubeMain = R"(uniform int toy_face;
-void mainCubemap(out vec4 color, in vec2 at, in vec3 origin, in vec3 direction);
-void main() {
-    vec2 p = 2.0 * gl_FragCoord.xy / iResolution.xy - 1.0;
-    vec3 faces[6] = vec3[6](vec3(1.0, -p.y, -p.x), vec3(-1.0, -p.y, p.x), vec3(p.x, 1.0, p.y),
-                            vec3(p.x, -1.0, -p.y), vec3(p.x, -p.y, 1.0), vec3(-p.x, -p.y, -1.0));
-    mainCubemap(toy_color, gl_FragCoord.xy, vec3(0.0), normalize(faces[toy_face]));
-}
-)";
-
 std::string samplerType(Channel::Kind kind) {
     if (kind == Channel::Kind::Cube || kind == Channel::Kind::CubeBuffer) return "samplerCube";
     return kind == Channel::Kind::Volume ? "sampler3D" : "sampler2D";
@@ -59,12 +50,14 @@ std::string samplerType(Channel::Kind kind) {
 
 } // namespace
 
-PassShader::PassShader(const Pass& pass, const Names& commonWords, Counting counting)
-    : pass_(pass), words_(wordsOf(pass.code)), prelude_(languageLines) {
-    words_.insert(commonWords.begin(), commonWords.end());
+PassShader::PassShader(const Pass& pass, const std::string& common, Counting counting)
+    : pass_(pass), words_(wordsOf(common + pass.code)), prelude_(languageLines) {
     declareChannels();
     declareValues(counting);
-    declareMain();
+    Main main = mainFor(pass.kind, common + pass.code);
+    prelude_ += main.beforeCode;
+    epilogue_ = std::move(main.afterCode);
+    if (pass.kind == Pass::Kind::Cube) builtins_[faceUniform] = "layer";
 }
 
 void PassShader::declareChannels() {
@@ -103,19 +96,7 @@ void PassShader::declareValues(Counting counting) {
     }
 }
 
-void PassShader::declareMain() {
-    prelude_ += "out vec4 toy_color;\n";
-    if (pass_.kind == Pass::Kind::Cube) {
-        prelude_ += cubeMain;
-        builtins_["toy_face"] = "layer";
-        return;
-    }
-    prelude_ +=
-        "void mainImage(out vec4 color, in vec2 at);\nvoid main() {\n    mainImage(toy_color, gl_FragCoord.xy);\n";
-    prelude_ += pass_.kind == Pass::Kind::Image ? "    toy_color.a = 1.0;\n}\n" : "}\n";
-}
-
-std::string PassShader::text(const std::string& common) const { return prelude_ + common + pass_.code; }
+std::string PassShader::text(const std::string& common) const { return prelude_ + common + pass_.code + epilogue_; }
 
 std::vector<Global> PassShader::ownUniforms(const std::string& common) const {
     if (!mentions("uniform")) return {};

@@ -13,8 +13,8 @@ inline constexpr const char* frameCounterSampler = "toy_frameCounter";
 /// code's macros cannot touch it.
 class PassShader {
 public:
-    /// The pass must outlive it. `commonWords` are those of the code that comes before the pass's own.
-    PassShader(const Pass& pass, const Names& commonWords, Counting counting);
+    /// The pass must outlive it. `common` is the code that comes before the pass's own.
+    PassShader(const Pass& pass, const std::string& common, Counting counting);
 
     [[nodiscard]] bool mentions(std::string_view word) const { return words_.contains(word); }
     /// Whether the shader declares the channel's sampler.
@@ -29,13 +29,13 @@ public:
 private:
     void declareChannels();
     void declareValues(Counting counting);
-    void declareMain();
 
     const Pass& pass_;
     Names words_;
     std::array<bool, 4> sampled_{};
     std::map<std::string, std::string> builtins_;
     std::string prelude_;
+    std::string epilogue_;
 };
 
 /// The code less any declarations of the site's own uniforms, which come with code that was ported from the site.

@@ -2,6 +2,7 @@
 
 #include "import/shadertoy/pasted_code.hpp"
 
+#include "base/errors.hpp"
 #include "import/includes.hpp"
 #include "import/shadertoy/pass_shader.hpp"
 #include "import/shadertoy/shadertoy.hpp"
@@ -36,19 +37,35 @@ std::optional<Location> firstMention(const std::string& word, std::string_view t
                     static_cast<int>(before.size() - before.rfind('\n'))};
 }
 
-/// Makes cubes of the channels that the code compiles only with. If it compiles with none, they stay flat.
-void findCubes(Pass& pass, const std::vector<std::size_t>& used) {
-    for (unsigned cubes = 0; !used.empty() && cubes < 1U << used.size(); ++cubes) {
-        Pass trial = pass;
+/// The pass with each choice of which of the `used` channels are cubes. The first has none.
+std::vector<Pass> withEachChoiceOfCubes(const Pass& pass, const std::vector<std::size_t>& used) {
+    std::vector<Pass> choices(std::size_t{1} << used.size(), pass);
+    for (std::size_t cubes = 0; cubes < choices.size(); ++cubes)
         for (std::size_t bit = 0; bit < used.size(); ++bit)
             if ((cubes >> bit & 1U) != 0) {
-                trial.channels[used[bit]].kind = Channel::Kind::Cube;
-                trial.channels[used[bit]].topDown = true;
+                choices[cubes].channels[used[bit]].kind = Channel::Kind::Cube;
+                choices[cubes].channels[used[bit]].topDown = true;
             }
-        if (!shader::parse(PassShader(trial, {}, Counting::HostFrames).text({}), Stage::Fragment)) continue;
-        pass = std::move(trial);
-        return;
+    return choices;
+}
+
+/// The first choice that compiles. For code with a slip, it is the one with the fewest errors, and of those
+/// with the fewest calls that fit no function. So only the slip is reported.
+Pass bestChoice(const std::vector<Pass>& choices, const Bundle& bundle) {
+    if (choices.size() == 1) return choices.front();
+    const auto textOf = [](const Pass& pass) { return PassShader(pass, {}, Counting::HostFrames).text({}); };
+    for (const Pass& choice : choices)
+        if (shader::parse(textOf(choice), Stage::Fragment)) return choice;
+    std::vector<std::pair<std::size_t, std::ptrdiff_t>> faults;
+    for (const Pass& choice : choices) {
+        const Diagnostics errors =
+            shader::compile({"shader", textOf(choice)}, Stage::Fragment, "", bundle.sources()).diagnostics;
+        const auto isOfCall = [](const Diagnostic& each) {
+            return each.message.find("overloaded") != std::string::npos;
+        };
+        faults.emplace_back(errors.size(), std::ranges::count_if(errors, isOfCall));
     }
+    return choices[std::ranges::min_element(faults) - faults.begin()];
 }
 
 } // namespace
@@ -63,7 +80,7 @@ std::optional<Toy> readPastedCode(const std::string& text, Bundle& bundle) {
     const Names words = wordsOf(code);
     if (words.contains("main") && shader::parse(std::string(versionLine) + code, Stage::Fragment)) return std::nullopt;
 
-    Pass pass{.name = toIdentifier(pathToUtf8(pathFromUtf8(file).stem())),
+    Pass pass{.name = toIdentifier(stemOf(file)),
               .code = macrosForOldNames(code) + withoutSiteUniforms(code),
               .where = {file}};
     std::vector<std::size_t> used;
@@ -78,8 +95,7 @@ std::optional<Toy> readPastedCode(const std::string& text, Bundle& bundle) {
     pass.channels[0] = {.kind = Channel::Kind::Input,
                         .filter = words.contains("textureLod") ? Channel::Filter::Mipmap : Channel::Filter::Linear,
                         .where = pass.channels[0].where};
-    findCubes(pass, used);
-    return Toy{.passes = {std::move(pass)}};
+    return Toy{.passes = {bestChoice(withEachChoiceOfCubes(pass, used), bundle)}};
 }
 
 } // namespace lacquer::importing::shadertoy
@@ -87,17 +103,20 @@ std::optional<Toy> readPastedCode(const std::string& text, Bundle& bundle) {
 namespace lacquer::importing {
 
 bool isShadertoyCode(std::string_view bytes) {
-    if (bytes.find("mainImage") == std::string_view::npos) return false;
+    const std::string entry = "mainImage";
     // Line ends matter here, as they end comments and directives.
     const std::string text = replaceAll(replaceAll(bytes, "\r\n", "\n"), "\r", "\n");
     const std::vector<Token> tokens = tokenize(text);
     int conditions = 0;
+    bool hasEntry = false;
     for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
         const std::string_view word = tokens[at].text;
         if (tokens[at - 1].text == "#") conditions += word.starts_with("if") ? 1 : word == "endif" ? -1 : 0;
-        if (word == "main" && conditions == 0 && tokens[at - 1].text == "void" && !tokens[at].inDirective) return false;
+        const bool isProcedure = tokens[at - 1].text == "void" && !tokens[at].inDirective;
+        if (word == "main" && conditions == 0 && isProcedure) return false;
+        hasEntry |= word == entry || (isProcedure && nearestName(word, {&entry, 1}) != nullptr);
     }
-    return std::ranges::count(tokens, "mainImage", &Token::text) > 0;
+    return hasEntry;
 }
 
 } // namespace lacquer::importing

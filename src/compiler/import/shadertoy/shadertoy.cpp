@@ -1,6 +1,7 @@
 #include "import/shadertoy/shadertoy.hpp"
 
 #include "import/frame_counter.hpp"
+#include "import/shadertoy/entry_point.hpp"
 #include "import/shadertoy/media.hpp"
 #include "import/shadertoy/pass_shader.hpp"
 #include "import/shadertoy/pasted_code.hpp"
@@ -13,7 +14,7 @@ constexpr int cubeSide = 1024; // As on the site.
 
 class ToyImporter {
 public:
-    ToyImporter(const Toy& toy, Bundle& bundle) : toy_(toy), bundle_(bundle), commonWords_(wordsOf(toy.common)) {}
+    ToyImporter(const Toy& toy, Bundle& bundle) : toy_(toy), bundle_(bundle) {}
 
     JsonOut run() {
         for (const char* name :
@@ -25,7 +26,7 @@ public:
         const Counting counting = markFeedback() ? Counting::OwnFrames : Counting::HostFrames;
         std::vector<PassShader> shaders;
         shaders.reserve(toy_.passes.size());
-        for (const Pass& pass : toy_.passes) shaders.emplace_back(pass, commonWords_, counting);
+        for (const Pass& pass : toy_.passes) shaders.emplace_back(pass, toy_.common, counting);
         if (counting == Counting::OwnFrames &&
             std::ranges::any_of(shaders, [](const PassShader& each) { return each.mentions("iFrame"); }))
             frameCounter_ = addFrameCounter(bundle_, params_, targets_, steps_);
@@ -67,9 +68,7 @@ private:
         for (const Pass& pass : toy_.passes) {
             for (const Channel& channel : pass.channels)
                 if (const Pass* writer = writerOf(channel); writer != nullptr && writer >= &pass) keep(*writer);
-            if (pass.kind != Pass::Kind::Image &&
-                (commonWords_.contains("discard") || wordsOf(pass.code).contains("discard")))
-                keep(pass);
+            if (pass.kind != Pass::Kind::Image && wordsOf(toy_.common + pass.code).contains("discard")) keep(pass);
         }
         return any;
     }
@@ -110,12 +109,12 @@ private:
     }
 
     void addPass(const Pass& pass, const PassShader& shader, JsonOut inputs) {
-        const char* entry = pass.kind == Pass::Kind::Cube ? "mainCubemap" : "mainImage";
-        if (!shader.mentions(entry)) fail(pass.where, "this tab has no function " + quote(entry));
         const std::string common =
             toy_.common.empty() ? "" : bundle_.includeDirective(bundle_.addFile("common", "glsl", toy_.common));
         JsonOut step;
-        step["shader"] = bundle_.addFile(pass.name, "frag", shader.text(common));
+        const std::string path = bundle_.addFile(pass.name, "frag", shader.text(common));
+        requireEntryPoint(pass, {path, shader.text(common)}, bundle_);
+        step["shader"] = path;
         step["inputs"] = std::move(inputs);
         for (const auto& [uniform, builtin] : shader.builtins()) step["uniforms"][uniform] = builtin;
         for (const Global& own : shader.ownUniforms(toy_.common)) {
@@ -138,7 +137,6 @@ private:
 
     const Toy& toy_;
     Bundle& bundle_;
-    Names commonWords_;
     Params params_;
     JsonOut targets_;
     JsonOut steps_;

@@ -4,7 +4,7 @@
 
 namespace lacquer::importing {
 
-/// Whether it is GLSL with a `mainImage`, and no `main` that is sure to be compiled.
+/// Whether it is GLSL with a `mainImage`, be it misspelt, and no `main` that is sure to be compiled.
 [[nodiscard]] bool isShadertoyCode(std::string_view bytes);
 [[nodiscard]] JsonOut importShadertoyCode(const std::string& text, Bundle& bundle);
 
