@@ -15,28 +15,51 @@ struct PlanArguments : StageArguments {
     std::string output;
 };
 
+/// The report, for this machine's GL if there is a `context`. What `warnings` held is replaced.
+std::string planReport(const PlanArguments& arguments, const context::Headless* context, Diagnostics& warnings) {
+    Renderer renderer(context ? context::Headless::loader() : Loader{}, rendererDesc());
+    stage::Stage stage(renderer, arguments.stageOptions(), context ? stage::Device::Gl : stage::Device::None);
+    warnings = stage.warnings();
+    stage.fitOffscreen(arguments.size, arguments.output.empty() ? Space::Srgb : fileSpace(arguments.output));
+
+    const double seconds = arguments.frame(arguments.frames.value_or(1) - 1).timeSeconds;
+    append(warnings, idleOptions(stage.options(), stage, seconds));
+    if (arguments.sequenceFiles().size() > 1)
+        warnings.push_back(warning("this is the plan for the first picture of --input"));
+    if (arguments.trace) return renderer.tracePlans(seconds);
+    const PlanReport report = renderer.plan(seconds);
+    const std::string device = context ? renderer.deviceName() : "plain OpenGL 3.3";
+    return arguments.json ? planJson(report, device) : arguments.dot ? planDot(report) : planText(report, device);
+}
+
+/// Many of other programs' effects need more than OpenGL 3.3, so those are planned for this machine's, if it has one.
+std::string planOnLeastDevice(const PlanArguments& arguments, Diagnostics& warnings) {
+    std::optional<context::Headless> context;
+    if (arguments.device) return planReport(arguments, &context.emplace(), warnings);
+    try {
+        return planReport(arguments, nullptr, warnings);
+    } catch (const Error& refusal) {
+        const Diagnostic& first = refusal.diagnostics().front();
+        if (first.message.find("cannot run on this device") == std::string::npos) throw;
+        try {
+            context.emplace();
+        } catch (const Error&) {
+            throw Error(refusal);
+        }
+    }
+    std::string report = planReport(arguments, &*context, warnings);
+    warnings.push_back(warning("plain OpenGL 3.3 cannot run this, so the plan is for this machine's GL"));
+    return report;
+}
+
 int plan(const PlanArguments& arguments) {
     if (arguments.json && arguments.dot) refuse("give --json or --dot, not both");
     if (arguments.trace && (arguments.json || arguments.dot))
         refuse("--trace has a form of its own; leave out --json and --dot");
-    std::optional<context::Headless> context;
-    if (arguments.device) context.emplace();
-    Renderer renderer(context ? context::Headless::loader() : Loader{}, rendererDesc());
-    stage::Stage stage(renderer, arguments.stageOptions(), context ? stage::Device::Gl : stage::Device::None);
-    printDiagnostics(stage.warnings());
-    stage.fitOffscreen(arguments.size, arguments.output.empty() ? Space::Srgb : fileSpace(arguments.output));
-
-    const double seconds = arguments.frame(arguments.frames.value_or(1) - 1).timeSeconds;
-    printDiagnostics(idleOptions(stage.options(), stage, seconds));
-    if (arguments.sequenceFiles().size() > 1)
-        printDiagnostics({warning("this is the plan for the first picture of --input")});
-    if (arguments.trace) {
-        print(renderer.tracePlans(seconds));
-        return exitFine;
-    }
-    const PlanReport report = renderer.plan(seconds);
-    const std::string device = context ? renderer.deviceName() : "plain OpenGL 3.3";
-    print(arguments.json ? planJson(report, device) : arguments.dot ? planDot(report) : planText(report, device));
+    Diagnostics warnings;
+    const std::string report = planOnLeastDevice(arguments, warnings);
+    printDiagnostics(warnings);
+    print(report);
     return exitFine;
 }
 

@@ -19,6 +19,15 @@ class Plans(ToolTest):
     def json(self, *arguments, **options):
         return json.loads(self.lacquer(*arguments, "--json", **options).stdout)
 
+    def test_what_needs_more_than_the_oldest_gl_is_planned_for_this_machines(self):
+        self.write("gather.frag", "#version 400\nuniform sampler2D source; in vec2 uv; out vec4 color;\n"
+                                  "void main() { color = textureGather(source, uv, 1); }")
+        command = ["plan", "gather.frag", "--input", "in.png"]
+        done = self.lacquer(*command, env={"LACQUER_GL": ""})
+        self.assertIn("the plan is for this machine's GL", done.stderr)
+        self.assertEqual(done.stdout, self.lacquer(*command, "--device", env={"LACQUER_GL": ""}).stdout)
+        self.refused(command, 1, "cannot run on this device", env={"LACQUER_GL": "3.3"})
+
     def test_steps_fuse_up_to_a_neighbour_read(self):
         plan = self.json("plan", *self.chain)
         self.assertEqual([each["kind"] for each in plan["passes"]], ["upload", "draw", "draw"])
