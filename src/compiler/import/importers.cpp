@@ -44,6 +44,12 @@ std::span<const Importer> importers() { return importerTable; }
 
 const Importer* importerOf(const std::string& path, std::string_view bytes) {
     const std::string extension = extensionOf(path);
+    // A file in UTF-16 is recognised too, so that it is refused for that, and not as a stranger.
+    std::string narrowed;
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+        std::ranges::remove_copy(bytes.substr(2), std::back_inserter(narrowed), '\0');
+        bytes = narrowed;
+    }
     for (const Importer& importer : importerTable)
         if (std::ranges::count(split(importer.extensions), extension) > 0 &&
             (importer.recognises == nullptr || importer.recognises(bytes)))

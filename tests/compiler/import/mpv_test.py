@@ -193,6 +193,7 @@ class Passes(HookTest):
     def test_a_file_as_windows_saves_it(self):
         text = "\ufeff" + hook("1 - " + HERE, "DESC 反转 \"*/").replace("\n", " \r\n").replace("HOOK ", "HOOK\t")
         self.showsChain([self.write("我的 效果.GLSL", text)], 1 - self.rgb)
+        self.refused(["check", self.write("wide.glsl", text.encode("utf-16-le"))], 1, "save it as UTF-8")
 
 
 class Stages(HookTest):

@@ -57,6 +57,9 @@ class RetroArch(ToolTest):
         self.write("a.slang", slang("texture(Source, uv).rgb, 0.25"))
         self.assertPixels(self.frames("a.slang", (8, 9))[0], GAME.repeat(3, 0).repeat(2, 1))
 
+    def test_a_shader_pasted_from_a_web_page_has_no_break_spaces(self):
+        self.assertPixels(self.frames(self.write("a.slang", slang().replace(" ", "\u00a0")))[0], GAME)
+
     def test_rows_count_from_the_top_in_every_pass(self):
         first = slang(levels("uv.y * 6.0, gl_FragCoord.y * 2.0, texelFetch(Source, ivec2(1, 0), 0).b * 255.0"))
         rows = [[at, at, GAME[0, 1, 2], 255] for at in (1, 3, 5)]

@@ -75,7 +75,8 @@ const SlangFile* SlangFiles::load(const Text& path) {
 
     open_.push_back(path.text);
     SlangFile file{.path = path.text, .pieces = {{}}, .bytes = text->size()};
-    for (int number = 0; const std::string_view line : linesOf(*text)) {
+    const std::string plain = withPlainSpaces(*text);
+    for (int number = 0; const std::string_view line : linesOf(plain)) {
         ++number;
         if (trim(line).starts_with('#'))
             readDirective(line, {path.text, number}, file);
