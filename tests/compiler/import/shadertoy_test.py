@@ -165,6 +165,11 @@ class Export(ToyTest):
             text = text.replace(old, new)
         self.assertPixels(self.render(self.write("toy.json", text), "--frames", 2), [21, 42, 1, 255])
 
+    def test_older_code_has_reserved_words_as_names_and_declares_the_site_s_uniforms(self):
+        self.export(tab("common", "uniform vec3 iResolution;\n#define filter(x) x / 255."),
+                    tab("image", image("vec3 sample = iResolution; O.rgb = filter(sample);")))
+        self.assertPixels(self.render("toy.json"), [WIDTH, HEIGHT, 1, 255])
+
     def test_a_buffer_s_sampler_settings(self):
         columns = tab("buffer", image("O = vec4(floor(U.x) * 16., 0, 0, 0);"), id=BUFFER_A)
         reads = image("O.rgb = vec3(texture(iChannel0, vec2(1.25 + .75 / 16., 0)).r,"

@@ -1,5 +1,6 @@
 // The site's JSON. Its export button and its API differ in a few keys, and in whether ids are text or numbers.
 
+#include "import/shadertoy/pass_shader.hpp"
 #include "import/shadertoy/shadertoy.hpp"
 #include "import/shadertoy/toy.hpp"
 
@@ -77,7 +78,8 @@ std::string codeOf(const Json& pass, const std::string& tab, const Bundle& bundl
     const Json* code = pass.find("code");
     if (code == nullptr || code->type != Json::Type::String) fail(pass.where, "this pass has no 'code'");
     const std::string place = bundle.request().file + "[" + tab + "]";
-    return bundle.lineDirective(place, 1) + withPlainSpaces(normalizeText(code->string, place)) + "\n";
+    return bundle.lineDirective(place, 1) + withoutSiteUniforms(withPlainSpaces(normalizeText(code->string, place))) +
+           "\n";
 }
 
 Pass readPass(const Json& json, Pass::Kind kind, Bundle& bundle) {

@@ -43,6 +43,17 @@ constexpr auto siteValues = std::to_array<SiteValue>({
     {"st_assert", "void st_assert(bool holds) {}\nvoid st_assert(bool holds, int colour) {}"},
 });
 
+/// Code from the days of WebGL 1 has names that its successor reserves, and has no use for.
+std::string macrosForReservedWords(const std::string& code, Names words) {
+    for (const Directive& directive : directivesOf(code))
+        if (directive.name == "define" && !directive.argument.empty())
+            words.erase(std::string(tokenize(directive.argument).front().text));
+    std::string macros;
+    for (const std::string word : {"active", "common", "filter", "partition", "patch", "resource", "sample"})
+        if (words.contains(word)) macros += "#define " + word + " " + word + "_\n";
+    return macros;
+}
+
 std::string samplerType(Channel::Kind kind) {
     if (kind == Channel::Kind::Cube || kind == Channel::Kind::CubeBuffer) return "samplerCube";
     return kind == Channel::Kind::Volume ? "sampler3D" : "sampler2D";
@@ -55,7 +66,7 @@ PassShader::PassShader(const Pass& pass, const std::string& common, Counting cou
     declareChannels();
     declareValues(counting);
     Main main = mainFor(pass.kind, common + pass.code);
-    prelude_ += main.beforeCode;
+    prelude_ += main.beforeCode + macrosForReservedWords(common + pass.code, words_);
     epilogue_ = std::move(main.afterCode);
     if (pass.kind == Pass::Kind::Cube) builtins_[faceUniform] = "layer";
 }
