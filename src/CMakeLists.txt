@@ -11,7 +11,7 @@ include(LacquerDependencies)
 set(compilerLinks
     spirv-cross-glsl spirv-cross-core
     glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
-    PkgConfig::LacquerOpenEXR PkgConfig::LacquerLcms JPEG::JPEG PNG::PNG)
+    PkgConfig::LacquerOpenEXR PkgConfig::LacquerLcms JPEG::JPEG PNG::PNG Threads::Threads)
 add_subdirectory(runtime)
 add_subdirectory(compiler)
 

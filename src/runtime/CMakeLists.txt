@@ -18,7 +18,7 @@ add_custom_command(
 
 # The library's loader has no globals, and its entry points are renamed, so that a host can have a glad of its own.
 set(extensions
-    GL_KHR_debug GL_ARB_clip_control GL_ARB_get_program_binary GL_ARB_invalidate_subdata GL_ARB_texture_storage
+    GL_KHR_debug GL_KHR_parallel_shader_compile GL_ARB_clip_control GL_ARB_get_program_binary GL_ARB_invalidate_subdata GL_ARB_texture_storage
     GL_ARB_draw_buffers_blend GL_ARB_internalformat_query GL_ARB_sample_shading GL_ARB_viewport_array
     GL_EXT_clip_control GL_EXT_draw_buffers_indexed GL_OES_draw_buffers_indexed GL_OES_viewport_array)
 lacquer_generate_glad(${generated}/glad "${extensions}" --mx)
@@ -31,7 +31,7 @@ add_library(lacquer_runtime_headers INTERFACE)
 target_include_directories(lacquer_runtime_headers INTERFACE . include)
 target_link_libraries(lacquer_runtime_headers INTERFACE glm::glm)
 
-lacquer_sources(sources base model shader plan plan/check plan/lower plan/optimize gl render)
+lacquer_sources(sources base model shader flat plan plan/check plan/lower plan/optimize gl render)
 # <windows.h> has macros with the names of GL functions.
 set_source_files_properties(gl/system_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(lacquer_runtime OBJECT ${sources} ${generated}/builtins.inc ${generated}/glad/src/gl.c)

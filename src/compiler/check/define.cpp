@@ -184,6 +184,7 @@ private:
         std::vector<Target>& targets = technique.targets;
         Target result{desc.name.text, desc.name.where, desc.format.value_or(Format::Rgba16F)};
         result.history = desc.history;
+        result.isDeclared = true;
         const bool isOwn = result.name == "input" || result.name == "output";
         if (isOwn)
             ownTarget(desc, result, targets);

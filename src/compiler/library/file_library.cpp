@@ -66,6 +66,8 @@ format::SourceFile require(format::Sources& sources, const char* what, const Tex
 
 FileLibrary::FileLibrary(const RendererDesc& desc) : sources_(desc.files), cache_(desc.cacheFolder) {}
 
+std::string_view FileLibrary::buildName() const { return buildId(); }
+
 template <class Product>
 FileLibrary::Made<Product> FileLibrary::cached(const std::string& identity,
                                                const std::function<Made<Product>()>& make) {

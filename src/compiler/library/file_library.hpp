@@ -38,6 +38,7 @@ public:
     std::shared_ptr<const model::Picture> picture(const model::PictureRequest& request) override;
     std::shared_ptr<const model::Picture> pictureOrLast(const model::PictureRequest& request) override;
 
+    [[nodiscard]] std::string_view buildName() const override;
     [[nodiscard]] std::size_t shadersParsed() const override { return parsed_; }
 
     /// What loading the files would report if they were imported as the request says.

@@ -78,6 +78,7 @@ Api::Api(const Loader& loader) : GladGLContext{} {
     device.dialect = {integer(GL_MAJOR_VERSION) * 100 + integer(GL_MINOR_VERSION) * 10, es};
     if (renderer.starts_with("llvmpipe")) {
         device.dialect.relayed = integer(GL_MAX_VARYING_COMPONENTS) - 16;
+        device.isProcessor = true;
         overtakes = true;
         batches = true;
         device.prefersTargetReads = has("GL_EXT_shader_framebuffer_fetch");

@@ -1,11 +1,11 @@
 #include "gl/programs.hpp"
 
 #include "base/archive.hpp"
+#include "shader/numbers.hpp"
 
 #include <lacquer/detail/text.hpp>
 
 #include <bit>
-#include <cmath>
 #include <cstring>
 
 namespace lacquer::gl {
@@ -14,14 +14,12 @@ namespace {
 using shader::Scalar;
 
 constexpr std::size_t mostIdlePrograms = 256;
+constexpr std::size_t mostBegunPrograms = 1024;
 
-// A whole number may arrive a hair short, as 0.3 * 10 does.
 std::uint32_t bitsOf(double number, Scalar scalar) {
-    if (scalar == Scalar::Float) return std::bit_cast<std::uint32_t>(static_cast<float>(number));
-    if (scalar == Scalar::Bool || std::isnan(number)) return number != 0 ? 1 : 0;
-    const double whole = std::trunc(number + std::copysign(1e-9, number));
-    if (scalar == Scalar::Uint) return static_cast<std::uint32_t>(std::clamp(whole, 0.0, 4294967295.0));
-    return static_cast<std::uint32_t>(static_cast<std::int32_t>(std::clamp(whole, -2147483648.0, 2147483647.0)));
+    const double held = shader::asUniform(number, scalar);
+    return scalar == Scalar::Float ? std::bit_cast<std::uint32_t>(static_cast<float>(held))
+                                   : static_cast<std::uint32_t>(static_cast<std::int64_t>(held));
 }
 
 std::string logOf(GLuint id, PFNGLGETSHADERINFOLOGPROC read) {
@@ -74,27 +72,61 @@ void Program::set(Uniform& uniform, std::span<const double> numbers) {
                    gl_.Uniform4iv}[row](location, count, reinterpret_cast<const GLint*>(held.data()));
 }
 
-// Gives the driver's complaint, if it has one.
-std::string Programs::link(const shader::ProgramText& text, GLuint program) const {
-    std::string problem;
-    for (const auto& [stage, source] : text.stages) {
-        const GLuint shader = gl_.CreateShader(std::array<GLenum, 3>{
-            GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER}[static_cast<std::size_t>(stage)]);
+std::string Programs::identityOf(const shader::ProgramText& text) const {
+    std::string identity = gl_.name;
+    for (const auto& stage : text.stages) identity += stage.second;
+    return identity;
+}
+
+// It asks the driver nothing about a program that it compiles, as any answer would wait for the end.
+Programs::Begun Programs::start(const shader::ProgramSpec& spec) {
+    Begun begun{.text = shader::generate(spec, gl_.device.dialect)};
+    begun.object = Object(gl_, ObjectKind::Program);
+    const GLuint program = begun.object.id();
+    if (loadBinary(identityOf(begun.text), program)) {
+        ++loaded_;
+        return begun;
+    }
+    ++compiled_;
+    for (const auto& [stage, source] : begun.text.stages) {
+        const GLuint shader = begun.shaders.emplace_back(gl_.CreateShader(std::array<GLenum, 3>{
+            GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER}[static_cast<std::size_t>(stage)]));
         const char* characters = source.c_str();
-        GLint compiled = GL_FALSE;
         gl_.ShaderSource(shader, 1, &characters, nullptr);
         gl_.CompileShader(shader);
-        gl_.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-        if (compiled == GL_FALSE) problem = logOf(shader, gl_.GetShaderInfoLog);
         gl_.AttachShader(program, shader);
         gl_.DeleteShader(shader); // It goes when the program does.
     }
-    if (!problem.empty()) return problem;
     if (gl_.binaries && cache_.enabled()) gl_.ProgramParameteri(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
     gl_.LinkProgram(program);
-    GLint linked = GL_FALSE;
-    gl_.GetProgramiv(program, GL_LINK_STATUS, &linked);
-    return linked == GL_FALSE ? logOf(program, gl_.GetProgramInfoLog) : "";
+    return begun;
+}
+
+// Gives the driver's complaint, if it has one.
+std::string Programs::problemOf(const Begun& begun) const {
+    GLint succeeded = GL_FALSE;
+    gl_.GetProgramiv(begun.object.id(), GL_LINK_STATUS, &succeeded);
+    if (succeeded != GL_FALSE) return {};
+    for (const GLuint shader : begun.shaders) {
+        gl_.GetShaderiv(shader, GL_COMPILE_STATUS, &succeeded);
+        if (succeeded == GL_FALSE) return logOf(shader, gl_.GetShaderInfoLog);
+    }
+    return logOf(begun.object.id(), gl_.GetProgramInfoLog);
+}
+
+void Programs::begin(const shader::ProgramSpec& spec) {
+    std::string key = lacquer::identity(spec);
+    if (entries_.contains(key) || begun_.contains(key)) return;
+    if (begun_.size() > mostBegunPrograms) begun_.clear(); // Most are of plans that were dropped half way.
+    begun_.emplace(std::move(key), start(spec));
+}
+
+bool Programs::isCompiling(const shader::ProgramSpec& spec) const {
+    const auto found = begun_.find(lacquer::identity(spec));
+    GLint isDone = GL_TRUE;
+    if (found != begun_.end() && gl_.KHR_parallel_shader_compile)
+        gl_.GetProgramiv(found->second.object.id(), GL_COMPLETION_STATUS_KHR, &isDone);
+    return isDone == GL_FALSE;
 }
 
 // An entry is the binary's format, then the binary.
@@ -129,18 +161,12 @@ std::shared_ptr<Program> Programs::get(const shader::ProgramSpec& spec, const st
         return found->second.program;
     }
     trim();
-    const shader::ProgramText text = shader::generate(spec, gl_.device.dialect);
-    std::string identity = gl_.name;
-    for (const auto& stage : text.stages) identity += stage.second;
-    Object object(gl_, ObjectKind::Program);
-    if (loadBinary(identity, object.id()))
-        ++loaded_;
-    else {
-        ++compiled_;
-        if (const std::string problem = link(text, object.id()); !problem.empty())
-            throw Error(Error::Cause::InvalidFile, "the driver cannot compile " + quote(label) + ": " + problem, where);
-        saveBinary(identity, object.id());
-    }
+    auto waiting = begun_.extract(key);
+    Begun begun = waiting ? std::move(waiting.mapped()) : start(spec);
+    if (const std::string problem = problemOf(begun); !problem.empty())
+        throw Error(Error::Cause::InvalidFile, "the driver cannot compile " + quote(label) + ": " + problem, where);
+    auto& [object, text, shaders] = begun;
+    if (!shaders.empty()) saveBinary(identityOf(text), object.id());
     gl_.label(GL_PROGRAM, object.id(), label);
     state_.forget(); // The name may be that of a program which was trimmed while in use.
     state_.useProgram(object.id());

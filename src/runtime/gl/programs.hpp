@@ -45,6 +45,10 @@ class Programs {
 public:
     Programs(Api& gl, State& state, DiskCache cache) : gl_(gl), state_(state), cache_(std::move(cache)) {}
 
+    /// Has the driver start on the program, unless it is at hand. `get` reports any fault.
+    void begin(const shader::ProgramSpec& spec);
+    /// It has been begun, and `get` would have to wait.
+    [[nodiscard]] bool isCompiling(const shader::ProgramSpec& spec) const;
     /// Throws Error, with the driver's log.
     [[nodiscard]] std::shared_ptr<Program> get(const shader::ProgramSpec& spec, const std::string& label,
                                                const Location& where);
@@ -56,7 +60,15 @@ private:
         std::uint64_t used = 0;
     };
 
-    [[nodiscard]] std::string link(const shader::ProgramText& text, GLuint program) const;
+    struct Begun {
+        Object object;
+        shader::ProgramText text;
+        std::vector<GLuint> shaders{}; ///< None if it came from the disk cache.
+    };
+
+    [[nodiscard]] std::string identityOf(const shader::ProgramText& text) const;
+    [[nodiscard]] Begun start(const shader::ProgramSpec& spec);
+    [[nodiscard]] std::string problemOf(const Begun& begun) const;
     [[nodiscard]] bool loadBinary(const std::string& identity, GLuint program) const;
     void saveBinary(const std::string& identity, GLuint program) const;
     void trim();
@@ -65,6 +77,7 @@ private:
     State& state_;
     DiskCache cache_;
     std::unordered_map<std::string, Entry> entries_;
+    std::unordered_map<std::string, Begun> begun_;
     std::uint64_t requests_ = 0;
     std::size_t compiled_ = 0;
     std::size_t loaded_ = 0;

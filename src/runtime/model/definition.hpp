@@ -58,7 +58,8 @@ struct Target {
     bool historyIsRead = true;
     int oldestAge = 0; ///< At which a step reads it.
     Scope scope = Scope::Local;
-    bool written = false; ///< By one of the technique's own steps.
+    bool written = false;    ///< By one of the technique's own steps.
+    bool isDeclared = false; ///< The file describes it. `input` and `output` exist even if it does not.
 
     [[nodiscard]] std::size_t dimensions() const { return (levels ? 1 : 0) + (layers ? 1 : 0); }
     [[nodiscard]] TextureKind kind() const;

@@ -23,6 +23,7 @@ struct Device {
     std::map<Format, std::set<int>> sampleCounts{}; ///< Those above 1 that a texture can have.
     std::set<Format> lackedFormats{};               ///< It cannot draw into these.
     int side = limits::side;
+    bool isProcessor = false; ///< It is a CPU that draws in software.
     bool compute = false;
     bool prefersCompute = false;     ///< It runs a quad much faster as a compute shader.
     bool prefersTargetReads = false; ///< It reads the pixel that it is replacing faster than a texel.

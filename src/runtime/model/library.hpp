@@ -66,6 +66,8 @@ public:
     /// The same, but if the file has been spoilt or removed, what it held, for as long as a plan has that.
     [[nodiscard]] virtual std::shared_ptr<const Picture> pictureOrLast(const PictureRequest& request) = 0;
 
+    /// Differs between any two builds that could make or save anything differently.
+    [[nodiscard]] virtual std::string_view buildName() const = 0;
     /// How many times GLSL text has been parsed.
     [[nodiscard]] virtual std::size_t shadersParsed() const = 0;
 };

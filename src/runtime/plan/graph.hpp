@@ -30,7 +30,10 @@ enum class InstanceId : int {};
 enum class ExpressionId : int {};
 enum class UniformsId : int { None = 0 };
 /// Values of one class have the same size whatever the view's is.
-enum class SizeClass : int { View = 0 };
+enum class SizeClass : int {
+    Own = -1, ///< Of a table of a specialised plan, which holds for one size only.
+    View = 0,
+};
 
 // ---- Numbers
 
@@ -334,6 +337,7 @@ struct Node {
     Raster raster{};
     MergedBy mergedBy = MergedBy::Hardware;
     std::optional<RegionId> switchedBy{}; ///< While this does not run, its shader passes its bases through.
+    std::vector<std::string> folded{};    ///< The uniforms that it is specialised for.
 
     template <class Kind>
     [[nodiscard]] bool is() const {
@@ -381,6 +385,8 @@ struct Graph {
     Table<UniformsId, std::vector<UniformSource>> uniforms{1};
     std::vector<double> registers; ///< As they stood when it was made.
     std::vector<Guard> guards;
+    std::vector<std::size_t> animatedRegisters; ///< Params that keys or an expression move.
+    std::vector<std::size_t> steadyRegisters; ///< It is specialised for these, and holds only while they are the same.
     /// Named textures as it found them, less their ids. It holds only while they are the same.
     std::map<std::string, std::optional<Texture>> namedTextures;
 

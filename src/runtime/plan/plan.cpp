@@ -1,6 +1,7 @@
 #include "plan/plan.hpp"
 
-#include "plan/lower/lower.hpp"
+#include "plan/optimize/traits.hpp"
+#include "plan/registers.hpp"
 #include "plan/report.hpp"
 #include "plan/stages.hpp"
 
@@ -18,6 +19,7 @@ struct Rewrite {
 constexpr auto rewrites = std::to_array<Rewrite>({
     {"narrowRegions", narrowRegions},
     {"skipCopies", skipCopies},
+    {"specialise", specialise},
     {"switchConditions", switchConditions},
     {"blendInShaders", blendInShaders},
     {"skipCopies", skipCopies},
@@ -64,9 +66,8 @@ bool remembers(const Plan& plan, const ViewSetup& setup) {
         if (ofOnceStep || key.role == Role::History || plan.cellUses[cell].loaded) return true;
     }
     // At another time there may be another plan, with cells that this one lacks.
-    const auto followsTime = [&](const Guard& guard) {
-        return graph.followsTime(graph.expressions[guard.formula.expression], guard.formula.instance);
-    };
+    const std::vector<bool> moving = movingRegisters(graph);
+    const auto followsTime = [&](const Guard& guard) { return moves(graph, guard.formula, moving); };
     const auto mayHaveCells = [](const UseInput& use) {
         return use.definition->hasHistory || use.definition->hasOnce ||
                std::ranges::count(use.definition->shared, Scope::Global, &model::SharedTarget::scope) > 0;
@@ -74,12 +75,16 @@ bool remembers(const Plan& plan, const ViewSetup& setup) {
     return std::ranges::any_of(graph.guards, followsTime) && std::ranges::any_of(setup.uses, mayHaveCells);
 }
 
-void requireMemory(const Plan& plan, const ViewInput& view) {
+std::size_t bytesOf(const Plan& plan) {
     Memory memory;
     memory.add({&plan});
-    if (memory.bytes() > view.memoryLimit)
+    return memory.bytes();
+}
+
+void requireMemory(const Plan& plan, const ViewInput& view) {
+    if (bytesOf(plan) > view.memoryLimit)
         throw Error(Error::Cause::InvalidFile, "at " + sizeText(view.shape.size) + ", the chain needs " +
-                                                   megabytes(memory.bytes()) + " of textures; the limit is " +
+                                                   megabytes(bytesOf(plan)) + " of textures; the limit is " +
                                                    megabytes(view.memoryLimit));
 }
 
@@ -94,9 +99,12 @@ bool isSelfContained(const Plan& plan, const ViewSetup& setup) {
            std::ranges::none_of(plan.graph.cells.ids(), drawsOverHistory);
 }
 
-Plan runStages(const ViewInput& view, const Planner& planner, TimeConditions timeConditions, const Trace& trace) {
-    const Setting setting{view.shape, planner.device};
-    Plan plan{lower(view, planner, timeConditions)};
+Plan lowered(const ViewInput& view, const Planner& planner, TimeConditions timeConditions) {
+    return {.graph = lower(view, planner, timeConditions), .timeConditions = timeConditions};
+}
+
+// Of the view, this reads only the shape, the setup and the limit.
+Plan runStages(Plan plan, const ViewInput& view, const Setting& setting, const Trace& trace) {
     const auto done = [&](std::string_view stage) {
         if (alwaysVerify || view.shape.verify) verify(plan, stage);
         if (trace) trace(stage, plan);
@@ -128,6 +136,11 @@ Plan runStages(const ViewInput& view, const Planner& planner, TimeConditions tim
         if (std::ranges::any_of(plan.passes, saving.shows)) plan.optimizations.emplace_back(saving.name);
     plan.remembers = remembers(plan, view.setup);
     plan.selfContained = isSelfContained(plan, view.setup);
+    for (const Node& node : plan.graph.nodes) {
+        const Extent size =
+            node.module() && !runsOnce(plan.graph, node.region) ? plan.graph[node.firstTarget()].desc.size : Extent{};
+        plan.work += 1.0 * size.width * size.height * workOf(node);
+    }
     return plan;
 }
 
@@ -147,12 +160,28 @@ std::vector<std::string> allOptimizations() {
 }
 
 Plan compile(const ViewInput& view, const Planner& planner, const Trace& trace) {
+    const Setting setting{view.shape, planner.device};
     try {
-        return runStages(view, planner, TimeConditions::Regions, trace);
+        return runStages(lowered(view, planner, TimeConditions::Regions), view, setting, trace);
     } catch (const Error&) {
         // A condition on time may be there to spare its step a bad count, subscript or size.
-        return runStages(view, planner, TimeConditions::Guards, trace);
+        return runStages(lowered(view, planner, TimeConditions::Guards), view, setting, trace);
     }
+}
+
+Deferred specialiseLater(const ViewInput& view, const Planner& planner, const Plan& general, Steady steady,
+                         Trace trace) {
+    // Tables may take what the general plan saves of the memory that the chain declares.
+    const std::size_t allowed = std::max(std::min(general.graph.declaredBytes, view.memoryLimit), bytesOf(general));
+    steady.spareBytes = allowed - bytesOf(general);
+    return [=, start = lowered(view, planner, general.timeConditions), device = planner.device,
+            steady = std::move(steady), trace = std::move(trace)]() mutable {
+        Plan plan = runStages(start, view, {view.shape, device, &steady}, trace);
+        if (bytesOf(plan) <= allowed || steady.spareBytes == 0) return plan;
+        // A table can keep steps from fusing, which takes more memory than the table itself.
+        steady.spareBytes = 0;
+        return runStages(start, view, {view.shape, device, &steady}, trace);
+    };
 }
 
 } // namespace lacquer::plan

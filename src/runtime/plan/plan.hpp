@@ -1,6 +1,7 @@
 #pragma once
 
-#include "plan/view_input.hpp"
+#include "base/disk_cache.hpp"
+#include "plan/lower/lower.hpp"
 
 namespace lacquer::plan {
 
@@ -87,6 +88,8 @@ struct Plan {
     std::vector<std::string> optimizations{}; ///< Those that changed something.
     bool selfContained = true;                ///< Nothing outside its view can tell when in the frame its passes ran.
     bool remembers = false;                   ///< A frame may depend on earlier ones.
+    double work = 0;                          ///< Roughly, the instructions of its shaders in one frame.
+    TimeConditions timeConditions = TimeConditions::Regions;
 
     [[nodiscard]] const Node& root(const Pass& pass) const { return graph.nodes[pass.nodes.back()]; }
     /// Its depth attachment, or null.
@@ -99,6 +102,22 @@ using Trace = std::function<void(std::string_view stage, const Plan& plan)>;
 /// Throws Error.
 [[nodiscard]] Plan compile(const ViewInput& view, const Planner& planner, const Trace& trace = {});
 
+/// What a specialised plan may take for granted, besides its sizes.
+struct Steady {
+    /// These registers, and what follows them, stay uniforms. So does what the time or an animation moves.
+    std::vector<std::size_t> changing{};
+    bool splitsTinyPasses = false;
+    DiskCache cache{};
+    std::string buildId{};
+    std::size_t spareBytes = 0; ///< For tables. `specialiseLater` works it out.
+};
+
+/// Work that needs neither the view nor the library, and so can run on any thread. Throws Error.
+using Deferred = std::function<Plan()>;
+/// Lowers the view again as it did for `general`, which must hold. The plan will have the same registers and guards.
+[[nodiscard]] Deferred specialiseLater(const ViewInput& view, const Planner& planner, const Plan& general,
+                                       Steady steady, Trace trace = {});
+
 /// Every name that `Plan::optimizations` can hold.
 [[nodiscard]] std::vector<std::string> allOptimizations();
 
@@ -107,5 +126,7 @@ void verify(const Plan& plan, std::string_view stage);
 
 /// For people who work on the planner: its nodes or, once it has them, its passes.
 [[nodiscard]] std::string print(const Plan& plan);
+/// Each stage of each pass's program, under a comment that names them.
+[[nodiscard]] std::string printGlsl(const Plan& plan, shader::Dialect dialect);
 
 } // namespace lacquer::plan

@@ -114,4 +114,18 @@ private:
 
 std::string print(const Plan& plan) { return Printer(plan).run(); }
 
+std::string printGlsl(const Plan& plan, shader::Dialect dialect) {
+    std::string text;
+    for (const Pass& pass : plan.passes) {
+        if (!pass.hasProgram()) continue;
+        std::string label = pass.label;
+        std::ranges::replace_if(label, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
+        for (const auto& [stage, glsl] : shader::generate(pass.program, dialect).stages)
+            text += "// " + label + ": " +
+                    std::array{"vertex", "fragment", "compute"}[static_cast<std::size_t>(stage)] + " shader\n" + glsl +
+                    "\n";
+    }
+    return text;
+}
+
 } // namespace lacquer::plan

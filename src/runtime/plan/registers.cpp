@@ -2,6 +2,7 @@
 
 #include "plan/check/rules.hpp"
 
+#include <bit>
 #include <cmath>
 
 namespace lacquer::plan {
@@ -45,6 +46,26 @@ bool Registers::guardsHold(const Graph& graph) const {
     });
 }
 
+bool Registers::steadyOnesHold(const Graph& graph) const {
+    return std::ranges::all_of(graph.steadyRegisters, [&](std::size_t at) {
+        return std::bit_cast<std::uint64_t>(values[at]) == std::bit_cast<std::uint64_t>(graph.registers[at]);
+    });
+}
+
+void Registers::uniform(const Graph& graph, const Node& node, const UniformSource& source,
+                        std::vector<double>& numbers) const {
+    assert(isFixed(source.builtin));
+    const Extent size = graph[node.firstTarget()].desc.size;
+    numbers.clear();
+    if (source.builtin == Builtin::Resolution) numbers.assign({1.0 * size.width, 1.0 * size.height});
+    if (source.builtin == Builtin::TexelSize) numbers.assign({1.0 / size.width, 1.0 / size.height});
+    if (source.builtin == Builtin::Layer) numbers.assign({1.0 * node.step->viewpoint.layer});
+    for (const Expression& component : source.components) {
+        const double number = evaluate(graph, component, node.step->instance, node.step->index);
+        numbers.push_back(source.toLinear && numbers.size() % 4 < 3 ? srgbToLinear(number) : number);
+    }
+}
+
 std::array<unsigned, 3> Registers::workGroups(const Graph& graph, const Node& node) const {
     const auto& [module, given] = *node.as<Compute>();
     const Extent target = graph[node.firstTarget()].desc.size;
@@ -55,6 +76,29 @@ std::array<unsigned, 3> Registers::workGroups(const Graph& graph, const Node& no
     for (std::size_t axis = 0; axis < std::min(given.size(), groups.size()); ++axis)
         groups[axis] = decide(graph, {given[axis], node.step->instance, node.step->index}, Guard::Rounding::Down);
     return checkedGroups(groups, *module, node.step->name, node.step->where);
+}
+
+bool isFixed(Builtin builtin) {
+    return builtin == Builtin::None || builtin == Builtin::Resolution || builtin == Builtin::TexelSize ||
+           builtin == Builtin::Layer;
+}
+
+std::vector<bool> movingRegisters(const Graph& graph, std::span<const std::size_t> changing) {
+    std::vector<bool> moving(graph.registers.size());
+    for (const std::size_t at : changing) moving[at] = true;
+    for (const std::size_t at : graph.animatedRegisters) moving[at] = true;
+    for (const Instance& instance : graph.instances) {
+        moving[instance.offset + model::TimeSlot] = true;
+        for (const auto& [slot, value] : instance.assignments)
+            if (moves(graph, value, moving)) moving[instance.offset + slot] = true;
+    }
+    return moving;
+}
+
+bool moves(const Graph& graph, const Formula& formula, const std::vector<bool>& moving) {
+    const std::size_t offset = graph.instances[formula.instance].offset;
+    return std::ranges::any_of(graph.expressions[formula.expression].slots,
+                               [&](int slot) { return moving[offset + slot]; });
 }
 
 } // namespace lacquer::plan

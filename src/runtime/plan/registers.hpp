@@ -20,8 +20,19 @@ public:
     [[nodiscard]] double decide(const Graph& graph, const Formula& formula, Guard::Rounding rounding) const;
     [[nodiscard]] bool holds(const Graph& graph, const If& given) const;
     [[nodiscard]] bool guardsHold(const Graph& graph) const;
+    [[nodiscard]] bool steadyOnesHold(const Graph& graph) const;
+    /// The numbers of one of the node's uniforms. Its built-in value, if it is one, must be fixed.
+    void uniform(const Graph& graph, const Node& node, const UniformSource& source, std::vector<double>& numbers) const;
     /// Of a compute node. Throws Error past the limits.
     [[nodiscard]] std::array<unsigned, 3> workGroups(const Graph& graph, const Node& node) const;
 };
+
+/// It is the same in all the frames of a plan.
+[[nodiscard]] bool isFixed(Builtin builtin);
+
+/// For each register: whether the time or an animation moves it, or one of those that are `changing`.
+[[nodiscard]] std::vector<bool> movingRegisters(const Graph& graph, std::span<const std::size_t> changing = {});
+/// Whether the formula reads such a register.
+[[nodiscard]] bool moves(const Graph& graph, const Formula& formula, const std::vector<bool>& moving);
 
 } // namespace lacquer::plan

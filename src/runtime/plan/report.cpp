@@ -103,7 +103,11 @@ ViewReport report(const Plan& plan, const Registers& registers, DrawnGlobals& dr
                          .size = graph[plan.root(*pass).firstTarget()].desc.size,
                          .boundary = pass->boundary,
                          .milliseconds = milliseconds(static_cast<std::size_t>(pass - plan.passes.data()))};
-        for (const NodeId node : pass->nodes) entry.steps.push_back(graph.nodes[node].name);
+        for (const NodeId node : pass->nodes) {
+            entry.steps.push_back(graph.nodes[node].name);
+            for (const std::string& uniform : graph.nodes[node].folded)
+                if (std::ranges::count(entry.folded, uniform) == 0) entry.folded.push_back(uniform);
+        }
         for (const ValueId input : inputsOf(*pass)) entry.inputs.push_back(texture(input));
         for (const Attachment& each : pass->attachments) {
             if (each.use == Attachment::Use::Tested) continue;

@@ -10,6 +10,7 @@ namespace lacquer::plan {
 struct Setting {
     const ViewShape& shape;
     const Device& device;
+    const Steady* steady = nullptr; ///< If the plan is to be specialised.
 };
 
 // Each of these rewrites the graph so that every frame stays the same, and gives true if it changed anything.
@@ -18,6 +19,8 @@ struct Setting {
 bool narrowRegions(Graph& graph, const Setting& setting);
 /// Lets readers skip a copy that changes nothing, and a conversion that the next one undoes.
 bool skipCopies(Graph& graph, const Setting& setting);
+/// Makes constants of the sizes and of the params that stay put, and moves work into tables at lower rates.
+bool specialise(Graph& graph, const Setting& setting);
 /// Dissolves the region of a cheap step with a condition, which becomes a switch in its shader.
 bool switchConditions(Graph& graph, const Setting& setting);
 /// Moves blending, masking and discarding into the shader, where that makes the earlier value one more own-pixel read.

@@ -50,6 +50,7 @@ struct UseInput {
     std::vector<ImageSource> images{};
     std::set<std::string> exposed{};
     std::set<std::string> listened{};
+    std::vector<int> animatedSlots{};
 };
 
 /// The chain, and the names that the host offers it.

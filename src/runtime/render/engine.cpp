@@ -7,9 +7,9 @@
 namespace lacquer::render {
 
 Engine::Engine(const Loader& loader, const RendererDesc& desc)
-    : settings(desc.settings), library(model::makeLibrary(desc)) {
+    : settings(desc.settings), library(model::makeLibrary(desc)), cache(desc.cacheFolder) {
     if (loader.load) {
-        gpuOrNull = std::make_shared<Gpu>(loader, DiskCache(desc.cacheFolder));
+        gpuOrNull = std::make_shared<Gpu>(loader, cache);
         device = gpuOrNull->gl.device;
         deviceName = gpuOrNull->gl.name;
     }

@@ -2,6 +2,8 @@
 
 #include "gl/saved_state.hpp"
 #include "render/cells.hpp"
+
+#include <future>
 #include <utility>
 
 namespace lacquer::render {
@@ -27,6 +29,10 @@ public:
 
     RenderSettings settings;
     const std::unique_ptr<model::Library> library;
+    const DiskCache cache;
+    /// The last specialised plan that was begun on another thread. There is one at a time, and only the engine's end
+    /// waits for it.
+    std::shared_future<plan::Plan> planning;
     plan::Analyses analyses;
     std::uint64_t analysedGeneration = 0; ///< The library's, when `analyses` was last emptied.
     std::shared_ptr<Gpu> gpuOrNull;

@@ -22,6 +22,9 @@ bool Prepared::holds(const Engine& engine, double time) {
 void Prepared::compile(Gpu& gpu) {
     if (!programs.empty()) return;
     const auto& nodes = plan.graph.nodes;
+    // The driver can then compile them side by side.
+    for (const plan::Pass& pass : plan.passes)
+        if (pass.hasProgram()) gpu.programs.begin(pass.program);
     std::vector<std::shared_ptr<gl::Program>> compiled;
     for (const plan::Pass& pass : plan.passes) {
         const auto authored = std::ranges::find_if(pass.nodes, [&](plan::NodeId id) { return nodes[id].module(); });

@@ -2,6 +2,7 @@
 
 #include "render/frame_state.hpp"
 #include "render/pass_timer.hpp"
+#include "render/specialiser.hpp"
 #include "render/use.hpp"
 
 namespace lacquer::render {
@@ -26,6 +27,7 @@ struct Prepared {
     /// As `holds` last found them. A frame takes a copy, so a host that asks about plans does not disturb it.
     plan::Registers registers;
     bool hasRun = false;
+    Specialiser specialiser; ///< Of a general plan.
 
     // Set anew in each frame.
     FrameState frame{plan};

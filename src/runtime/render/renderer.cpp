@@ -186,6 +186,15 @@ std::string Renderer::tracePlans(double timeSeconds) {
     return text;
 }
 
+std::string Renderer::generatedGlsl(double timeSeconds) {
+    std::string text;
+    for (const Target* target : impl_->inDrawingOrder(timeSeconds))
+        for (const auto& view : target->views())
+            if (!view->area().size().empty())
+                text += plan::printGlsl(view->planned(timeSeconds)->plan, impl_->device.dialect);
+    return text;
+}
+
 Stats Renderer::stats() const {
     Stats stats = impl_->stats;
     stats.shadersParsed = impl_->library->shadersParsed();

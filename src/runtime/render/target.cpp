@@ -154,8 +154,7 @@ void Target::planViews(std::span<Job> jobs) {
         job.area = job.view->area();
         if (job.area.size().empty()) continue;
         try {
-            const std::shared_ptr<Prepared> prepared = job.view->planned(engine_.frame.timeSeconds);
-            job.view->compile(*prepared);
+            const std::shared_ptr<Prepared> prepared = job.view->plannedForFrame(engine_.frame.timeSeconds);
             job.view->activate(prepared);
             job.prepared = prepared;
         } catch (const Error& error) {
@@ -175,7 +174,8 @@ bool Target::reaches(const Target& other, std::uint64_t search) {
         for (const Text& input : view->settings().inputs) found = found || engine_.findTarget(input.text) == &other;
         if (found || view->area().size().empty()) continue;
         try {
-            for (const plan::External& external : view->planned(engine_.frame.timeSeconds)->plan.graph.externals)
+            const std::shared_ptr<Prepared> prepared = view->planned(engine_.frame.timeSeconds);
+            for (const plan::External& external : prepared->plan.graph.externals)
                 if (Target* sampled = engine_.findTarget(external))
                     found = found || sampled == &other || sampled->reaches(other, search);
         } catch (const Error&) {
@@ -355,7 +355,8 @@ std::vector<Target*> Target::sampled(double time) const {
     std::vector<Target*> found;
     for (const auto& view : views_) {
         if (view->area().size().empty()) continue;
-        for (const plan::External& external : view->planned(time)->plan.graph.externals)
+        const std::shared_ptr<Prepared> prepared = view->planned(time);
+        for (const plan::External& external : prepared->plan.graph.externals)
             if (Target* target = engine_.findTarget(external)) found.push_back(target);
     }
     return found;

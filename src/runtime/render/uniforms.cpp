@@ -66,7 +66,6 @@ CameraState Scheduler::cameraOf(const plan::Node& node) const {
 void Scheduler::builtin(const plan::Node& node, Builtin which) {
     std::vector<double>& out = prepared_.numbers;
     const Frame& frame = engine_.frame;
-    const Extent size = graph_[node.firstTarget()].desc.size;
     switch (which) {
     case Builtin::Time:
         return out.assign({frame_.registers.values[graph_.instances[node.step->instance].offset + model::TimeSlot]});
@@ -75,9 +74,6 @@ void Scheduler::builtin(const plan::Node& node, Builtin which) {
     case Builtin::Date: return out.assign(&frame.date.x, &frame.date.x + 4);
     case Builtin::Pointer: return out.assign(&view_.pointer().x, &view_.pointer().x + 4);
     case Builtin::HistoryValid: return out.assign({frame_.historyValid(node.step->instance) ? 1.0 : 0.0});
-    case Builtin::Resolution: return out.assign({1.0 * size.width, 1.0 * size.height});
-    case Builtin::TexelSize: return out.assign({1.0 / size.width, 1.0 / size.height});
-    case Builtin::Layer: return out.assign({1.0 * node.step->viewpoint.layer});
     default: break;
     }
     const CameraState camera = cameraOf(node);
@@ -105,12 +101,10 @@ std::span<const double> Scheduler::numbers(plan::NodeId id, std::size_t uniform)
     const plan::Node& node = graph_.nodes[id];
     const plan::UniformSource& source = graph_.uniformsOf(node)[uniform];
     std::vector<double>& out = prepared_.numbers;
-    out.clear();
-    if (source.builtin != Builtin::None) builtin(node, source.builtin);
-    for (const plan::Expression& component : source.components) {
-        const double number = frame_.registers.evaluate(graph_, component, node.step->instance, node.step->index);
-        out.push_back(source.toLinear && out.size() % 4 < 3 ? srgbToLinear(number) : number);
-    }
+    if (plan::isFixed(source.builtin))
+        frame_.registers.uniform(graph_, node, source, out);
+    else
+        builtin(node, source.builtin);
     return out;
 }
 

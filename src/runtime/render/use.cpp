@@ -91,8 +91,7 @@ void ChainUse::assign(std::string_view param, const Value& value, const Location
         const auto [problem, motion] =
             model::assignOrAnimate(compositor().params[index], value, numbers(index), *engine_.library);
         if (problem) throw Error(causeAt(where), "in " + quote(name_) + ", " + *problem, where);
-        loaded.motions.erase(index);
-        if (motion) loaded.motions[index] = motion;
+        setMotion(index, motion);
         loaded.changed[index] = true;
         return;
     }
@@ -119,6 +118,12 @@ void ChainUse::assign(std::string_view param, const Value& value, const Location
         throw;
     }
     if (view_) view_->dropPlans();
+}
+
+void ChainUse::setMotion(int param, std::shared_ptr<const model::Motion> motion) {
+    const bool moved = loaded.motions.erase(param) > 0;
+    if (view_ && moved != (motion != nullptr)) view_->setupChanged();
+    if (motion) loaded.motions[param] = std::move(motion);
 }
 
 Use& ChainUse::set(std::string_view param, const Value& value) {
@@ -169,7 +174,7 @@ void ChainUse::animate(double time) {
 Use& ChainUse::reset(std::string_view param) {
     if (const int index = indexOf(compositor().params, param); index >= 0) {
         std::ranges::copy(defaults(index), numbers(index).begin());
-        loaded.motions.erase(index);
+        setMotion(index, nullptr);
         loaded.changed[index] = false;
         return *this;
     }
@@ -257,6 +262,9 @@ std::shared_ptr<const ChainUse::Listeners> ChainUse::listeners(const std::string
 plan::UseInput ChainUse::input() const {
     plan::UseInput result{loaded.definition, id_, name_, loaded.images, {exposed_.begin(), exposed_.end()}};
     for (const auto& entry : listeners_) result.listened.insert(entry.first);
+    for (const auto& entry : loaded.motions)
+        for (int at = 0; at < std::ssize(numbers(entry.first)); ++at)
+            result.animatedSlots.push_back(loaded.definition->paramSlots[entry.first] + at);
     return result;
 }
 

@@ -63,6 +63,8 @@ private:
     [[nodiscard]] Error unknown(std::string_view param, const Location& where) const;
     void assign(std::string_view param, const Value& value, const Location& where,
                 const std::function<bool(const std::string&)>& isTexture);
+    /// With none, the param stays as it is.
+    void setMotion(int param, std::shared_ptr<const model::Motion> motion);
     Use& listen(std::string_view step, StepListener Listeners::* which, StepListener listener);
 
     Engine& engine_;

@@ -163,10 +163,14 @@ std::string View::trace(double time) {
     animate(time);
     std::string text;
     std::string last;
-    (void)plan::compile(input(time), engine_.planner(), [&](std::string_view stage, const plan::Plan& plan) {
+    const plan::Trace note = [&](std::string_view stage, const plan::Plan& plan) {
         const std::string now = plan::print(plan);
         if (now != std::exchange(last, now)) text += "# " + std::string(stage) + "\n" + now;
-    });
+    };
+    if (specializing() == Specialize::AtOnce || specializing() == Specialize::Everything)
+        (void)startSpecialising(*general(time), time, {}, note)();
+    else
+        (void)plan::compile(input(time), engine_.planner(), note);
     return text;
 }
 
@@ -198,7 +202,7 @@ void View::noteSettings() {
     note({});
 }
 
-const std::shared_ptr<Prepared>& View::planned(double time) {
+const std::shared_ptr<Prepared>& View::general(double time) {
     animate(time);
     const plan::PlanKey now = key();
     const auto found =
@@ -211,13 +215,56 @@ const std::shared_ptr<Prepared>& View::planned(double time) {
     return plans_.front();
 }
 
-// Programs hold no sizes, so any size will do for a view that has none yet.
+Specialize View::specializing() const {
+    return engine_.settings.optimize && !inspector ? engine_.settings.specialize : Specialize::Never;
+}
+
+plan::Deferred View::startSpecialising(const Prepared& general, double time, std::vector<std::size_t> changing,
+                                       plan::Trace trace) {
+    plan::ViewInput given = input(time);
+    given.memoryLimit = engine_.settings.memoryLimit;
+    plan::Steady steady{.changing = std::move(changing),
+                        .splitsTinyPasses = specializing() == Specialize::Everything,
+                        .cache = engine_.cache,
+                        .buildId = std::string(engine_.library->buildName())};
+    return plan::specialiseLater(given, engine_.planner(), general.plan, std::move(steady), std::move(trace));
+}
+
+std::shared_ptr<Prepared> View::bestFor(const std::shared_ptr<Prepared>& general, double time) {
+    if (specializing() == Specialize::Never) return general;
+    Specialiser& specialiser = general->specialiser;
+    if (specializing() != Specialize::WhenSteady && specialiser.lacksPlanFor(*general))
+        specialiser.makeAtOnce(*general,
+                               [&](auto changing) { return startSpecialising(*general, time, std::move(changing)); });
+    const std::shared_ptr<Prepared> special = specialiser.ready(*general);
+    return special ? special : general;
+}
+
+std::shared_ptr<Prepared> View::planned(double time) { return bestFor(general(time), time); }
+
+std::shared_ptr<Prepared> View::compiled(const std::shared_ptr<Prepared>& general, double time) {
+    if (std::shared_ptr<Prepared> best = bestFor(general, time);
+        best != general && general->specialiser.compile(engine_.gpu()))
+        return best;
+    compileGeneral(*general);
+    return general;
+}
+
+std::shared_ptr<Prepared> View::plannedForFrame(double time) {
+    const std::shared_ptr<Prepared>& plan = general(time);
+    if (specializing() == Specialize::WhenSteady && plan->specialiser.advance(*plan, engine_))
+        plan->specialiser.planInBackground(
+            engine_, [&](auto changing) { return startSpecialising(*plan, time, std::move(changing)); });
+    return compiled(plan, time);
+}
+
+// General programs hold no sizes, so any size will do for a view that has none yet.
 void View::prepare() {
     const Extent size = target_.size();
     const bool sized = !desc_.viewport.pixels(size).size().empty();
     std::shared_ptr<Prepared> prepared;
     if (sized)
-        prepared = planned(engine_.frame.timeSeconds);
+        prepared = general(engine_.frame.timeSeconds);
     else {
         plan::PlanKey nominal = key();
         nominal.shape.size = scene_[0].id != 0 ? scene_[0].size : Extent{1280, 720};
@@ -226,10 +273,13 @@ void View::prepare() {
     }
     if (!engine_.gpuOrNull) return;
     const GlScope scope(engine_);
-    compile(*prepared);
+    if (sized)
+        compiled(prepared, engine_.frame.timeSeconds);
+    else
+        compileGeneral(*prepared);
 }
 
-void View::compile(Prepared& prepared) {
+void View::compileGeneral(Prepared& prepared) {
     if (!prepared.programs.empty()) return;
     prepared.compile(engine_.gpu());
     if (engine_.settings.compute != ComputePolicy::ByDevice || !engine_.device.prefersCompute ||

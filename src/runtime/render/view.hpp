@@ -55,10 +55,10 @@ public:
 
     /// Its rectangle in the target, uncropped. Empty if it is not to be drawn.
     [[nodiscard]] Rect area() const;
-    /// The plan for how things stand, with its registers loaded. Throws Error.
-    [[nodiscard]] const std::shared_ptr<Prepared>& planned(double time);
-    /// Throws Error.
-    void compile(Prepared& prepared);
+    /// The plan for how things stand, with its registers loaded: a specialised one, if there is one. Throws Error.
+    [[nodiscard]] std::shared_ptr<Prepared> planned(double time);
+    /// The same for a frame, with its programs. Throws Error.
+    [[nodiscard]] std::shared_ptr<Prepared> plannedForFrame(double time);
     /// Gives the plan its cells, and the frame its numbers and cameras. Throws Error.
     void activate(const std::shared_ptr<Prepared>& prepared);
     /// The view's own, if it has none of that name.
@@ -82,6 +82,15 @@ private:
     [[nodiscard]] plan::ViewInput input(double time) const;
     [[nodiscard]] plan::PlanKey key();
     [[nodiscard]] std::shared_ptr<Prepared> makePlan(const plan::PlanKey& key, double time);
+    [[nodiscard]] const std::shared_ptr<Prepared>& general(double time);
+    [[nodiscard]] Specialize specializing() const;
+    [[nodiscard]] plan::Deferred startSpecialising(const Prepared& general, double time,
+                                                   std::vector<std::size_t> changing, plan::Trace trace = {});
+    /// The plan to run in place of a general one, or else that.
+    [[nodiscard]] std::shared_ptr<Prepared> bestFor(const std::shared_ptr<Prepared>& general, double time);
+    /// The same, with its programs. Throws Error.
+    std::shared_ptr<Prepared> compiled(const std::shared_ptr<Prepared>& general, double time);
+    void compileGeneral(Prepared& prepared);
     [[nodiscard]] std::vector<std::shared_ptr<ChainUse>> load(std::span<const UseDesc> descs, std::size_t position);
     [[nodiscard]] std::size_t positionOf(const Use& use) const;
     /// Gives the uses' animated params their values at that time.

@@ -102,7 +102,13 @@ struct Module {
     std::uint64_t hash = 0;
     std::size_t instructions = 0;
 
+    /// If it is specialised, it may have these GLSL statements instead of SPIR-V. Its names in them begin with `@`: an
+    /// id,
+    /// `@sampler0`, `@fragCoord` or `@discard`. `@own0(tap)` marks a tap at the pixel's own place.
+    std::string body;
+
     std::vector<Uniform> uniforms;
+    std::vector<Uniform> constants; ///< Uniforms that it is specialised for. They hold their `initial` numbers.
     std::vector<Sampler> samplers;
     std::vector<Uniform> unusedUniforms;
     std::vector<Sampler> unusedSamplers;

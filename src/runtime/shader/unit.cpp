@@ -2,7 +2,11 @@
 
 #include "shader/unit.hpp"
 
+#include "shader/numbers.hpp"
+
 #include <spirv_cross/spirv_glsl.hpp>
+
+#include <ranges>
 
 namespace lacquer::shader {
 namespace {
@@ -58,6 +62,11 @@ private:
     void emit_uniform(const SPIRVariable& variable) override {
         const SPIRType& type = get_variable_data_type(variable);
         if (type.basetype == SPIRType::Image) return CompilerGLSL::emit_uniform(variable);
+        const auto constant = std::ranges::find(module_.constants, Id{variable.self}, &Uniform::id);
+        // It is not `const`, as an index that is out of range would then be an error, even in a branch that is dead.
+        if (constant != module_.constants.end())
+            return statement(variable_decl(type, to_name(variable.self, true)), " = ",
+                             literal(constant->initial, constant->shape), ";");
         // Without its initialiser or location: ES forbids the one, and units would clash over the other.
         if (type.basetype != SPIRType::SampledImage && !unit_.declared.contains(variable.self))
             statement("uniform ", variable_decl(type, to_name(variable.self, true)), ";");
@@ -110,9 +119,33 @@ private:
     std::map<Id, const SamplerBinding*> samplers_;
 };
 
+UnitText unitOfBody(const Module& module, const UnitOptions& unit) {
+    std::string text;
+    for (const Uniform& uniform : module.uniforms)
+        if (!unit.declared.contains(uniform.id))
+            text += "uniform " + uniform.shape.name() + " @" + std::to_string(uniform.id) + ";\n";
+    for (std::size_t at = 0; at < unit.samplers.size(); ++at) {
+        const SamplerBinding& binding = unit.samplers[at];
+        const std::string number = std::to_string(at);
+        text += "#define @sampler" + number + " " + binding.texture + "\n";
+        text += "#define @own" + number + "(tap) " + (binding.value.empty() ? "tap" : binding.value) + "\n";
+    }
+    if (module.discards)
+        text += unit.discardToFlag ? "#define @discard @discarded = true; return\n" : "#define @discard discard\n";
+    text += "void @main() {\n" + module.body + "}\n";
+
+    UnitText result;
+    for (const auto part : std::views::split(text, '@')) {
+        if (part.begin() != text.begin()) result.code += unit.prefix;
+        result.code.append(part.begin(), part.end());
+    }
+    return result;
+}
+
 } // namespace
 
 UnitText emitUnit(const Module& module, const UnitOptions& options) {
+    if (!module.body.empty()) return unitOfBody(module, options);
     try {
         return UnitCompiler(module, options).run();
     } catch (const CompilerError& error) {

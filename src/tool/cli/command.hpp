@@ -81,6 +81,7 @@ struct StageArguments {
     double fps = 60;
     std::string pointer{}; ///< X,Y.
     bool noOptimize = false;
+    bool noSpecialize = false;
     std::string compute = "auto";
 
     /// COMPOSITOR…, --input, --scene, --size, --time, --frames, --fps, --pointer, --set, --quality, --no-optimize and

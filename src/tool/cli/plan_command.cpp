@@ -11,6 +11,7 @@ struct PlanArguments : StageArguments {
     bool json = false;
     bool dot = false;
     bool trace = false;
+    bool glsl = false;
     bool device = false;
     std::string output;
 };
@@ -27,6 +28,7 @@ std::string planReport(const PlanArguments& arguments, const context::Headless* 
     if (arguments.sequenceFiles().size() > 1)
         warnings.push_back(warning("this is the plan for the first picture of --input"));
     if (arguments.trace) return renderer.tracePlans(seconds);
+    if (arguments.glsl) return renderer.generatedGlsl(seconds);
     const PlanReport report = renderer.plan(seconds);
     const std::string device = context ? renderer.deviceName() : "plain OpenGL 3.3";
     return arguments.json ? planJson(report, device) : arguments.dot ? planDot(report) : planText(report, device);
@@ -53,9 +55,8 @@ std::string planOnLeastDevice(const PlanArguments& arguments, Diagnostics& warni
 }
 
 int plan(const PlanArguments& arguments) {
-    if (arguments.json && arguments.dot) refuse("give --json or --dot, not both");
-    if (arguments.trace && (arguments.json || arguments.dot))
-        refuse("--trace has a form of its own; leave out --json and --dot");
+    if (std::ranges::count(std::array{arguments.json, arguments.dot, arguments.trace, arguments.glsl}, true) > 1)
+        refuse("give only one of --json, --dot, --trace and --glsl");
     Diagnostics warnings;
     const std::string report = planOnLeastDevice(arguments, warnings);
     printDiagnostics(warnings);
@@ -80,6 +81,7 @@ Command planCommand() {
                  {"--json", &arguments->json, "As JSON"},
                  {"--dot", &arguments->dot, "As a Graphviz graph"},
                  {"--trace", &arguments->trace, "Print the planner's graph after each stage that changes it"},
+                 {"--glsl", &arguments->glsl, "Print the GLSL that the driver gets for each pass"},
                  {"--device", &arguments->device, "For this machine's GL, instead of plain OpenGL 3.3"}});
     return command;
 }

@@ -42,6 +42,7 @@ void addPlan(Json& json, const PlanReport& plan) {
             entry["outputs"] = toJson(pass.outputs, firstPass);
             entry["boundary"] = pass.boundary;
             entry["cached"] = pass.cached;
+            entry["folded"] = pass.folded;
             if (pass.milliseconds >= 0) entry["milliseconds"] = pass.milliseconds;
         }
         Json& entry = views.emplace_back();

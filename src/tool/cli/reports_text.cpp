@@ -90,6 +90,7 @@ std::string planText(const PlanReport& plan, const std::string& device) {
                 text += fmt::format("       reads   {} ({})\n", input.name, shapeText(input));
             for (const TextureReport& output : pass.outputs)
                 text += fmt::format("       writes  {} ({})\n", output.name, shapeText(output));
+            if (!pass.folded.empty()) text += "       folded  " + join(pass.folded) + "\n";
             if (!pass.boundary.empty()) text += "       not fused: " + pass.boundary + "\n";
         }
         if (!view.removed.empty()) text += "  Removed, since nothing reads them: " + join(view.removed) + "\n";

@@ -33,6 +33,7 @@ std::vector<Option> StageArguments::options(const std::string& framesHelp) {
         {"--set", &given.sets, "Set a param or an image in every use of that name", "NAME.PARAM=VALUE"},
         {"--quality", &given.quality, "Choose among the compositors' techniques", "NAME"},
         {"--no-optimize", &noOptimize, "Run every step as written"},
+        {"--no-specialize", &noSpecialize, "Keep params and sizes as uniforms, which compiles less"},
         {.names = "--compute",
          .value = &compute,
          .help = "Whether quads run as compute shaders (default auto)",
@@ -43,6 +44,7 @@ std::vector<Option> StageArguments::options(const std::string& framesHelp) {
 stage::Options StageArguments::stageOptions() const {
     stage::Options options = given;
     options.optimize = !noOptimize;
+    if (noSpecialize) options.specialize = Specialize::Never;
     if (!pointer.empty()) options.pointer = parsePointer(pointer);
     options.ifUnused = stage::IfUnused::ReplaceOwnScenes;
     if (compute != "auto") options.compute = compute == "never" ? ComputePolicy::Never : ComputePolicy::WherePossible;

@@ -14,6 +14,7 @@ struct ViewArguments : StageArguments {
 int openViewer(const ViewArguments& arguments) {
     viewer::ViewerDesc desc = arguments.desc;
     desc.stage = arguments.stageOptions();
+    if (!arguments.noSpecialize) desc.stage.specialize = Specialize::WhenSteady;
     desc.renderer = rendererDesc();
     desc.size = arguments.size;
     desc.timeSeconds = arguments.timeSeconds;

@@ -18,6 +18,7 @@ struct Options {
     std::optional<glm::vec2> pointer{};     ///< Where it is held in every frame that has no pointer of its own.
     bool optimize = true;
     ComputePolicy compute = ComputePolicy::ByDevice;
+    Specialize specialize = Specialize::AtOnce;
     IfUnused ifUnused = IfUnused::Drop;
 };
 

@@ -47,6 +47,7 @@ Stage::Stage(Renderer& renderer, Options options, Device device, const Image* pi
         throw Error(Error::Cause::BadRequest, "give an input picture or a scene, not both");
     renderer_.settings().optimize = options_.optimize;
     renderer_.settings().compute = options_.compute;
+    renderer_.settings().specialize = options_.specialize;
     std::string name = options_.input.empty() ? options_.scene : options_.input;
     if (name.empty()) name = scene::sceneNames().front();
     if (!picture) requireScene(name);

@@ -23,6 +23,18 @@ struct Loader {
 
 enum class ComputePolicy : std::uint8_t { ByDevice, Never, WherePossible };
 
+/// When a chain gets programs of its own for its size and for the params that stay put. They are often twice as fast.
+enum class Specialize : std::uint8_t {
+    /// Once it has run for a while. They are made in the background, and no frame waits for them.
+    WhenSteady,
+    /// Before its first frame, which waits; as does the first frame after a resize, or after a param first changes. The
+    /// same calls then always give the same bytes.
+    AtOnce,
+    /// The same, and even tiny passes are split, which does not pay. For tests.
+    Everything,
+    Never,
+};
+
 /// May be changed between frames.
 struct RenderSettings {
     bool optimize = true;
@@ -33,6 +45,7 @@ struct RenderSettings {
     /// Checks each plan after every stage of its making, as debug builds always do. A fault, which is the library's
     /// own, throws std::logic_error.
     bool verify = false;
+    Specialize specialize = Specialize::WhenSteady; ///< If `optimize` is on.
 };
 
 struct RendererDesc {
@@ -104,6 +117,8 @@ public:
     [[nodiscard]] PlanReport plan(double timeSeconds = 0);
     /// For people who work on the planner: each view's graph as text, after each stage that changed it.
     [[nodiscard]] std::string tracePlans(double timeSeconds = 0);
+    /// The GLSL that the driver gets for each pass of each view. Throws Error.
+    [[nodiscard]] std::string generatedGlsl(double timeSeconds = 0);
     [[nodiscard]] Stats stats() const;
 
     [[nodiscard]] OwnedTexture upload(const Image& image);

@@ -24,8 +24,7 @@ void measureView(Lowering& in) {
 
 Incoming lowerAlone(Lowering& in, int position, const Incoming& picture) {
     const UseInput& use = in.view.setup.uses[position];
-    return lowerUse(in, use, in.variables.addUse(*use.definition, position, in.view.slots[position], in.size.extent),
-                    picture);
+    return lowerUse(in, use, in.variables.addUse(use, position, in.view.slots[position], in.size.extent), picture);
 }
 
 // A global target lasts while a compositor that is off declares it, too.

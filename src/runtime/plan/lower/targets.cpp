@@ -68,7 +68,8 @@ TargetState& declare(Run& run, const Target& target, Size arriving) {
     const TextureDesc desc = fresh.whole();
     if (!state) {
         state = &in.targets.emplace_back(std::move(fresh));
-        if (target.name != "output" || target.history) in.graph.declaredBytes += desc.bytes() * (1 + target.oldestAge);
+        if (target.isDeclared || target.name != "output")
+            in.graph.declaredBytes += desc.bytes() * (1 + target.oldestAge);
         addCells(run, target, *state);
     }
     joinTarget(run, target, *state, desc);

@@ -28,8 +28,11 @@ void Variables::assign(InstanceId instance, std::span<const model::Wire> wires, 
     registers_.update(graph_, graph_.instances[instance], clocks_[graph_.instances[instance].use]);
 }
 
-InstanceId Variables::addUse(const model::Definition& definition, int use, std::span<const double> slots, Extent size) {
+InstanceId Variables::addUse(const UseInput& given, int use, std::span<const double> slots, Extent size) {
+    const model::Definition& definition = *given.definition;
     const InstanceId instance = begin(definition, use, slots, size);
+    for (const int slot : given.animatedSlots)
+        graph_.animatedRegisters.push_back(graph_.instances[instance].offset + slot);
     clocks_[use] = time_ - slots[model::TimeSlot];
     graph_.instances[instance].hostSlots = definition.endOfParams - model::FirstParamSlot;
     assign(instance, definition.lets, instance, 0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/registers.hpp"
+#include "plan/view_input.hpp"
 
 namespace lacquer::plan {
 
@@ -12,7 +13,7 @@ public:
         : graph_(graph), time_(time), diagnostics_(diagnostics) {}
 
     /// One of the view's own uses. `slots` hold its params.
-    InstanceId addUse(const model::Definition& definition, int use, std::span<const double> slots, Extent size);
+    InstanceId addUse(const UseInput& given, int use, std::span<const double> slots, Extent size);
     /// The compositor of a `use` step, in one round.
     InstanceId addNested(const model::Step& step, InstanceId parent, int index, Extent size);
     /// The compositor that runs in place of several uses, whose instances hand it their params.

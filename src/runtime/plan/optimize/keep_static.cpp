@@ -2,17 +2,13 @@
 // region, and is drawn again only when one of those params changes.
 
 #include "plan/optimize/traits.hpp"
+#include "plan/registers.hpp"
 #include "plan/stages.hpp"
 
 #include <algorithm>
 
 namespace lacquer::plan {
 namespace {
-
-bool isFixed(Builtin builtin) {
-    return builtin == Builtin::None || builtin == Builtin::Resolution || builtin == Builtin::TexelSize ||
-           builtin == Builtin::Layer;
-}
 
 class StaticKeeper {
 public:
@@ -28,7 +24,7 @@ public:
                 for (const Write& write : node.writes) statics_[write.value] = made;
                 continue;
             }
-            if (runsOnce(node.region)) continue;
+            if (runsOnce(graph_, node.region)) continue;
             Node::forEachInput(node, [&](ValueId id) {
                 if (pays(id, node)) worthKeeping.insert(std::get<NodeId>(graph_[id].source));
             });
@@ -42,12 +38,6 @@ private:
         std::size_t work = 0; // Of all that leads to it.
         std::optional<RecipeId> recipe;
     };
-
-    [[nodiscard]] bool runsOnce(RegionId region) const {
-        for (; region != RegionId::Always; region = graph_.regions[region].parent)
-            if (std::holds_alternative<Once>(graph_.regions[region].when)) return true;
-        return false;
-    }
 
     // Nothing if a frame could change what the node makes.
     std::optional<Static> staticOf(const Node& node) {

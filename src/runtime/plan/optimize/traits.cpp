@@ -68,6 +68,12 @@ bool isPlainCopy(const Graph& graph, const Node& node) {
            graph[node.reads[0].value].desc.plain();
 }
 
+bool runsOnce(const Graph& graph, RegionId region) {
+    for (; region != RegionId::Always; region = graph.regions[region].parent)
+        if (std::holds_alternative<Once>(graph.regions[region].when)) return true;
+    return false;
+}
+
 Table<ValueId, int> countUses(const Graph& graph) {
     Table<ValueId, int> uses(graph.values.size());
     const auto count = [&](ValueId id) {

@@ -23,6 +23,9 @@ inline constexpr std::size_t muchWork = 400;
 /// It makes a value that is always another one, pixel for pixel, but for its format and colour space.
 [[nodiscard]] bool isPlainCopy(const Graph& graph, const Node& node);
 
+/// The region is a `Once`, or lies in one.
+[[nodiscard]] bool runsOnce(const Graph& graph, RegionId region);
+
 /// For each value: how many reads, bases, fallbacks and stores name it.
 [[nodiscard]] Table<ValueId, int> countUses(const Graph& graph);
 

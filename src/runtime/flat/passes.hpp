@@ -1,0 +1,67 @@
+#pragma once
+
+// The stages of `specialise`, in their order. Each is one file.
+
+#include "flat/step.hpp"
+
+namespace lacquer::flat {
+
+/// The step as flat code, with its steady uniforms as constants. Its vertex shader is run at the quad's four corners.
+/// Nothing if it cannot be flattened.
+[[nodiscard]] std::optional<Code> flattenStep(const Chain& chain, const Step& step);
+/// Whether its quad covers every pixel. A vertex shader that flat code does not understand may not.
+[[nodiscard]] bool covers(const Code& code);
+
+/// For each channel of an image, the number that all its texels hold, if they do.
+using KnownChannels = std::array<std::optional<double>, 4>;
+/// Replaces what taps read from such channels with constants.
+[[nodiscard]] Code foldKnownChannels(Code code, const Table<ImageId, KnownChannels>& known);
+[[nodiscard]] KnownChannels knownChannels(const Code& code, std::size_t output, Format format);
+
+/// How much a shader's picture depends on the last bits of its arithmetic.
+enum class Stability : std::uint8_t {
+    Stable,
+    OnEdges, ///< Many of its coordinates lie just where a value jumps, so the rasteriser's rounding decides.
+    Noisy,   ///< It makes noise out of rounding, as a hash does.
+};
+enum class Varyings : std::uint8_t {
+    Interpolated, ///< By a rasteriser, whose last bits are no one's to rely on.
+    Exact,        ///< `uv`, which is the same on every device.
+};
+/// If the code is stable, it is also made safe to split between passes: it is nudged off edges, and whatever still
+/// lies on one is pinned.
+[[nodiscard]] Stability stabilise(Code& code, Varyings varyings);
+/// A guess, for a shader that cannot be flattened.
+[[nodiscard]] bool mayBeNoisy(const shader::Module& module);
+
+/// Which bilinear taps become taps of single texels, which the shader mixes.
+enum class Splitting : std::uint8_t { None, AlongOneAxis, All };
+/// Turns each tap whose texel can be named into a `Texel`. Neighbouring taps share a column or row, with an offset.
+[[nodiscard]] Code placeTaps(const Code& code, Splitting splitting);
+
+/// Flat code that fills textures for later code to read.
+struct TableCode {
+    Code code;
+    std::vector<std::pair<ImageId, Image>> images; ///< For each of its outputs.
+    std::string rate;
+};
+
+struct Hoisted {
+    std::vector<TableCode> tables; ///< Each before those that read it.
+    Code code;
+    double cost = 0; ///< Of a frame.
+
+    [[nodiscard]] std::size_t bytes() const;
+};
+
+/// Moves each value to the lowest rate at which it changes, where the chain's costs say that this pays. The tables
+/// take at most `spareBytes`, and are numbered from `firstImage`.
+[[nodiscard]] Hoisted hoist(const Code& code, const Chain& chain, std::size_t spareBytes, ImageId firstImage);
+
+/// Makes each `Varying` an `Input` again.
+[[nodiscard]] Code withRealVaryings(const Code& code);
+/// The code as a shader, and what to bind to it. The caller fills in what it writes. `proved` are reads whose access is
+/// known from elsewhere.
+[[nodiscard]] Draw print(const Code& code, const Step& step, const Costs& costs, std::span<const Read> proved = {});
+
+} // namespace lacquer::flat
