@@ -1,5 +1,7 @@
 #include "gl/pool.hpp"
 
+#include "gl/sampling.hpp"
+
 #include <lacquer/detail/text.hpp>
 
 namespace lacquer::gl {
@@ -59,11 +61,6 @@ void chooseBuffers(const Api& gl, GLuint framebuffer, std::span<const GLenum> bu
     gl.ReadBuffer(buffers[0]);
 }
 
-GLint minFilter(Filter filter, bool mipmaps) {
-    if (filter == Filter::Nearest) return mipmaps ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST;
-    return !mipmaps ? GL_LINEAR : filter == Filter::Bilinear ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
-}
-
 } // namespace
 
 Texture textureOf(GLuint id, const TextureDesc& desc, Space space) {
@@ -82,12 +79,9 @@ Object createTexture(Api& gl, State& state, const TextureDesc& desc, std::string
                                               " in " + std::string(format.name));
     gl.label(GL_TEXTURE, texture.id(), label);
     if (desc.samples > 1) return texture;
-    const Filter filter = format.isInteger() || format.isDepth() ? Filter::Nearest : Filter::Linear;
-    gl.TexParameteri(binding, GL_TEXTURE_MIN_FILTER, minFilter(filter, desc.levels > 1));
-    gl.TexParameteri(binding, GL_TEXTURE_MAG_FILTER, minFilter(filter, false));
     gl.TexParameteri(binding, GL_TEXTURE_MAX_LEVEL, desc.levels - 1);
-    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
-        gl.TexParameteri(binding, axis, GL_CLAMP_TO_EDGE);
+    for (const auto& [parameter, value] : samplingParameters({}, textureOf(texture.id(), desc)))
+        gl.TexParameteri(binding, parameter, value);
     return texture;
 }
 
@@ -200,15 +194,8 @@ GLuint Pool::sampler(const SamplerDesc& desc) {
     const auto [entry, fresh] = samplers_.try_emplace(desc.key());
     if (!fresh) return entry->second.id();
     const GLuint id = (entry->second = Object(gl_, ObjectKind::Sampler)).id();
-    const auto wrap = [](Wrap mode) {
-        return std::array{GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT,
-                          GL_CLAMP_TO_BORDER}[static_cast<std::size_t>(mode)];
-    };
-    gl_.SamplerParameteri(id, GL_TEXTURE_MIN_FILTER, minFilter(sampling.filter, mipmaps));
-    gl_.SamplerParameteri(id, GL_TEXTURE_MAG_FILTER, minFilter(sampling.filter, false));
-    gl_.SamplerParameteri(id, GL_TEXTURE_WRAP_S, wrap(sampling.wrapX));
-    gl_.SamplerParameteri(id, GL_TEXTURE_WRAP_T, wrap(sampling.wrapY));
-    gl_.SamplerParameteri(id, GL_TEXTURE_WRAP_R, wrap(sampling.wrapY));
+    for (const auto& [parameter, value] : samplingParameters(sampling, mipmaps))
+        gl_.SamplerParameteri(id, parameter, value);
     if (shadowTest) {
         gl_.SamplerParameteri(id, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
         gl_.SamplerParameteri(id, GL_TEXTURE_COMPARE_FUNC, static_cast<GLint>(glEnum(*shadowTest)));

@@ -140,8 +140,10 @@ private:
         CellUse& use = plan_.cellUses[*cell];
         const Cell& described = graph_.cells[*cell];
         use.drawn = true;
+        // The host may hand the last frame's exposed texture back by name.
+        const bool mayBeSampled = described.key.role == Role::Exposed && graph_.readsNamedTextures();
         use.swapped = home.kind == Home::Kind::CellStored &&
-                      (use.loaded || described.keepsFrameStart || described.key.role == Role::History);
+                      (use.loaded || mayBeSampled || described.keepsFrameStart || described.key.role == Role::History);
     }
 
     void share() {

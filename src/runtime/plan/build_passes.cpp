@@ -41,6 +41,8 @@ public:
             program(pass);
         } else {
             for (const Read& read : root.reads) pass.textures.push_back({read.value, read.sampling});
+            for (const TextureRead& read : pass.textures)
+                if (root.is<Callback>() && read.sampling != Sampling{}) requireReadable(read, root);
             for (const Write& write : colors) pass.attachments.push_back(attachment(root, write));
         }
         if (colors.size() < root.writes.size()) pass.attachments.push_back(attachment(root, root.writes.back()));

@@ -30,6 +30,10 @@ const External* Graph::external(ValueId id) const {
     return found ? &externals[*found] : nullptr;
 }
 
+bool Graph::readsNamedTextures() const {
+    return std::ranges::count(externals, External::Kind::Named, &External::kind) > 0;
+}
+
 bool Graph::isResult(const Write& write) const {
     if (write.otherwise != ValueId::None) return true;
     const std::optional<CellId> cell = values[write.value].cell;

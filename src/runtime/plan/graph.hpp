@@ -152,6 +152,7 @@ struct Global {
     std::optional<TextureDesc> desc{}; ///< None if only a compositor that is off declares it.
     Location where{};
     std::optional<bool> history{}; ///< None if the view does not write it.
+    bool reversedDepth = false;    ///< It holds depth, and the view has that reversed.
 };
 
 // ---- Regions
@@ -295,8 +296,17 @@ struct Gather {};
 /// Its value has a whole mip chain, which the driver makes. Level 0 is its base or, if it has layers, its reads.
 struct Mipmaps {};
 
-/// Shows its read to the view's inspector.
-struct Probe {};
+/// Calls the host, and makes no value.
+struct Probe {
+    enum class Tells : std::uint8_t {
+        Inspector, ///< It shows its one read.
+        // The listeners of its step, where that is many nodes: a group, a `use`, or a draw whose inputs are prepared
+        // first.
+        ListenerBefore,
+        ListenerAfter,
+    };
+    Tells tells = Tells::Inspector;
+};
 
 using Operation = std::variant<Copy, Quad, Compute, Callback, Fill, Move, Gather, Mipmaps, Probe>;
 
@@ -309,6 +319,8 @@ struct StepInfo {
     bool listened = false;
     UniformsId uniforms = UniformsId::None;
     Viewpoint viewpoint{};
+    /// Unless it is 0, the `Probe` with the same number calls the listener before the step, in this node's place.
+    int announcement = 0;
 };
 
 /// How the pixels that a node makes meet those that it draws over.
@@ -401,6 +413,8 @@ struct Graph {
     /// Null for an external or a load.
     [[nodiscard]] const Node* producer(ValueId id) const;
     [[nodiscard]] const External* external(ValueId id) const;
+    /// It reads a texture target or a host's texture by name. The host's code can change those in mid-frame.
+    [[nodiscard]] bool readsNamedTextures() const;
     /// The value is seen outside its node's region, so what it holds depends on whether that ran.
     [[nodiscard]] bool isResult(const Write& write) const;
     [[nodiscard]] bool hasResults(const Node& node) const;

@@ -66,13 +66,11 @@ bool remembers(const Plan& plan, const ViewSetup& setup) {
         if (ofOnceStep || key.role == Role::History || plan.cellUses[cell].loaded) return true;
     }
     // At another time there may be another plan, with cells that this one lacks.
-    const std::vector<bool> moving = movingRegisters(graph);
-    const auto followsTime = [&](const Guard& guard) { return moves(graph, guard.formula, moving); };
     const auto mayHaveCells = [](const UseInput& use) {
         return use.definition->hasHistory || use.definition->hasOnce ||
                std::ranges::count(use.definition->shared, Scope::Global, &model::SharedTarget::scope) > 0;
     };
-    return std::ranges::any_of(graph.guards, followsTime) && std::ranges::any_of(setup.uses, mayHaveCells);
+    return plan.variesWithTime && std::ranges::any_of(setup.uses, mayHaveCells);
 }
 
 std::size_t bytesOf(const Plan& plan) {
@@ -95,6 +93,10 @@ bool isSelfContained(const Plan& plan, const ViewSetup& setup) {
         return plan.graph.cells[cell].key.role == Role::History && use.drawn && !use.swapped;
     };
     const auto isWatched = [](const UseInput& use) { return !use.exposed.empty() || !use.listened.empty(); };
+    // The views' callbacks must keep their order, as each may prepare what the next one draws.
+    const auto isCallback = [](const Pass& pass) { return pass.kind == Pass::Kind::Callback; };
+    if (plan.graph.readsNamedTextures() || std::any_of(plan.passes.begin() + 1, plan.passes.end(), isCallback))
+        return false;
     return plan.graph.globals.empty() && std::ranges::none_of(setup.uses, isWatched) &&
            std::ranges::none_of(plan.graph.cells.ids(), drawsOverHistory);
 }
@@ -134,6 +136,9 @@ Plan runStages(Plan plan, const ViewInput& view, const Setting& setting, const T
 
     for (const Saving& saving : savings)
         if (std::ranges::any_of(plan.passes, saving.shows)) plan.optimizations.emplace_back(saving.name);
+    const std::vector<bool> moving = movingRegisters(plan.graph);
+    plan.variesWithTime = std::ranges::any_of(
+        plan.graph.guards, [&](const Guard& guard) { return moves(plan.graph, guard.formula, moving); });
     plan.remembers = remembers(plan, view.setup);
     plan.selfContained = isSelfContained(plan, view.setup);
     for (const Node& node : plan.graph.nodes) {

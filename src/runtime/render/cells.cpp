@@ -20,12 +20,12 @@ bool startsWithStep(std::string_view path, const plan::Instance& instance) {
 
 } // namespace
 
-void CellState::visit(const plan::Cell& cell, std::uint64_t frame) {
+void CellState::visit(const plan::Cell& cell, std::uint64_t run) {
     if (cell.shape != shape_ || (cell.keptFor == plan::KeptFor::Steps && keptFor_ == plan::KeptFor::Nobody)) release();
     shape_ = cell.shape;
     keptFor_ = cell.keptFor;
     if (keptFor_ == plan::KeptFor::Nobody) hasPixels_ = false;
-    if (bornIn_ == 0) bornIn_ = frame;
+    if (bornIn_ == 0) bornIn_ = run;
 }
 
 void CellState::clear() {
@@ -66,10 +66,15 @@ Texture CellState::texture() const {
 
 void BoundCells::describeGlobals(const plan::Graph& graph, std::uint64_t frame) const {
     for (const plan::GlobalId id : graph.globals.ids()) {
-        const auto& [name, desc, where, history] = graph.globals[id];
+        const auto& [name, desc, where, history, reversedDepth] = graph.globals[id];
         GlobalTarget& target = *globals[id];
         if (!desc) continue;
-        if (*desc != target.desc) {
+        if (*desc == target.desc && reversedDepth != target.reversedDepth && target.describedIn == frame)
+            throw Error(Error::Cause::InvalidFile,
+                        "the global target " + quote(name) +
+                            " holds depth, and only one of two views that share it has 'reversedDepth'",
+                        where);
+        if (*desc != target.desc || reversedDepth != target.reversedDepth) {
             if (target.describedIn == frame)
                 throw Error(Error::Cause::InvalidFile, plan::globalsDiffer(name, *desc, target.desc), where);
             for (const auto& entry : target.cells) entry.second->release();
@@ -82,6 +87,7 @@ void BoundCells::describeGlobals(const plan::Graph& graph, std::uint64_t frame) 
                         where);
         if (history) target.history = history;
         target.desc = *desc;
+        target.reversedDepth = reversedDepth;
         target.describedIn = frame;
     }
 }

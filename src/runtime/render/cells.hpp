@@ -18,8 +18,9 @@ void mixIn(std::uint64_t& stamp, Number number) {
 /// One cell's pixels and stamp, and the only record of whether it has been written.
 class CellState {
 public:
-    /// In each frame that may use it. It is as new if it had another shape, or if steps want pixels that were not kept.
-    void visit(const plan::Cell& cell, std::uint64_t frame);
+    /// In each run of a view that may use it. It is as new if it had another shape, or if steps want pixels that were
+    /// not kept.
+    void visit(const plan::Cell& cell, std::uint64_t run);
     /// It is as new, and has no textures.
     void release() { *this = {}; }
     /// It is unwritten, and loads as blank. It keeps its two textures.
@@ -36,7 +37,7 @@ public:
     [[nodiscard]] std::uint64_t storedIn() const { return storedIn_; }
     [[nodiscard]] std::uint64_t stamp() const { return stamp_.value_or(0); }
     [[nodiscard]] bool hasStamp(std::uint64_t stamp) const { return written() && stamp_ == stamp; }
-    /// The first frame that visited it since it was new or cleared.
+    /// The first run that visited it since it was new or cleared. A view may run several times in a frame.
     [[nodiscard]] std::uint64_t bornIn() const { return bornIn_; }
 
     /// Id 0 if it has none.
@@ -69,6 +70,7 @@ using CellMap = std::map<plan::CellKey, std::shared_ptr<CellState>>;
 struct GlobalTarget {
     CellMap cells;
     TextureDesc desc{};
+    bool reversedDepth = false;
     std::optional<bool> history{}; ///< As the views of that frame that write it have it.
     std::uint64_t describedIn = 0; ///< A frame.
     std::uint64_t drawnIn = 0;

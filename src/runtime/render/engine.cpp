@@ -23,6 +23,11 @@ Gpu& Engine::gpu() const {
     return *gpuOrNull;
 }
 
+bool Engine::hostMayNest() const {
+    return hasNested_ || (targets.size() + (screen->views().empty() ? 0 : 1) > 1 &&
+                          !std::ranges::all_of(targets, &Target::automatic));
+}
+
 Target* Engine::findTarget(std::string_view name) const {
     const auto found =
         std::ranges::find_if(targets, [&](const auto& target) { return !name.empty() && target->name() == name; });
@@ -71,6 +76,7 @@ void Engine::renderFrame(const Frame* given, Target* only) {
     if (drawing_) {
         if (!only)
             throw Error(Error::Cause::BadRequest, "a frame is already being drawn; from a callback, render one target");
+        hasNested_ = true;
         only->draw();
         return context.finishDispatches();
     }

@@ -49,6 +49,7 @@ public:
     Frame frame{.deltaSeconds = 0, .index = -1}; ///< The one being drawn, or the last. Its optionals are set.
     std::uint64_t searches = 0;                  ///< Counts walks over which target samples which.
     std::uint64_t serial = 0;                    ///< Counts frames, whatever numbers the host gives them.
+    std::uint64_t runs = 0;                      ///< Counts the times that any view was drawn.
     bool trimNow = false;                        ///< Sizes have changed, so what this frame leaves idle is dead.
     std::size_t viewCount = 0;
     std::uint64_t nextUseId = 0;
@@ -57,6 +58,8 @@ public:
     /// Throws Error if there is no GL.
     [[nodiscard]] Gpu& gpu() const;
     [[nodiscard]] bool drawing() const { return drawing_; }
+    /// Whether a callback is likely to render a target: one is not automatic, or it has happened before.
+    [[nodiscard]] bool hostMayNest() const;
     [[nodiscard]] Target* findTarget(std::string_view name) const;
     [[nodiscard]] Target* findTarget(const plan::External& external) const;
     [[nodiscard]] bool isTextureName(std::string_view name) const {
@@ -81,6 +84,7 @@ private:
     void drawTargets(Target* only);
 
     bool drawing_ = false;
+    bool hasNested_ = false;
     std::optional<Error> failure_;
     std::vector<std::shared_ptr<Target>> order_; // A copy, as callbacks may add and remove targets.
 };

@@ -4,10 +4,10 @@ namespace lacquer::render {
 
 using plan::CellId, plan::RegionId, plan::Role;
 
-void FrameState::begin(Gpu& gpu, std::uint64_t frame, bool reversedDepth) {
+void FrameState::begin(Gpu& gpu, std::uint64_t frame, std::uint64_t run, bool reversedDepth) {
     frame_ = frame;
     decideConditions();
-    visitCells();
+    visitCells(run);
     onceSteps_.decide(runs_, frame);
     decideRegions();
     prepareCells(gpu, reversedDepth);
@@ -24,11 +24,11 @@ void FrameState::decideConditions() {
     }
 }
 
-void FrameState::visitCells() {
+void FrameState::visitCells(std::uint64_t run) {
     for (const CellId id : graph_.cells.ids()) {
         const plan::Cell& cell = graph_.cells[id];
         if (isInUse(id))
-            bound.cells[id]->visit(cell, frame_);
+            bound.cells[id]->visit(cell, run);
         else if (resized && std::holds_alternative<plan::OfUse>(cell.key.owner))
             bound.cells[id]->release();
     }
@@ -117,6 +117,7 @@ void FrameState::reconsider() {
 
 void FrameState::store(CellId cell, RegionId region) {
     bound.cells[cell]->store(plan_.cellUses[cell], stamps_[region], frame_);
+    onceSteps_.settle(region);
     const auto* draws = std::get_if<plan::DrawsGlobal>(&graph_.regions[region].when);
     if (!draws) return;
     claim(*draws, {&cell, 1});

@@ -17,7 +17,7 @@ public:
     bool resized = false; ///< Since its last frame. The cells of compositors that are off are then cleared.
 
     /// Decides what runs, and gets the cells' textures. Throws Error if there is no room for them.
-    void begin(Gpu& gpu, std::uint64_t frame, bool reversedDepth);
+    void begin(Gpu& gpu, std::uint64_t frame, std::uint64_t run, bool reversedDepth);
     /// After a callback, which may have had another view draw a global target.
     void reconsider();
     /// For a pass that is about to run. A kept result that it draws over is lost, even if the frame then fails.
@@ -41,7 +41,7 @@ private:
     };
 
     void decideConditions();
-    void visitCells();
+    void visitCells(std::uint64_t run);
     void decideRegions();
     [[nodiscard]] bool isUpToDate(plan::RegionId region, const plan::DrawsGlobal& draws);
     /// Later views of this frame will take these cells as they are, unless all the steps that write them were off.

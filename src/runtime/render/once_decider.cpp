@@ -15,6 +15,13 @@ void OnceDecider::decide(const Table<RegionId, bool>& allowed, std::uint64_t fra
         followEarlierSteps();
         changed = redrawSeedsTogether();
     }
+    for (const RegionId id : graph_.regions.ids())
+        if (regions_[id].state == State::Done) settle(id);
+}
+
+void OnceDecider::settle(RegionId region) const {
+    const Once* once = std::get_if<Once>(&graph_.regions[region].when);
+    if (once && !once->globals.empty()) bound_.cells[once->cells.front()]->drawnIn = frame_;
 }
 
 void OnceDecider::stampRecipes() {
@@ -35,12 +42,11 @@ OnceDecider::OfRegion OnceDecider::byStamp(const Once& once, bool allowed) const
 
     CellState& last = *bound_.cells[once.cells.back()];
     if (!once.globals.empty()) {
-        CellState& first = *bound_.cells[once.cells.front()];
+        const CellState& first = *bound_.cells[once.cells.front()];
         const auto isDrawn = [this](plan::GlobalId global) { return bound_.globals[global]->drawnIn == frame_; };
         // If an earlier view has just drawn it into history, this one does the same to its own copy of that.
         if (!once.seeds.empty() && last.storedIn() == frame_) return {State::Due, last.stamp(), frame_};
         if (first.drawnIn == frame_ || std::ranges::all_of(once.globals, isDrawn)) return result;
-        first.drawnIn = frame_;
     }
     if (std::ranges::all_of(once.cells, [&](CellId cell) { return bound_.cells[cell]->hasStamp(result.stamp); }))
         result.state = State::Done;

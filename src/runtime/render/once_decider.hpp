@@ -14,6 +14,10 @@ public:
     /// `allowed` says which regions the conditions let run.
     void decide(const Table<plan::RegionId, bool>& allowed, std::uint64_t frame);
 
+    /// If the region is a `once` step for all views, no other view decides about it in this frame. That must wait until
+    /// it has run, since a callback before it may render a view that needs its results.
+    void settle(plan::RegionId region) const;
+
     [[nodiscard]] bool runs(plan::RegionId region) const { return regions_[region].state >= State::Due; }
     /// For the region's cells, if it runs.
     [[nodiscard]] std::uint64_t stamp(plan::RegionId region) const { return regions_[region].stamp; }

@@ -1,5 +1,6 @@
 // The GL calls of each kind of pass.
 
+#include "gl/sampling.hpp"
 #include "render/scheduler.hpp"
 #include "render/target.hpp"
 
@@ -25,6 +26,15 @@ Compare mirrored(Compare test) {
 
 std::array<double, 4> asNumbers(const Rect& rect) {
     return {1.0 * rect.x, 1.0 * rect.y, 1.0 * rect.width, 1.0 * rect.height};
+}
+
+// Its vertices come from the camera's projection, so they follow the camera's range of depth.
+bool projects(const plan::Graph& graph, const plan::Node& node) {
+    const plan::Quad* quad = node.as<plan::Quad>();
+    if (!quad || !quad->ownVertices) return node.is<plan::Callback>();
+    return std::ranges::any_of(graph.uniformsOf(node).subspan(quad->module->uniforms.size()), [](const auto& uniform) {
+        return uniform.builtin == plan::Builtin::Projection || uniform.builtin == plan::Builtin::PreviousProjection;
+    });
 }
 
 GLuint groupsFor(int pixels, int group) { return static_cast<GLuint>((pixels + group - 1) / group); }
@@ -90,6 +100,7 @@ gl::DrawState Scheduler::stateOf(const Pass& pass) {
         state.blend = raster.blend;
         state.channels = raster.channels;
     }
+    state.zeroToOneDepth = projects(graph_, root) && cameraOf(root).zeroToOneDepth;
     if (!plan_.depth(pass)) return state;
     state.depthTest = true;
     state.depthCompare = reversedDepth_ ? mirrored(raster.depthTest) : raster.depthTest;
@@ -189,8 +200,9 @@ void Scheduler::runCallback(const Pass& pass) {
     }
 
     const CameraState camera = cameraOf(node);
-    gl::DrawState state = stateOf(pass);
-    state.zeroToOneDepth = camera.zeroToOneDepth;
+    const gl::DrawState state = stateOf(pass);
+    gl::OwnSampling sampling(gpu_.gl, gpu_.state);
+    for (const plan::Read& read : node.reads) sampling.set(texture(read.value), read.sampling);
     const GLuint framebuffer = bindTargets(pass);
     gpu_.state.apply(state);
     gpu_.state.handOver();
@@ -216,6 +228,9 @@ void Scheduler::gather(const Pass& pass) {
 
 void Scheduler::probe(const Pass& pass) {
     const plan::Node& node = plan_.root(pass);
+    const plan::Probe::Tells tells = node.as<plan::Probe>()->tells;
+    if (tells == plan::Probe::Tells::ListenerBefore) return announce(pass.nodes.back());
+    if (tells == plan::Probe::Tells::ListenerAfter) return tellListener(pass.nodes.back(), &ChainUse::Listeners::after);
     const std::shared_ptr<const View::Inspector> inspector = view_.inspector;
     gpu_.state.handOver();
     if (inspector) (*inspector)({node.name, node.reads[0].name, node.where(), texture(node.reads[0].value)});

@@ -9,7 +9,7 @@ namespace lacquer::render {
 
 /// A plan, with all that running it needs already in place, so that a frame allocates nothing.
 struct Prepared {
-    /// What a listener has set a uniform to, for the pass that is about to run.
+    /// What a listener has set a uniform to, until its node has run.
     struct Override {
         plan::NodeId node;
         std::size_t uniform;

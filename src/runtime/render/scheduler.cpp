@@ -32,9 +32,10 @@ void Scheduler::acquire() {
 }
 
 bool Scheduler::begin() {
+    prepared_.overrides.clear();
     try {
         acquire();
-        frame_.begin(gpu_, engine_.serial, reversedDepth_);
+        frame_.begin(gpu_, engine_.serial, ++engine_.runs, reversedDepth_);
         // A refusal must come before the first pass, so that no history is left half drawn.
         for (std::size_t index = 0; index < plan_.passes.size(); ++index)
             if (plan_.passes[index].kind == Pass::Kind::Compute && frame_.demand().action(index) == Action::Run)
@@ -55,7 +56,7 @@ void Scheduler::perform(const Pass& pass, gl::Program* program) {
     case Pass::Kind::Callback: runCallback(pass); break;
     case Pass::Kind::Gather:
     case Pass::Kind::Mipmaps: gather(pass); break;
-    case Pass::Kind::Probe: probe(pass); break;
+    case Pass::Kind::Probe: return probe(pass);
     case Pass::Kind::Move: return; // Its start was all of it.
     case Pass::Kind::Clear:
         bindTargets(pass);

@@ -46,7 +46,10 @@ private:
     [[nodiscard]] std::span<const double> numbers(plan::NodeId id, std::size_t uniform);
     void builtin(const plan::Node& node, plan::Builtin which);
     [[nodiscard]] CameraState cameraOf(const plan::Node& node) const;
+    void tellListener(plan::NodeId id, When when);
     void notify(const plan::Pass& pass, When when);
+    /// Calls a listener for the node that the probe stands for, so that it can set that one's uniforms.
+    void announce(plan::NodeId probe);
 
     Engine& engine_;
     Gpu& gpu_;

@@ -1,7 +1,6 @@
 #include "render/target.hpp"
 
 #include "base/errors.hpp"
-#include "render/scheduler.hpp"
 
 #include <lacquer/detail/text.hpp>
 
@@ -95,30 +94,13 @@ Texture Target::forSampling() {
 
 Surface Target::surface() {
     allocate();
-    return {framebuffer_.framebuffer, texture(), !isScreen_, desc_.size, destination().space};
-}
-
-// True if the views that replace what lies beneath leave no pixel: one covers all, or together they tile it, in
-// which case their areas add up to the whole, and only its four corners are the corner of an odd number of them.
-bool Target::covered(std::span<const Job> jobs) {
-    std::int64_t area = 0;
-    corners_.clear();
-    const auto addCorners = [this](const Rect& rect) {
-        for (const int x : {rect.x, rect.x + rect.width})
-            for (const int y : {rect.y, rect.y + rect.height}) corners_.emplace_back(x, y);
-    };
-    for (const Job& job : jobs) {
-        const Rect rect = intersection(job.area, bounds());
-        if (job.prepared->key.shape.blend != Blend{}) continue;
-        if (rect == bounds()) return true;
-        area += std::int64_t{rect.width} * rect.height;
-        addCorners(rect);
-    }
-    addCorners(bounds());
-    std::ranges::sort(corners_);
-    for (std::size_t at = 0; at < corners_.size(); at += 2)
-        if (corners_[at] != corners_[at + 1]) return false;
-    return area == std::int64_t{desc_.size.width} * desc_.size.height;
+    return {framebuffer_.framebuffer,
+            texture(),
+            !isScreen_,
+            desc_.size,
+            destination().space,
+            overwritten_,
+            overwritten_ != 0 ? lastFrame_.texture().id : 0};
 }
 
 void Target::examine() {
@@ -146,20 +128,6 @@ void Target::examine() {
                                                    framebuffer_.framebuffer == 0 ? GL_BACK : GL_COLOR_ATTACHMENT0,
                                                    GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
         encodes_ = encoding == GL_SRGB;
-    }
-}
-
-void Target::planViews(std::span<Job> jobs) {
-    for (Job& job : jobs) {
-        job.area = job.view->area();
-        if (job.area.size().empty()) continue;
-        try {
-            const std::shared_ptr<Prepared> prepared = job.view->plannedForFrame(engine_.frame.timeSeconds);
-            job.view->activate(prepared);
-            job.prepared = prepared;
-        } catch (const Error& error) {
-            engine_.fail(error);
-        }
     }
 }
 
@@ -216,141 +184,6 @@ bool Target::drawSampled(std::span<const Job> jobs) {
     return seesItself;
 }
 
-GLuint Target::colorTexture() {
-    if (!isScreen_ || framebuffer_.framebuffer == 0) return texture().id;
-    Gpu& gpu = engine_.gpu();
-    gpu.state.bindFramebuffer(framebuffer_.framebuffer);
-    const auto query = [&](GLenum parameter) {
-        GLint value = 0;
-        gpu.gl.GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, parameter, &value);
-        return static_cast<GLuint>(value);
-    };
-    return query(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_TEXTURE ? query(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME)
-                                                                      : 0;
-}
-
-// A host may apply a chain in place.
-Texture Target::readAndOverwritten(std::span<const Job> jobs) {
-    for (const Job& job : jobs)
-        for (const plan::External& external : job.prepared->plan.graph.externals) {
-            const Texture read = job.view->hostTexture(external);
-            if (read.id != 0 && read.kind == TextureKind::Flat && read.levels == 1 && read.id == colorTexture())
-                return read;
-        }
-    return {};
-}
-
-void Target::keepLastFrame(const Texture& texture, gl::Owner owner) {
-    if (lastFrame_) return;
-    lastFrame_ = engine_.gpu().pool.acquire(TextureDesc::of(texture), "last frame");
-    engine_.gpu().blit(texture, owner, lastFrame_.texture());
-}
-
-bool Target::needsClear(std::span<const Job> jobs) {
-    const auto blends = [](const Job& job) { return job.prepared->key.shape.blend != Blend{}; };
-    return !covered(std::ranges::any_of(jobs, blends) ? jobs.first(1) : jobs);
-}
-
-void Target::clear(const Rect& area, const Surface& into) {
-    if (removed || (isScreen_ && !framebuffer_.clear)) return;
-    Gpu& gpu = engine_.gpu();
-    gpu.finishDispatches();
-    if (isScreen_)
-        gpu.state.bindFramebuffer(into.framebuffer);
-    else
-        gpu.drawInto(into.texture);
-    gpu.clear({.scissor = intersection(area, bounds())}, 0, Format::Rgba16F, {});
-}
-
-// A view's listener may change anything, so the views from it on are planned only once it has run.
-void Target::drawViews() {
-    Gpu& gpu = engine_.gpu();
-    examine();
-    for (const auto& view : views_) jobs_.push_back({view});
-    auto next = jobs_.begin();
-    do {
-        const auto first = next;
-        if (const auto listener = first != jobs_.end() && first->view->active() && !first->view->removed
-                                      ? first->view->before
-                                      : nullptr) {
-            gpu.finishDispatches();
-            (*listener)(*first->view);
-            gpu.state.forget();
-        }
-        next = std::find_if(first == jobs_.end() ? first : first + 1, jobs_.end(),
-                            [](const Job& job) { return job.view->before != nullptr; });
-        planViews({first, next});
-        const std::span<Job> jobs(first, std::remove_if(first, next, [](const Job& job) { return !job.prepared; }));
-        const bool seesItself = drawSampled(jobs);
-        Surface into = surface();
-        const bool starts = first == jobs_.begin();
-        if (starts && !isScreen_ && (seesItself || (next != jobs_.end() && samples(*this))))
-            keepLastFrame(into.texture, gl::Owner::Pool);
-        if (const Texture read = readAndOverwritten(jobs); read.id != 0) {
-            keepLastFrame(read, gl::Owner::Host);
-            into.overwritten = read.id;
-            into.lastFrame = lastFrame_.texture().id;
-        }
-        if (starts && needsClear(jobs)) clear(bounds(), into);
-        if (runsTogether(jobs))
-            runJobs(jobs, into);
-        else
-            for (Job& job : jobs) runJobs({&job, 1}, into);
-    } while (next != jobs_.end());
-}
-
-// Where quads are dispatched, going from drawing to dispatching drains the GPU, and so does each barrier. Views that
-// cannot see one another can share both, by taking each step together. As they do not overlap, their textures then
-// add up to no more than one view over the whole target would take.
-bool Target::runsTogether(std::span<const Job> jobs) const {
-    constexpr std::size_t manyViews = 8; // Then it pays for draws too, as the destination is bound once.
-    // In a target this small, changing framebuffers is all of the cost on any device, and memory none of it.
-    const bool tiny =
-        engine_.gpuOrNull && desc_.size.width * desc_.size.height <= 128 * 128 && jobs.size() >= manyViews;
-    const bool dispatches = engine_.device.prefersCompute && engine_.settings.compute == ComputePolicy::ByDevice;
-    if (jobs.size() < 2 || !(tiny || dispatches)) return false;
-    for (const Job& job : jobs) {
-        const plan::ViewShape& shape = job.prepared->key.shape;
-        if (!(shape.dispatch == plan::Dispatch::Always || (shape.optimize && jobs.size() >= manyViews)) ||
-            job.view->after || (job.view->before && &job != jobs.data()) || !job.prepared->plan.selfContained)
-            return false;
-        for (const Job* other = jobs.data(); other != &job; ++other)
-            if (!intersection(job.area, other->area).size().empty()) return false;
-    }
-    return true;
-}
-
-void Target::runJobs(std::span<Job> jobs, const Surface& into) {
-    Gpu& gpu = engine_.gpu();
-    const auto scheduler = [&](const Job& job) { return Scheduler(engine_, *job.view, *job.prepared, into, job.area); };
-    std::size_t passes = 0;
-    for (Job& job : jobs) {
-        job.running = !job.view->removed && scheduler(job).begin();
-        if (job.running)
-            passes = std::max(passes, job.prepared->plan.passes.size());
-        else if (job.prepared->key.shape.blend == Blend{})
-            clear(job.area, into); // It was counted on to cover that.
-    }
-    {
-        const std::string& name = jobs[0].view->settings().name;
-        const gl::DebugGroup group(gpu.gl, jobs.size() > 1 ? "views" : name.empty() ? "view" : name.c_str());
-        for (std::size_t pass = 0; pass < passes; ++pass) {
-            gpu.finishDispatches();
-            for (const Job& job : jobs)
-                if (job.running) scheduler(job).runPass(pass);
-        }
-    }
-    for (const Job& job : jobs) {
-        if (!job.running) continue;
-        scheduler(job).finish();
-        if (const auto listener = job.view->after) {
-            gpu.finishDispatches();
-            (*listener)(*job.view);
-            gpu.state.forget();
-        }
-    }
-}
-
 std::vector<Target*> Target::sampled(double time) const {
     std::vector<Target*> found;
     for (const auto& view : views_) {
@@ -377,7 +210,8 @@ void Target::report(double time, PlanReport& report, plan::Memory& memory, plan:
         entry.target = name();
         entry.viewport = job.area;
         report.declaredBytes += job.prepared->plan.graph.declaredBytes;
-        report.remembers |= job.prepared->plan.remembers;
+        // At another time, a texture target may sample itself, or one that is drawn after it.
+        report.remembers |= job.prepared->plan.remembers || (job.prepared->plan.variesWithTime && !name().empty());
         plans.push_back(&job.prepared->plan);
     }
     if (runsTogether(jobs)) return memory.add(plans);
@@ -396,6 +230,7 @@ void Target::draw() {
             if (job.prepared) job.prepared->slots.clear();
         jobs_.clear();
         lastFrame_ = {};
+        overwritten_ = 0;
     };
     drawing_ = true;
     try {

@@ -49,28 +49,37 @@ private:
         std::shared_ptr<Prepared> prepared;
         Rect area;
         bool running = false;
+        bool sparesClear = false; ///< Its area was not cleared, as it is to cover that.
     };
 
+    // target.cpp
     /// Asks GL about what the host gave.
     void examine();
-    void planViews(std::span<Job> jobs);
-    void drawViews();
     /// Draws the targets that they sample. True if this one is among those.
     [[nodiscard]] bool drawSampled(std::span<const Job> jobs);
     /// `drawOnce`, for a target that another samples.
     void drawInTurn();
     [[nodiscard]] bool samples(const Target& other);
     [[nodiscard]] bool reaches(const Target& other, std::uint64_t search);
-    [[nodiscard]] GLuint colorTexture();
-    [[nodiscard]] Texture readAndOverwritten(std::span<const Job> jobs);
-    void keepLastFrame(const Texture& texture, gl::Owner owner);
-    [[nodiscard]] bool needsClear(std::span<const Job> jobs);
+    [[nodiscard]] Surface surface();
+    void allocate();
+
+    // target_views.cpp
+    void drawViews();
+    void planViews(std::span<Job> jobs);
+    [[nodiscard]] bool isTiledBy(std::span<const Job> jobs);
+    void clearUncovered(std::span<Job> jobs, const Surface& into);
     void clear(const Rect& area, const Surface& into);
     [[nodiscard]] bool runsTogether(std::span<const Job> jobs) const;
     void runJobs(std::span<Job> jobs, const Surface& into);
-    [[nodiscard]] bool covered(std::span<const Job> jobs);
-    [[nodiscard]] Surface surface();
-    void allocate();
+
+    // target_copy.cpp
+    /// For those who sample it by name: its own views, if they may, and targets that a callback renders meanwhile.
+    void keepLastFrame(bool viewsMaySample);
+    /// For views that read, as a host's texture, the one that they draw into.
+    void keepOverwritten(std::span<const Job> planned, std::span<const Job> later);
+    [[nodiscard]] GLuint colorTexture();
+    void copyAside(const Texture& texture, gl::Owner owner);
 
     Engine& engine_;
     bool isScreen_ = false;
@@ -85,6 +94,7 @@ private:
     std::uint64_t drawnIn_ = 0;
     gl::Pool::Lease lease_;
     gl::Pool::Lease lastFrame_;
+    GLuint overwritten_ = 0; // The host's texture of which that is a copy, if it is.
     std::vector<std::shared_ptr<View>> views_;
     std::vector<Job> jobs_; // A copy, as callbacks may add and remove views.
     std::vector<std::pair<int, int>> corners_;

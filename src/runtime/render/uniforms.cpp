@@ -30,8 +30,10 @@ public:
             refuse(": the plan depends on " + quote(uniform) + ", so it cannot be set");
         if (value.numbers().size() != source.count())
             refuse(": " + quote(uniform) + " takes " + counted(source.count(), "number"));
-        // The latest counts.
-        prepared_.overrides.insert(prepared_.overrides.begin(), {id_, static_cast<std::size_t>(found), value});
+        // The vertex shader may have one of the same name. The latest value counts.
+        for (std::size_t at = found; at < uniforms.size(); ++at)
+            if (uniforms[at].name.text == uniform)
+                prepared_.overrides.insert(prepared_.overrides.begin(), {id_, at, value});
     }
 
 private:
@@ -42,19 +44,36 @@ private:
 
 } // namespace
 
+void Scheduler::tellListener(plan::NodeId id, When when) {
+    const plan::StepInfo& step = *graph_.nodes[id].step;
+    const auto listeners = prepared_.uses[graph_.instances[step.instance].use]->listeners(step.name);
+    if (!listeners || !((*listeners).*when)) return;
+    Event event(prepared_, id);
+    gpu_.finishDispatches();
+    ((*listeners).*when)(event);
+    gpu_.state.forget();
+    frame_.reconsider();
+}
+
 void Scheduler::notify(const plan::Pass& pass, When when) {
-    prepared_.overrides.clear();
     for (const plan::NodeId id : pass.nodes) {
         const plan::Node& node = graph_.nodes[id];
         if (!node.listened()) continue;
-        const auto listeners = prepared_.uses[graph_.instances[node.step->instance].use]->listeners(node.step->name);
-        if (!listeners || !((*listeners).*when)) continue;
-        Event event(prepared_, id);
-        gpu_.finishDispatches();
-        ((*listeners).*when)(event);
-        gpu_.state.forget();
-        frame_.reconsider();
+        const bool isAfter = when == &ChainUse::Listeners::after;
+        if (isAfter || node.step->announcement == 0) tellListener(id, when);
+        if (isAfter)
+            std::erase_if(prepared_.overrides, [&](const Prepared::Override& given) { return given.node == id; });
     }
+}
+
+void Scheduler::announce(plan::NodeId probe) {
+    const auto isAnnounced = [&](plan::NodeId id) {
+        return graph_.nodes[id].listened() &&
+               graph_.nodes[id].step->announcement == graph_.nodes[probe].step->announcement;
+    };
+    const auto later = graph_.nodes.ids() | std::views::drop(static_cast<int>(probe));
+    const auto announced = std::ranges::find_if(later, isAnnounced);
+    tellListener(announced == later.end() ? probe : *announced, &ChainUse::Listeners::before);
 }
 
 CameraState Scheduler::cameraOf(const plan::Node& node) const {

@@ -23,6 +23,13 @@ void forEachTechnique(const model::Definition& definition, std::set<const model:
     }
 }
 
+void addStepNames(std::span<const model::Step> steps, std::vector<std::string>& names) {
+    for (const model::Step& step : steps) {
+        names.push_back(step.name);
+        addStepNames(step.steps, names);
+    }
+}
+
 } // namespace
 
 ChainUse::ChainUse(Engine& engine, View* view, const UseDesc& desc,
@@ -132,7 +139,7 @@ Use& ChainUse::set(std::string_view param, const Value& value) {
 }
 
 Value ChainUse::get(std::string_view param) const {
-    return get(param, restartAfter_ ? 0 : engine_.frame.timeSeconds - startSeconds_);
+    return get(param, restartsWhenDrawn_ ? 0 : engine_.frame.timeSeconds - startSeconds_);
 }
 
 Value ChainUse::get(std::string_view param, double seconds) const {
@@ -159,13 +166,16 @@ Use& ChainUse::restart(std::optional<double> atSeconds) {
     if (atSeconds && !std::isfinite(*atSeconds))
         throw Error(Error::Cause::BadRequest, "a clock's start must be a number");
     startSeconds_ = atSeconds.value_or(engine_.frame.timeSeconds);
-    restartAfter_ = atSeconds ? std::nullopt : std::optional(engine_.serial);
+    restartsWhenDrawn_ = !atSeconds;
     return *this;
 }
 
+void ChainUse::beginFrame() {
+    if (restartsWhenDrawn_) restart(engine_.frame.timeSeconds);
+}
+
 void ChainUse::animate(double time) {
-    if (restartAfter_ && *restartAfter_ != engine_.serial) restart(engine_.frame.timeSeconds);
-    const double start = restartAfter_ ? time : startSeconds_;
+    const double start = restartsWhenDrawn_ ? time : startSeconds_;
     loaded.slots[model::TimeSlot] = start;
     for (const auto& [param, motion] : loaded.motions)
         motion->evaluate(compositor().params[param], time - start, defaults(param), numbers(param));
@@ -229,9 +239,8 @@ Texture ChainUse::texture(std::string_view target) const {
 Use& ChainUse::listen(std::string_view step, StepListener Listeners::* which, StepListener listener) {
     std::vector<std::string> known;
     std::set<const model::Definition*> seen;
-    forEachTechnique(*loaded.definition, seen, [&](const model::Technique& technique) {
-        model::forEachStep(technique.steps, [&](const model::Step& each) { known.push_back(each.name); });
-    });
+    forEachTechnique(*loaded.definition, seen,
+                     [&](const model::Technique& technique) { addStepNames(technique.steps, known); });
     if (std::ranges::count(known, step) == 0)
         throw Error(Error::Cause::BadRequest, quote(name_) + " has no step " + quote(step) + suggestion(step, known));
     const std::string key(step);

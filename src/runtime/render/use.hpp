@@ -50,6 +50,8 @@ public:
     [[nodiscard]] std::shared_ptr<const Listeners> listeners(const std::string& step) const;
     /// This use's values, for another version of its compositor.
     [[nodiscard]] Loaded carriedTo(const std::shared_ptr<const model::Definition>& definition) const;
+    /// A frame is about to draw it.
+    void beginFrame();
     /// Brings its slots to that time of a frame.
     void animate(double time);
     void detach() { view_ = nullptr; }
@@ -74,7 +76,7 @@ private:
     std::uint64_t id_;
     bool enabled_;
     double startSeconds_;
-    std::optional<std::uint64_t> restartAfter_; ///< The serial of the frame after which the clock starts again.
+    bool restartsWhenDrawn_ = false;
     std::set<std::string, std::less<>> exposed_;
     std::map<std::string, std::shared_ptr<const Listeners>> listeners_;
 };

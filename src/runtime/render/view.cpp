@@ -116,6 +116,7 @@ plan::ViewShape View::shape() const {
     if (result.optimize) result.dispatch = dispatchFor(engine_.device, settings.compute, target_.size());
     result.inspect = inspector != nullptr;
     result.verify = settings.verify;
+    result.hostMayNest = engine_.hostMayNest();
     if (scene_[0].id != 0) result.sceneSpace = sampledSpace(scene_[0].format, result.sceneSpace);
     for (std::size_t at = 0; at < scene_.size(); ++at)
         if (scene_[at].id != 0) result.scene[at] = TextureDesc{scene_[at].size, scene_[at].format, scene_[at].samples};
@@ -251,6 +252,8 @@ std::shared_ptr<Prepared> View::compiled(const std::shared_ptr<Prepared>& genera
 }
 
 std::shared_ptr<Prepared> View::plannedForFrame(double time) {
+    for (const auto& use : uses_)
+        if (use->enabled()) use->beginFrame();
     const std::shared_ptr<Prepared>& plan = general(time);
     if (specializing() == Specialize::WhenSteady && plan->specialiser.advance(*plan, engine_))
         plan->specialiser.planInBackground(

@@ -67,6 +67,7 @@ public:
     /// The plan for how things stand, as text, after each stage of its making. Throws Error.
     [[nodiscard]] std::string trace(double time);
     [[nodiscard]] std::shared_ptr<const Callback> callback(const std::string& name) const;
+    [[nodiscard]] std::span<const Texture> sceneTextures() const { return scene_; }
     /// Id 0 unless it is one of the scene's, or one that the host has named.
     [[nodiscard]] Texture hostTexture(const plan::External& external) const;
 

@@ -96,6 +96,15 @@ void View::reload(Diagnostics& diagnostics) {
     for (const auto& use : uses_) {
         std::shared_ptr<const model::Definition> definition = engine_.library->load(use->source(), found);
         others.push_back(definition ? use->carriedTo(definition) : use->loaded);
+        // One that needs what the host lacks does not hold up the others.
+        std::swap(use->loaded, others.back());
+        try {
+            checkHost(*use);
+            std::swap(use->loaded, others.back());
+        } catch (const Error& error) {
+            append(found, error.diagnostics());
+            use->loaded = others.back();
+        }
     }
     std::list<std::shared_ptr<Prepared>> otherPlans;
     const auto swap = [&] {
@@ -105,9 +114,7 @@ void View::reload(Diagnostics& diagnostics) {
     };
     swap();
     try {
-        for (const auto& use : uses_) checkHost(*use);
         if (active_) prepare();
-
     } catch (const Error& error) {
         append(found, error.diagnostics());
         swap();

@@ -259,6 +259,18 @@ private:
         stage.line(unit.prefix + "main()");
     }
 
+    // ES has no `noperspective`. A varying that is multiplied by w at the corners, and divided by it again, is the
+    // same.
+    std::string withoutPerspective(const std::string& name, const Shape& shape) {
+        std::vector<std::string> parts;
+        for (int element = 0; element < std::max(shape.length, 1); ++element) {
+            const std::string part = name + (shape.length > 0 ? "[" + to_string(element) + "]" : "");
+            vertex_.line(part + " *= gl_Position.w");
+            parts.push_back(part + " * gl_FragCoord.w");
+        }
+        return shape.name() + "(" + join(parts) + ")";
+    }
+
     // Gives the value of the fragment shader's input, through a real varying if there is a real vertex stage.
     std::string varying(const Port& input, const UnitSpec& unit, const std::string& vertexPrefix, bool real) {
         const int port = unit.vertex ? outputFor(input, unit.vertex->ports) : -1;
@@ -270,7 +282,9 @@ private:
         vertex_.globals += qualifier + "out " + input.shape.name() + " " + name + ";\n";
         pixel_.globals += qualifier + "in " + input.shape.name() + " " + name + ";\n";
         vertex_.line(name + " = " + value);
-        return name;
+        const bool isLast = &unit == &spec_.units.back();
+        return dialect_.es && isLast && input.interpolation == "noperspective " ? withoutPerspective(name, input.shape)
+                                                                                : name;
     }
 
     // Gives the shader's colours.

@@ -52,6 +52,7 @@ ValueId Builder::external(External source, const Texture& texture, Size size, Sp
 }
 
 NodeId Builder::add(Node node) {
+    hostCalls += node.callsHost() ? 1 : 0;
     const NodeId id = graph.nodes.add(std::move(node));
     for (const Write& write : graph.nodes[id].writes) graph[write.value].source = id;
     return id;
@@ -63,8 +64,8 @@ ValueId Builder::addWriting(Node node, Write write) {
     return write.value;
 }
 
-ValueId Builder::blank(const ValueDesc& like) {
-    Node node{Fill{.depth = 1, .stencil = 0}, "clear " + like.name};
+ValueId Builder::blank(const ValueDesc& like, Fill fill) {
+    Node node{Fill{fill.depth.value_or(1), fill.stencil.value_or(0)}, "clear " + like.name};
     return addWriting(std::move(node), {add(like)});
 }
 

@@ -16,6 +16,8 @@ public:
     explicit Builder(Graph& target) : graph(target) {}
 
     Graph& graph;
+    /// How many of its nodes call the host. What is made of a named texture holds only until the next.
+    int hostCalls = 0;
 
     [[nodiscard]] Size sizeOf(ValueId id) const { return {graph[id].sizeClass, graph[id].desc.size}; }
     [[nodiscard]] Size fixed(Extent extent);
@@ -31,8 +33,8 @@ public:
     /// Makes it the producer of what it writes.
     NodeId add(Node node);
 
-    /// Transparent black, or the far plane.
-    ValueId blank(const ValueDesc& like);
+    /// Transparent black; or the far plane and a stencil of 0, unless `fill` says otherwise.
+    ValueId blank(const ValueDesc& like, Fill fill = {});
     /// Makes the node one that copies `from` to something like `like`: scaled, and converted from `space` to that
     /// one's. Unless `space` is data, scaling weighs colour by alpha. Its `rect` must be set.
     void makeCopy(Node& node, ValueId from, const ValueDesc& like, Space space, Sampling sampling = {});

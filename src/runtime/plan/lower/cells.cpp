@@ -73,7 +73,8 @@ void countWritingStep(Lowering& in, TargetState& target) {
 void addCells(Run& run, const model::Target& declared, TargetState& target) {
     Lowering& in = run.in;
     if (declared.scope == Scope::Global) {
-        target.global = {in.graph.globals.add({target.name, target.whole(), declared.where})};
+        const bool reversed = target.like.isDepth() && in.view.shape.reversedDepth;
+        target.global = {in.graph.globals.add({target.name, target.whole(), declared.where, {}, reversed})};
         target.start = Load::When::Latest;
         addPartCells(in, target, OfGlobal{target.name}, Role::Shared, fingerprint(target.whole()), RegionId::Always);
     } else if (declared.history) {

@@ -26,6 +26,7 @@ public:
         if (const std::string why = whyNoCamera(step_, in_.view.setup); !why.empty())
             in_.diagnostics.push_back({desc_.camera.where, why});
         setState();
+        announceEarly();
         if (step_.hasShader()) {
             if (binding_ && rules_.outputs(*binding_->module, attached)) shader();
         } else if (step_.kind == Step::Kind::Copy) {
@@ -58,6 +59,15 @@ private:
                     step_.depth.valid());
         // What a `scene` step draws is converted as `input` is.
         if (drawsPlainScene(step_) && places_[0].space != Space::Data) sceneInto_ = run_.definition->desc.inputSpace;
+    }
+
+    // A listener may upload the named texture that its step reads, so it must run before that is converted.
+    void announceEarly() {
+        const auto isNamed = [&](const model::Input& input) {
+            return input.from.image >= 0 && isNamedTexture(run_, input.from.image);
+        };
+        if (node_.listened() && std::ranges::any_of(binding_ ? binding_->inputs : step_.inputs, isNamed))
+            node_.step->announcement = tellListener(run_, step_, index_, Probe::Tells::ListenerBefore);
     }
 
     void keepsSomeIf(bool condition) {
@@ -167,7 +177,7 @@ private:
         }
         readViewInputs(in_, node_);
         if (traits.depth && !desc_.depth.none && !step_.depth.valid()) {
-            addOwnDepth(in_, node_, like_);
+            addOwnDepth(in_, node_, like_, {desc_.depth.clear, desc_.stencil ? desc_.stencil->clear : std::nullopt});
             if (drawsSceneAsTheViewWould()) in_.sceneDepth = node_.writes.back().value;
         }
         if (differ(sceneInto_, in_.view.shape.sceneSpace)) return finishConverted();
@@ -178,7 +188,7 @@ private:
     [[nodiscard]] bool drawsSceneAsTheViewWould() const {
         const int samples = in_.planner.device.samplesFor({like_.desc.format}, in_.view.shape.samples);
         return drawsPlainScene(step_) && run_.at.region == RegionId::Always && !desc_.args && desc_.camera.empty() &&
-               step_.rect.empty() && !desc_.stencil && !desc_.depth.test && !desc_.depth.write &&
+               step_.rect.empty() && !desc_.stencil && !desc_.depth.test && !desc_.depth.write && !desc_.depth.clear &&
                like_.sizeClass == in_.size.sizeClass && like_.desc.samples == samples &&
                !node_.step->viewpoint.cubeFace && step_.inputs.empty() && step_.uniforms.empty();
     }
@@ -251,6 +261,15 @@ void commit(Run& run, Node node, std::span<const Place> places, Coverage coverag
     }
     node.writes.insert(node.writes.begin(), writes.begin(), writes.end());
     in.build.add(std::move(node));
+}
+
+int tellListener(Run& run, const Step& step, int index, Probe::Tells which) {
+    if (!run.use.listened.contains(step.name)) return 0;
+    Node node = stepNode(run, step, Probe{which}, index);
+    node.step->listened = false;
+    const int announcement = node.step->announcement = run.in.build.hostCalls + 1;
+    run.in.build.add(std::move(node));
+    return announcement;
 }
 
 void showResults(Run& run, const Step& step, std::span<const Place> places) {

@@ -27,6 +27,7 @@ ValueId asImage(Run& run, int image, ValueId value, Space given, const Location&
     if (!desc.mipmaps || like.desc.kind != TextureKind::Flat || like.desc.levels > 1 || levels == 1) return value;
     like.space = spaceOfImage(run, image);
     like.desc.samples = 1;
+    if (!run.in.planner.device.has(like.desc.format)) like.desc.format = carrierFor(like.desc.format);
     return build.withScaledLevels(build.fit(value, like, like.space), levels, like.space);
 }
 
@@ -66,8 +67,15 @@ Space spaceOfImage(const Run& run, int image) {
     return named && named->texture.space == Space::Data ? Space::Data : declared;
 }
 
+bool isNamedTexture(const Run& run, int image) {
+    if (!run.nested() || !run.wired[image]) return std::holds_alternative<NamedImage>(choiceFor(run, image));
+    const External* external = run.in.graph.external(run.wired[image]->value);
+    return external && external->kind == External::Kind::Named;
+}
+
 ValueId imageValue(Run& run, int image, TextureKind kind, const Location& where) {
-    const auto [entry, isNew] = run.images.try_emplace({image, kind}, ValueId::None);
+    const int version = isNamedTexture(run, image) ? run.in.build.hostCalls : 0;
+    const auto [entry, isNew] = run.images.try_emplace({image, kind, version}, ValueId::None);
     if (!isNew) return entry->second;
     const ImageDesc& desc = run.definition->desc.images[image];
     if (run.nested() && run.wired[image])

@@ -114,7 +114,8 @@ struct Run {
     std::map<int, std::optional<RecipeId>> recipes{}; ///< What its local targets are made from so far.
     TargetState* unscaledDepth =
         nullptr; ///< What a step samples as `scene.depth`, while it draws against a scaled copy.
-    std::map<std::pair<int, TextureKind>, ValueId> images{};
+    /// By image, by the kind that is sampled and, for a named texture, by the calls to the host so far.
+    std::map<std::tuple<int, TextureKind, int>, ValueId> images{};
 
     [[nodiscard]] bool nested() const { return outer != nullptr; }
     [[nodiscard]] Formula formula(const Expression& expression, int index) const {
@@ -158,7 +159,7 @@ ValueId hostScene(Lowering& in, External::Kind kind, const std::string& name, Sp
 std::optional<Texture> findTexture(Lowering& in, const std::string& name);
 ValueId namedTexture(Lowering& in, const std::string& name, const Texture& texture);
 /// Gives a callback's node a cleared depth buffer, and the view's `inputs`.
-void addOwnDepth(Lowering& in, Node& callback, const ValueDesc& color);
+void addOwnDepth(Lowering& in, Node& callback, const ValueDesc& color, Fill start = {});
 void readViewInputs(Lowering& in, Node& callback);
 /// Shows the value to the view's inspector, if it has one.
 void probe(Lowering& in, Node shown, ValueId value, const std::string& target);
@@ -186,6 +187,8 @@ ValueId readInput(Run& run, const model::Input& input, int index, TextureKind ki
 ImageChoice choiceFor(const Run& run, int image);
 /// The compositor's input space, unless the image is declared as data, or is given data.
 [[nodiscard]] Space spaceOfImage(const Run& run, int image);
+/// The image is a texture target or a host's texture.
+[[nodiscard]] bool isNamedTexture(const Run& run, int image);
 /// None after an error.
 ValueId imageValue(Run& run, int image, TextureKind kind, const Location& where);
 
@@ -262,6 +265,8 @@ enum class Coverage : std::uint8_t { Whole, Partial };
 [[nodiscard]] Node stepNode(Run& run, const Step& step, Operation op, int index);
 /// Gives the node a new value of each place, and adds it.
 void commit(Run& run, Node node, std::span<const Place> places, Coverage coverage);
+/// Calls one of the step's listeners at this point, if it has any. Gives a number for `StepInfo::announcement`.
+int tellListener(Run& run, const Step& step, int index, Probe::Tells which);
 /// Shows them to the inspector.
 void showResults(Run& run, const Step& step, std::span<const Place> places);
 /// `fill` says which of depth and stencil to clear, if the place holds those.

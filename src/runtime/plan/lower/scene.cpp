@@ -29,12 +29,12 @@ ValueId drawScene(Lowering& in, const ValueDesc& wanted) {
 
 } // namespace
 
-void addOwnDepth(Lowering& in, Node& callback, const ValueDesc& color) {
+void addOwnDepth(Lowering& in, Node& callback, const ValueDesc& color, Fill start) {
     ValueDesc like = color;
     like.name = "depth";
     like.space = Space::Data;
     like.desc.format = in.view.shape.reversedDepth ? Format::Depth32FStencil8 : Format::Depth24Stencil8;
-    const ValueId base = in.build.blank(like);
+    const ValueId base = in.build.blank(like, start);
     callback.writes.push_back({in.build.add(like), base});
 }
 

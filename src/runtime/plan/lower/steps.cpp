@@ -105,6 +105,7 @@ void lowerUseStep(Run& run, const Step& step, int index) {
     for (int layer = 0; layer < layersOf(run, step.targets[0]); ++layer) {
         const Place place = placeOf(run, step.targets[0], index, layer);
         Node node = stepNode(run, step, Copy{}, index);
+        node.step->listened = false;
         in.build.makeCopy(node, output, like, step.used->desc.outputSpace);
         commit(run, std::move(node), {&place, 1}, Coverage::Whole);
         showResults(run, step, {&place, 1});
@@ -147,6 +148,8 @@ private:
     void lowerRound(int index) {
         const bool draws = step_.kind != Kind::Group && step_.kind != Kind::Use && step_.kind != Kind::Mipmaps;
         run_.at.off |= count_ == 0 && !draws;
+        const bool holdsSteps = !run_.at.off && (step_.kind == Kind::Group || step_.kind == Kind::Use);
+        if (holdsSteps) tellListener(run_, step_, index, Probe::Tells::ListenerBefore);
         for (const Step& inner : step_.steps) lowerStep(run_, inner, index);
         if (run_.at.off) {
             if (step_.used) noteGlobalsOfUnused(run_, *step_.used);
@@ -161,6 +164,7 @@ private:
             run_.at = round;
             drawLayers(index);
         }
+        if (holdsSteps) tellListener(run_, step_, index, Probe::Tells::ListenerAfter);
     }
 
     // A layer's draw may read the other layers, so all are cleared first. But one depth buffer that serves each layer

@@ -10,7 +10,7 @@ namespace lacquer::plan {
 bool drawIntoDestination(Graph& graph, const Setting& setting) {
     const Destination& destination = setting.shape.destination;
     const Node& last = *graph.producer(graph.picture);
-    if (!destination.isTexture || !destination.whole || !isPlainCopy(graph, last) ||
+    if (setting.shape.hostMayNest || !destination.isTexture || !destination.whole || !isPlainCopy(graph, last) ||
         last.as<Copy>()->conversion != shader::Conversion::None)
         return false;
     const ValueId picture = last.reads[0].value;
@@ -23,7 +23,7 @@ bool drawIntoDestination(Graph& graph, const Setting& setting) {
     return true;
 }
 
-bool drawIntoCells(Graph& graph, const Setting& /*setting*/) {
+bool drawIntoCells(Graph& graph, const Setting& setting) {
     Table<ValueId, ValueId> replacement(graph.values.size(), ValueId::None);
     bool changed = false;
     for (const Node& move : graph.nodes) {
@@ -33,6 +33,7 @@ bool drawIntoCells(Graph& graph, const Setting& /*setting*/) {
         if (!graph[moved].cell || otherwise != ValueId::None || !producer || producer->region != move.region ||
             graph.isResult(*std::ranges::find(producer->writes, drawn, &Write::value)))
             continue;
+        if (setting.shape.hostMayNest && producer->callsHost()) continue;
         std::swap(graph[drawn].cell, graph[moved].cell);
         replacement[moved] = drawn;
         changed = true;

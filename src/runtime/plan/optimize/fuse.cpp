@@ -162,10 +162,11 @@ private:
                    " cannot write a second target";
         if (usesDerivatives(graph_, node) && writesPicture(last) && !(destination.isTexture && destination.whole))
             return "its derivatives would depend on where the view stands";
+        if (hostChanges_.mindsWaiting(id, root)) return "its listeners must run in their turn";
         for (const Read& read : readsOf(graph_, node)) {
             if (read.value == last.tested) return quote(last.name) + " tests against the depth that it reads";
             if (hostChanges_.between(read.value, id, root))
-                return "a callback before " + quote(last.name) + " may change " + quote(graph_[read.value].name);
+                return "the host's code before " + quote(last.name) + " may change " + quote(graph_[read.value].name);
         }
         return {};
     }

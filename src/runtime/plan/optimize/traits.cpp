@@ -88,10 +88,11 @@ Table<ValueId, int> countUses(const Graph& graph) {
 }
 
 HostChanges::HostChanges(const Graph& graph) : graph_(graph) {
+    int calls = 0;
     int callbacks = 0;
     for (const Node& node : graph.nodes) {
-        callbacksBefore_.add(callbacks);
-        callbacks += node.is<Callback>() ? 1 : 0;
+        callsUpTo_.add(calls += node.callsHost() ? 1 : 0);
+        callbacksUpTo_.add(callbacks += node.is<Callback>() || node.is<Probe>() ? 1 : 0);
     }
 }
 
@@ -100,7 +101,12 @@ bool HostChanges::between(ValueId value, NodeId earlier, NodeId later) const {
     const Load* load = std::get_if<Load>(&graph_[value].source);
     const bool changes =
         (external && external->kind == External::Kind::Named) || (load && load->when == Load::When::Latest);
-    return changes && callbacksBefore_[earlier] != callbacksBefore_[later];
+    return changes && (callsUpTo_[earlier] != callsUpTo_[later] || graph_.nodes[earlier].callsHost());
+}
+
+bool HostChanges::mindsWaiting(NodeId node, NodeId later) const {
+    return graph_.nodes[node].listened() &&
+           (graph_.readsNamedTextures() || !graph_.globals.empty() || callbacksUpTo_[node] != callbacksUpTo_[later]);
 }
 
 } // namespace lacquer::plan

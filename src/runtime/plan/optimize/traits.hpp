@@ -29,16 +29,20 @@ inline constexpr std::size_t muchWork = 400;
 /// For each value: how many reads, bases, fallbacks and stores name it.
 [[nodiscard]] Table<ValueId, int> countUses(const Graph& graph);
 
-/// A callback may draw into a named texture, or render a view that draws a global target. So a read of one of those
-/// must stay on its side of every callback.
+/// What the host's code can tell of the order of nodes. A callback or a listener may draw into a named texture, or
+/// render a view that draws a global target, or prepare what a later one draws.
 class HostChanges {
 public:
     explicit HostChanges(const Graph& graph);
+    /// The host may change the value after `earlier` has read it, and before `later` would.
     [[nodiscard]] bool between(ValueId value, NodeId earlier, NodeId later) const;
+    /// The node has listeners, and it could show if they were called only when `later` runs.
+    [[nodiscard]] bool mindsWaiting(NodeId node, NodeId later) const;
 
 private:
     const Graph& graph_;
-    Table<NodeId, int> callbacksBefore_;
+    Table<NodeId, int> callsUpTo_; // Nodes that call the host, with this one.
+    Table<NodeId, int> callbacksUpTo_;
 };
 
 } // namespace lacquer::plan
