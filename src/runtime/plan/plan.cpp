@@ -32,13 +32,16 @@ constexpr auto rewrites = std::to_array<Rewrite>({
 // What the later stages save, as told from the finished passes.
 struct Saving {
     const char* name;
-    bool (*shows)(const Pass&);
+    bool (*shows)(const Graph&, const Pass&);
 };
 
 constexpr auto savings = std::to_array<Saving>({
-    {"fuse", [](const Pass& pass) { return pass.nodes.size() > 1; }},
+    {"hoist", [](const Graph& graph, const Pass& pass) {
+         return std::ranges::any_of(pass.textures, [&](const TextureRead& read) { return graph[read.value].sizeClass == SizeClass::Own; });
+     }},
+    {"fuse", [](const Graph&, const Pass& pass) { return pass.nodes.size() > 1; }},
     {"drawInPlace",
-     [](const Pass& pass) {
+     [](const Graph&, const Pass& pass) {
          return std::ranges::any_of(pass.attachments,
                                     [](const Attachment& each) { return each.running.by == Start::By::BeingThere; });
      }},
@@ -135,7 +138,7 @@ Plan runStages(Plan plan, const ViewInput& view, const Setting& setting, const T
     requireMemory(plan, view);
 
     for (const Saving& saving : savings)
-        if (std::ranges::any_of(plan.passes, saving.shows)) plan.optimizations.emplace_back(saving.name);
+        if (std::ranges::any_of(plan.passes, [&](const Pass& pass) { return saving.shows(plan.graph, pass); })) plan.optimizations.emplace_back(saving.name);
     const std::vector<bool> moving = movingRegisters(plan.graph);
     plan.variesWithTime = std::ranges::any_of(
         plan.graph.guards, [&](const Guard& guard) { return moves(plan.graph, guard.formula, moving); });

@@ -29,7 +29,7 @@ constexpr const char* features = R"(
     frames.before.do=set frames.before.do=toggle frames.before.do=move frames.before.do=add frames.before.do=remove
     frames.before.do=expose frames.before.do=listen frames.before.do=edit frames.before.do=save frames.before.do=resize
     frames.before.do=reset frames.before.do=activate frames.before.do=scale frames.before.do=quality frames.before.do=inspect
-    frames.before.insert dispatch
+    frames.before.insert dispatch specialize
 )";
 
 } // namespace

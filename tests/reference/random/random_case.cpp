@@ -18,6 +18,7 @@ public:
         keys.add("screen", renderTarget("'size': " + size()).add("views", "[{}]").json());
         keys.add("layout", layout());
         if (dice_.chance(20)) keys.add("dispatch", "true");
+        if (dice_.chance(40)) keys.add("specialize", "true");
         std::vector<std::string> frames;
         for (const char* time : {"0", "1", "2", "0.25", "3", "1.5"}) {
             std::vector<std::string> actions;

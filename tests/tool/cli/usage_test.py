@@ -30,7 +30,7 @@ class Usage(ToolTest):
                 ("plan --size 12", "'12'"), ("plan --size 3x4x5", "'3x4x5'"), ("plan --fps 0", "--fps"),
                 ("plan --time nan", "--time"), ("plan --time inf", "--time"), ("plan --time 1,5", "'1,5'"),
                 ("plan --frames 1.5", "whole"), ("plan --frames 99999999999", "--frames"),
-                ("plan --compute nevr", "did you mean 'never'"), ("plan --json --dot", "not both"),
+                ("plan --compute nevr", "did you mean 'never'"), ("plan --json --dot", "only one of"),
                 ("new a b", "unexpected argument 'b'")]:
             self.refused(arguments.split(), 2, expected)
 
