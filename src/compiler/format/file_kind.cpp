@@ -37,10 +37,11 @@ constexpr Purpose suite{kindSet(Suite, AnyJson), "run it with 'lacquer test'"};
 constexpr Purpose records{kindSet(AnyJson)};
 constexpr Purpose picture{kindSet(Picture), "give it with --input, or as one of a compositor's images"};
 constexpr Purpose foreignPicture{0, "Lacquer does not read that kind, so convert it to PNG or EXR"};
+constexpr Purpose toolPicture{0, "only --input reads that kind, so convert it to PNG or EXR"};
 constexpr Purpose table{0, "the effect 'lut' applies one whose name ends in .cube"};
 constexpr Purpose model{kindSet(Model), "--scene shows one whose name ends in .gltf or .glb"};
 constexpr Purpose foreignModel{0, "export it as glTF, and give that with --scene"};
-constexpr Purpose video{0, "have ffmpeg turn it into frames"};
+constexpr Purpose video{0, "--input plays one whose name ends in .mp4, .gif or the like"};
 constexpr Purpose vertex{kindSet(VertexShader), "a step takes it as its 'vertex'"};
 constexpr Purpose fragment{kindSet(FragmentShader), "it can stand in a chain, or be a step's 'shader'"};
 constexpr Purpose compute{kindSet(ComputeShader), "a step takes it as its 'compute'"};
@@ -77,10 +78,10 @@ constexpr auto signatures = std::to_array<Signature>({
     {"#?R", {"an HDR picture", purposes::picture}},
     {"BM", {"a BMP picture", purposes::picture}},
     {"DDS ", {"a DDS picture", purposes::picture}},
-    {"GIF8", {"a GIF picture", purposes::foreignPicture}},
-    {"WEBP", {"a WebP picture", purposes::foreignPicture}, 8},
-    {"II*\0"sv, {"a TIFF picture", purposes::foreignPicture}},
-    {"MM\0*"sv, {"a TIFF picture", purposes::foreignPicture}},
+    {"GIF8", {"a GIF picture", purposes::video}},
+    {"WEBP", {"a WebP picture", purposes::toolPicture}, 8},
+    {"II*\0"sv, {"a TIFF picture", purposes::toolPicture}},
+    {"MM\0*"sv, {"a TIFF picture", purposes::toolPicture}},
     {"8BPS", {"a Photoshop picture", purposes::foreignPicture}},
     {"\xABKTX", {"a KTX picture", purposes::foreignPicture}},
     {"ftypavi", {"an AVIF picture", purposes::foreignPicture}, 4},
@@ -177,7 +178,7 @@ std::optional<Recognised> recognise(std::string_view bytes, const std::string& p
 std::optional<Diagnostic> mismatch(const std::optional<Recognised>& found, const std::string& path, FileKind wanted) {
     if (!found || (found->purpose.fits & kindSet(wanted)) != 0) return std::nullopt;
     // To say that a WebP picture is "not a picture" would puzzle.
-    const bool unread = found->purpose.advice == purposes::foreignPicture.advice && wanted == FileKind::Picture;
+    const bool unread = found->name.ends_with(" picture") && wanted == FileKind::Picture;
     std::string message = "this is " + std::string(found->name);
     if (!unread) message.append(", not ").append(wantedNames[static_cast<std::size_t>(wanted)]);
     if (!found->purpose.advice.empty()) message.append("; ").append(found->purpose.advice);

@@ -81,7 +81,9 @@ std::string encodeImage(const Image& image, const std::string& path) {
         throw Error(Error::Cause::BadRequest, "only a flat image with all its pixels can be saved", {path});
     const std::string extension = extensionOf(path);
     if (extension == ".exr") return encodeAs(encodeExr, image, Format::Rgba32F, Space::Linear, path);
-    if (extension != ".png") throw Error(Error::Cause::BadRequest, "a picture is saved as .png or .exr", {path});
+    if (extension == ".jpg" || extension == ".jpeg")
+        return encodeAs(encodeJpeg, image, Format::Rgba8, Space::Srgb, path);
+    if (extension != ".png") throw Error(Error::Cause::BadRequest, "a picture is saved as .png, .jpg or .exr", {path});
     return encodeAs(encodePng, image, image.format == Format::Rgba16 ? Format::Rgba16 : Format::Rgba8, Space::Srgb,
                     path);
 }

@@ -2,20 +2,15 @@
 
 // The picture codecs. A decoder throws through `refusePicture`, and gets its image from `allocatePicture`.
 
-#include <lacquer/image.hpp>
+#include <lacquer/detail/pictures.hpp>
 
 #include <bit>
 #include <cstdint>
 
 namespace lacquer {
 
-/// Throws Error: the file at `path` is wrong.
-[[noreturn]] void refusePicture(const std::string& path, const std::string& why);
 /// Throws Error if a header's size is empty or past the limits.
 void checkPictureSize(std::int64_t width, std::int64_t height, const std::string& path);
-/// A blank image of a header's size, once that has been checked.
-[[nodiscard]] Image allocatePicture(std::int64_t width, std::int64_t height, Format format, Space space,
-                                    const std::string& path);
 
 /// The longest side of a 3D texture, in OpenGL 3.3 and ES 3.0.
 inline constexpr int maxTableSide = 256;
@@ -24,8 +19,6 @@ inline constexpr int maxTableSide = 256;
 
 [[nodiscard]] std::size_t pixelBytes(Format format);
 [[nodiscard]] std::size_t rowBytes(const Image& image);
-/// Turns a flat image upside down, for a file whose top row comes first.
-void flipRows(Image& image);
 
 /// The unsigned number in `count` bytes at `at`, or 0 if they are not all there.
 [[nodiscard]] inline std::uint64_t unsignedAt(std::string_view bytes, std::size_t at, std::size_t count,
@@ -37,8 +30,6 @@ void flipRows(Image& image);
     return value;
 }
 
-/// The picture as its EXIF block, which starts at the TIFF header, says that it should be shown.
-[[nodiscard]] Image upright(Image image, std::string_view exif);
 /// Whether an EXIF block marks its photo as Adobe RGB, as cameras do instead of embedding that profile.
 [[nodiscard]] bool exifSaysAdobeRgb(std::string_view exif);
 
@@ -63,6 +54,8 @@ struct PictureFile {
 
 /// Takes Rgba8 or Rgba16.
 [[nodiscard]] std::string encodePng(const Image& image, const std::string& path);
+/// Takes Rgba8.
+[[nodiscard]] std::string encodeJpeg(const Image& image, const std::string& path);
 /// Takes Rgba32F.
 [[nodiscard]] std::string encodeExr(const Image& image, const std::string& path);
 

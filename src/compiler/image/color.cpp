@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace lacquer {
 namespace {
@@ -54,6 +55,17 @@ glm::vec4 premultiplied(const glm::vec4& straight) {
 glm::vec4 unpremultiplied(const glm::vec4& pixel) {
     return std::isfinite(pixel.a) && pixel.a > 0 ? glm::vec4(glm::vec3(pixel) / pixel.a, pixel.a) : pixel;
 }
+
+void flatten(Image& image) {
+    for (std::size_t at = 0; at < image.bytes.size(); at += 4) {
+        const auto alpha = std::to_integer<unsigned>(std::exchange(image.bytes[at + 3], std::byte{255}));
+        for (std::size_t channel = at; channel < at + 3 && alpha < 255; ++channel)
+            image.bytes[channel] =
+                static_cast<std::byte>((std::to_integer<unsigned>(image.bytes[channel]) * alpha + 127) / 255);
+    }
+}
+
+glm::vec4 colorOfInks(const glm::vec4& inks) { return {glm::vec3(inks) * inks.a, 1}; }
 
 bool isSrgb(const Primaries& primaries) { return samePrimaries(primaries, srgbPrimaries); }
 

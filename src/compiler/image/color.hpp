@@ -2,7 +2,7 @@
 
 // From the colours that a file holds to those of an Image: sRGB's primaries, and straight alpha.
 
-#include <lacquer/image.hpp>
+#include <lacquer/detail/pictures.hpp>
 
 #include <glm/vec3.hpp>
 
@@ -11,17 +11,8 @@
 
 namespace lacquer {
 
-/// Replaces each pixel of a flat image with `change(pixel)`.
-template <class Change>
-void changePixels(Image& image, const Change& change) {
-    for (int y = 0; y < image.size.height; ++y)
-        for (int x = 0; x < image.size.width; ++x) image.set(x, y, change(image.at(x, y)));
-}
-
 /// Black where alpha is 0 or less, even for an infinite colour. An alpha that is not finite changes nothing.
 [[nodiscard]] glm::vec4 premultiplied(const glm::vec4& straight);
-/// Colour that has no alpha to be divided by stays as it is.
-[[nodiscard]] glm::vec4 unpremultiplied(const glm::vec4& pixel);
 
 /// A point in the CIE 1931 diagram.
 struct Chromaticity {
@@ -61,12 +52,6 @@ struct ColorEncoding {
 /// clips. Throws Error for primaries that span no colours.
 void applyEncoding(Image& image, const ColorEncoding& encoding, const std::string& path);
 
-/// What a file's channels are. An image holds grey in all of red, green and blue, and inks as inverted CMYK.
-enum class ColorModel : std::uint8_t { Rgb, Grey, Inks };
-
-/// Converts an Rgba8 or Rgba16 image from an ICC profile to sRGB. False, with nothing changed, if the profile is empty
-/// or made for other channels. Throws Error if it is damaged.
-[[nodiscard]] bool applyProfile(Image& image, ColorModel model, std::string_view profile, const std::string& path);
 /// Throws Error: the profile in the file at `path` is damaged.
 [[noreturn]] void refuseProfile(const std::string& path);
 

@@ -1,6 +1,8 @@
 #include "image/codecs.hpp"
 #include "image/color.hpp"
 
+#include <lacquer/diagnostic.hpp>
+
 #include <algorithm>
 #include <csetjmp>
 #include <cstdio> // jpeglib.h needs it first.
@@ -14,7 +16,8 @@
 namespace lacquer {
 namespace {
 
-/// Owns libjpeg's state for one file.
+/// Owns libjpeg's state for reading or writing one file.
+template <class State>
 class Jpeg {
 public:
     explicit Jpeg(const std::string& path) : path_(path) {
@@ -25,7 +28,7 @@ public:
     }
     Jpeg(const Jpeg&) = delete;
     Jpeg& operator=(const Jpeg&) = delete;
-    ~Jpeg() { jpeg_destroy_decompress(&state); }
+    ~Jpeg() { jpeg_destroy(reinterpret_cast<j_common_ptr>(&state)); }
 
     /// Throws Error if libjpeg gives up. It leaves by longjmp, so `calls` must make nothing that has a destructor.
     template <class Calls>
@@ -33,10 +36,11 @@ public:
         if (setjmp(escape_) == 0) return calls();
         char message[JMSG_LENGTH_MAX] = "it is cut short";
         if (errors_.msg_code != JWRN_JPEG_EOF) errors_.format_message(reinterpret_cast<j_common_ptr>(&state), message);
+        if (!state.is_decompressor) throw Error(Error::Cause::System, std::string("cannot write: ") + message, {path_});
         refusePicture(path_, std::string("the JPEG file is damaged: ") + message);
     }
 
-    jpeg_decompress_struct state{};
+    State state{};
 
 private:
     static void fail(j_common_ptr common) { std::longjmp(static_cast<Jpeg*>(common->client_data)->escape_, 1); }
@@ -52,11 +56,28 @@ private:
     std::jmp_buf escape_{};
 };
 
-/// For a file with no profile. The inks are stored inverted, as Adobe's programs write them.
-glm::vec4 colorOfInks(const glm::vec4& inks) { return {glm::vec3(inks) * inks.a, 1}; }
+/// Gathers what libjpeg writes.
+struct JpegBytes : jpeg_destination_mgr {
+    std::string bytes = std::string(std::size_t{1} << 16, '\0');
+
+    JpegBytes() : jpeg_destination_mgr{} {
+        init_destination = term_destination = [](j_compress_ptr) {};
+        empty_output_buffer = [](j_compress_ptr state) -> boolean {
+            auto& self = *static_cast<JpegBytes*>(state->dest);
+            self.bytes.resize(2 * self.bytes.size());
+            self.offerFrom(self.bytes.size() / 2);
+            return TRUE;
+        };
+        offerFrom(0);
+    }
+    void offerFrom(std::size_t used) {
+        next_output_byte = reinterpret_cast<JOCTET*>(&bytes[used]);
+        free_in_buffer = bytes.size() - used;
+    }
+};
 
 /// Empty if the file has none.
-std::string profileOf(Jpeg& jpeg) {
+std::string profileOf(Jpeg<jpeg_decompress_struct>& jpeg) {
     JOCTET* bytes = nullptr;
     unsigned count = 0;
     jpeg.run([&] { jpeg_read_icc_profile(&jpeg.state, &bytes, &count); });
@@ -76,7 +97,7 @@ std::string_view exifOf(const jpeg_decompress_struct& state) {
 } // namespace
 
 Image decodeJpeg(const PictureFile& file) {
-    Jpeg jpeg(file.path);
+    Jpeg<jpeg_decompress_struct> jpeg(file.path);
     jpeg_decompress_struct& state = jpeg.state;
     jpeg.run([&] {
         jpeg_CreateDecompress(&state, JPEG_LIB_VERSION, sizeof state);
@@ -106,6 +127,35 @@ Image decodeJpeg(const PictureFile& file) {
             applyEncoding(image, {.primaries = adobeRgbPrimaries, .toLight = powerCurve(563.0 / 256)}, file.path);
     }
     return upright(std::move(image), file.reading == ReadAs::Stored ? "" : exif);
+}
+
+std::string encodeJpeg(const Image& image, const std::string& path) {
+    constexpr int quality = 92;
+    Image flat = image;
+    flatten(flat);
+    JpegBytes written;
+    Jpeg<jpeg_compress_struct> jpeg(path);
+    jpeg_compress_struct& state = jpeg.state;
+    jpeg.run([&] {
+        jpeg_CreateCompress(&state, JPEG_LIB_VERSION, sizeof state);
+        state.dest = &written;
+        state.image_width = static_cast<JDIMENSION>(image.size.width);
+        state.image_height = static_cast<JDIMENSION>(image.size.height);
+        state.input_components = 4;
+        state.in_color_space = JCS_EXT_RGBA;
+        jpeg_set_defaults(&state);
+        jpeg_set_quality(&state, quality, TRUE);
+        // Colour keeps its full resolution, or fringes and halftones would smear.
+        state.comp_info[0].h_samp_factor = state.comp_info[0].v_samp_factor = 1;
+        jpeg_start_compress(&state, TRUE);
+        for (std::size_t y = state.image_height; y-- > 0;) {
+            auto* row = reinterpret_cast<JSAMPLE*>(&flat.bytes[y * rowBytes(flat)]);
+            jpeg_write_scanlines(&state, &row, 1);
+        }
+        jpeg_finish_compress(&state);
+    });
+    written.bytes.resize(written.bytes.size() - written.free_in_buffer);
+    return std::move(written.bytes);
 }
 
 } // namespace lacquer

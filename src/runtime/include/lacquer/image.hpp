@@ -42,7 +42,7 @@ enum class ReadAs : std::uint8_t {
 
 /// Decodes a picture file's bytes. Throws Error, naming `path`.
 [[nodiscard]] Image decodeImage(std::string_view bytes, const std::string& path, ReadAs reading = ReadAs::Color);
-/// As PNG or EXR, by the extension of `path`, converted to that kind's colour space. Throws Error.
+/// As PNG, JPEG or EXR, by the extension of `path`, converted to that kind's colour space. Throws Error.
 [[nodiscard]] std::string encodeImage(const Image& image, const std::string& path);
 
 [[nodiscard]] Image loadImage(const std::string& path);
