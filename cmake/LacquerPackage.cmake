@@ -15,6 +15,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Drivers are loaded at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg) # The tool runs it for videos.
 # What a program needs in order to link the library.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
     glslang-dev glslang-tools libglm-dev libpng-dev libspirv-cross-c-shared-dev

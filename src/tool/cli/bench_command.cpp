@@ -96,7 +96,7 @@ int bench(const BenchArguments& arguments) {
     const Contender& first = *contenders.front();
     printDiagnostics(first.stage().warnings());
     printDiagnostics(idleOptions(first.stage().options(), first.stage(), arguments.timeSeconds));
-    if (arguments.sequenceFiles().size() > 1)
+    if (arguments.inputFiles().size() > 1)
         printDiagnostics({warning("every frame is timed on the first picture of --input")});
 
     Benchmark result{first.stage().renderer().deviceName(), first.size(), arguments.frames.value_or(defaultFrames)};

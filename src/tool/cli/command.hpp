@@ -74,22 +74,26 @@ Space fileSpace(const std::string& path);
 
 /// What `render`, `plan`, `bench` and `view` all take.
 struct StageArguments {
-    stage::Options given{};
+    stage::Options given{}; ///< All but the input.
+    std::vector<std::string> inputs{};
     Extent size{}; ///< Empty unless given.
     double timeSeconds = 0;
     std::optional<int> frames{};
-    double fps = 60;
+    std::optional<double> fps{};
     std::string pointer{}; ///< X,Y.
     bool noOptimize = false;
     bool noSpecialize = false;
     std::string compute = "auto";
 
-    /// COMPOSITOR…, --input, --scene, --size, --time, --frames, --fps, --pointer, --set, --quality, --no-optimize and
-    /// --compute.
+    /// COMPOSITOR…, --input, --depth, --scene, --size, --time, --frames, --fps, --pointer, --set, --quality,
+    /// --no-optimize and --compute.
     [[nodiscard]] std::vector<Option> options(const std::string& framesHelp);
     [[nodiscard]] stage::Options stageOptions() const;
-    /// The files of a numbered `--input`, in order. Empty for any other.
-    [[nodiscard]] std::vector<std::string> sequenceFiles() const;
+    /// Each `--input`, and the pictures that follow one, as when a shell has expanded `--input *.jpg`.
+    [[nodiscard]] std::vector<std::string> namedInputs() const;
+    /// The same, with the files of each folder and of each numbered name in its place.
+    [[nodiscard]] std::vector<std::string> inputFiles() const;
+    [[nodiscard]] double framesASecond() const { return fps.value_or(60); }
     /// The time, step and number of a frame. Its size is empty.
     [[nodiscard]] Frame frame(int index) const;
 };

@@ -1,4 +1,5 @@
 #include "cli/tolerance_arguments.hpp"
+#include "media/pictures.hpp"
 
 #include <lacquer/detail/input_files.hpp>
 
@@ -52,11 +53,11 @@ int compare(const CompareArguments& arguments) {
     arguments.tolerance.apply(options.tolerance);
     if (!arguments.mask.empty()) {
         stage::requireFile(arguments.mask);
-        options.mask.picture = std::make_shared<Image>(loadImageAs(arguments.mask, ReadAs::Data));
+        options.mask.picture = std::make_shared<Image>(media::loadPictureAs(arguments.mask, ReadAs::Data));
     }
 
-    std::future<Image> loading = std::async(loadImage, arguments.test);
-    const Image reference = loadImage(arguments.reference);
+    std::future<Image> loading = std::async(media::loadPicture, arguments.test);
+    const Image reference = media::loadPicture(arguments.reference);
     const Image test = loading.get();
     const regress::Comparison found = regress::compare(reference, test, options);
     if (!arguments.mask.empty() && !coversAny(options.mask, test.size))

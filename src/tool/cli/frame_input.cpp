@@ -1,5 +1,6 @@
 #include "cli/frame_input.hpp"
 
+#include "media/pictures.hpp"
 #include "stage/options.hpp"
 
 #include <algorithm>
@@ -24,11 +25,12 @@ public:
     }
 
     [[nodiscard]] std::optional<Image> read(int frame) override {
-        Image image = ahead_.empty() ? loadImage(files_.at(frame)) : ahead_.front().get();
+        Image image = ahead_.empty() ? media::loadPicture(files_.at(frame)) : ahead_.front().get();
         if (!ahead_.empty()) ahead_.pop_front();
         const std::size_t wanted = std::min<std::size_t>(framesAtOnce(image.bytes.size()), last_ - frame);
         while (ahead_.size() < wanted)
-            ahead_.push_back(std::async(std::launch::async, loadImage, files_.at(frame + 1 + int(ahead_.size()))));
+            ahead_.push_back(
+                std::async(std::launch::async, media::loadPicture, files_.at(frame + 1 + int(ahead_.size()))));
         return image;
     }
 
@@ -59,6 +61,22 @@ private:
     std::int64_t next_ = 0;
 };
 
+class VideoInput final : public FrameInput {
+public:
+    VideoInput(media::Video video, double startSeconds, double fps)
+        : video_(std::move(video)), startSeconds_(startSeconds), fps_(fps) {}
+
+    [[nodiscard]] std::optional<FrameRange> range() const override { return std::nullopt; }
+    void expect(FrameRange frames) override { reader_.emplace(video_, startSeconds_ + frames.first / fps_, fps_); }
+    [[nodiscard]] std::optional<Image> read(int /*frame*/) override { return reader_->next(); }
+
+private:
+    media::Video video_;
+    double startSeconds_;
+    double fps_;
+    std::optional<media::VideoReader> reader_;
+};
+
 } // namespace
 
 std::unique_ptr<FrameInput> numberedInput(const NumberedPath& files, const std::string& path) {
@@ -67,6 +85,10 @@ std::unique_ptr<FrameInput> numberedInput(const NumberedPath& files, const std::
 
 std::unique_ptr<FrameInput> rawInput(const RawFormat& raw, Extent size) {
     return std::make_unique<RawInput>(raw, size);
+}
+
+std::unique_ptr<FrameInput> videoInput(const media::Video& video, double startSeconds, double fps) {
+    return std::make_unique<VideoInput>(video, startSeconds, fps);
 }
 
 std::size_t framesAtOnce(std::size_t frameBytes) {

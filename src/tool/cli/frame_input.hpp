@@ -3,6 +3,7 @@
 #include "cli/frame_schedule.hpp"
 #include "cli/numbered_path.hpp"
 #include "cli/raw_frames.hpp"
+#include "media/video.hpp"
 
 #include <memory>
 
@@ -23,6 +24,8 @@ public:
 /// Frame `i` is the file numbered `i`. Later files are decoded on other threads. `path` is for messages.
 [[nodiscard]] std::unique_ptr<FrameInput> numberedInput(const NumberedPath& files, const std::string& path);
 [[nodiscard]] std::unique_ptr<FrameInput> rawInput(const RawFormat& raw, Extent size);
+/// Frame `i` is what the video shows at `startSeconds + i / fps`.
+[[nodiscard]] std::unique_ptr<FrameInput> videoInput(const media::Video& video, double startSeconds, double fps);
 
 /// How many frames of this many bytes to decode or encode at one time.
 [[nodiscard]] std::size_t framesAtOnce(std::size_t frameBytes);

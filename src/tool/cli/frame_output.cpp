@@ -1,5 +1,6 @@
 #include "cli/frame_output.hpp"
 
+#include "cli/batch.hpp"
 #include "cli/command.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -7,61 +8,115 @@
 namespace lacquer::cli {
 namespace {
 
-class FileOutput final : public FrameOutput {
+class PictureOutput final : public FrameOutput {
 public:
-    explicit FileOutput(const std::string& path)
-        : path_(path), numbered_(NumberedPath::parse(path)), space_(fileSpace(path)) {
-        // A sequence is given its folder. For one picture, a folder that is not there is more likely a slip.
-        const std::filesystem::path folder = pathFromUtf8(path).parent_path();
-        if (std::error_code ignored; !numbered_ && !folder.empty() && !std::filesystem::is_directory(folder, ignored))
-            throw Error(Error::Cause::System, "cannot write: there is no folder " + quote(pathToUtf8(folder)), {path});
-    }
+    explicit PictureOutput(const std::string& path) : path_(path), space_(fileSpace(path)) {}
 
     [[nodiscard]] Space space() const override { return space_; }
-    [[nodiscard]] bool takesEveryFrame() const override { return numbered_.has_value(); }
-
-    [[nodiscard]] std::vector<std::string> filesAtStake(FrameRange frames) const override {
-        if (!numbered_) return {path_};
-        std::vector<std::string> paths;
-        for (const int frame : numbered_->existing())
-            if (frame >= frames.first && frame <= frames.last) paths.push_back(numbered_->at(frame));
-        return paths;
-    }
-
-    void store(const Image& image, int frame) override { saveImage(image, numbered_ ? numbered_->at(frame) : path_); }
+    [[nodiscard]] bool takesEveryFrame() const override { return false; }
+    [[nodiscard]] std::vector<std::string> filesAtStake(FrameRange /*frames*/) const override { return {path_}; }
+    void store(const Image& image, int /*frame*/) override { saveImage(image, path_); }
 
 private:
     std::string path_;
-    std::optional<NumberedPath> numbered_;
     Space space_;
 };
 
-class RawOutput final : public FrameOutput {
+class NumberedOutput final : public FrameOutput {
 public:
-    explicit RawOutput(const RawFormat& raw) : raw_(raw) {}
+    explicit NumberedOutput(const NumberedPath& files) : files_(files), space_(fileSpace(files.at(0))) {}
 
+    [[nodiscard]] Space space() const override { return space_; }
+    [[nodiscard]] bool takesEveryFrame() const override { return true; }
+
+    [[nodiscard]] std::vector<std::string> filesAtStake(FrameRange frames) const override {
+        std::vector<std::string> paths;
+        for (const int frame : files_.existing())
+            if (frame >= frames.first && frame <= frames.last) paths.push_back(files_.at(frame));
+        return paths;
+    }
+
+    void store(const Image& image, int frame) override { saveImage(image, files_.at(frame)); }
+
+private:
+    NumberedPath files_;
+    Space space_;
+};
+
+/// Frames of one size and format, in order.
+class StreamOutput : public FrameOutput {
+public:
     [[nodiscard]] Space space() const override { return Space::Srgb; }
-    [[nodiscard]] std::optional<Format> format() const override { return raw_.format; }
     [[nodiscard]] bool takesEveryFrame() const override { return true; }
     [[nodiscard]] FrameWriter::Order order() const override { return FrameWriter::Order::OneByOne; }
-    [[nodiscard]] std::vector<std::string> filesAtStake(FrameRange /*frames*/) const override { return {}; }
 
-    void store(const Image& image, int frame) override {
+    void store(const Image& image, int frame) final {
         if (size_.empty()) size_ = image.size;
         if (image.size != size_)
             refuse("frame " + std::to_string(frame) + " is " + sizeText(image.size) +
-                   ", but the raw frames before it are " + sizeText(size_) + "; give --size");
-        writeRawFrame(raw_, image);
+                   ", but the frames before it are " + sizeText(size_) + "; give --size");
+        append(image);
     }
 
 private:
-    RawFormat raw_;
+    virtual void append(const Image& image) = 0;
+
     Extent size_;
+};
+
+class RawOutput final : public StreamOutput {
+public:
+    explicit RawOutput(const RawFormat& raw) : raw_(raw) {}
+
+    [[nodiscard]] std::optional<Format> format() const override { return raw_.format; }
+    [[nodiscard]] std::vector<std::string> filesAtStake(FrameRange /*frames*/) const override { return {}; }
+
+private:
+    void append(const Image& image) override { writeRawFrame(raw_, image); }
+
+    RawFormat raw_;
+};
+
+class VideoOutput final : public StreamOutput {
+public:
+    VideoOutput(std::string path, double fps, std::optional<media::Original> original)
+        : path_(std::move(path)), fps_(fps), original_(std::move(original)) {}
+
+    [[nodiscard]] std::optional<Format> format() const override { return Format::Rgba8; }
+    [[nodiscard]] std::vector<std::string> filesAtStake(FrameRange /*frames*/) const override { return {path_}; }
+
+    void expect(FrameRange frames) override {
+        if (original_) original_->startSeconds += frames.first / fps_;
+        if (original_ && frames.last != endless) original_->seconds = (frames.last - frames.first + 1) / fps_;
+        writer_.emplace(path_, fps_, original_);
+    }
+    void finish() override { writer_->finish(); }
+
+private:
+    void append(const Image& image) override { writer_->write(image); }
+
+    std::string path_;
+    double fps_;
+    std::optional<media::Original> original_;
+    std::optional<media::VideoWriter> writer_;
 };
 
 } // namespace
 
-std::unique_ptr<FrameOutput> fileOutput(const std::string& path) { return std::make_unique<FileOutput>(path); }
+void requireFolderOf(const std::string& path) {
+    if (const std::string folder = pathToUtf8(pathFromUtf8(path).parent_path()); !folder.empty() && !isFolder(folder))
+        throw Error(Error::Cause::System, "cannot write: there is no folder " + quote(folder), {path});
+}
+
+std::unique_ptr<FrameOutput> pictureOutput(const std::string& path) { return std::make_unique<PictureOutput>(path); }
+
+std::unique_ptr<FrameOutput> numberedOutput(const NumberedPath& files) {
+    return std::make_unique<NumberedOutput>(files);
+}
+
+std::unique_ptr<FrameOutput> videoOutput(const std::string& path, double fps, std::optional<media::Original> original) {
+    return std::make_unique<VideoOutput>(path, fps, std::move(original));
+}
 
 std::unique_ptr<FrameOutput> rawOutput(const RawFormat& raw) { return std::make_unique<RawOutput>(raw); }
 

@@ -71,6 +71,9 @@ Diagnostics idleOptions(const stage::Options& options, const stage::Stage& stage
     Diagnostics warnings;
     checkQuality(options.quality, stage, warnings);
     checkSets(options.sets, stage, warnings);
+    const auto showsPicture = [&](const RenderView* view) { return stage.sceneOf(*view) == nullptr; };
+    if (!options.depth.empty() && std::ranges::none_of(stage.views(), showsPicture))
+        warnings.push_back(warning("--depth changes nothing, as no view shows a picture"));
     if (options.compute == ComputePolicy::WherePossible && !dispatches(stage.renderer().plan(timeSeconds)))
         warnings.push_back(warning("--compute always changes nothing: it needs a step that allows it, optimising, and "
                                    "a device with compute shaders (for 'plan', --device)"));

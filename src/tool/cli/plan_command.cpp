@@ -21,11 +21,13 @@ std::string planReport(const PlanArguments& arguments, const context::Headless* 
     Renderer renderer(context ? context::Headless::loader() : Loader{}, rendererDesc());
     stage::Stage stage(renderer, arguments.stageOptions(), context ? stage::Device::Gl : stage::Device::None);
     warnings = stage.warnings();
-    stage.fitOffscreen(arguments.size, arguments.output.empty() ? Space::Srgb : fileSpace(arguments.output));
+    stage.fitOffscreen(arguments.size, arguments.output.empty() || media::isVideoName(arguments.output)
+                                           ? Space::Srgb
+                                           : fileSpace(arguments.output));
 
     const double seconds = arguments.frame(arguments.frames.value_or(1) - 1).timeSeconds;
     append(warnings, idleOptions(stage.options(), stage, seconds));
-    if (arguments.sequenceFiles().size() > 1)
+    if (arguments.inputFiles().size() > 1)
         warnings.push_back(warning("this is the plan for the first picture of --input"));
     if (arguments.trace) return renderer.tracePlans(seconds);
     if (arguments.glsl) return renderer.generatedGlsl(seconds);

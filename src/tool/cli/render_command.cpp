@@ -1,10 +1,13 @@
+#include "cli/batch.hpp"
 #include "cli/command.hpp"
+#include "cli/contact_sheet.hpp"
 #include "cli/frame_input.hpp"
 #include "cli/frame_output.hpp"
 #include "cli/idle_options.hpp"
 #include "cli/platform.hpp"
 #include "cli/progress.hpp"
 #include "context/headless.hpp"
+#include "stage/depth_map.hpp"
 #include "stage/stage.hpp"
 
 #include <lacquer/detail/input_files.hpp>
@@ -13,20 +16,46 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace lacquer::cli {
 namespace {
 
 struct RenderArguments : StageArguments {
     std::string output;
+    std::optional<NumberedPath> numbered; ///< The output, if it is numbered pictures.
     std::string range;
     std::optional<int> preroll;
     Extent inputSize;
     std::string raw; ///< Empty unless given.
+    std::vector<std::string> sweeps;
 
+    /// For a run that has at most one.
+    [[nodiscard]] std::string input() const { return inputs.empty() ? "" : inputs[0]; }
     [[nodiscard]] const RawFormat& rawFormat() const {
         return raw.empty() ? rawFormats[0] : *std::ranges::find(rawFormats, raw, &RawFormat::name);
     }
+};
+
+/// What the runs of one command share.
+class Workshop {
+public:
+    /// GL starts here, so that a wrong command line is refused even where there is none.
+    [[nodiscard]] Renderer& renderer() {
+        if (!context_) context_.emplace();
+        if (!renderer_) renderer_.emplace(context::Headless::loader(), rendererDesc());
+        return *renderer_;
+    }
+    /// Each warning is printed once.
+    void warn(const Diagnostics& warnings) {
+        for (const Diagnostic& each : warnings)
+            if (told_.insert(each.text()).second) printDiagnostics({each});
+    }
+
+private:
+    std::optional<context::Headless> context_;
+    std::optional<Renderer> renderer_;
+    std::set<std::string> told_;
 };
 
 void requireSmallEnough(Extent size) {
@@ -35,8 +64,9 @@ void requireSmallEnough(Extent size) {
 }
 
 /// Null where every frame shows the same picture or scene.
-std::unique_ptr<FrameInput> openInput(const RenderArguments& arguments) {
-    const std::string& path = arguments.given.input;
+std::unique_ptr<FrameInput> openInput(const RenderArguments& arguments, const std::optional<media::Video>& video,
+                                      const FrameOutput& output) {
+    const std::string path = arguments.input();
     if (path == "-") {
         const Extent size = arguments.inputSize.empty() ? arguments.size : arguments.inputSize;
         if (size.empty()) refuse("raw frames do not say how large they are; give --size or --input-size");
@@ -45,18 +75,24 @@ std::unique_ptr<FrameInput> openInput(const RenderArguments& arguments) {
         return rawInput(arguments.rawFormat(), size);
     }
     if (!arguments.inputSize.empty()) refuse("--input-size is for raw frames, with --input -");
+    // For a single picture, the stage itself finds the video's frame.
+    if (video && output.takesEveryFrame()) return videoInput(*video, arguments.timeSeconds, arguments.framesASecond());
     const std::optional<NumberedPath> files = NumberedPath::parseInput(path);
     return files ? numberedInput(*files, path) : nullptr;
 }
 
-std::unique_ptr<FrameOutput> openOutput(const RenderArguments& arguments) {
+std::unique_ptr<FrameOutput> openOutput(const RenderArguments& arguments, const std::optional<media::Video>& video) {
     if (arguments.output == "-") {
         if (isTerminal(stdout)) refuse("raw frames cannot go to a terminal; pipe them out");
         return rawOutput(arguments.rawFormat());
     }
-    if (!arguments.raw.empty() && arguments.given.input != "-")
-        refuse("--raw is for raw frames, with --input - or -o -");
-    return fileOutput(arguments.output);
+    if (!arguments.raw.empty() && arguments.input() != "-") refuse("--raw is for raw frames, with --input - or -o -");
+    if (media::isVideoName(arguments.output)) {
+        std::optional<media::Original> original;
+        if (video) original = {*video, arguments.timeSeconds};
+        return videoOutput(arguments.output, arguments.framesASecond(), original);
+    }
+    return arguments.numbered ? numberedOutput(*arguments.numbered) : pictureOutput(arguments.output);
 }
 
 /// For an output that takes one frame. `--frames` alone asks for no more: it runs up to that frame.
@@ -90,15 +126,17 @@ Schedule schedule(const RenderArguments& arguments, const FrameInput* input, Ren
 class Run {
 public:
     /// `first` is the input's picture for the first frame that is drawn, if there is an input.
-    Run(const RenderArguments& arguments, Renderer& renderer, FrameOutput& output, const Image* first)
-        : arguments_(arguments), output_(output), stage_(renderer, arguments.stageOptions(), stage::Device::Gl, first),
+    Run(const RenderArguments& arguments, Workshop& workshop, FrameOutput& output, const Image* first)
+        : arguments_(arguments), output_(output),
+          stage_(workshop.renderer(), arguments.stageOptions(), stage::Device::Gl, first),
           writer_([&output](const Image& image, int frame) { output.store(image, frame); }, output.order()),
           fixedFormat_(output.format()) {
-        printDiagnostics(stage_.warnings());
+        workshop.warn(stage_.warnings());
         fitTarget();
         // Another format means new views, which would forget their history.
-        if (first && !fixedFormat_ && renderer.plan().remembers) fixedFormat_ = stage_.naturalFormat(output.space());
-        printDiagnostics(idleOptions(stage_.options(), stage_, arguments.timeSeconds));
+        if (first && !fixedFormat_ && stage_.renderer().plan().remembers)
+            fixedFormat_ = stage_.naturalFormat(output.space());
+        workshop.warn(idleOptions(stage_.options(), stage_, arguments.timeSeconds));
     }
 
     void show(const Image& picture) {
@@ -123,22 +161,52 @@ private:
     RenderTarget* target_ = nullptr;
 };
 
-int render(const RenderArguments& arguments) {
-    requireSmallEnough(arguments.size);
-    InputFiles inputFiles(arguments.sequenceFiles());
-    const std::unique_ptr<FrameOutput> output = openOutput(arguments);
-    const std::unique_ptr<FrameInput> input = openInput(arguments);
-    const context::Headless context;
-    Renderer renderer(context::Headless::loader(), rendererDesc());
+/// Nothing unless the input is a video. It gives the arguments its rate, if they have none.
+std::optional<media::Video> takeUpVideo(RenderArguments& arguments, Workshop& workshop) {
+    if (!media::isVideoName(arguments.input())) return std::nullopt;
+    stage::requireFile(arguments.input());
+    if (arguments.timeSeconds < 0) refuse("--time is before the video's start");
+    const media::Video video = media::probeVideo(arguments.input());
+    if (video.isHdr())
+        workshop.warn(
+            {{{video.path}, "this video is HDR, but is read as if it were 8 bits of sRGB", Severity::Warning}});
+    if (!arguments.fps) arguments.fps = video.fps;
+    if (arguments.given.depth.empty()) arguments.given.depth = stage::depthMapBeside(video.path);
+    return video;
+}
+
+void renderSheet(const RenderArguments& arguments, Workshop& workshop, const InputFiles& inputFiles) {
+    if (arguments.numbered || arguments.output == "-" || media::isVideoName(arguments.output))
+        refuse("--sweep makes one picture, which -o must name");
+    if (!arguments.range.empty() || arguments.preroll || !arguments.raw.empty() || !arguments.inputSize.empty() ||
+        arguments.input() == "-" || NumberedPath::parseInput(arguments.input()))
+        refuse("--sweep takes a picture, a video or a scene, and none of the options for sequences");
+    const Space space = fileSpace(arguments.output);
+    const Image sheet = contactSheet(workshop.renderer(), arguments, arguments.sweeps, space);
+    inputFiles.requireSafeToWrite({arguments.output});
+    saveImage(sheet, arguments.output);
+}
+
+/// Renders one input, or the scene. `inputFiles` learns of the files that it reads.
+void renderOne(RenderArguments arguments, Workshop& workshop, const InputFiles& inputFiles) {
+    const std::optional<media::Video> video = takeUpVideo(arguments, workshop);
+    if (!arguments.sweeps.empty()) return renderSheet(arguments, workshop, inputFiles);
+    const std::unique_ptr<FrameOutput> output = openOutput(arguments, video);
+    const std::unique_ptr<FrameInput> input = openInput(arguments, video, *output);
+    Renderer& renderer = workshop.renderer();
     const auto [drawn, firstWritten] = schedule(arguments, input.get(), renderer);
     const FrameRange wanted{firstWritten, drawn.last};
     if (!output->takesEveryFrame()) reportDroppedFrames(arguments, wanted, input.get());
 
+    output->expect(wanted);
     if (input) input->expect(drawn);
     std::optional<Image> picture = input ? input->read(drawn.first) : std::nullopt;
-    const auto endedBefore = [](int frame) { refuse(fmt::format("standard input ended before frame {}", frame)); };
+    const auto endedBefore = [&](int frame) {
+        if (!video) refuse(fmt::format("standard input ended before frame {}", frame));
+        throw Error(Error::Cause::BadRequest, fmt::format("the video ends before frame {}", frame), {video->path});
+    };
     if (input && !picture) endedBefore(drawn.first);
-    Run run(arguments, renderer, *output, picture ? &*picture : nullptr);
+    Run run(arguments, workshop, *output, picture ? &*picture : nullptr);
 
     Progress progress(drawn.last == endless ? std::nullopt : std::optional(drawn.last - drawn.first + 1));
     int frame = drawn.first;
@@ -163,6 +231,47 @@ int render(const RenderArguments& arguments) {
     }
     if (!output->takesEveryFrame()) run.write(frame);
     run.finish();
+    output->finish();
+}
+
+int renderBatch(const RenderArguments& arguments, Workshop& workshop) {
+    const std::vector<Job> jobs = batchJobs(arguments.namedInputs(), arguments.output);
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+    for (const Job& job : jobs) {
+        inputs.insert(inputs.end(), {job.input, stage::depthMapBeside(job.input)});
+        outputs.push_back(job.output);
+    }
+    if (!media::isVideoName(arguments.output)) fileSpace(arguments.output);
+    // What is wrong with the chain is told once, and before anything is written.
+    const InputFiles chainFiles;
+    const stage::Options options = arguments.stageOptions();
+    Diagnostics toldLater;
+    (void)stage::loadLayout(workshop.renderer(), options, toldLater);
+    std::ranges::copy(chainFiles.paths(), std::back_inserter(inputs));
+    InputFiles(inputs).requireSafeToWrite(outputs);
+
+    return runBatch(jobs, [&](const Job& job) {
+        stage::forgetGlobalTargets(workshop.renderer());
+        RenderArguments one = arguments;
+        one.given.compositors = options.compositors;
+        one.inputs = {job.input};
+        one.output = job.output;
+        // A name such as "take##.png" must not number the output.
+        if (one.numbered) one.numbered = NumberedPath::parse(job.output);
+        renderOne(one, workshop, InputFiles(one.numbered ? inputs : chainFiles.paths()));
+    });
+}
+
+int render(RenderArguments arguments) {
+    requireSmallEnough(arguments.size);
+    if (!media::isVideoName(arguments.output)) arguments.numbered = NumberedPath::parse(arguments.output);
+    Workshop workshop;
+    if (arguments.output.find(nameMark) != std::string::npos) return renderBatch(arguments, workshop);
+    if (arguments.namedInputs().size() > 1 || isFolder(arguments.input()))
+        refuse(fmt::format("--input is a folder or several files, so -o must have {0}, as in 'out/{0}.jpg'", nameMark));
+    if (!arguments.numbered) requireFolderOf(arguments.output);
+    renderOne(arguments, workshop, InputFiles(arguments.inputFiles()));
     return exitFine;
 }
 
@@ -172,27 +281,30 @@ Command renderCommand() {
     const auto arguments = std::make_shared<RenderArguments>();
     Command command{
         .name = "render",
-        .summary = "Render a picture, a sequence or a video through a chain; needs no display",
+        .summary = "Render pictures, a sequence or a video through a chain; needs no display",
         .examples = {"lacquer render bloom tonemap --input photo.exr -o out.png",
                      "lacquer render blur --input photo.jpg --set blur.radius=0.02 -o soft.png",
                      "lacquer render four_views --frames 120 -o frames/%04d.png",
                      "lacquer render trails --input shot/%04d.png --range 100-199 -o out/%04d.png",
-                     ("ffmpeg -i in.mp4 -f rawvideo -pix_fmt rgba - |\n"
-                      "    lacquer render crt --input - --size 1280x720 --fps 30 -o - |\n"
-                      "    ffmpeg -f rawvideo -pix_fmt rgba -s 1280x720 -r 30 -i - -pix_fmt yuv420p \\\n"
-                      "      -vf scale=out_color_matrix=bt709 -colorspace bt709 out.mp4")},
+                     "lacquer render retro --input photos -o 'out/{name}.jpg'",
+                     "lacquer render crt --input in.mp4 -o out.mp4",
+                     "lacquer render bloom --sweep bloom.intensity=0..1:6 -o sheet.jpg"},
         .options = arguments->options("How many frames to render (default 1, or all of the input's)"),
         .run = [arguments] { return render(*arguments); },
     };
     std::ranges::find(command.options, "--input", &Option::names)->help +=
-        "; numbered ones, as in/%04d.png; or - for raw frames";
+        "; several, or a folder; numbered ones, as in/%04d.png; or - for raw frames";
     command.add({
         {.names = "-o,--output",
          .value = &arguments->output,
-         .help = "PNG or EXR: the last frame, or each with %d, %04d or ####; or - for raw frames",
+         .help = "PNG, JPEG or EXR: the last frame, or each with %d, %04d or ####; a video or a GIF; or - for raw "
+                 "frames. {name} is each input's",
          .valueName = "FILE",
          .completion = Completion::File,
          .required = true},
+        {"--sweep", &arguments->sweeps,
+         "A labelled sheet of a param's values: FROM..TO[:COUNT], or A,B,C (default: its range)",
+         "NAME.PARAM[=VALUES]"},
         {"--range", &arguments->range, "Write only these frames, as a whole run would draw them", "FIRST-LAST"},
         {.names = "--preroll",
          .value = &arguments->preroll,

@@ -1,5 +1,8 @@
+#include "cli/batch.hpp"
 #include "cli/command.hpp"
 #include "cli/numbered_path.hpp"
+#include "media/pictures.hpp"
+#include "media/video.hpp"
 
 #include <lacquer/detail/text.hpp>
 
@@ -15,6 +18,8 @@ glm::vec2 parsePointer(const std::string& text) {
     return {*x, *y};
 }
 
+bool isInputName(const std::string& path) { return media::isPictureName(path) || media::isVideoName(path); }
+
 } // namespace
 
 std::vector<Option> StageArguments::options(const std::string& framesHelp) {
@@ -23,12 +28,18 @@ std::vector<Option> StageArguments::options(const std::string& framesHelp) {
          .value = &given.compositors,
          .help = "A chain of built-ins and JSON files, .frag files and other programs' effects; or one layout",
          .completion = Completion::Compositor},
-        {"--input", &given.input, "A picture to put through the chain", "IMAGE", Completion::File},
+        {"--input", &inputs, "A picture or a video to put through the chain", "FILE", Completion::File},
+        {"--depth", &given.depth, "The picture's depth map (default: NAME_depth.png beside it)", "IMAGE",
+         Completion::File},
         {"--scene", &given.scene, "Instead of --input: a built-in scene or a glTF file", "NAME", Completion::Scene},
         {"--size", &size, "In pixels (default: the picture's, else 1280x720)", "WxH"},
         {"--time", &timeSeconds, "Of frame 0, in seconds (default 0)", "T"},
         {.names = "--frames", .value = &frames, .help = framesHelp, .valueName = "N", .min = 1},
-        {.names = "--fps", .value = &fps, .help = "Frames a second (default 60)", .valueName = "F", .min = 0.001},
+        {.names = "--fps",
+         .value = &fps,
+         .help = "Frames a second (default: a video's own, else 60)",
+         .valueName = "F",
+         .min = 0.001},
         {"--pointer", &pointer, "Hold the pointer here, in fractions of the frame from its bottom left", "X,Y"},
         {"--set", &given.sets, "Set a param or an image in every use of that name", "NAME.PARAM=VALUE"},
         {"--quality", &given.quality, "Choose among the compositors' techniques", "NAME"},
@@ -48,20 +59,32 @@ stage::Options StageArguments::stageOptions() const {
     if (!pointer.empty()) options.pointer = parsePointer(pointer);
     options.ifUnused = stage::IfUnused::ReplaceOwnScenes;
     if (compute != "auto") options.compute = compute == "never" ? ComputePolicy::Never : ComputePolicy::WherePossible;
-    // The first picture stands for a sequence.
-    if (const std::vector<std::string> files = sequenceFiles(); !files.empty()) options.input = files.front();
+    if (inputs.empty()) return options;
+    std::erase_if(options.compositors, isInputName);
+    options.input = inputFiles().front(); // It stands for a sequence.
     return options;
 }
 
-std::vector<std::string> StageArguments::sequenceFiles() const {
+std::vector<std::string> StageArguments::namedInputs() const {
+    std::vector<std::string> names = inputs;
+    if (!inputs.empty()) std::ranges::copy_if(given.compositors, std::back_inserter(names), isInputName);
+    return names;
+}
+
+std::vector<std::string> StageArguments::inputFiles() const {
     std::vector<std::string> paths;
-    if (const std::optional<NumberedPath> files = NumberedPath::parseInput(given.input))
-        for (const int number : files->existing()) paths.push_back(files->at(number));
+    for (const std::string& name : namedInputs()) {
+        const std::size_t before = paths.size();
+        if (const std::optional<NumberedPath> files = NumberedPath::parseInput(name))
+            for (const int number : files->existing()) paths.push_back(files->at(number));
+        std::ranges::copy(filesIn(name, media::isPictureName), std::back_inserter(paths));
+        if (paths.size() == before) paths.push_back(name); // Whoever opens it says what is wrong with it.
+    }
     return paths;
 }
 
 Frame StageArguments::frame(int index) const {
-    return {.timeSeconds = timeSeconds + index / fps, .deltaSeconds = 1 / fps, .index = index};
+    return {.timeSeconds = timeSeconds + index / framesASecond(), .deltaSeconds = 1 / framesASecond(), .index = index};
 }
 
 } // namespace lacquer::cli

@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/idle_options.hpp"
 #include "cli/numbered_path.hpp"
+#include "media/video.hpp"
 #include "viewer/paths.hpp"
 #include "viewer/viewer.hpp"
 
@@ -18,10 +19,14 @@ int openViewer(const ViewArguments& arguments) {
     desc.renderer = rendererDesc();
     desc.size = arguments.size;
     desc.timeSeconds = arguments.timeSeconds;
-    desc.fps = arguments.fps;
+    desc.fps = arguments.framesASecond();
+    if (!arguments.fps && media::isVideoName(desc.stage.input)) {
+        stage::requireFile(desc.stage.input);
+        desc.fps = media::probeVideo(desc.stage.input).fps;
+    }
     desc.frames = arguments.frames;
     desc.console = desc.console || !desc.consoleName.empty();
-    desc.otherInputs = arguments.sequenceFiles();
+    desc.otherInputs = arguments.inputFiles();
     desc.review = [options = desc.stage, seconds = desc.timeSeconds](const stage::Stage& stage) {
         return idleOptions(options, stage, seconds);
     };
@@ -49,7 +54,8 @@ Command viewCommand() {
         {"--paused", &given->desc.paused, "Start with time standing still"},
         {"--console", &given->desc.console, "Let 'lacquer console' attach"},
         {"--console-name", &given->desc.consoleName, "The same, under this name", "NAME"},
-        {"-o,--output", &given->desc.output, "Save the last frame on exit, as PNG or EXR", "FILE", Completion::File},
+        {"-o,--output", &given->desc.output, "Save the last frame on exit, as PNG, JPEG or EXR", "FILE",
+         Completion::File},
     });
     return command;
 }

@@ -1,5 +1,7 @@
 #include "stage/options.hpp"
 
+#include "media/pictures.hpp"
+#include "media/video.hpp"
 #include "scene/scene.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -44,8 +46,10 @@ void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set, Dia
 void refuseMisplaced(const std::string& argument) {
     if (scene::isScene(argument))
         throw Error(Error::Cause::BadRequest, "this is a scene, not a compositor; give it with --scene", {argument});
-    if (isPictureName(argument))
+    if (media::isPictureName(argument))
         throw Error(Error::Cause::BadRequest, "this is a picture, not a compositor; give it with --input", {argument});
+    if (media::isVideoName(argument))
+        throw Error(Error::Cause::BadRequest, "this is a video, not a compositor; give it with --input", {argument});
 }
 
 LayoutDesc loadArguments(Renderer& renderer, const std::vector<std::string>& arguments, Diagnostics& warnings) {
@@ -124,11 +128,6 @@ glm::vec3 parseDirection(const std::string& option, const std::string& text) {
         direction[axis] = static_cast<float>(parseNumber(parts[axis]).value_or(std::nan("")));
     if (std::isnormal(glm::length(direction))) return direction;
     throw Error(Error::Cause::BadRequest, option + " takes a direction such as 1,2,-0.5, not " + quote(text));
-}
-
-bool isPictureName(const std::string& path) {
-    constexpr std::array extensions{".png", ".jpg", ".jpeg", ".exr", ".hdr", ".bmp", ".tga"};
-    return std::ranges::count(extensions, lowerCase(pathToUtf8(pathFromUtf8(path).extension()))) > 0;
 }
 
 std::string nameOf(const UseDesc& use) {

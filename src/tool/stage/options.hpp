@@ -11,8 +11,9 @@ enum class IfUnused : std::uint8_t { Drop, ReplaceOwnScenes };
 
 struct Options {
     std::vector<std::string> compositors{}; ///< Built-ins' names, or compositors' files; or one layout.
-    std::string input{};                    ///< A picture, for the views that name no scene.
+    std::string input{};                    ///< A picture or a video, for the views that name no scene.
     std::string scene{};                    ///< Instead of `input`: a scene's name or a glTF file. Default: the demo's.
+    std::string depth{};                    ///< A depth map for every picture, instead of any that lies beside it.
     std::vector<std::string> sets{};        ///< Each is NAME.PARAM=VALUE.
     std::string quality{};                  ///< If given, every view's.
     std::optional<glm::vec2> pointer{};     ///< Where it is held in every frame that has no pointer of its own.
@@ -32,9 +33,6 @@ void requireCompositor(const std::string& nameOrPath);
 
 /// Reads X,Y,Z, which must not all be 0. Throws a BadRequest Error that names the `option`.
 [[nodiscard]] glm::vec3 parseDirection(const std::string& option, const std::string& text);
-
-/// Whether it ends as the name of a PNG, JPEG, EXR, HDR, BMP or TGA file does.
-[[nodiscard]] bool isPictureName(const std::string& path);
 
 /// Its own name, or else its file's stem.
 [[nodiscard]] std::string nameOf(const UseDesc& use);

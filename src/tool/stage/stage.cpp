@@ -1,6 +1,8 @@
 #include "stage/stage.hpp"
 
 #include "context/context.hpp"
+#include "media/pictures.hpp"
+#include "stage/depth_map.hpp"
 
 #include <lacquer/detail/text.hpp>
 
@@ -26,10 +28,6 @@ void requireScene(const std::string& name) {
     requireFile(name, " or scene" + (near.empty() ? "; the scenes are " + join(scene::sceneNames()) : near));
 }
 
-std::uint64_t stampOf(const std::string& name) {
-    return isBuiltinScene(name) ? 0 : DiskFileSystem{}.stamp(scene::sceneFile(name));
-}
-
 RenderTarget* targetOf(Renderer& renderer, const RenderView& view) {
     std::vector<RenderTarget*> targets = renderer.targets();
     targets.push_back(&renderer.screen());
@@ -51,9 +49,12 @@ Stage::Stage(Renderer& renderer, Options options, Device device, const Image* pi
     std::string name = options_.input.empty() ? options_.scene : options_.input;
     if (name.empty()) name = scene::sceneNames().front();
     if (!picture) requireScene(name);
+    if (!options_.depth.empty()) requireFile(options_.depth);
     layout_ = loadLayout(renderer_, options_, warnings_);
     // A sequence has no name, so that a view that names its first file keeps that file.
-    default_ = std::make_shared<Source>(picture ? Source{.name = {}, .picture = upload(*picture)} : open(name));
+    default_ = std::make_shared<Source>(
+        picture ? Source{.name = {}, .stamp = stampOf({}), .picture = upload(*picture), .depthMap = loadDepthMap({})}
+                : open(name));
 }
 
 Stage::~Stage() {
@@ -132,12 +133,13 @@ LayoutDesc Stage::describe() const {
         layout.targets.back().size = target->size();
         layout.targets.back().views.clear();
     }
-    for (const auto& [view, source, followed] : shown_) {
+    for (const Shown& shown : shown_) {
         const auto owner =
-            std::ranges::find(targets_, targetOf(renderer_, *view), [](auto& each) { return each.first; });
-        ViewDesc desc = view->describe();
-        desc.scene = source->name;
-        if (source->scene && desc.camera == followed && followed != source->scene->camera()) desc.camera.reset();
+            std::ranges::find(targets_, targetOf(renderer_, *shown.view), [](auto& each) { return each.first; });
+        ViewDesc desc = shown.view->describe();
+        desc.scene = shown.source->name;
+        const scene::Scene* scene = shown.source->scene.get();
+        if (scene && desc.camera == shown.followed && shown.followed != scene->camera()) desc.camera.reset();
         // Leaves out what the scene itself samples.
         std::erase_if(desc.inputs, [&](const Text& input) {
             return std::ranges::none_of(targets_, [&](const auto& each) { return each.first->name() == input.text; });
@@ -180,14 +182,23 @@ scene::Scene* Stage::sceneOf(const RenderView& view) const {
     return shown == shown_.end() ? nullptr : shown->source->scene.get();
 }
 
-void Stage::setInput(const Image& picture) {
-    change(*default_, {default_->name, default_->stamp, {}, upload(picture)});
+void Stage::setInput(const Image& picture) { showPicture(*default_, picture); }
+
+void Stage::showPicture(Source& source, const Image& picture) {
+    const OwnedTexture replaced = std::exchange(source.picture, upload(picture));
+    for (Shown& shown : shown_)
+        if (shown.source.get() == &source) attach(shown);
 }
 
 void Stage::renderFrame(const Frame& frame) {
-    for (auto& [view, source, followed] : shown_) {
-        if (!source->scene || (view->camera() != followed && view->camera() != source->scene->camera())) continue;
-        followed = view->camera() = source->scene->cameraAt(frame.timeSeconds);
+    for (Shown& shown : shown_) {
+        Source& source = *shown.source;
+        Camera& camera = shown.view->camera();
+        if (source.scene && (camera == shown.followed || camera == source.scene->camera()))
+            shown.followed = camera = source.scene->cameraAt(frame.timeSeconds);
+        if (const auto picture = source.video ? source.video->advanceTo(frame.timeSeconds) : std::nullopt)
+            showPicture(source, *picture);
+        if (shown.depth && shown.depthCamera != camera) attach(shown);
     }
     Frame pointed = frame;
     if (!pointed.pointer) pointed.pointer = options_.pointer;
@@ -217,7 +228,25 @@ Format Stage::drawable(Format format) const {
 
 Stage::Source Stage::open(const std::string& name) const {
     if (scene::isScene(name)) return {name, stampOf(name), scene::makeScene(name)};
-    return {name, stampOf(name), {}, upload(loadImage(name))};
+    Source source{.name = name, .stamp = stampOf(name), .depthMap = loadDepthMap(name)};
+    if (media::isVideoName(name)) source.video = std::make_shared<media::VideoPlayer>(media::probeVideo(name));
+    source.picture = upload(source.video ? source.video->advanceTo(0).value() : media::loadPicture(name));
+    return source;
+}
+
+std::string Stage::depthMapFor(const std::string& picture) const {
+    return !options_.depth.empty() || picture.empty() ? options_.depth : depthMapBeside(picture);
+}
+
+std::shared_ptr<const Image> Stage::loadDepthMap(const std::string& picture) const {
+    const std::string path = depthMapFor(picture);
+    return path.empty() ? nullptr : std::make_shared<Image>(media::loadPictureAs(path, ReadAs::Data));
+}
+
+std::uint64_t Stage::stampOf(const std::string& name) const {
+    DiskFileSystem disk;
+    if (scene::isScene(name)) return isBuiltinScene(name) ? 0 : disk.stamp(scene::sceneFile(name));
+    return disk.stamp(name) * 31 + disk.stamp(depthMapFor(name));
 }
 
 OwnedTexture Stage::upload(const Image& picture) const {
@@ -242,22 +271,27 @@ std::shared_ptr<Stage::Source> Stage::sourceFor(const Text& scene) {
     return std::make_shared<Source>(open(name));
 }
 
-void Stage::attach(const Shown& shown) {
+void Stage::attach(Shown& shown) {
     if (shown.source->scene) return shown.source->scene->attach(renderer_, *shown.view);
     shown.view->settings().sceneSpace = shown.source->picture->space;
-    shown.view->setScene({.color = *shown.source->picture});
+    if (shown.source->depthMap && (!shown.depth || shown.depthCamera != shown.view->camera())) {
+        shown.depthCamera = shown.view->camera();
+        shown.depth = upload(windowDepth(*shown.source->depthMap, shown.depthCamera));
+    }
+    shown.view->setScene({.color = *shown.source->picture, .depth = shown.depth ? *shown.depth : Texture{}});
 }
 
-void Stage::detach(const Shown& shown) {
+void Stage::detach(Shown& shown) {
     if (shown.source->scene) return shown.source->scene->detach(renderer_, *shown.view);
     shown.view->setScene({});
+    shown.depth.reset();
 }
 
 void Stage::change(Source& source, Source next) {
-    for (const Shown& shown : shown_)
-        if (shown.source.get() == &source && source.scene) detach(shown);
+    for (Shown& shown : shown_)
+        if (shown.source.get() == &source) detach(shown);
     std::swap(source, next);
-    for (const Shown& shown : shown_)
+    for (Shown& shown : shown_)
         if (shown.source.get() == &source) attach(shown);
 }
 

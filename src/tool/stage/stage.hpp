@@ -1,5 +1,6 @@
 #pragma once
 
+#include "media/video.hpp"
 #include "scene/scene.hpp"
 #include "stage/options.hpp"
 
@@ -63,24 +64,28 @@ public:
     [[nodiscard]] scene::Scene* sceneOf(const RenderView& view) const;
     /// The next frame of a sequence, for the views that show the input picture.
     void setInput(const Image& picture);
-    /// `Renderer::renderFrame`, after moving the cameras that scenes animate. A view follows its scene's camera until
-    /// it is given another.
+    /// `Renderer::renderFrame`, after moving videos, and the cameras that scenes animate, to the frame's time. A view
+    /// follows its scene's camera until it is given another.
     void renderFrame(const Frame& frame);
     /// `Renderer::reload`, and the same for the pictures and glTF files that views show.
     ReloadResult reload();
 
 private:
-    /// A scene or a picture.
+    /// A scene, a picture or a video.
     struct Source {
         std::string name;
         std::uint64_t stamp = 0;
         std::shared_ptr<scene::Scene> scene{};
-        OwnedTexture picture{};
+        OwnedTexture picture{}; ///< Of a video, the frame that was shown last.
+        std::shared_ptr<media::VideoPlayer> video{};
+        std::shared_ptr<const Image> depthMap{};
     };
     struct Shown {
         RenderView* view;
         std::shared_ptr<Source> source;
         std::optional<Camera> followed{}; ///< The scene's, when the view last took it.
+        OwnedTexture depth{};             ///< The source's depth map, as `depthCamera` sees it.
+        Camera depthCamera{};
     };
 
     /// The nearest that the device can draw into.
@@ -88,8 +93,15 @@ private:
     [[nodiscard]] Source open(const std::string& name) const;
     [[nodiscard]] OwnedTexture upload(const Image& picture) const;
     [[nodiscard]] std::shared_ptr<Source> sourceFor(const Text& scene);
-    void attach(const Shown& shown);
-    void detach(const Shown& shown);
+    /// The options' depth map, or else the one beside that picture. Empty if there is neither.
+    [[nodiscard]] std::string depthMapFor(const std::string& picture) const;
+    [[nodiscard]] std::shared_ptr<const Image> loadDepthMap(const std::string& picture) const;
+    /// Changes when a source's files do.
+    [[nodiscard]] std::uint64_t stampOf(const std::string& name) const;
+    /// Gives the source's views another picture.
+    void showPicture(Source& source, const Image& picture);
+    void attach(Shown& shown);
+    void detach(Shown& shown);
     /// Puts `next` in its place, in every view that shows it.
     void change(Source& source, Source next);
     /// Gives a bare view its scene, camera and chain.
@@ -108,5 +120,9 @@ private:
     std::vector<std::pair<RenderTarget*, TextureTargetDesc>> targets_; ///< The layout's.
     RenderTarget* offscreen_ = nullptr;
 };
+
+/// Call it between two stages, or the second would find what the first left in global targets. They last until a frame
+/// is drawn without them.
+inline void forgetGlobalTargets(Renderer& renderer) { renderer.renderFrame({}); }
 
 } // namespace lacquer::stage

@@ -1,3 +1,4 @@
+#include "media/pictures.hpp"
 #include "stage/stage.hpp"
 #include "suite/suite.hpp"
 
@@ -55,7 +56,7 @@ Result checkCase(Checker& checker, const Case& test, const Loader& loader, const
     bool sourceIgnored = false;
     const Draw drawOrLoad = [&](Probe& probe) {
         try {
-            if (!test.file.empty()) return loadImage(test.file);
+            if (!test.file.empty()) return media::loadPicture(test.file);
             Drawn drawn = draw(test, loader, renderer, probe);
             sourceIgnored = test.namesSource && std::ranges::count(drawn.shown, source) == 0;
             return std::move(drawn.frame);

@@ -1,5 +1,7 @@
 #include "suite/suite.hpp"
 
+#include "media/pictures.hpp"
+
 #include <lacquer/detail/text.hpp>
 #include <lacquer/json.hpp>
 
@@ -100,7 +102,7 @@ private:
     std::shared_ptr<const Image> maskPicture(const Json& json) {
         std::shared_ptr<const Image>& picture = masks_[json.string];
         try {
-            if (!picture) picture = std::make_shared<Image>(loadImageAs(beside(json.string), ReadAs::Data));
+            if (!picture) picture = std::make_shared<Image>(media::loadPictureAs(beside(json.string), ReadAs::Data));
         } catch (const Error& error) {
             read_.error(json.where, "the mask '" + json.string + "': " + error.diagnostics().front().message);
         }
@@ -277,7 +279,7 @@ Suite loadFolder(const fs::path& folder) {
         const bool hidden = pathToUtf8(item->path().filename()).starts_with('.');
         if (hidden) item.disable_recursion_pending();
         std::error_code ignored;
-        if (hidden || item->is_directory(ignored) || !stage::isPictureName(pathToUtf8(item->path()))) continue;
+        if (hidden || item->is_directory(ignored) || !media::isPictureName(pathToUtf8(item->path()))) continue;
         const Case test{.name = pathToUtf8(item->path().lexically_relative(folder).replace_extension()),
                         .file = pathToUtf8(item->path())};
         if (const auto [other, fresh] = found.emplace(lowerCase(test.name), test); !fresh)

@@ -1,6 +1,5 @@
 find_package(fmt CONFIG REQUIRED)
 find_package(glfw3 CONFIG REQUIRED)
-find_package(Fontconfig QUIET)
 find_package(imgui CONFIG QUIET) # As vcpkg has it; distributions have a pkg-config file.
 if(NOT imgui_FOUND)
     find_package(PkgConfig REQUIRED)
@@ -19,7 +18,3 @@ target_link_libraries(lacquer_viewer
     PRIVATE lacquer::console lacquer_suite imgui::imgui fmt::fmt)
 # A frame's time is in the driver, so the optimiser would only slow the build.
 target_compile_options(lacquer_viewer PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Og>)
-if(Fontconfig_FOUND AND NOT WIN32)
-    target_compile_definitions(lacquer_viewer PRIVATE LACQUER_FONTCONFIG)
-    target_link_libraries(lacquer_viewer PRIVATE Fontconfig::Fontconfig)
-endif()

@@ -1,5 +1,8 @@
 #include "viewer/paths.hpp"
 
+#include "media/pictures.hpp"
+#include "media/video.hpp"
+
 #include <lacquer/detail/text.hpp>
 #include <lacquer/detail/writing.hpp>
 #include <lacquer/files.hpp>
@@ -7,23 +10,23 @@
 namespace lacquer::viewer {
 namespace {
 
-Extensions picturesAnd(Extensions more) {
-    more.insert(more.end(), {".png", ".jpg", ".jpeg", ".exr", ".hdr"});
-    return more;
-}
-
 std::string withExtension(const std::string& path, const char* usual) {
     return pathFromUtf8(path).has_extension() ? path : path + usual;
 }
 
 } // namespace
 
-Extensions sceneExtensions() { return picturesAnd({".gltf", ".glb"}); }
+Extensions sceneExtensions() {
+    Extensions all = media::pictureExtensions();
+    all.insert(all.end(), media::videoExtensions().begin(), media::videoExtensions().end());
+    all.insert(all.end(), {".gltf", ".glb"});
+    return all;
+}
 
-Extensions imageExtensions() { return picturesAnd({".cube"}); }
+Extensions imageExtensions() { return split(".png .jpg .jpeg .exr .hdr .bmp .tga .dds .cube"); }
 
 bool hasExtension(const std::string& path, const Extensions& extensions) {
-    return std::ranges::count(extensions, lowerCase(pathToUtf8(pathFromUtf8(path).extension()))) > 0;
+    return std::ranges::count(extensions, media::extensionOf(path)) > 0;
 }
 
 std::string jsonPath(const std::string& typed) { return withExtension(typed, ".json"); }

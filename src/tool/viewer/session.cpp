@@ -163,6 +163,8 @@ std::string Session::renderCommand(const std::string& layoutPath) {
     if (clock.start() != 0) command += " --time " + console::print(clock.start());
     if (clock.index() != 0) command += " --frames " + std::to_string(clock.index() + 1);
     if (clock.fps() != usualFps) command += " --fps " + console::print(clock.fps());
+    if (const std::string& depth = document_.stage().options().depth; !depth.empty())
+        command += " --depth " + regress::shellWord(depth);
     if (!playback().optimize || playback().inspection.wanted()) command += " --no-optimize";
     return command + " -o frame.png";
 }
@@ -199,7 +201,9 @@ Session::Replay Session::replay() {
 
 Image Session::drawAfresh(Space space, const Replay& replay) {
     Renderer renderer(loader_, stage::rendererDesc());
-    stage::Stage stage(renderer, {.optimize = playback().optimize, .compute = renderer_.settings().compute});
+    stage::Stage stage(renderer, {.depth = document_.stage().options().depth,
+                                  .optimize = playback().optimize,
+                                  .compute = renderer_.settings().compute});
     RenderTarget& target = stage.buildOffscreen(player_.size(), space);
     stage.replace(document_.describe(), target);
     player_.applySwitches(stage);

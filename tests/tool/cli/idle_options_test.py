@@ -33,7 +33,7 @@ class IdleOptions(ToolTest):
         self.assertEqual(self.files(), before)
 
     def test_an_option_that_is_given_twice(self):
-        self.assertWarns("render --input 1.png --input 2.png -o out.png", "--input")
+        self.assertWarns("render --input 2.png -o other.png -o out.png", "--output")
         self.assertPixels(self.pixels("out.png"), noise(4, 4, 2))
         self.assertWarns("plan invert --set invert.amount=0 --set invert.amount=1", "--set invert.amount")
         harmless = "plan invert blur --size 4x4 --size 4x4 --set invert.amount=0 --set blur.radius=0.1"

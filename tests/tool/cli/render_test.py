@@ -148,7 +148,7 @@ class Failures(ToolTest):
         none = {"LACQUER_GL": "never reached"}
         self.refused(["render", "--size", "16384x16384", "-o", "no.png"], 2, "limit", env=none)
         self.refused(["render", "--size", "16385x1", "-o", "no.png"], 2, "16384", env=none)
-        self.refused(["render", "-o", "no.gif"], 2, ".png or .exr", env=none)
+        self.refused(["render", "-o", "no.tga"], 2, ".png, .jpg or .exr", env=none)
         self.refused(["render", "-o", "nowhere/no.png"], 2, "no folder 'nowhere'", env=none)
 
     @unittest.skipUnless(os.name == "posix", "needs resource limits")

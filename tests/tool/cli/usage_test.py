@@ -1,6 +1,7 @@
 """Arguments, help, completion, the program cache, and the examples in docs/commands.md."""
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -62,13 +63,17 @@ class Usage(ToolTest):
 
     def test_the_manuals_examples_run(self):
         self.write("photo.png", noise(32, 18))
+        for name in "a.tif", "b.webp":
+            self.write("photos/" + name, noise(8, 8))
         for number in range(100, 104):
             self.write(f"shot/{number:04}.png", noise(8, 8))
         blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/commands.md").read_text("utf-8"), re.S)
         lines = [line for line in "".join(blocks).splitlines() if re.match(r"lacquer [^|>]*$", line)]
         self.assertGreater(len(lines), 5)
         for line in lines:
-            arguments = line.split("#")[0].split()[1:]
+            if ".mp4" in line and not shutil.which("ffmpeg"):
+                continue
+            arguments = [name for word in shlex.split(line, comments=True)[1:] for name in list(self.folder.glob(word)) or [word]]
             self.lacquer(*arguments, *(["--size", "32x18"] if arguments[0] in ("render", "bench") else []))
 
 

@@ -8,9 +8,10 @@
 namespace lacquer::viewer {
 namespace {
 
+using media::Typeface;
+
 constexpr char32_t firstOnDemand = 0x100;
 constexpr char32_t lastOnDemand = 0xFFEF;
-constexpr std::size_t fontFileBytes = std::size_t{256} << 20;
 
 #ifdef IMGUI_HAS_TEXTURES
 
@@ -60,9 +61,9 @@ std::set<char32_t> missingLetters(const ImDrawData& frame) {
 void Fonts::want(char32_t letter) {
     for (const Typeface typeface : {Typeface::Text, Typeface::Code}) {
         std::vector<Source>& sources = sources_[static_cast<std::size_t>(typeface)];
-        for (const FontFile& file : systemFonts(typeface, letter)) {
+        for (const media::FontFile& file : media::systemFonts(typeface, letter)) {
             if (!bytes_.contains(file.path))
-                bytes_[file.path] = DiskFileSystem().read(file.path, fontFileBytes).value_or("");
+                bytes_[file.path] = DiskFileSystem().read(file.path, media::fontFileBytes).value_or("");
             if (bytes_[file.path].empty()) continue;
             auto source = std::ranges::find(sources, file, &Source::file);
             if (source == sources.end()) source = sources.insert(source, {file, {0}});

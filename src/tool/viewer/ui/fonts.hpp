@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/ui/system_fonts.hpp"
+#include "media/system_fonts.hpp"
 
 #include <imgui.h>
 
@@ -24,7 +24,7 @@ public:
 
 private:
     struct Source {
-        FontFile file{};
+        media::FontFile file{};
         std::vector<ImWchar> ranges{}; ///< Pairs, then 0.
     };
 

@@ -37,7 +37,7 @@ void drawScene(Ui& ui, const ViewDesc& view) {
             ui.later([&document, name] { document.setScene(name); });
         ui.gui.mark("scene " + name);
     }
-    if (ImGui::Selectable("A picture or glTF file..."))
+    if (ImGui::Selectable("A picture, video or glTF file..."))
         ui.fileRequest = {.title = "Choose what the view shows",
                           .verb = "Show",
                           .extensions = sceneExtensions(),

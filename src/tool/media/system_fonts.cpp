@@ -1,6 +1,4 @@
-// The viewer's only platform code.
-
-#include "viewer/ui/system_fonts.hpp"
+#include "media/system_fonts.hpp"
 
 #ifdef LACQUER_FONTCONFIG
 #include <fontconfig/fontconfig.h>
@@ -10,7 +8,7 @@
 #include "context/context.hpp"
 #endif
 
-namespace lacquer::viewer {
+namespace lacquer::media {
 
 #ifdef LACQUER_FONTCONFIG
 
@@ -51,4 +49,4 @@ std::vector<FontFile> systemFonts(Typeface typeface, char32_t letter) {
 
 #endif
 
-} // namespace lacquer::viewer
+} // namespace lacquer::media

@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
-namespace lacquer::viewer {
+namespace lacquer::media {
+
+inline constexpr std::size_t fontFileBytes = std::size_t{256} << 20;
 
 enum class Typeface : unsigned char { Text, Code };
 
@@ -16,4 +18,4 @@ struct FontFile {
 /// The installed fonts to try for this character, best first. Some may be missing.
 [[nodiscard]] std::vector<FontFile> systemFonts(Typeface typeface, char32_t letter);
 
-} // namespace lacquer::viewer
+} // namespace lacquer::media
