@@ -1,4 +1,4 @@
-// The fragment shader of every mesh: its colour, normal or velocity, or its depth alone.
+// The fragment shader of every mesh: its colour, normal, velocity or id, or its depth alone.
 
 in vec3 position;
 in vec3 smoothNormal;
@@ -18,6 +18,7 @@ uniform float alphaCutoff;
 uniform float normalScale;
 uniform float occlusionStrength;
 uniform float monitorIsSrgb;
+uniform float objectId;
 uniform sampler2D colorMap, emissiveMap, metalRoughMap, normalMap, occlusionMap, monitor;
 uniform vec4 placements[10]; // For each map, the two rows of its uv transform, with its uv set in w.
 
@@ -109,6 +110,8 @@ void main() {
     result = vec4(normalize(worldToView * bumped(faceNormal(toEye))), 1);
 #elif VELOCITY
     result = velocityBetween(previousClip, steadyClip);
+#elif IDS
+    result = vec4(objectId, 0, 0, 1);
 #else
     result = vec4(0);
 #endif

@@ -109,7 +109,7 @@ private:
 
     Ref resolveWritten(const Text& text, const Step& step) {
         Ref ref = resolve(text, step, "writes");
-        if (ref.image < 0 && ref.target != SceneNormals && ref.target != SceneVelocity) return ref;
+        if (ref.image < 0 && (!isSceneBuffer(ref.target) || ref.target == SceneDepth)) return ref;
         error(text.where, step.title() + " writes " + quote(text.text) + ", which can only be read");
         return {};
     }

@@ -21,10 +21,11 @@ enum ReservedTarget : std::uint8_t {
     SceneDepth,
     SceneNormals,
     SceneVelocity,
+    SceneIds,
     FirstOwnTarget
 };
-inline constexpr std::array<const char*, FirstOwnTarget> reservedTargets{"input", "output", "scene.depth",
-                                                                         "scene.normals", "scene.velocity"};
+inline constexpr std::array<const char*, FirstOwnTarget> reservedTargets{
+    "input", "output", "scene.depth", "scene.normals", "scene.velocity", "scene.ids"};
 
 [[nodiscard]] inline bool isSceneBuffer(int target) { return target >= SceneDepth && target < FirstOwnTarget; }
 

@@ -105,7 +105,7 @@ private:
     ViewDesc desc_;
     std::vector<std::shared_ptr<ChainUse>> uses_;
     std::map<std::string, std::shared_ptr<const Callback>, std::less<>> callbacks_;
-    std::array<Texture, 4> scene_{};
+    std::array<Texture, 5> scene_{};
 
     std::list<std::shared_ptr<Prepared>> plans_; // The latest first.
     std::shared_ptr<Prepared> active_;

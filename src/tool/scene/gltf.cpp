@@ -108,6 +108,7 @@ void addObjects(GltfFile& file, const std::vector<std::size_t>& shown, World& wo
                                    ? model.materials.size()
                                    : file.checked(primitive.material, model.materials.size(), "materials", name)});
             world.rest.objects.back().part = {index, part - 1};
+            world.rest.objects.back().id = index + 1;
         }
     }
     if (world.rest.objects.empty()) file.refuse("its scene has no mesh to show");

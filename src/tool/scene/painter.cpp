@@ -77,6 +77,7 @@ Features outputFeatures(const Pass& pass, const Environment& environment) {
     features[WritesColor] = pass.output == Output::Color;
     features[WritesNormals] = pass.output == Output::Normals;
     features[WritesVelocity] = pass.output == Output::Velocity;
+    features[WritesIds] = pass.output == Output::Ids;
     features[IsOutdoors] = pass.output == Output::Color && environment.outdoors;
     return features;
 }
@@ -247,6 +248,7 @@ void Painter::drawObject(const Pass& pass, std::size_t index, Coverage coverage)
     program.set("model", object.transform);
     program.set("previousModel", before.transform);
     program.set("normalMatrix", normalMatrix(object.transform));
+    program.set("objectId", static_cast<float>(object.id));
     drawMesh(pass, object, before, coverage);
 }
 

@@ -12,7 +12,7 @@ namespace lacquer::scene {
 enum Feature : std::uint8_t {
     // clang-format off
     HasColorMap, HasEmissiveMap, HasMetalRoughMap, HasNormalMap, HasOcclusionMap, // In the order of MapSlot.
-    WritesColor, WritesNormals, WritesVelocity, // With none, it writes depth alone.
+    WritesColor, WritesNormals, WritesVelocity, WritesIds, // With none, it writes depth alone.
     IsBackdrop, IsOutdoors, IsLit, IsShadowed, IsPolished, IsCoated, IsByNormal, IsWater, IsMonitor,
     IsMasked, IsBlended, IsFaceted, IsPlain, HasBakedShadow, FeatureCount,
     // clang-format on

@@ -20,10 +20,10 @@ struct Callback {
     Output output;
     CallbackTraits traits;
 };
-// The backdrop has a colour and a velocity, but no normal.
-constexpr std::array callbacks{Callback{"scene", Output::Color, {.covers = true}},
-                               Callback{"scene.normals", Output::Normals, {}},
-                               Callback{"scene.velocity", Output::Velocity, {.covers = true}}};
+// The backdrop has a colour and a velocity, but no normal and no id.
+constexpr std::array callbacks{
+    Callback{"scene", Output::Color, {.covers = true}}, Callback{"scene.normals", Output::Normals, {}},
+    Callback{"scene.velocity", Output::Velocity, {.covers = true}}, Callback{"scene.ids", Output::Ids, {}}};
 
 constexpr Extent monitorSize{256, 144};
 

@@ -168,6 +168,7 @@ private:
         const bool castsShadow = material.shading != Shading::Unlit && material.shading != Shading::Water &&
                                  glm::length(glm::vec3(transform[3])) < 5;
         world_.rest.objects.push_back({mesh, world_.materials.size() - 1, transform, layer, castsShadow});
+        world_.rest.objects.back().id = world_.rest.objects.size();
         return world_.rest.objects.size() - 1;
     }
 
@@ -210,7 +211,9 @@ private:
         Material glaze = redLacquer;
         glaze.doubleSided = true;
         addMoving(keep(teapot(TeapotPart::Body, 9)), glaze, Subject, turning);
+        const std::size_t teapotId = world_.rest.objects.back().id;
         addMoving(keep(teapot(TeapotPart::Trim, 8)), gold, Subject, turning);
+        world_.rest.objects.back().id = teapotId;
     }
 
     void addBalls() {

@@ -83,6 +83,7 @@ struct Object {
     bool castsShadow = true;
     std::vector<Point> deformed{}; ///< If any, they replace the mesh's points.
     FilePart part{};
+    std::size_t id = 1; ///< In `scene.ids`. The parts of one thing share it.
 };
 
 /// A point light.

@@ -133,6 +133,20 @@ TEST_P(Scenes, DepthReachesTheEndOfAChainFromOneDraw) {
     EXPECT_EQ(sceneDraws, 1);
 }
 
+TEST_P(Scenes, IdsAreNeverRoundedOrMixed) {
+    const char* reader = R"({"steps": [{"shader": "ids.frag", "inputs": {"ids": "scene.ids"}}]})";
+    shader("ids.frag", "color = vec4(texelFetch(ids, ivec2(gl_FragCoord.xy), 0).r - 100000.0);",
+           "uniform sampler2D ids;");
+    view->onDraw("scene.ids", [&](const DrawContext&) { host.paint({{100003, 0, 0, 1}}); });
+    add(reader);
+    EXPECT_PICTURE(frame(), vec4(3));
+
+    const auto halves = [](Pixel p) { return vec4(100001 + 4 * p.x); };
+    const Texture ids = host.texture({2, 1}, halves, Space::Data, Format::R32F);
+    view->setScene({.color = ids, .ids = ids});
+    EXPECT_PICTURE(frame(), [](Pixel p) { return vec4(p.x < 4 ? 1 : 5); });
+}
+
 TEST_P(Scenes, AHostWithItsOwnLoopAppliesAChainInOneCall) {
     const SceneTextures scene{
         .color = host.texture(

@@ -159,6 +159,15 @@ TEST_F(Drawing, NormalsAreInViewSpaceUnderStretchingAndMirroring) {
     EXPECT_TRUE(isNear(render().at(middle, middle), inView({-0.3, 0, 0.8})));
 }
 
+TEST_F(Drawing, AnIdIsThatOfTheNode) {
+    file.parts["nodes"] = R"([{"children": [1]}, {"mesh": 0}])";
+    showFile();
+    useBuffer("scene.ids");
+    const Image ids = render();
+    EXPECT_EQ(ids.at(middle, middle).r, 2);
+    EXPECT_EQ(ids.at(0, 0).r, 0);
+}
+
 TEST_F(Drawing, ANormalMapTiltsAlongUAndUp) {
     const glm::vec4 texel(204 / 255.0F, 51 / 255.0F, 1, 1);
     addTexture({texel, texel, texel, texel});

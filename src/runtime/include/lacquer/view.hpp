@@ -58,6 +58,7 @@ struct SceneTextures {
     Texture depth{};
     Texture normals{};
     Texture velocity{};
+    Texture ids{}; ///< A whole number for each object, in red. The format is a float one, such as R32F.
 };
 
 /// One target, just after one step wrote it. The texture is valid only during the call.
@@ -82,8 +83,8 @@ public:
     /// The view and its chain as they now stand.
     [[nodiscard]] virtual ViewDesc describe() const = 0;
 
-    /// "scene" draws the view's scene; "scene.normals" and "scene.velocity" draw those buffers, and are called only
-    /// when an effect reads them. Steps may name any other. An empty function removes the callback.
+    /// "scene" draws the view's scene; "scene.normals", "scene.velocity" and "scene.ids" draw those buffers, and are
+    /// called only when an effect reads them. Steps may name any other. An empty function removes the callback.
     virtual void onDraw(std::string_view name, DrawCallback callback, CallbackTraits traits = {}) = 0;
     /// Takes these in place of the "scene" callbacks. They must outlive the frames that use them.
     virtual void setScene(const SceneTextures& scene) = 0;

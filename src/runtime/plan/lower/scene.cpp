@@ -82,11 +82,14 @@ ValueId sceneBuffer(Lowering& in, model::ReservedTarget buffer, const Location& 
     if (in.view.shape.scene[static_cast<std::size_t>(kind)]) {
         const ValueId given = hostScene(in, kind, name, Space::Data);
         if (in.graph[given].sizeClass == in.size.sizeClass) return given;
-        return in.build.fit(given, like(in.graph[given].desc.format), Space::Data);
+        const Sampling sampling{buffer == model::SceneIds ? Filter::Nearest : Filter::Linear};
+        return in.build.fit(given, like(in.graph[given].desc.format), Space::Data, sampling);
     }
     if (buffer != model::SceneDepth) {
         const CallbackTraits traits = findCallback(in.view.setup, name, "this effect", where, in.diagnostics);
-        const Format format = buffer == model::SceneNormals ? Format::Rgba16F : Format::Rg16F;
+        const Format format = buffer == model::SceneNormals ? Format::Rgba16F
+                              : buffer == model::SceneIds   ? Format::R32F
+                                                            : Format::Rg16F;
         return addSceneCallback(in, name, like(format), traits).writes[0].value;
     }
     if (in.sceneDepth == ValueId::None) {
