@@ -4,6 +4,7 @@
 #include "base/errors.hpp"
 #include "base/formats.hpp"
 #include "check/size_names.hpp"
+#include "model/motion.hpp"
 #include "model/params.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -58,11 +59,22 @@ private:
         return first;
     }
 
+    /// Of a default that follows the time, these are the numbers that it falls back on.
+    std::vector<double> defaultOf(const ParamDesc& desc) {
+        const std::size_t known = diagnostics_.size();
+        std::vector<double> numbers = checkParam(desc, diagnostics_);
+        if (desc.initial.empty() || diagnostics_.size() > known) return numbers;
+        const auto [problem, motion] = assignOrAnimate(desc, desc.initial, numbers, library_);
+        if (problem) error(desc.name.where, "wrong default: " + *problem);
+        if (motion) motion->evaluate(desc, 0, std::vector(numbers), numbers);
+        return numbers;
+    }
+
     void param(const ParamDesc& desc) {
         claim(values_, desc.name, "a param");
         if (definition_.defaults.size() > limits::jsonValues)
             throw Error(Error::Cause::InvalidFile, "the params hold too many numbers", desc.name.where);
-        definition_.paramSlots.push_back(addSlots(desc.name, checkParam(desc, diagnostics_)));
+        definition_.paramSlots.push_back(addSlots(desc.name, defaultOf(desc)));
         if (desc.constant)
             std::ranges::copy(definition_.param(definition_.paramSlots.size() - 1).components,
                               std::back_inserter(definition_.constants));

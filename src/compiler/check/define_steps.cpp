@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "base/formats.hpp"
+#include "model/motion.hpp"
 #include "model/params.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -235,6 +236,16 @@ private:
             step.wires.push_back({step.used->paramSlots[index] + at, values[at]});
     }
 
+    void wireAnimatedDefaults(Step& step) {
+        for (std::size_t index = 0; const ParamDesc& param : step.used->desc.params) {
+            const int slot = step.used->paramSlots[index++];
+            const std::shared_ptr<const Motion> motion = defaultMotion(param, library_);
+            if (!motion || indexOf(step.desc.params, param.name.text) >= 0) continue;
+            for (std::size_t at = 0; at < numberCount(param); ++at)
+                step.wires.push_back({slot + static_cast<int>(at), motion->expressionFor(param, at)});
+        }
+    }
+
     void use(Step& step) {
         step.used = library_.load(step.desc.use, diagnostics_);
         step.broken |= !step.used;
@@ -248,6 +259,7 @@ private:
         for (const SharedTarget& target : step.used->shared) addShared(definition_, target);
         count(step.used->stepCount, step.desc);
         for (const BindingDesc& desc : step.desc.params) wire(step, desc);
+        wireAnimatedDefaults(step);
         std::vector<std::string> known = namesOf(step.used->desc.images);
         known.emplace_back("source");
         for (const InputDesc& input : step.desc.inputs) {

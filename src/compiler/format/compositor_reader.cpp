@@ -74,7 +74,7 @@ private:
         require(json, what, "type");
         object(json, what,
                {field("type", desc.type),
-                field("default", desc.initial),
+                {"default", [&](const Json& given) { desc.initial = paramValue(given); }},
                 field("min", desc.min),
                 field("max", desc.max),
                 field("values", desc.values),

@@ -22,6 +22,7 @@ struct Evaluator {
         const auto& [op, number, operands] = expression.terms[position];
         if (op == Number) return number;
         if (op == Variable) return variable(operands[0]);
+        if (op == Keys) return expression.keys.at(expression.keys.placeOf(variables[TimeSlot]), 0);
         if (op == Choose) return term(operands[term(operands[0]) != 0 ? 1 : 2]);
         if (op == Element) {
             const double subscript = std::fmin(std::fmax(roundedDown(term(operands[0])), 0), number);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lacquer/compositor.hpp>
+#include <lacquer/curve.hpp>
 
 namespace lacquer::model {
 
@@ -12,7 +13,7 @@ enum Slot : std::uint8_t { WidthSlot, HeightSlot, TimeSlot, IndexSlot, FirstPara
 struct Term {
     enum class Op : std::uint8_t {
         // clang-format off
-        Number, Variable, Element, Choose, Clamp, Mix, Smoothstep,
+        Number, Variable, Element, Keys, Choose, Clamp, Mix, Smoothstep,
         Negate, Not, Abs, Floor, Ceil, Round, Fract, Sqrt, Exp, Log, Log2, Sin, Cos,
         Add, Subtract, Multiply, Divide, Remainder, Pow, Min, Max,
         Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual, And, Or,
@@ -31,6 +32,7 @@ struct Expression {
     std::vector<int> slots{};  ///< The variables that it reads, each once.
     std::vector<Term> terms{}; ///< The last is the result. Empty for a lone constant or variable.
     Expr source{};
+    Curve keys{}; ///< Of one number. A `Keys` term reads them at the time.
 
     [[nodiscard]] static Expression variable(int slot) { return {.slots = {slot}}; }
 

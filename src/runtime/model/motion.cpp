@@ -89,6 +89,33 @@ void Motion::evaluate(const ParamDesc& param, double seconds, std::span<const do
     }
 }
 
+Expression Motion::expressionFor(const ParamDesc& param, std::size_t position) const {
+    using enum Term::Op;
+    Expression result = keys ? Expression{.slots = {TimeSlot}, .terms = {{Keys}}} : expressions[position];
+    if (keys) {
+        result.keys = {.times = keys->times, .interpolation = keys->interpolation, .loop = keys->loop};
+        for (std::size_t key = 0; key < keys->times.size(); ++key)
+            result.keys.values.push_back(keys->key(key)[position]);
+    }
+    const auto add = [&result](const Term& term) {
+        result.terms.push_back(term);
+        return static_cast<int>(result.terms.size()) - 1;
+    };
+    if (result.terms.empty()) add({result.isConstant() ? Number : Variable, result.constant});
+
+    // These terms do what `nearestAllowed` does.
+    int value = static_cast<int>(result.terms.size()) - 1;
+    if (param.type == ParamType::Bool) {
+        add({NotEqual, 0, {value, add({Number, 0})}});
+        return result;
+    }
+    if (param.type == ParamType::Int || param.type == ParamType::Enum) value = add({Round, 0, {value}});
+    const int least = add({Number, nearestAllowed(param, position, -HUGE_VAL)});
+    const int most = add({Number, nearestAllowed(param, position, HUGE_VAL)});
+    add({Clamp, 0, {value, least, most}});
+    return result;
+}
+
 Assigned assignOrAnimate(const ParamDesc& param, const Value& value, std::span<double> numbers,
                          const Library& library) {
     std::optional<std::string> problem = assignParam(param, value, numbers);
@@ -98,6 +125,12 @@ Assigned assignOrAnimate(const ParamDesc& param, const Value& value, std::span<d
     if (text.find(':') != text.npos && text.find('?') == text.npos)
         return {*problem + "; keys are written as in 'smooth loop 0:0 0.5:1 2:0'"};
     return looksLikeExpression(text) ? readExpressions(param, text, numbers, library) : Assigned{std::move(problem)};
+}
+
+std::shared_ptr<const Motion> defaultMotion(const ParamDesc& param, const Library& library) {
+    if (!param.initial.isText()) return nullptr;
+    std::vector<double> unused(numberCount(param));
+    return assignOrAnimate(param, param.initial, unused, library).motion;
 }
 
 } // namespace lacquer::model

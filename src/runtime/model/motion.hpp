@@ -14,6 +14,8 @@ struct Motion : Animation {
     /// default. Allocates nothing.
     void evaluate(const ParamDesc& param, double seconds, std::span<const double> defaults,
                   std::span<double> numbers) const;
+    /// One of those numbers as an expression of the time, for a compositor that a step uses.
+    [[nodiscard]] Expression expressionFor(const ParamDesc& param, std::size_t position) const;
 };
 
 /// What came of giving a param a value.
@@ -25,5 +27,8 @@ struct Assigned {
 /// As `assignParam`, but text may also be keys or expressions. If they follow the time, `numbers` stay as they are.
 [[nodiscard]] Assigned assignOrAnimate(const ParamDesc& param, const Value& value, std::span<double> numbers,
                                        const Library& library);
+
+/// What the param follows by default. Null if its default stands still.
+[[nodiscard]] std::shared_ptr<const Motion> defaultMotion(const ParamDesc& param, const Library& library);
 
 } // namespace lacquer::model

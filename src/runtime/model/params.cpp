@@ -132,11 +132,7 @@ std::vector<double> checkParam(const ParamDesc& param, Diagnostics& diagnostics)
         crossed |= least > most;
         numbers[at] = std::max(least, std::min(one ? 1.0 : 0.0, most));
     }
-    if (crossed)
-        report("has a 'min' above its 'max'");
-    else if (!param.initial.empty())
-        if (const auto problem = assignParam(param, param.initial, numbers))
-            diagnostics.push_back({param.name.where, "wrong default: " + *problem});
+    if (crossed) report("has a 'min' above its 'max'");
     return numbers;
 }
 

@@ -12,7 +12,7 @@ namespace lacquer::model {
 [[nodiscard]] std::optional<std::string> assignParam(const ParamDesc& param, const Value& value,
                                                      std::span<double> numbers);
 
-/// Checks the declaration, and gives the default.
+/// Checks the declaration, less its default. Gives the numbers that the param has if there is none.
 [[nodiscard]] std::vector<double> checkParam(const ParamDesc& param, Diagnostics& diagnostics);
 
 /// The numbers as a file would best give them: an enum by name.

@@ -53,6 +53,11 @@ ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const model::Definiti
     const CompositorDesc& desc = definition->desc;
     Loaded next{definition, definition->defaults, std::vector<plan::ImageSource>(desc.images.size()),
                 std::vector<bool>(desc.params.size())};
+    for (int param = 0; param < std::ssize(desc.params); ++param)
+        if (auto motion = model::defaultMotion(desc.params[param], *engine_.library)) {
+            next.motions[param] = std::move(motion);
+            next.animatedByDefault.insert(param);
+        }
     for (int old = 0; old < std::ssize(loaded.changed); ++old) {
         const int param = indexOf(desc.params, compositor().params[old].name.text);
         if (param < 0 || !loaded.changed[old]) continue;
@@ -63,6 +68,7 @@ ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const model::Definiti
                                                            : model::paramValue(compositor().params[old], numbers(old));
         const model::Assigned assigned = model::assignOrAnimate(desc.params[param], value, into, *engine_.library);
         next.changed[param] = !assigned.problem;
+        if (!assigned.problem) next.motions.erase(param);
         if (assigned.motion) next.motions[param] = assigned.motion;
     }
     for (std::size_t old = 0; old < loaded.images.size(); ++old)
@@ -184,7 +190,7 @@ void ChainUse::animate(double time) {
 Use& ChainUse::reset(std::string_view param) {
     if (const int index = indexOf(compositor().params, param); index >= 0) {
         std::ranges::copy(defaults(index), numbers(index).begin());
-        setMotion(index, nullptr);
+        setMotion(index, model::defaultMotion(compositor().params[index], *engine_.library));
         loaded.changed[index] = false;
         return *this;
     }
@@ -200,10 +206,12 @@ UseDesc ChainUse::describe() const {
     for (int index = 0; index < std::ssize(compositor().params); ++index) {
         const ParamDesc& param = compositor().params[index];
         const std::span<const double> own = numbers(index);
-        if (const auto motion = loaded.motions.find(index); motion != loaded.motions.end())
-            desc.params.push_back({param.name.text, motion->second->text});
-        else if (!std::ranges::equal(own, defaults(index)))
+        if (const auto motion = loaded.motions.find(index); motion != loaded.motions.end()) {
+            if (motion->second->text != param.initial.text())
+                desc.params.push_back({param.name.text, motion->second->text});
+        } else if (loaded.animatedByDefault.contains(index) || !std::ranges::equal(own, defaults(index))) {
             desc.params.push_back({param.name.text, model::paramValue(param, own)});
+        }
     }
     for (std::size_t index = 0; index < loaded.images.size(); ++index)
         if (const Text& image = loaded.images[index].name; !image.empty())

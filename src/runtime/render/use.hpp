@@ -21,6 +21,7 @@ public:
         std::vector<plan::ImageSource> images;
         std::vector<bool> changed; ///< For each param: it has been set, and so outlives a new default.
         std::map<int, std::shared_ptr<const model::Motion>> motions{}; ///< By param.
+        std::set<int> animatedByDefault{};
     };
 
     /// `definition` must be the one that `desc` names. Its wrong params go to `diagnostics`.

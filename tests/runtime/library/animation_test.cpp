@@ -59,6 +59,29 @@ TEST_P(Animated, AnExpressionIsKeptWithinItsParamsTypeAndRange) {
     EXPECT_DOUBLE_EQ(use.get("p").number(), std::atan(1.0));
 }
 
+TEST_P(Animated, ADefaultMovesUntilTheParamIsSet) {
+    Use& use = show(R"("float", "default": {"keys": [[0, 0], [2, 4]]})");
+    expectReds({{0.5, 1}, {3, 4}});
+    EXPECT_TRUE(use.describe().params.empty());
+    use.set("p", 0); // The numbers that it starts from, and yet a change.
+    expectReds({{1, 0}});
+    EXPECT_EQ(use.describe().params.size(), 1U);
+    use.reset("p");
+    expectReds({{1, 2}});
+}
+
+TEST_P(Animated, ADefaultMovesInACompositorThatAStepUses) {
+    shader("three.frag", "color = vec4(keyed.y, whole, given, 1);",
+           "uniform vec2 keyed; uniform int whole; uniform float given;");
+    renderer->addFile("inner.json", R"({"steps": [{"shader": "three.frag"}], "params": {
+        "keyed": {"type": "vec2", "default": {"keys": [[0, [9, 0]], [2, [9, 2]]], "interpolation": "smooth", "loop": true}},
+        "whole": {"type": "int", "max": 3, "default": "2 * time"}, "given": {"type": "float", "default": "time"}}})");
+    only(R"({"steps": [{"use": "inner.json", "params": {"given": 0.5}}]})").restart(10);
+    EXPECT_PICTURE(frame(10.5), {0.3125, 1, 0.5, 1});
+    EXPECT_PICTURE(frame(10.85), {0.7759, 2, 0.5, 1});
+    EXPECT_PICTURE(frame(13), {1, 3, 0.5, 1});
+}
+
 TEST_P(Animated, AParamThatShapesThePlanIsFollowed) {
     only(R"({"params": {"n": {"type": "int"}}, "steps": [{"clear": [0, 0, 0, 0]},
         {"shader": "plus.frag", "uniforms": {"value": [1, 0, 0, 0]}, "repeat": "n"}]})")

@@ -37,7 +37,7 @@ enum class ParamType : std::uint8_t { Float, Int, Bool, Vec2, Vec3, Vec4, Color,
 struct ParamDesc {
     Text name{};
     ParamType type = ParamType::Float;
-    Value initial{}; ///< The file's `default`.
+    Value initial{}; ///< The file's `default`. Keys and expressions are text.
     Value min{};     ///< Empty, one number, or one for each component.
     Value max{};
     std::vector<std::string> values{}; ///< Of an enum.

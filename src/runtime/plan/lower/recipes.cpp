@@ -113,7 +113,7 @@ private:
     // A variable that follows the time is watched through the `let` or the wire that gives it.
     void watch(const Expression& expression, InstanceId owner) {
         const Instance& instance = graph_.instances[owner];
-        note(expression.constant, expression.terms);
+        note(expression.constant, expression.terms, expression.keys);
         for (const int slot : expression.slots) {
             note(std::min<int>(slot, model::FirstParamSlot));
             if (slot == model::IndexSlot || !watched_.insert(instance.offset + slot).second) continue;
