@@ -83,6 +83,7 @@ private:
                 field("description", desc.description),
                 field("label", desc.label),
                 field("group", desc.group),
+                field("widget", desc.widget),
                 {"step", [&](const Json& given) { desc.step = number(given, 0); }}});
         return desc;
     }

@@ -18,6 +18,7 @@ inline Names names(Format /*tag*/) { return namesOf(allFormats()); }
 inline Names names(Scope /*tag*/) { return {"local", "chain", "global"}; }
 inline Names names(Filter /*tag*/) { return {"linear", "nearest", "bilinear"}; }
 inline Names names(Wrap /*tag*/) { return {"clamp", "repeat", "mirror", "border"}; }
+inline Names names(Widget /*tag*/) { return {"plain", "wheel", "object", "trigger"}; }
 inline Names names(BlendOp /*tag*/) { return {"add", "subtract", "reverse_subtract", "min", "max"}; }
 inline Names names(ParamType /*tag*/) {
     return {"float", "int", "bool", "vec2", "vec3", "vec4", "color", "enum", "mat3", "mat4"};

@@ -116,6 +116,11 @@ std::vector<double> checkParam(const ParamDesc& param, Diagnostics& diagnostics)
     if ((param.type == ParamType::Enum) == param.values.empty())
         report(param.values.empty() ? "is an enum, and needs 'values'" : "has 'values', which only an enum can have");
     if (param.constant && (param.length > 1 || each > 4)) report("cannot be constant, as it is an array or a matrix");
+    const ParamType forWidget = param.widget == Widget::Wheel    ? ParamType::Vec3
+                                : param.widget == Widget::Object ? ParamType::Int
+                                                                 : ParamType::Vec2;
+    if (param.widget != Widget::Plain && (param.type != forWidget || param.length > 1))
+        report("does not fit its 'widget': a wheel is for one vec3, an object for one int, and a trigger for one vec2");
     for (const Value* limit : {&param.min, &param.max}) {
         const std::size_t count = limit->numbers().size();
         if (limit->isText() || (count > 1 && count != each && (param.type != ParamType::Color || count != 3)))

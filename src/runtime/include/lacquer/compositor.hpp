@@ -34,6 +34,14 @@ struct NamedValue {
 
 enum class ParamType : std::uint8_t { Float, Int, Bool, Vec2, Vec3, Vec4, Color, Enum, Mat3, Mat4 };
 
+/// How an editor lets a param be changed, besides by its numbers.
+enum class Widget : std::uint8_t {
+    Plain,
+    Wheel,   ///< A vec3 of red, green and blue, with a colour wheel.
+    Object,  ///< An int, which a click sets to the number in `scene.ids` there.
+    Trigger, ///< A vec2, which a click sets to its place. The click also restarts the use's clock.
+};
+
 struct ParamDesc {
     Text name{};
     ParamType type = ParamType::Float;
@@ -44,10 +52,11 @@ struct ParamDesc {
     int length = 1;                    ///< Above 1, an array.
     bool constant = false;             ///< A macro in the GLSL, instead of a uniform.
     std::string description{};
-    // These three are for editors, and change no frame.
+    // These are for editors, and change no frame.
     std::string label{}; ///< Shown instead of the name.
     std::string group{}; ///< The heading that it stands under.
     double step = 0;     ///< What a slider moves by. With 0, by any amount.
+    Widget widget = Widget::Plain;
 };
 
 /// A named expression.
