@@ -2,6 +2,7 @@
 
 #include "glsl/interface.hpp"
 #include "glsl/mending.hpp"
+#include "glsl/names.hpp"
 #include "glsl/preprocessor.hpp"
 #include "glsl/scanning.hpp"
 #include "glsl/zeroing.hpp"
@@ -40,13 +41,15 @@ FileKind kindOfShader(Stage stage) {
 }
 
 // glslang writes "'token' : what is wrong".
-std::string reword(const std::string& message, const std::string& source) {
+std::string reword(const std::string& message, const Tokens& tokens) {
     const std::size_t split = message.find("' : ");
     if (!message.starts_with('\'') || split == std::string::npos) return message;
     const std::string token = message.substr(1, split - 1);
     const std::string problem(trim(std::string_view(message).substr(split + 4)));
     if (problem == "undeclared identifier")
-        return quote(token) + " is not declared" + suggestion(token, wordsOf(source));
+        return quote(token) + " is not declared" + adviceForUndeclared(token, tokens);
+    if (problem == "no matching overloaded function found")
+        return quote(token) + ": " + problem + adviceForUnknownFunction(token, tokens);
     if (problem == "memory exhausted") return "statements are nested too deeply";
     return token.empty() ? problem : quote(token) + ": " + problem;
 }
@@ -77,7 +80,7 @@ public:
     /// Throws Error if it cannot be preprocessed. What is read is noted in `compiled`.
     Translation(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources,
                 Compiled& compiled)
-        : path_(file.path), stage_(stage), compiled_(compiled),
+        : path_(file.path), stage_(stage),
           shader_(preprocess(file, {.sources = sources,
                                     .defines = defines,
                                     .version = {stage == Stage::Compute ? 430 : defaultVersion},
@@ -180,12 +183,11 @@ private:
         const std::size_t last = listing.lineStarts.size();
         const std::size_t number = text.starts_with("0:") ? std::clamp<std::size_t>(*line, 1, last) : last;
         return {listing.lineStarts[number - 1]->where(),
-                reword(std::string(trim(text.substr(end + 1))), compiled_.text)};
+                reword(std::string(trim(text.substr(end + 1))), shader_.tokens)};
     }
 
     std::string path_;
     Stage stage_;
-    const Compiled& compiled_;
     Preprocessed shader_;
     StandIns standIns_;
 };
@@ -267,7 +269,7 @@ std::string firstError(const std::string& glsl, Stage stage) {
     std::string log = shader.getInfoLog();
     log.erase(0, log.find("ERROR"));
     log = log.substr(0, log.find('\n'));
-    return reword(log.substr(std::min(log.find('\''), log.size() - 1)), "");
+    return reword(log.substr(std::min(log.find('\''), log.size() - 1)), {});
 }
 
 } // namespace lacquer::shader

@@ -1,5 +1,7 @@
 #include "glsl/mending.hpp"
 
+#include "glsl/names.hpp"
+
 #include <lacquer/detail/text.hpp>
 
 #include <array>
@@ -213,17 +215,6 @@ std::set<std::string, std::less<>> wordsThatAreNames(const Preprocessed& shader)
     }
     return words;
 }
-
-/// The built-in functions of GLSL ES 3.00.
-constexpr std::string_view esFunctions =
-    "abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross dFdx dFdy degrees determinant distance dot "
-    "equal exp exp2 faceforward floatBitsToInt floatBitsToUint floor fract fwidth greaterThan greaterThanEqual "
-    "intBitsToFloat inverse inversesqrt isinf isnan length lessThan lessThanEqual log log2 matrixCompMult max min mix "
-    "mod modf normalize not notEqual outerProduct packHalf2x16 packSnorm2x16 packUnorm2x16 pow radians reflect refract "
-    "round roundEven sign sin sinh smoothstep sqrt step tan tanh texelFetch texelFetchOffset texture textureGrad "
-    "textureGradOffset textureLod textureLodOffset textureOffset textureProj textureProjGrad textureProjGradOffset "
-    "textureProjLod textureProjLodOffset textureProjOffset textureSize transpose trunc uintBitsToFloat unpackHalf2x16 "
-    "unpackSnorm2x16 unpackUnorm2x16";
 
 /// Browsers let a global variable or function of GLSL ES hide a built-in function from there on, as in
 /// `float step = 0.1;`. glslang does not.

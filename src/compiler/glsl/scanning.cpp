@@ -1,9 +1,6 @@
 #include "glsl/scanning.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <set>
-#include <utility>
 
 namespace lacquer::shader {
 namespace {
@@ -21,8 +18,6 @@ struct Bracket {
 };
 
 bool isOneOf(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
-
-bool isInWord(char letter) { return letter == '_' || std::isalnum(static_cast<unsigned char>(letter)) != 0; }
 
 } // namespace
 
@@ -50,18 +45,6 @@ void checkNesting(std::span<const Token> tokens) {
             token.refuse("an expression has more than " + std::to_string(deepestExpression) +
                          " operators or brackets in one chain; split it");
     }
-}
-
-std::vector<std::string> wordsOf(std::string_view glsl) {
-    std::set<std::string> words;
-    std::string word;
-    for (const char letter : glsl) {
-        if (isInWord(letter))
-            word += letter;
-        else if (!word.empty())
-            words.insert(std::exchange(word, {}));
-    }
-    return {words.begin(), words.end()};
 }
 
 std::vector<std::string> outerNames(const Tokens& tokens) {

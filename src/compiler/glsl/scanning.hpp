@@ -12,9 +12,6 @@ namespace lacquer::shader {
 /// sum of very many terms would overflow the stack.
 void checkNesting(std::span<const Token> tokens);
 
-/// Every word, sorted.
-[[nodiscard]] std::vector<std::string> wordsOf(std::string_view glsl);
-
 /// The words that stand outside all brackets, in order. A global's first is its declaration.
 [[nodiscard]] std::vector<std::string> outerNames(const Tokens& tokens);
 

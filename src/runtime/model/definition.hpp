@@ -88,6 +88,7 @@ struct BuiltinUniform {
     const char* name;
     Builtin builtin;
     std::size_t count; ///< Of its numbers.
+    const char* type;  ///< In GLSL.
 };
 
 [[nodiscard]] std::span<const BuiltinUniform> builtinUniforms();

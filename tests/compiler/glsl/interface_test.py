@@ -38,6 +38,13 @@ class Interface(GlslTest):
         self.assertEqual(self.draw(shader(blocks, main, "450"), {"uniforms": uniforms},
                                    params={"gain": {"type": "float", "default": 100}}), [130, 150, 170, 130])
 
+    def test_a_name_that_is_not_declared_gets_advice(self):
+        for main, advice in (("v = time;", "add 'uniform float time;'"), ("v = float(frame);", "'uniform int frame;'"),
+                             ("v = gian;", "did you mean 'gain'?"), ("v = gl_fragCoord.x;", "'gl_FragCoord'?"),
+                             ("v = smoothstpe(0.0, 1.0, v);", "'smoothstep'?"), ("v = rippel(v);", "'ripple'?"),
+                             ("v = ripple(v, v);", "function found\n")):
+            self.assertRefused(shader("const float gain = 1.0; float ripple(float x) { return x; }", main), advice)
+
     def test_a_member_needs_a_value(self):
         self.assertRefused(shader("uniform Look { float gain; } look;", "v = look.gain;"), "'gain', which has no value")
 
