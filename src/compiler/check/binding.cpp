@@ -58,9 +58,8 @@ private:
             source = definition_.param(param);
             source.name.where = desc_.where;
             from = "the param of that name";
-        } else if (const int builtin = indexOf(builtinUniforms(), uniform.name);
-                   builtin >= 0 && (uniform.initial.empty() || builtinUniforms()[builtin].count == wanted)) {
-            source.builtin = builtinUniforms()[builtin].builtin;
+        } else if (const BuiltinUniform* builtin = builtinFor(uniform)) {
+            source.builtin = builtin->builtin;
             from = "the built-in value of that name";
         } else if (uniform.initial.empty()) {
             unset_.push_back(uniform.name);

@@ -7,8 +7,6 @@
 #include <lacquer/json.hpp>
 #include <lacquer/layout.hpp>
 
-#include <charconv>
-
 namespace lacquer {
 namespace {
 
@@ -19,13 +17,7 @@ Json json(bool flag) { return {.type = Json::Type::Bool, .number = flag ? 1.0 : 
 Json json(std::string text) { return {.type = Json::Type::String, .string = std::move(text)}; }
 Json list(std::vector<Json> items) { return {.type = Json::Type::List, .items = std::move(items)}; }
 
-// With the fewest digits that read back as the same float.
-Json json(float number) {
-    std::array<char, 32> digits{};
-    char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
-    return json(parseNumber({digits.data(), end}).value_or(number));
-}
-
+Json json(float number) { return json(shortestDecimal(number)); }
 Json json(const glm::vec3& point) { return list({json(point.x), json(point.y), json(point.z)}); }
 
 void put(Json& object, std::string key, Json value) {

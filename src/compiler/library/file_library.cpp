@@ -5,6 +5,7 @@
 #include "format/expression_parser.hpp"
 #include "format/reader.hpp"
 #include "import/importers.hpp"
+#include "library/bare_shader.hpp"
 #include "plan/check/checker.hpp"
 
 #include <lacquer/renderer.hpp>
@@ -180,8 +181,13 @@ FileLibrary::Made<Definition> FileLibrary::buildFile(const Text& name) {
     if (const importing::Importer* importer = importing::importerOf(file.path, file.bytes))
         return buildImport(*importer, {.file = file.path}, {&file, 1});
     return build([&](Diagnostics& found) -> CompositorDesc {
-        if (isShader(file.path))
-            return {.steps = {{.shader = file.path, .where = {file.path, 1, 1}}}, .where = {file.path, 1, 1}};
+        if (isShader(file.path)) {
+            Diagnostics toldByTheStep;
+            const auto compiled = module(file.path, shader::Stage::Fragment, "", toldByTheStep);
+            return {.params = compiled ? paramsOfShader(*compiled, file, found) : std::vector<ParamDesc>(),
+                    .steps = {{.shader = file.path, .where = {file.path, 1, 1}}},
+                    .where = {file.path, 1, 1}};
+        }
         const Json json = parseJson(std::move(file.bytes), file.path, found);
         if (format::isLayout(json))
             throw Error(Error::Cause::InvalidFile, "this is a layout, and cannot stand in a chain", json.where);

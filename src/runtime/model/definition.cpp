@@ -50,6 +50,12 @@ bool changesStencil(const StencilOps& ops) {
 
 std::span<const BuiltinUniform> builtinUniforms() { return builtins; }
 
+const BuiltinUniform* builtinFor(const shader::Uniform& uniform) {
+    const auto found = std::ranges::find(builtins, uniform.name, &BuiltinUniform::name);
+    return found != builtins.end() && (uniform.initial.empty() || found->count == uniform.shape.count()) ? &*found
+                                                                                                         : nullptr;
+}
+
 std::size_t UniformSource::count() const {
     return builtin == Builtin::None ? components.size()
                                     : std::ranges::find(builtins, builtin, &BuiltinUniform::builtin)->count;

@@ -92,6 +92,8 @@ struct BuiltinUniform {
 };
 
 [[nodiscard]] std::span<const BuiltinUniform> builtinUniforms();
+/// The one of the uniform's name. Null if there is none, or if the uniform has another shape and an initialiser.
+[[nodiscard]] const BuiltinUniform* builtinFor(const shader::Uniform& uniform);
 
 /// Where the numbers of a uniform, a clear colour or a callback's value come from.
 struct UniformSource {

@@ -68,7 +68,9 @@ LayoutDesc loadArguments(Renderer& renderer, const std::vector<std::string>& arg
                 throw Error(Error::Cause::BadRequest, "this is a layout, which cannot be part of a chain", {*argument});
             }
             static_cast<void>(renderer.loadCompositor(*argument));
-            if (isImportedFile(*argument)) append(warnings, renderer.check(*argument));
+            // These two kinds have warnings about values that Lacquer had to make up.
+            if (isImportedFile(*argument) || media::extensionOf(*argument) == ".frag")
+                append(warnings, renderer.check(*argument));
         } catch (const Error& error) {
             if (error.cause() != Error::Cause::InvalidFile) throw;
             append(errors, error.diagnostics());

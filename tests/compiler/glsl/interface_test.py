@@ -46,7 +46,9 @@ class Interface(GlslTest):
             self.assertRefused(shader("const float gain = 1.0; float ripple(float x) { return x; }", main), advice)
 
     def test_a_member_needs_a_value(self):
-        self.assertRefused(shader("uniform Look { float gain; } look;", "v = look.gain;"), "'gain', which has no value")
+        self.write("fx.frag", shader("uniform Look { float gain; } look;", "v = look.gain;"))
+        self.refused(["check", self.write("fx.json", {"steps": [{"shader": "fx.frag"}]})], 1,
+                     "'gain', which has no value")
 
     def test_a_uniform_can_take_a_built_in_value_of_another_name(self):
         self.assertEqual(self.draw(shader("uniform vec2 size;", "v = size.x;"), {"uniforms": {"size": "resolution"}}),

@@ -5,6 +5,7 @@
 #include <lacquer/types.hpp>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <concepts>
 #include <cstdint>
@@ -34,6 +35,13 @@ namespace lacquer {
 
 /// The finite number that is all of `text`, in any locale.
 [[nodiscard]] std::optional<double> parseNumber(std::string_view text);
+
+/// The number with the fewest digits that reads back as this float: 0.1, and not 0.10000000149.
+[[nodiscard]] inline double shortestDecimal(float number) {
+    std::array<char, 32> digits{};
+    char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
+    return parseNumber({digits.data(), end}).value_or(number);
+}
 
 /// The whole number that is all of `text`, if it fits.
 template <std::integral Integer = int>
