@@ -1,7 +1,6 @@
 #include "format/names.hpp"
-#include "format/sources.hpp"
+#include "format/writer.hpp"
 
-#include <lacquer/detail/keys_text.hpp>
 #include <lacquer/detail/text.hpp>
 #include <lacquer/files.hpp>
 #include <lacquer/json.hpp>
@@ -10,21 +9,9 @@
 namespace lacquer {
 namespace {
 
-using format::nameOf;
+using format::json, format::list, format::nameOf, format::put;
 
-Json json(double number) { return {.type = Json::Type::Number, .number = number}; }
-Json json(bool flag) { return {.type = Json::Type::Bool, .number = flag ? 1.0 : 0.0}; }
-Json json(std::string text) { return {.type = Json::Type::String, .string = std::move(text)}; }
-Json list(std::vector<Json> items) { return {.type = Json::Type::List, .items = std::move(items)}; }
-
-Json json(float number) { return json(shortestDecimal(number)); }
 Json json(const glm::vec3& point) { return list({json(point.x), json(point.y), json(point.z)}); }
-
-void put(Json& object, std::string key, Json value) {
-    object.type = Json::Type::Object;
-    value.key = std::move(key);
-    object.items.push_back(std::move(value));
-}
 
 Json json(const Blend& blend) {
     for (const format::NamedBlend& named : format::namedBlends)
@@ -54,40 +41,9 @@ Json json(const Camera& camera) {
     return result;
 }
 
-Json json(const KeysText& given) {
-    Json keys = list({});
-    for (const auto& [seconds, text] : given.keys) {
-        const std::vector<std::string> parts = split(text, ",");
-        std::vector<Json> numbers;
-        for (const std::string& part : parts)
-            if (const std::optional<double> number = parseNumber(part)) numbers.push_back(json(*number));
-        const Json value = numbers.size() != parts.size() ? json(text)
-                           : numbers.size() == 1          ? numbers[0]
-                                                          : list(numbers);
-        keys.items.push_back(list({json(seconds), value}));
-    }
-    Json result;
-    put(result, "keys", keys);
-    if (given.interpolation != Interpolation::Linear)
-        put(result, "interpolation",
-            json(std::string(interpolationNames[static_cast<std::size_t>(given.interpolation)])));
-    if (given.loop) put(result, "loop", json(true));
-    return result;
-}
-
-// An enum's value or a texture's name may have a dot too.
-bool isPicture(const Text& name) {
-    const std::filesystem::path file = pathFromUtf8(format::Sources::beside(name));
-    const std::vector<std::string> usual = split(".png .jpg .jpeg .exr .hdr .dds .cube");
-    std::error_code ignored;
-    return std::ranges::count(usual, lowerCase(pathToUtf8(file.extension()))) > 0 ||
-           std::filesystem::is_regular_file(file, ignored);
-}
-
-class LayoutWriter {
+class LayoutWriter : format::Writer {
 public:
-    explicit LayoutWriter(const std::string& path)
-        : folder_(std::filesystem::absolute(pathFromUtf8(path)).parent_path()) {}
+    using Writer::Writer;
 
     [[nodiscard]] Json views(const std::vector<ViewDesc>& descs) const {
         Json result = list({});
@@ -96,26 +52,6 @@ public:
     }
 
 private:
-    // Text without an extension is a built-in, a scene, an enum's value or a texture target, and stays. So does a
-    // path into the built-in library.
-    [[nodiscard]] Json rebased(const Text& name) const {
-        const std::filesystem::path file = pathFromUtf8(format::Sources::beside(name));
-        std::error_code error;
-        const bool builtin = !std::filesystem::exists(file, error) && format::Sources::builtin(name);
-        if (!file.has_extension() || builtin) return json(name.text);
-        return json(pathToUtf8(std::filesystem::proximate(std::filesystem::absolute(file, error), folder_, error)));
-    }
-
-    [[nodiscard]] Json value(const NamedValue& param) const {
-        const Text text{param.value.text(), param.name.where};
-        if (const std::optional<KeysText> keys = KeysText::parse(text.text); keys && !isPicture(text))
-            return json(*keys);
-        if (param.value.isText()) return isPicture(text) ? rebased(text) : json(text.text);
-        std::vector<Json> numbers;
-        for (const double number : param.value.numbers()) numbers.push_back(json(number));
-        return numbers.size() == 1 ? numbers[0] : list(numbers);
-    }
-
     [[nodiscard]] Json use(const UseDesc& desc) const {
         Json result;
         Json params;
@@ -153,8 +89,6 @@ private:
         put(result, "chain", chain);
         return result;
     }
-
-    std::filesystem::path folder_;
 };
 
 } // namespace

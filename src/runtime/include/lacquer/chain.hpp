@@ -97,4 +97,9 @@ protected:
     ~Chain() = default;
 };
 
+/// The text of one compositor, to be saved at `path`, that runs the chain's enabled uses in turn. It has all their
+/// params, whose defaults are their present values or keys, and the images that they have been given. It has one clock
+/// for all of them. Throws Error if no use is enabled.
+[[nodiscard]] std::string chainToCompositorJson(const Chain& chain, const std::string& path);
+
 } // namespace lacquer
