@@ -300,6 +300,8 @@ void addCommands(Session& session) {
     console.add({"giveup", "", "Stops waiting for files that were too broken to open",
                  quiet([&](Arguments) { session.document().giveUp(); })});
     console.add({"save", "[FILE]", "Saves the layout", [&](Arguments words) { return session.save(word(words, 0)); }});
+    console.add({"saveeffect", "FILE", "Saves the selected view's chain as one effect",
+                 [&](Arguments words) { return session.saveEffect(words[0]); }});
     console.add({"screenshot", "[FILE]", "Saves the picture",
                  [&](Arguments words) { return session.screenshot(word(words, 0)); }});
     console.add({"addtest", "SUITE NAME", "Adds this frame to a regression suite",

@@ -39,6 +39,8 @@ public:
 
     /// The view being edited, among the target's. Null if there is none.
     [[nodiscard]] RenderView* view() const;
+    /// The same, but it throws Error if there is none.
+    [[nodiscard]] RenderView& requireView() const;
     [[nodiscard]] std::size_t viewIndex() const;
     void select(std::size_t index);
 
@@ -122,7 +124,6 @@ private:
     /// Tries every load that failed again.
     void retryFailures();
     void reloadLayout();
-    [[nodiscard]] RenderView& requireView() const;
 
     WatchedFiles& files_;
     Log log_;

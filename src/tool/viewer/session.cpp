@@ -4,6 +4,7 @@
 
 #include <lacquer/detail/escape.hpp>
 #include <lacquer/detail/text.hpp>
+#include <lacquer/detail/writing.hpp>
 
 #include <fmt/format.h>
 
@@ -229,6 +230,20 @@ std::string Session::screenshot(const std::string& path) {
     }
     saveImage(renderer_.read(frame), file);
     return "Saved " + file;
+}
+
+std::string Session::saveEffect(const std::string& path) {
+    const std::string file = jsonPath(path);
+    if (!hasExtension(file, {".json"})) throw Error(Error::Cause::BadRequest, "an effect's name ends in .json", {file});
+    if (isTaken(file))
+        throw Error(Error::Cause::BadRequest, "there is such a file already; choose another name", {file});
+    RenderView& view = document_.requireView();
+    writeFile(file, chainToCompositorJson(view.chain(), file));
+    std::set<double> starts;
+    for (const UseDesc& use : view.describe().chain)
+        if (use.enabled) starts.insert(use.startSeconds);
+    return "Saved " + file + ", which any chain can now use" +
+           (starts.size() > 1 ? "\nIt has one clock, so its parts no longer start at different times." : "");
 }
 
 std::string Session::saveBake(const std::string& path) {

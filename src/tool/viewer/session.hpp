@@ -63,6 +63,8 @@ public:
     std::string rescue();
     /// With no path, under a new name in the current folder.
     std::string screenshot(const std::string& path);
+    /// The selected view's chain, as one compositor in a new file.
+    std::string saveEffect(const std::string& path);
     /// With no path, `Baker::defaultPath`.
     std::string saveBake(const std::string& path);
     /// Adds the frame to a regression suite, which is made if need be, and approves it.

@@ -1,11 +1,12 @@
 import json
 import math
+import shutil
 import subprocess
 import unittest
 
 import numpy as np
 
-from harness import ViewerTest, shader, until
+from harness import ViewerTest, grey, shader, until
 from tool import LACQUER, noise
 
 
@@ -108,6 +109,34 @@ class Editing(ViewerTest):
         viewer.run("time 1")
         viewer.run("step 2")
         self.assertNotIn("history", viewer.run("save stepped"))
+
+    def test_a_saved_chain_is_an_effect_that_draws_the_same(self):
+        self.write_effects()
+        self.effect("lay", "texture(source, uv) * texture(sheet, uv) * tint", "uniform sampler2D sheet; uniform vec4 tint;",
+                    step={"inputs": {"sheet": "sheet"}}, space="linear", images={"sheet": {"color": [0, 0, 0]}},
+                    params={"tint": {"type": "color", "default": "#ffff80"}})
+        self.write("纸.png", grey(230))
+        viewer = self.view("lay.json", "tonemap", "gain.json", "--input", "grey.png", "--size", "8x8", "--time", "1",
+                           "--set", "lay.sheet=纸.png", "--set", "tonemap.curve=reinhard", "--set", "gain.amount=0:1 2:2")
+        for line in "add gain.json", "gain_2.amount 1.25", "add lift.json", "disable lift", "saveeffect fx/look":
+            viewer.run(line)
+        self.assertIn("already", viewer.attempt("saveeffect gain.json")[1])
+        self.lacquer("check", "--strict", "fx/look.json")
+        render = ["render", "fx/look.json", "--input", "grey.png", "--size", "8x8", "-o", "out.png"]
+        self.lacquer(*render, "--time", 1)
+        self.assertPixels(self.pixels("out.png"), viewer.screenshot(), 1)
+        self.lacquer(*render, "--set", "look.gain_amount=1.5")
+        self.assertPixels(self.pixels("out.png"), viewer.screenshot(), 1)
+
+    def test_a_video_plays(self):
+        if not shutil.which("ffmpeg"):
+            self.skipTest("needs ffmpeg")
+        self.effect("ramp", "vec4(vec3(time * 2.0), 1)", "uniform float time;")
+        self.lacquer("render", "ramp.json", "--input", "grey.png", "--size", "32x32", "--frames", 4, "--fps", 10, "-o", "in.gif")
+        viewer = self.view("--input", "in.gif")
+        for line, level in ("step 2", 102), ("step 1", 153), ("step 2", 51), ("time 0", 0):
+            viewer.run(line)
+            self.assertPixels(viewer.screenshot()[..., :3], level)
 
     def test_each_drag_of_the_camera_is_undone_by_itself(self):
         viewer = self.view("--scene", "teapot", "--size", "200x200")

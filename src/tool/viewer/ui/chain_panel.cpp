@@ -16,6 +16,7 @@ public:
         ImGui::BeginChild("uses");
         const std::size_t count = view != nullptr ? view->chain().size() : 0;
         for (std::size_t position = 0; position < count; ++position) drawUse(ui, *view, position);
+        if (count > 0) drawSaveEffect(ui);
         for (const Diagnostic& warning : ui.session.warnings()) wrapped(warning.text(), colour::accent);
         if (ui.session.document().waiting())
             wrapped("Waiting for the errors to be mended.", colour::dim);
@@ -27,6 +28,19 @@ public:
     }
 
 private:
+    static void drawSaveEffect(Ui& ui) {
+        if (ImGui::Button("Save chain as effect..."))
+            ui.fileRequest = {.title = "Save the chain as one effect",
+                              .verb = "Save",
+                              .extensions = {".json"},
+                              .path = freePath(ui.session.title() + "_look", ".json"),
+                              .accept = [&session = ui.session](const std::string& path, const std::string&) {
+                                  return session.saveEffect(path);
+                              }};
+        ui.gui.mark("save effect");
+        tooltip("One file for other chains to use, with these values and keys as its defaults");
+    }
+
     void drawHeader(Ui& ui) {
         Document& document = ui.session.document();
         const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
