@@ -5,6 +5,13 @@
 
 namespace lacquer::viewer {
 
+/// Numbers that the pointer has chosen, as the param can take them: with four decimals, and within its range.
+[[nodiscard]] inline std::vector<double> pointedValue(const ParamDesc& param, std::vector<double> numbers) {
+    for (std::size_t at = 0; at < numbers.size(); ++at)
+        numbers[at] = nearestAllowed(param, at, std::round(numbers[at] * 1e4) / 1e4 + 0.0);
+    return numbers;
+}
+
 /// Edits the keys of params, at the time that the viewer shows. Its edits throw Error as the document's do.
 class Animator {
 public:

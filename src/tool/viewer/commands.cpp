@@ -154,6 +154,11 @@ void addChainCommands(Session& session) {
                      document.restart(usesNamed(document, words[0]), session.player().clock().seconds());
                  }),
                  uses});
+    console.add({"click", "X Y", "Picks an object or fires a trigger there, in fractions of the selected view",
+                 quiet([&](Arguments words) {
+                     session.update();
+                     session.click({console::parse<float>(words[0]), console::parse<float>(words[1])});
+                 })});
     console.add({"undo", "", "Takes back the last edit", quiet([&](Arguments) { document.undo(); })});
     console.add({"redo", "", "Makes it again", quiet([&](Arguments) { document.redo(); })});
 }

@@ -58,6 +58,15 @@ void Document::select(std::size_t index) {
     gesture_.clear();
 }
 
+std::vector<PlacedParam> Document::params() const {
+    std::vector<PlacedParam> all;
+    for (std::size_t position = 0; view() != nullptr && position < view()->chain().size(); ++position) {
+        Use& use = view()->chain().at(position);
+        for (const ParamDesc& param : use.compositor().params) all.push_back({{view(), &use}, &param});
+    }
+    return all;
+}
+
 void Document::edit(const std::string& kind, const std::function<void()>& change) {
     Snapshot before = snapshot();
     try {

@@ -14,6 +14,17 @@ struct Placed {
     Use* use;
 };
 
+/// A param of a use.
+struct PlacedParam {
+    Placed placed;
+    const ParamDesc* param; ///< Valid until the next reload.
+
+    [[nodiscard]] const std::string& name() const { return param->name.text; }
+    /// As "bloom.intensity".
+    [[nodiscard]] std::string title() const { return placed.use->name() + "." + name(); }
+    [[nodiscard]] const Animation* animation() const { return placed.use->animation(name()); }
+};
+
 /// What the author must agree to before it is done, since it would lose the unsaved changes.
 struct Question {
     std::string deed;              ///< Ends the words "Save the changes before": "closing".
@@ -43,6 +54,8 @@ public:
     [[nodiscard]] RenderView& requireView() const;
     [[nodiscard]] std::size_t viewIndex() const;
     void select(std::size_t index);
+    /// Those of its uses, be they on or off.
+    [[nodiscard]] std::vector<PlacedParam> params() const;
 
     /// A compositor joins the end of the selected view's chain. A layout takes the place of all the views,
     /// after a question if there are unsaved changes.
@@ -55,6 +68,8 @@ public:
     void reset(const std::vector<Placed>& uses, const std::string& param = {});
     /// Makes their clocks read 0 at that time.
     void restart(const std::vector<Placed>& uses, double seconds);
+    /// Makes any changes to the views as one edit.
+    void change(const std::function<void()>& changes) { edit({}, changes); }
     void split(const Split& split);
     /// These act on the selected view. A new scene brings its own camera.
     void setScene(const std::string& nameOrPath);

@@ -1,6 +1,7 @@
 #include "viewer/session.hpp"
 
 #include "suite/suite.hpp"
+#include "viewer/picking.hpp"
 
 #include <lacquer/detail/escape.hpp>
 #include <lacquer/detail/text.hpp>
@@ -119,6 +120,29 @@ void Session::open(const std::string& nameOrPath) {
 const scene::Scene* Session::model() {
     const scene::Scene* scene = document_.view() != nullptr ? document_.stage().sceneOf(*document_.view()) : nullptr;
     return scene != nullptr && !scene->file().empty() ? scene : nullptr;
+}
+
+void Session::click(glm::vec2 uv) {
+    std::vector<PlacedParam> takers = document_.params();
+    std::erase_if(takers, [](const PlacedParam& each) {
+        return !each.placed.use->enabled() ||
+               (each.param->widget != Widget::Object && each.param->widget != Widget::Trigger);
+    });
+    if (takers.empty()) return;
+    document_.change([&] {
+        for (const PlacedParam& each : takers) {
+            RenderView& view = *each.placed.view;
+            std::vector<double> numbers{uv.x, uv.y};
+            if (each.param->widget == Widget::Object) {
+                numbers = {1.0 * objectAt(document_.stage(), view, view.viewport().pixels(player_.size()).size(), uv)};
+            } else {
+                each.placed.use->restart(player_.clock().seconds());
+                player_.clock().setPaused(false);
+            }
+            // A click must not throw keys or an expression away.
+            if (each.animation() == nullptr) each.placed.use->set(each.name(), pointedValue(*each.param, numbers));
+        }
+    });
 }
 
 void Session::fixSize(Extent size) {

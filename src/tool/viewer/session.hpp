@@ -43,6 +43,8 @@ public:
 
     /// A compositor, a layout, a picture or a glTF file, told apart by its extension. Throws Error.
     void open(const std::string& nameOrPath);
+    /// Hands a click, at that place in the selected view, to its `object` and `trigger` params. Throws Error.
+    void click(glm::vec2 uv);
     /// Of the frame. Throws Error past the limits.
     void fixSize(Extent size);
     /// Throws Error if the viewer has read that file, or it is write-protected.

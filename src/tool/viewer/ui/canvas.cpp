@@ -30,6 +30,11 @@ void drawReadout(Gui& gui, const Capture& capture, const Box& picture) {
     ImGui::EndTooltip();
 }
 
+bool isPlainPress() {
+    const ImGuiIO& io = ImGui::GetIO();
+    return io.MouseDown[ImGuiMouseButton_Left] && !io.KeyCtrl && !io.KeyAlt && !io.KeyShift;
+}
+
 /// What the canvas shows in one frame, and where.
 struct Shown {
     const Capture* inspected = nullptr; ///< Null for the finished picture.
@@ -65,11 +70,15 @@ public:
         drawCaption(shown);
         drawReductionCaptions(ui, shown.picture);
 
+        // A handle comes before the picture, so that it gets the pointer first.
+        const bool onHandle = !shown.inspected && ui.session.panels && drawHandles(ui, shown.view);
         ImGui::SetCursorScreenPos(shown.room.min);
-        ImGui::InvisibleButton("picture", shown.room.max - shown.room.min,
-                               ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
-                                   ImGuiButtonFlags_MouseButtonMiddle);
+        const bool released = ImGui::InvisibleButton(
+            "picture", shown.room.max - shown.room.min,
+            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
         handlePointer(ui, shown);
+        if (onHandle || (released && mayBeClick_ && !wasDragged()))
+            ui.later([&session = ui.session, uv = pointerIn(shown.view)] { session.click(uv); });
         const ImVec2 pointer = ImGui::GetIO().MousePos;
         const Capture* under = shown.before && pointer.x < wipeLine(shown) ? shown.before : shown.inspected;
         if (under && ImGui::IsItemHovered() && !ImGui::IsItemActive() && shown.view.contains(pointer))
@@ -133,12 +142,9 @@ private:
             shown.inspected ? std::nullopt : viewAt(document.target(), shown.picture);
         if (!index) return Drag::Picture;
         if (*index != document.viewIndex()) document.select(*index);
-        const ImGuiIO& io = ImGui::GetIO();
-        if (io.MouseDown[ImGuiMouseButton_Left] && !io.KeyCtrl && !io.KeyAlt && !io.KeyShift &&
-            document.view()->readsPointer())
-            return Drag::Pointer;
+        if (isPlainPress() && document.view()->readsPointer()) return Drag::Pointer;
         const bool hasCamera = document.stage().sceneOf(*document.view()) != nullptr;
-        return hasCamera && !io.KeyCtrl ? Drag::Camera : Drag::Picture;
+        return hasCamera && !ImGui::GetIO().KeyCtrl ? Drag::Camera : Drag::Picture;
     }
 
     void handlePointer(Ui& ui, const Shown& shown) {
@@ -149,17 +155,20 @@ private:
         if (ImGui::IsItemHovered() && nearLine) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
         const bool pressed = ImGui::IsItemActivated();
         const float notches = ImGui::IsItemHovered() ? io.MouseWheel : 0;
+        // The click that selects another view does only that.
+        if (pressed)
+            mayBeClick_ = isPlainPress() && !nearLine && !shown.inspected &&
+                          viewAt(document.target(), shown.picture) == document.viewIndex();
         if (pressed || (notches != 0 && !ImGui::IsItemActive()))
             drag_ = pressed && nearLine ? Drag::Wipe : grab(document, shown);
         std::optional<glm::vec2>& pointer = ui.session.playback().pointer;
         pointer.reset();
         if (drag_ == Drag::Pointer) {
-            if (ImGui::IsItemActive())
-                pointer.emplace((io.MousePos.x - shown.picture.min.x) / shown.picture.width(),
-                                (shown.picture.max.y - io.MousePos.y) / shown.picture.height());
+            if (ImGui::IsItemActive()) pointer = pointerIn(shown.picture);
             return;
         }
-        const ImVec2 moved = ImGui::IsItemActive() && !pressed ? io.MouseDelta : ImVec2();
+        const ImVec2 moved =
+            ImGui::IsItemActive() && !pressed && (!mayBeClick_ || wasDragged()) ? io.MouseDelta : ImVec2();
         if (moved.x == 0 && moved.y == 0 && notches == 0) return;
 
         if (drag_ == Drag::Wipe) {
@@ -190,6 +199,7 @@ private:
     ImVec2 centre_{0.5F, 0.5F}; ///< The point of the picture in the middle of the room.
     float wipe_ = 0.5F;
     Drag drag_ = Drag::Camera;
+    bool mayBeClick_ = false; ///< The last press is a click for the selected view's effects, unless it is dragged.
 };
 
 } // namespace

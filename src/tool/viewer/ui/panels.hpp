@@ -67,6 +67,11 @@ public:
 /// A widget for each param and image of the use, by groups. Where there are many, a field edits `search`.
 void drawParams(Ui& ui, const Placed& placed, float width, std::string& search);
 
+/// What a param's widget asks for when it is changed.
+void changeLater(Ui& ui, const PlacedParam& param, const std::vector<double>& numbers);
+/// A ring to drag for each `vec2` param of the selected view, which lies in that box. True if one was merely clicked.
+bool drawHandles(Ui& ui, const Box& view);
+
 [[nodiscard]] inline float keyButtonWidth() { return std::round(em(1.1F)); }
 /// A button that shows whether the param is animated, and adds or removes a key at this time.
 void drawKeyButton(Ui& ui, const Placed& placed, const std::string& param);

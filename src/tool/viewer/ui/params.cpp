@@ -121,9 +121,9 @@ void paramWidget(Ui& ui, const Placed& placed, const ParamDesc& param, float wid
         changed = elementWidget(param, std::span(numbers).subspan(element * each, each), width) || changed;
         ImGui::PopID();
     }
-    Animator& animator = ui.session.animator();
-    if (changed)
-        ui.later([&animator, placed, name = param.name.text, numbers] { animator.change(placed, name, numbers); });
+    if (changed) changeLater(ui, {placed, &param}, numbers);
+    if (param.widget == Widget::Object) text("Click an object", colour::dim);
+    if (param.widget == Widget::Trigger) text("Click the picture to fire", colour::dim);
 }
 
 void imageWidget(Ui& ui, const Placed& placed, const std::string& name, float width) {
@@ -277,6 +277,12 @@ private:
 };
 
 } // namespace
+
+void changeLater(Ui& ui, const PlacedParam& param, const std::vector<double>& numbers) {
+    ui.later([&animator = ui.session.animator(), placed = param.placed, name = param.name(), numbers] {
+        animator.change(placed, name, numbers);
+    });
+}
 
 void drawParams(Ui& ui, const Placed& placed, float width, std::string& search) {
     SettingList(ui, placed, width).draw(search);

@@ -11,30 +11,16 @@
 namespace lacquer::viewer {
 namespace {
 
-/// A param of the selected view.
-struct Row {
-    Placed placed;
-    const ParamDesc* param;
+Animator::Choice choiceOf(const PlacedParam& row) { return {row.placed.use->name(), row.name()}; }
 
-    [[nodiscard]] const std::string& name() const { return param->name.text; }
-    [[nodiscard]] std::string title() const { return placed.use->name() + "." + name(); }
-    [[nodiscard]] Animator::Choice choice() const { return {placed.use->name(), name()}; }
-    [[nodiscard]] const Animation* animation() const { return placed.use->animation(name()); }
-};
-
-/// Those that are animated, and the chosen one.
-std::vector<Row> rowsOf(RenderView* view, const Animator::Choice& chosen) {
-    std::vector<Row> rows;
-    for (std::size_t position = 0; view != nullptr && position < view->chain().size(); ++position) {
-        Use& use = view->chain().at(position);
-        for (const ParamDesc& param : use.compositor().params)
-            if (const Row row{{view, &use}, &param}; row.animation() != nullptr || row.choice() == chosen)
-                rows.push_back(row);
-    }
+/// The selected view's params that are animated, and the chosen one.
+std::vector<PlacedParam> rowsOf(const Document& document, const Animator::Choice& chosen) {
+    std::vector<PlacedParam> rows = document.params();
+    std::erase_if(rows, [&](const PlacedParam& row) { return row.animation() == nullptr && choiceOf(row) != chosen; });
     return rows;
 }
 
-void setLater(Ui& ui, const Row& row, const Value& value) {
+void setLater(Ui& ui, const PlacedParam& row, const Value& value) {
     ui.later([&document = ui.session.document(), placed = row.placed, name = row.name(), value] {
         document.set({placed}, name, value);
     });
@@ -45,9 +31,9 @@ public:
     void draw(Ui& ui) override {
         Animator& animator = ui.session.animator();
         Clock& clock = ui.session.player().clock();
-        const std::vector<Row> rows = rowsOf(ui.session.document().view(), animator.chosen);
-        const auto found = std::ranges::find(rows, animator.chosen, &Row::choice);
-        const Row* row = found != rows.end() ? &*found : rows.empty() ? nullptr : rows.data();
+        const std::vector<PlacedParam> rows = rowsOf(ui.session.document(), animator.chosen);
+        const auto found = std::ranges::find(rows, animator.chosen, choiceOf);
+        const PlacedParam* row = found != rows.end() ? &*found : rows.empty() ? nullptr : rows.data();
 
         if (toggleButton("Record", animator.recording)) animator.recording = !animator.recording;
         ui.gui.mark("record");
@@ -68,7 +54,7 @@ public:
     }
 
 private:
-    void drawControls(Ui& ui, const std::vector<Row>& rows, const Row& row) {
+    void drawControls(Ui& ui, const std::vector<PlacedParam>& rows, const PlacedParam& row) {
         drawChooser(ui, rows, row);
         const Animation* animation = row.animation();
         if (animation != nullptr && animation->keys) drawManner(ui, row, *animation->keys);
@@ -93,12 +79,12 @@ private:
         drawText(ui, row);
     }
 
-    static void drawChooser(Ui& ui, const std::vector<Row>& rows, const Row& row) {
+    static void drawChooser(Ui& ui, const std::vector<PlacedParam>& rows, const PlacedParam& row) {
         ImGui::SetNextItemWidth(std::min(em(13), ImGui::GetWindowWidth() * 0.2F));
         if (!ImGui::BeginCombo("##param", row.title().c_str())) return ui.gui.mark("animated");
-        for (const Row& each : rows) {
+        for (const PlacedParam& each : rows) {
             if (listRow(each.title(), &each == &row)) {
-                ui.session.animator().chosen = each.choice();
+                ui.session.animator().chosen = choiceOf(each);
                 ImGui::CloseCurrentPopup();
             }
             ui.gui.mark("animated " + each.title());
@@ -106,7 +92,7 @@ private:
         ImGui::EndCombo();
     }
 
-    static void drawManner(Ui& ui, const Row& row, Curve keys) {
+    static void drawManner(Ui& ui, const PlacedParam& row, Curve keys) {
         const auto current = static_cast<std::size_t>(keys.interpolation);
         ImGui::SameLine();
         if (ImGui::Button((std::string(interpolationNames[current]) + "###interpolation").c_str(), {em(4.5F), 0})) {
@@ -124,7 +110,7 @@ private:
         tooltip("Repeats the keys");
     }
 
-    void drawText(Ui& ui, const Row& row) {
+    void drawText(Ui& ui, const PlacedParam& row) {
         if (!typing_) text_ = row.animation() != nullptr ? row.animation()->text : "";
         ImGui::SetNextItemWidth(-1);
         if (ImGui::InputTextWithHint("##expression", "An expression, such as 1 + sin(time)", &text_,
@@ -134,7 +120,7 @@ private:
         ui.gui.mark("expression");
     }
 
-    void drawCurve(Ui& ui, const Row& row, const Box& box) {
+    void drawCurve(Ui& ui, const PlacedParam& row, const Box& box) {
         const Use& use = *row.placed.use;
         const Graph graph{.valueAt =
                               [&](double seconds) {

@@ -185,6 +185,13 @@ Box partOf(const Box& whole, const Viewport& viewport) {
     return {at(viewport.left, viewport.bottom + viewport.height), at(viewport.left + viewport.width, viewport.bottom)};
 }
 
+glm::vec2 pointerIn(const Box& box) {
+    const ImVec2 pointer = ImGui::GetIO().MousePos;
+    return {(pointer.x - box.min.x) / box.width(), (box.max.y - pointer.y) / box.height()};
+}
+
+bool wasDragged() { return ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > em(0.25F) * em(0.25F); }
+
 void beginFixed(const char* name, const Box& box, ImGuiWindowFlags more) {
     ImGui::SetNextWindowPos(box.min);
     ImGui::SetNextWindowSize(box.max - box.min);

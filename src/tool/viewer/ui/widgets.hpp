@@ -4,6 +4,8 @@
 
 #include "viewer/ui/gui.hpp"
 
+#include <glm/vec2.hpp>
+
 #include <string_view>
 
 namespace lacquer::viewer {
@@ -66,6 +68,11 @@ void drawTexture(unsigned texture, const Box& box);
 
 /// Where a view lies in the picture.
 [[nodiscard]] Box partOf(const Box& whole, const Viewport& viewport);
+
+/// Where the pointer is, in fractions of the box from its bottom left.
+[[nodiscard]] glm::vec2 pointerIn(const Box& box);
+/// Whether the pointer has moved since its left button last went down, by more than a hand shakes.
+[[nodiscard]] bool wasDragged();
 
 /// Pins a window with no decoration to the box. Call ImGui::End after it.
 void beginFixed(const char* name, const Box& box, ImGuiWindowFlags more = 0);
