@@ -253,6 +253,7 @@ void addInspectCommands(Session& session) {
     console::Console& console = session.console();
     Player& player = session.player();
     Inspection& inspection = player.playback.inspection;
+    console.add(console::variable("scopes", "Shows the histogram and the waveform", session.scopes));
     console.add(console::variable("wipe", "Shows the scene to the left of a line", inspection.wipe));
     console.add({"inspect", "[STEP:TARGET]",
                  "Shows a target after a step, or with 'off' the picture; alone, lists them",

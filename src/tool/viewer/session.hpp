@@ -78,6 +78,7 @@ public:
     [[nodiscard]] std::string title() const;
 
     bool panels = true;
+    bool scopes = false;
     /// Waits for the window, or a command, to take and answer it.
     std::optional<Question> question;
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 namespace lacquer::viewer {
 namespace {
@@ -12,8 +11,7 @@ namespace {
 constexpr std::size_t mostLines = 16;
 
 ImU32 lineColour(std::size_t component, std::size_t count) {
-    constexpr std::array<ImU32, 4> colours{colour::error, colour::good, IM_COL32(110, 160, 255, 255), colour::text};
-    return count == 1 ? colour::accent : colours[component % colours.size()];
+    return count == 1 ? colour::accent : colour::channels[component % colour::channels.size()];
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 
 #include <lacquer/types.hpp>
 
+#include <array>
 #include <memory>
 
 namespace lacquer::viewer {
@@ -23,6 +24,8 @@ inline constexpr ImU32 accentFill = IM_COL32(140, 92, 44, 255);
 inline constexpr ImU32 good = IM_COL32(116, 204, 150, 255);
 inline constexpr ImU32 error = IM_COL32(255, 112, 104, 255);
 inline constexpr ImU32 veil = IM_COL32(16, 17, 21, 225);
+/// For red, green, blue and alpha, or x, y, z and w.
+inline constexpr std::array<ImU32, 4> channels{error, good, IM_COL32(110, 160, 255, 255), text};
 } // namespace colour
 
 /// In the window's coordinates, from its top left.

@@ -46,6 +46,25 @@ public:
     virtual void draw(Ui& ui) = 0;
 };
 
+/// Says when to measure the picture again: after each new frame, but while playing only so often.
+class Pace {
+public:
+    explicit Pace(double intervalSeconds) : intervalSeconds_(intervalSeconds) {}
+
+    [[nodiscard]] bool isDue(Player& player) {
+        if (player.framesDrawn() == frame_ || (!player.clock().paused() && ImGui::GetTime() < nextSeconds_))
+            return false;
+        frame_ = player.framesDrawn();
+        nextSeconds_ = ImGui::GetTime() + intervalSeconds_;
+        return true;
+    }
+
+private:
+    double intervalSeconds_;
+    double nextSeconds_ = 0;
+    std::uint64_t frame_ = 0;
+};
+
 [[nodiscard]] std::unique_ptr<Panel> makeChainPanel();
 [[nodiscard]] std::unique_ptr<Panel> makeViewsPanel();
 [[nodiscard]] std::unique_ptr<Panel> makeInspectPanel();
@@ -59,6 +78,8 @@ public:
 [[nodiscard]] std::unique_ptr<Panel> makeCanvas();
 /// The session's errors, each with its source, over the top of the current window.
 [[nodiscard]] std::unique_ptr<Panel> makeProblems();
+/// The finished picture's histogram and waveform, in the corner of the current window.
+[[nodiscard]] std::unique_ptr<Panel> makeScopes();
 /// Answers `Ui::fileRequest`.
 [[nodiscard]] std::unique_ptr<Panel> makeFileDialog();
 /// Answers `Session::question`.

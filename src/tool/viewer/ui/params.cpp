@@ -1,3 +1,4 @@
+#include "viewer/ui/colour_wheel.hpp"
 #include "viewer/ui/panels.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -14,11 +15,6 @@ std::optional<double> bound(const Value& given, std::size_t component) {
     const std::span<const double> numbers = given.numbers();
     if (numbers.size() == 1) return numbers[0];
     return component < numbers.size() ? std::optional(numbers[component]) : std::nullopt;
-}
-
-double clamped(const ParamDesc& param, std::size_t component, double number) {
-    return std::clamp(number, bound(param.min, component).value_or(-HUGE_VAL),
-                      bound(param.max, component).value_or(HUGE_VAL));
 }
 
 /// The nearest number that is whole steps from the minimum, or from 0.
@@ -52,7 +48,7 @@ bool numberWidget(const ParamDesc& param, std::size_t component, double& number)
     const bool typed = ImGui::GetIO().WantTextInput;
     const bool atEnd = number == most;
     if (param.step > 0 && !typed && !atEnd) number = onStep(param, component, number);
-    number = clamped(param, component, whole ? std::round(number) : number);
+    number = nearestAllowed(param, component, number);
     return number != before;
 }
 
@@ -64,7 +60,7 @@ bool colourWidget(const ParamDesc& param, std::span<double> numbers) {
                                       (hasAlpha ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha);
     if (!ImGui::ColorEdit4("##value", shown.data(), flags)) return false;
     for (std::size_t at = 0; at < (hasAlpha ? 4U : 3U); ++at)
-        numbers[at] = clamped(param, at, std::round(shown[at] * 1e4) / 1e4);
+        numbers[at] = nearestAllowed(param, at, std::round(shown[at] * 1e4) / 1e4);
     return true;
 }
 
@@ -80,6 +76,48 @@ bool choiceWidget(const ParamDesc& param, double& number) {
     }
     if (open) ImGui::EndCombo();
     return changed;
+}
+
+/// Half the way from the default to the nearer end of the range.
+double wheelReach(const ParamDesc& param) {
+    const double middle = param.initial.number();
+    const double room =
+        std::min(middle - bound(param.min, 0).value_or(-HUGE_VAL), bound(param.max, 0).value_or(HUGE_VAL) - middle);
+    return room > 0 && std::isfinite(room) ? room / 2 : 0.5;
+}
+
+/// Beside the wheel stand a slider for the mean, and one for each channel.
+bool wheelWidget(Ui& ui, const PlacedParam& placed, std::span<double> rgb, float width) {
+    const ParamDesc& param = *placed.param;
+    const float gap = em(0.2F);
+    const float diameter = std::min(4 * ImGui::GetFrameHeight() + 3 * gap, std::round(width * 0.58F));
+    bool moved = colourWheel(rgb, wheelReach(param), diameter);
+    ui.gui.mark("wheel " + placed.title());
+    ImGui::SameLine(0, 2 * gap);
+    ImGui::BeginGroup();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {gap, gap});
+    ImGui::PushItemWidth(width - diameter - 2 * gap);
+    const double before = (rgb[0] + rgb[1] + rgb[2]) / 3;
+    if (double mean = before; numberWidget(param, 0, mean)) {
+        for (double& channel : rgb) channel += mean - before;
+        moved = true;
+    }
+    ui.gui.mark("mean " + placed.title());
+    tooltip("All three channels");
+    if (moved) std::ranges::copy(pointedValue(param, {rgb.begin(), rgb.end()}), rgb.begin());
+
+    bool ownSlider = false;
+    for (int channel = 0; channel < 3; ++channel) {
+        ImGui::PushID(channel);
+        ImGui::PushStyleColor(ImGuiCol_Text, colour::channels[channel]);
+        ownSlider = numberWidget(param, channel, rgb[channel]) || ownSlider;
+        ImGui::PopStyleColor();
+        ImGui::PopID();
+    }
+    ImGui::PopItemWidth();
+    ImGui::PopStyleVar();
+    ImGui::EndGroup();
+    return moved || ownSlider;
 }
 
 /// One element of the param: all of it, unless it is an array.
@@ -115,8 +153,9 @@ void paramWidget(Ui& ui, const Placed& placed, const ParamDesc& param, float wid
         if (toggleButton(counted(static_cast<std::size_t>(param.length), "value").c_str(), open, width)) open = !open;
         if (!open) return;
     }
-    bool changed = false;
-    for (int element = 0; element < param.length; ++element) {
+    const bool isWheel = param.widget == Widget::Wheel;
+    bool changed = isWheel && wheelWidget(ui, {placed, &param}, numbers, width);
+    for (int element = 0; element < param.length && !isWheel; ++element) {
         ImGui::PushID(element);
         changed = elementWidget(param, std::span(numbers).subspan(element * each, each), width) || changed;
         ImGui::PopID();

@@ -121,9 +121,7 @@ private:
     /// A few times a second while playing, so that the figures can be read.
     void refresh(Session& session) {
         Player& player = session.player();
-        if (player.framesDrawn() == frame_ || (!player.clock().paused() && ImGui::GetTime() < nextSeconds_)) return;
-        frame_ = player.framesDrawn();
-        nextSeconds_ = ImGui::GetTime() + refreshSeconds;
+        if (!pace_.isDue(player)) return;
         try {
             plan_ = session.renderer().plan(player.clock().seconds());
             failure_.clear();
@@ -138,8 +136,7 @@ private:
 
     PlanReport plan_;
     std::string failure_;
-    std::uint64_t frame_ = 0;
-    double nextSeconds_ = 0;
+    Pace pace_{refreshSeconds};
 };
 
 } // namespace

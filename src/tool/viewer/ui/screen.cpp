@@ -83,6 +83,7 @@ void Screen::draw() {
     beginFixed("canvas", canvas, ImGuiWindowFlags_NoBackground);
     ImGui::PopStyleVar();
     canvas_->draw(ui_);
+    scopes_->draw(ui_);
     drawNotice(canvas);
     problems_->draw(ui_);
     ImGui::End();
@@ -164,6 +165,7 @@ void Screen::handleKeys() {
     if (ui_.shortcut(GLFW_KEY_RIGHT)) ui_.later([&] { player.step(); });
     if (ui_.shortcut(GLFW_KEY_LEFT)) player.stepBack();
     if (ui_.shortcut(GLFW_KEY_T)) session.animator().showTimeline = !session.animator().showTimeline;
+    if (ui_.shortcut(GLFW_KEY_S)) session.scopes = !session.scopes;
     if (ui_.shortcut(GLFW_KEY_W)) inspection.wipe = !inspection.wipe;
     if (ui_.shortcut(GLFW_KEY_ESCAPE))
         inspection = {.thumbnails = inspection.thumbnails, .firstThumbnail = inspection.firstThumbnail};

@@ -41,6 +41,7 @@ private:
     std::size_t tab_ = 0;
     float sidebarWidth_ = 350; ///< At a scale of 1.
     std::unique_ptr<Panel> canvas_ = makeCanvas();
+    std::unique_ptr<Panel> scopes_ = makeScopes();
     std::unique_ptr<Panel> problems_ = makeProblems();
     std::unique_ptr<Panel> toolbar_ = makeToolbar();
     std::unique_ptr<Panel> timeline_ = makeTimeline();

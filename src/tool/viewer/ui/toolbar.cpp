@@ -88,6 +88,10 @@ private:
         bool& timeline = ui.session.animator().showTimeline;
         if (iconButton("timeline", Icon::Curve, "Show or hide the timeline (T)")) timeline = !timeline;
         ui.gui.mark("timeline");
+        ImGui::SameLine(0, 0);
+        if (iconButton("scopes", Icon::Bars, "Show or hide the histogram and the waveform (S)"))
+            ui.session.scopes = !ui.session.scopes;
+        ui.gui.mark("scopes");
     }
 
     void drawTime(Ui& ui) {

@@ -33,6 +33,10 @@ void drawIcon(Icon icon, ImVec2 middle, ImU32 ink) {
         stroke({at(-0.7F, 0.7F), at(0.7F, -0.7F)});
         break;
     case Icon::Curve: stroke({at(-1.2F, 1), at(-0.6F, 0.8F), at(0, -1), at(0.6F, 0.2F), at(1.2F, 0.4F)}); break;
+    case Icon::Bars:
+        for (const ImVec2 top : {ImVec2(-1, 0.3F), ImVec2(-0.33F, -1), ImVec2(0.33F, -0.3F), ImVec2(1, 0.5F)})
+            stroke({at(top.x, top.y), at(top.x, 1.1F)});
+        break;
     case Icon::Undo:
     case Icon::Redo:
         stroke({at(-0.4F, -1.1F), at(-1.1F, -0.45F), at(-0.4F, 0.2F)});

@@ -58,7 +58,7 @@ struct Slider {
 /// A bar that fills from zero, or from the nearer end, to the value. A value that is typed may lie outside it.
 bool slider(const char* id, double& value, const Slider& range);
 
-enum class Icon : unsigned char { Play, Pause, Step, Restart, Up, Down, Close, Undo, Redo, Curve };
+enum class Icon : unsigned char { Play, Pause, Step, Restart, Up, Down, Close, Undo, Redo, Curve, Bars };
 bool iconButton(const char* id, Icon icon, std::string_view tip, bool enabled = true);
 
 /// A GL texture, whose first row is its bottom one.
