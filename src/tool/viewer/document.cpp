@@ -305,7 +305,9 @@ bool Document::reload() {
     const std::uint64_t stamp = layoutFile_.path.empty() ? 0 : files_.stamp(layoutFile_.path);
     const bool layoutSaved = std::exchange(layoutFile_.stamp, stamp) != stamp && !layoutFile_.path.empty();
     if (layoutSaved) layoutReload_.retry = [this] { reloadLayout(); };
-    const bool retry = (waiting() || layoutReload_.retry) && (files_.changed() || layoutSaved);
+    // An edit can mend a failure too, as when the view gets a scene that has the depth which an effect needs.
+    const bool edited = std::exchange(triedRevision_, revision_) != revision_;
+    const bool retry = (waiting() || layoutReload_.retry) && (files_.changed() || layoutSaved || (edited && waiting()));
     if (retry) retryFailures();
     if (result.changed) ++revision_;
     return result.changed || retry;

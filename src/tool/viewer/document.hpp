@@ -147,6 +147,7 @@ private:
     RenderTarget& target_;
     std::size_t selected_ = 0;
     std::uint64_t revision_ = 0;
+    std::uint64_t triedRevision_ = 0; ///< When `reload` last looked at what has failed.
     Edition edition_{};
     /// The edition that each layout file holds; and under no path, the one that the command line gives.
     std::map<std::string, Edition> saved_{{"", Edition{}}};

@@ -62,6 +62,15 @@ class Reload(ViewerTest):
         viewer.expect_colour((0, 0, 255))
         self.assertEqual(viewer.attempt("reload"), (0, ""))
 
+    def test_an_effect_that_needs_depth_opens_once_the_view_has_it(self):
+        self.write("deep.json", {"steps": [{"copy": "scene.depth"}]})
+        viewer = self.view("--input", "grey.png", "--size", "32x18")
+        self.assertIn("scene.depth", viewer.attempt("add deep.json")[1])
+        viewer.box("problems")
+        viewer.run("scene teapot")
+        viewer.expect("chain", "1: deep")
+        until(lambda: not viewer.shows("problems"), "the error to go")
+
     def test_broken_files_go_on_waiting_while_others_are_added(self):
         self.write_effects()
         self.effect("red", "oops")

@@ -104,10 +104,10 @@ public:
             text(fmt::format("and {} more, in the log", problems_.size() - excerpts_.size()));
         if (document.waiting()) {
             if (ImGui::Button("Do not open")) document.giveUp();
-            ImGui::SameLine();
-            text("It opens as soon as it is mended and saved.", colour::dim);
+            ui.gui.mark("give up");
+            wrapped("It opens as soon as this is mended.", colour::dim);
         } else if (ui.session.player().problems().empty()) {
-            text("The last good version is still running.", colour::dim);
+            wrapped("The last good version is still running.", colour::dim);
         }
         ImGui::End();
         ImGui::PopStyleVar(2);
