@@ -97,17 +97,12 @@ class Unsaved(ViewerTest):
             viewer.box("path")
             viewer.enter("other.json")
 
-        def from_the_library():
-            viewer.click("add")
-            viewer.box("search")
-            viewer.enter("four_views")
-
         def once_it_is_mended():
             self.write("late.json", "{ broken")
             self.assertEqual(viewer.attempt("add late.json")[0], 1)
             self.write("late.json", {"views": [{}]})
 
-        for way in from_the_dialog, from_the_library, once_it_is_mended:
+        for way in from_the_dialog, once_it_is_mended:
             way()
             viewer.box("answer cancel")
             viewer.key("Escape")

@@ -59,6 +59,36 @@ class Window(ViewerTest):
         stripes = np.arange(801) % 2 * 255
         until(lambda: (viewer.window((0, 0, 801, 443))[..., 0] == stripes).all(), "one pixel to a pixel")
 
+    def test_a_small_window_has_every_tool_and_esc_closes_lists(self):
+        viewer = self.view("--input", "grey.png", "--size", "32x18")
+        viewer.xdotool("windowsize", viewer.id, 480, 300)
+        viewer.box("more")
+        viewer.click("add")
+        viewer.box("search")
+        viewer.xdotool("type", "r_vi")
+        until(lambda: viewer.widgets("add ") == [], "no layout to be listed")
+        viewer.key("Escape")
+        until(lambda: not viewer.shows("search"), "the library to close")
+        viewer.click("more")
+        for widget in "more", "scopes", "size", "screenshot", "add test", "save", "redo", "Bake":
+            left, top, right, bottom = viewer.box(widget)
+            self.assertTrue(0 <= left < right <= 480 and 0 <= top < bottom <= 300, widget)
+        viewer.click("size")
+        viewer.box("largest size")
+        viewer.key("Escape")
+        until(lambda: not viewer.shows("largest size"), "the list to close")
+
+    def test_twenty_one_passes_show_at_once(self):
+        self.effect("shift", "texture(source, uv.yx * uv)", step={"repeat": 21})
+        viewer = self.view("shift.json", "--input", "grey.png", "--size", "8x8")
+        viewer.xdotool("windowsize", viewer.id, 960, 540)
+        viewer.run("optimize off")
+        viewer.click("Plan")
+        until(lambda: len(viewer.widgets("pass shift.shift")) == 21, "the passes")
+        rows = [viewer.box("pass " + name) for name in viewer.widgets("pass ")]
+        self.assertLess(max(row[3] for row in rows), viewer.box("pause")[1] - 10)
+        self.assertGreaterEqual(min(row[3] - row[1] for row in rows), 15)
+
     def test_a_dense_monitor_gets_larger_widgets_and_all_its_pixels(self):
         self.display = Display("2000x1200")
         self.addCleanup(self.display.close)
@@ -198,6 +228,8 @@ class Inspection(ViewerTest):
         self.effect("shift", "texture(source, uv + 0.01)")
         viewer = self.view("gain.json", "lift.json", "shift.json", "--input", "grey.png")
         viewer.click("Plan")
+        viewer.click("details")
+        viewer.box("details")
         left, _, _, bottom = viewer.box("pass gain.gain+lift.lift")
         (rest,) = viewer.widgets("pass shift.shift")
         top = viewer.box("pass shift.shift" + rest)[1]

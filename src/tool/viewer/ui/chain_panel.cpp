@@ -1,6 +1,5 @@
 #include "viewer/ui/panels.hpp"
 
-#include <GLFW/glfw3.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -80,7 +79,7 @@ private:
             ImGui::InputTextWithHint("##filter", "Search", &filter_, ImGuiInputTextFlags_EnterReturnsTrue);
         ui.gui.mark("search");
         // Names that begin with the text come first, so that Enter takes the one that was typed.
-        std::vector<std::string> names = builtinNames();
+        std::vector<std::string> names = effects(ui.session.renderer());
         std::erase_if(names, [&](const std::string& name) { return name.find(filter_) == std::string::npos; });
         std::ranges::sort(names, {},
                           [&](const std::string& name) { return std::pair(!name.starts_with(filter_), name); });
@@ -97,18 +96,24 @@ private:
         ImGui::BeginChild("description", {}, false, ImGuiWindowFlags_NoScrollbar);
         if (!hovered.empty()) wrapped(description(ui.session.renderer(), hovered), colour::dim);
         ImGui::EndChild();
-        if (ui.gui.input().pressed(GLFW_KEY_ESCAPE)) ImGui::CloseCurrentPopup();
         if (chosen.empty()) return;
-        ui.later([&session = ui.session, chosen] { session.open(chosen); });
+        ui.later([&session = ui.session, chosen] { openOrWait(session, chosen); });
         ImGui::CloseCurrentPopup();
+    }
+
+    /// The built-in compositors, less the layouts. They are found when the list first opens.
+    const std::vector<std::string>& effects(Renderer& renderer) {
+        if (!effects_.empty()) return effects_;
+        effects_ = builtinNames();
+        std::erase_if(effects_, [&](const std::string& name) { return renderer.loadLayout(name).has_value(); });
+        return effects_;
     }
 
     const std::string& description(Renderer& renderer, const std::string& name) {
         const auto [entry, isNew] = descriptions_.try_emplace(name);
         if (!isNew) return entry->second;
         try {
-            const std::optional<LayoutDesc> layout = renderer.loadLayout(name);
-            entry->second = layout ? "A layout. " + layout->description : renderer.loadCompositor(name)->description;
+            entry->second = renderer.loadCompositor(name)->description;
         } catch (const Error& error) {
             entry->second = error.what();
         }
@@ -180,6 +185,7 @@ private:
         return !folded;
     }
 
+    std::vector<std::string> effects_;
     std::string filter_;
     std::map<std::string, std::string> searches_; // Among the params of each use, by its name.
     std::map<std::string, std::string> descriptions_;

@@ -13,12 +13,14 @@ void drawLook(Ui& ui) {
     const std::array names{"RGB", "R", "G", "B", "A", "RGBA"};
     const float gap = em(0.2F);
     const float width = shareOf(ImGui::GetContentRegionAvail().x, names.size(), gap);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
     for (std::size_t at = 0; at < names.size(); ++at) {
         if (at > 0) ImGui::SameLine(0, gap);
         if (toggleButton(names[at], look.channels == static_cast<Channels>(at), width))
             look.channels = static_cast<Channels>(at);
         ui.gui.mark(std::string("channels ") + names[at]);
     }
+    ImGui::PopStyleVar();
     ImGui::SetNextItemWidth(-1);
     slider("##exposure", look.exposureStops, {-10, 10, "Exposure %+.1f"});
     ui.gui.mark("exposure");

@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <cmath>
@@ -101,6 +102,8 @@ void Screen::draw() {
     }
     handleKeys();
     handleControlKeys();
+    // Dialogs answer Esc themselves.
+    if (ui_.gui.input().pressed(GLFW_KEY_ESCAPE)) ImGui::ClosePopupsExceptModals();
     for (const std::string& path : ui_.gui.input().takeDroppedFiles())
         ui_.later([this, path] { openOrWait(ui_.session, path); });
     fileDialog_->draw(ui_);
@@ -116,20 +119,29 @@ void Screen::draw() {
 
 void Screen::drawSidebar(const Box& box) {
     beginFixed("sidebar", box);
-    const float width = ImGui::GetContentRegionAvail().x / static_cast<float>(tabs_.size());
+    float spare = ImGui::GetContentRegionAvail().x;
+    for (const Tab& tab : tabs_) spare -= ImGui::CalcTextSize(tab.name).x;
+    spare /= static_cast<float>(tabs_.size());
     for (std::size_t at = 0; at < tabs_.size(); ++at) {
         if (at > 0) ImGui::SameLine(0, 0);
+        const float width = std::max(ImGui::CalcTextSize(tabs_[at].name).x + spare, 1.0F);
         if (ImGui::InvisibleButton(tabs_[at].name, {width, em(1.8F)})) tab_ = at;
         ui_.gui.mark(tabs_[at].name);
         const Box tab = lastItem();
-        const float inset = std::max(std::floor((width - ImGui::CalcTextSize(tabs_[at].name).x) / 2), 0.0F);
+        const float inset = std::max(std::floor(spare / 2), 0.0F);
         drawClipped(tabs_[at].name, {tab.min + ImVec2(inset, -em(0.3F)), tab.max},
                     at == tab_ || ImGui::IsItemHovered() ? colour::text : colour::dim);
         ImGui::GetWindowDrawList()->AddRectFilled({tab.min.x, tab.max.y - (at == tab_ ? em(0.14F) : 1)}, tab.max,
                                                   at == tab_ ? colour::accent : colour::field);
     }
     ImGui::Spacing();
+    // Every panel works at this height. With less room, as above the timeline of a small window, all of it scrolls.
+    const float height = std::max(ImGui::GetContentRegionAvail().y, em(13));
+    ImGui::BeginChild("scrolled");
+    ImGui::BeginChild("panel", {0, height});
     tabs_[tab_].panel->draw(ui_);
+    ImGui::EndChild();
+    ImGui::EndChild();
 
     ImGui::SetCursorScreenPos(box.min);
     ImGui::PushClipRect(box.min, box.max, false);

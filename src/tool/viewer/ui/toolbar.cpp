@@ -22,8 +22,10 @@ void askToAddTest(Ui& ui, std::string& lastSuite) {
 void drawSize(Ui& ui) {
     Playback& playback = ui.session.playback();
     ImGui::SetNextItemWidth(em(7.5F));
-    if (!ImGui::BeginCombo("##size", sizeText(ui.session.player().size()).c_str()))
+    if (!ImGui::BeginCombo("##size", sizeText(ui.session.player().size()).c_str())) {
+        ui.gui.mark("size");
         return tooltip("The frame's size in pixels");
+    }
     const auto offer = [&](const char* name, Sizing sizing) {
         if (ImGui::Selectable(name, playback.sizing == sizing)) playback.sizing = sizing;
     };
@@ -32,6 +34,7 @@ void drawSize(Ui& ui) {
     for (const Extent size : {Extent{640, 360}, Extent{1280, 720}, Extent{1920, 1080}, Extent{3840, 2160}})
         if (ImGui::Selectable(sizeText(size).c_str(), playback.sizing == Sizing::Fixed && size == playback.fixedSize))
             ui.session.fixSize(size);
+    ui.gui.mark("largest size");
     ImGui::EndCombo();
 }
 
@@ -57,21 +60,40 @@ public:
         const float start = ImGui::GetCursorScreenPos().x;
         label(rate(ui.session.player()), em(3.6F), colour::dim);
         ImGui::SameLine();
-        drawSize(ui);
-        ImGui::SameLine();
-        if (ImGui::Button("Screenshot")) ui.later([&session = ui.session] { return session.screenshot({}); });
-        ui.gui.mark("screenshot");
-        tooltip("Saves the picture in the current folder (F12)");
-        ImGui::SameLine();
-        if (ImGui::Button("Add test...")) askToAddTest(ui, suite_);
-        ui.gui.mark("add test");
-        tooltip("Adds this frame to a regression suite");
-        ImGui::SameLine();
-        drawSave(ui);
+        if (ImGui::GetWindowWidth() >= em(53))
+            drawTools(ui, [] { ImGui::SameLine(); });
+        else
+            drawToolsMenu(ui);
         rightWidth_ = ImGui::GetItemRectMax().x - start + ImGui::GetStyle().ItemSpacing.x;
     }
 
 private:
+    /// `between` is called between each two.
+    void drawTools(Ui& ui, void (*between)()) {
+        drawSize(ui);
+        between();
+        if (ImGui::Button("Screenshot")) ui.later([&session = ui.session] { return session.screenshot({}); });
+        ui.gui.mark("screenshot");
+        tooltip("Saves the picture in the current folder (F12)");
+        between();
+        if (ImGui::Button("Add test...")) askToAddTest(ui, suite_);
+        ui.gui.mark("add test");
+        tooltip("Adds this frame to a regression suite");
+        between();
+        drawSave(ui);
+    }
+
+    /// For a narrow window.
+    void drawToolsMenu(Ui& ui) {
+        if (toggleButton("More", ui.session.document().unsaved())) ImGui::OpenPopup("tools");
+        ui.gui.mark("more");
+        ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x, ImGui::GetItemRectMin().y - em(0.2F)}, 0, {1, 1});
+        if (!ImGui::BeginPopup("tools")) return;
+        drawTools(ui, [] {});
+        if (ui.fileRequest || !ui.actions.empty()) ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    }
+
     static void drawTransport(Ui& ui) {
         Player& player = ui.session.player();
         Clock& clock = player.clock();

@@ -85,7 +85,7 @@ float shareOf(float width, std::size_t count, float gap) { return (width + gap) 
 
 void heading(const char* words) {
     ImGui::Spacing();
-    text(words, colour::dim);
+    wrapped(words, colour::dim);
 }
 
 void tooltip(std::string_view words) {
