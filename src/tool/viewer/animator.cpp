@@ -27,6 +27,14 @@ Curve reducedTake(const Curve& samples) {
 
 } // namespace
 
+void Animator::chooseWithin(const Use& use) {
+    if (find(chosen) == &use && use.animation(chosen.param) != nullptr) return;
+    const std::vector<std::string> names = namesOf(use.compositor().params);
+    const auto first =
+        std::ranges::find_if(names, [&](const std::string& name) { return use.animation(name) != nullptr; });
+    if (first != names.end()) chosen = {use.name(), *first};
+}
+
 double Animator::secondsOf(const Use& use) const { return clock_.seconds() - use.describe().startSeconds; }
 
 Use* Animator::find(const Choice& choice) const {
@@ -56,6 +64,7 @@ std::optional<std::size_t> Animator::keyNow(const Use& use, const std::string& p
 void Animator::toggleKey(const Placed& placed, const std::string& param) {
     const Value value = placed.use->get(param, secondsOf(*placed.use));
     if (value.isText()) throw Error(Error::Cause::BadRequest, quote(param) + " is an image, which cannot have keys");
+    clock_.setPaused(true); // So that the next change goes into this key.
     Curve curve = keysOf(*placed.use, param).value_or(Curve{.interpolation = Interpolation::Smooth});
     if (const std::optional<std::size_t> key = keyNow(*placed.use, param))
         curve.removeKey(*key);

@@ -28,6 +28,8 @@ public:
     bool recording = false; ///< Whether dragging a param plays, and records a take.
     Choice chosen;          ///< For the curve editor: the param that was last touched.
 
+    /// Chooses the use's first animated param, unless another of those is chosen.
+    void chooseWithin(const Use& use);
     /// What the use's own clock reads.
     [[nodiscard]] double secondsOf(const Use& use) const;
     /// The param's key at this frame, if it has one.

@@ -138,6 +138,7 @@ void Session::click(glm::vec2 uv) {
             } else {
                 each.placed.use->restart(player_.clock().seconds());
                 player_.clock().setPaused(false);
+                animator_.chooseWithin(*each.placed.use);
             }
             // A click must not throw keys or an expression away.
             if (each.animation() == nullptr) each.placed.use->set(each.name(), pointedValue(*each.param, numbers));

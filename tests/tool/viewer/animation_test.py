@@ -56,6 +56,17 @@ class Animation(ViewerTest):
         viewer.click("fire")
         viewer.expect_colour((25, 25, 25))
 
+    def test_the_timeline_follows_a_late_key_and_a_fired_effect(self):
+        viewer = self.gain()
+        viewer.run("time 100")
+        viewer.key("space")
+        viewer.expect("paused", "false")
+        viewer.click("key gain.amount")
+        viewer.expect("paused", "true")
+        place = viewer.box("handle 1")
+        viewer.run("restart gain")
+        self.assertPixels(np.array(viewer.box("handle 1")), place, 1)
+
     def test_the_ruler_zooms_and_marks_a_loop(self):
         viewer = self.gain()
         viewer.key("t")

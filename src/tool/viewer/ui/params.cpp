@@ -286,6 +286,7 @@ private:
             label(name, indent - gap - keyButtonWidth(), ink);
         else
             wrapped(setting.label, ink);
+        if (ImGui::IsItemClicked()) ui_.session.animator().chosen = {placed_.use->name(), name};
         tooltip(setting.description.empty() ? name : name + ": " + std::string(setting.description));
         if (setting.label.empty()) ImGui::SameLine(0, 0);
         drawKeyButton(ui_, placed_, name);

@@ -31,17 +31,23 @@ void TimeAxis::fit(double from, double to) {
     last = first + 1.15 * span;
 }
 
+void TimeAxis::slide(double seconds) {
+    const double moved = std::clamp(first + seconds, -furthestSeconds, furthestSeconds) - first;
+    first += moved;
+    last += moved;
+}
+
 void TimeAxis::navigate() {
     const ImGuiIO& io = ImGui::GetIO();
     const Box box = lastItem();
     const float notches = ImGui::IsItemHovered() ? io.MouseWheel : 0;
-    float slide = ImGui::IsItemActive() && io.MouseDown[ImGuiMouseButton_Middle] ? io.MouseDelta.x : 0;
-    if (ImGui::IsItemHovered()) slide += em(3) * (io.MouseWheelH + (io.KeyShift ? notches : 0));
-    if (slide == 0 && notches == 0) return;
+    float pixels = ImGui::IsItemActive() && io.MouseDown[ImGuiMouseButton_Middle] ? io.MouseDelta.x : 0;
+    if (ImGui::IsItemHovered()) pixels += em(3) * (io.MouseWheelH + (io.KeyShift ? notches : 0));
+    if (pixels == 0 && notches == 0) return;
     const double span =
         std::clamp((last - first) * std::pow(0.8, io.KeyShift ? 0 : notches), shortestAxis, furthestSeconds);
     const double share = (io.MousePos.x - box.min.x) / box.width();
-    first = std::clamp(secondsAt(io.MousePos.x - slide, box) - share * span, -furthestSeconds, furthestSeconds);
+    first = std::clamp(secondsAt(io.MousePos.x - pixels, box) - share * span, -furthestSeconds, furthestSeconds);
     last = first + span;
 }
 

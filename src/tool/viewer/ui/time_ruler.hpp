@@ -16,6 +16,7 @@ struct TimeAxis {
     [[nodiscard]] double secondsAt(float x, const Box& box) const;
     /// Shows these times, with a margin.
     void fit(double from, double to);
+    void slide(double seconds);
     /// For the last widget: the wheel zooms about the pointer, and Shift+wheel or the middle button slides.
     void navigate();
     /// The round times at which to draw lines.

@@ -48,12 +48,25 @@ public:
         const ImVec2 room = ImGui::GetContentRegionAvail();
         const Box whole{corner, corner + ImVec2(std::max(room.x, em(4)), std::max(room.y, em(2.5F)))};
         const float top = whole.min.y + std::round(em(1.4F));
+        follow(clock, row);
         ruler_.draw(ui.gui, clock, axis_, {whole.min, {whole.max.x, top}});
         if (row != nullptr) drawCurve(ui, *row, {{whole.min.x, top}, whole.max});
         drawPlayhead(clock, axis_, whole);
     }
 
 private:
+    /// The axis moves with the keys when their effect is fired, and to the present time when that stops out of sight.
+    void follow(const Clock& clock, const PlacedParam* row) {
+        if (row != nullptr) {
+            const double start = row->placed.use->describe().startSeconds;
+            axis_.slide(start - std::exchange(startSeconds_, start));
+        }
+        if (!clock.paused() || ImGui::IsAnyItemActive()) return;
+        const double now = clock.seconds();
+        if (std::exchange(stoppedSeconds_, now) != now && (now < axis_.first || now > axis_.last))
+            axis_.slide(now - std::lerp(axis_.first, axis_.last, 0.2));
+    }
+
     void drawControls(Ui& ui, const std::vector<PlacedParam>& rows, const PlacedParam& row) {
         drawChooser(ui, rows, row);
         const Animation* animation = row.animation();
@@ -95,10 +108,12 @@ private:
     static void drawManner(Ui& ui, const PlacedParam& row, Curve keys) {
         const auto current = static_cast<std::size_t>(keys.interpolation);
         ImGui::SameLine();
+        ImGui::BeginDisabled(row.param->type == ParamType::Bool || row.param->type == ParamType::Enum); // These step.
         if (ImGui::Button((std::string(interpolationNames[current]) + "###interpolation").c_str(), {em(4.5F), 0})) {
             keys.interpolation = static_cast<Interpolation>((current + 1) % interpolationNames.size());
             setLater(ui, row, keys);
         }
+        ImGui::EndDisabled();
         ui.gui.mark("interpolation");
         tooltip("How it goes from key to key: step, linear or smooth");
         ImGui::SameLine();
@@ -139,6 +154,8 @@ private:
     }
 
     TimeAxis axis_;
+    double startSeconds_ = 0;   ///< Of the clock of the curve that was last on show.
+    double stoppedSeconds_ = 0; ///< Where the time last stood still.
     TimeRuler ruler_;
     CurveEditor editor_;
     std::string text_;
