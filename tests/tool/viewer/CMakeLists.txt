@@ -2,7 +2,7 @@
 if(NOT UNIX OR APPLE)
     return()
 endif()
-foreach(group animation editing reload saving window)
+foreach(group animation editing pointing reload saving window)
     lacquer_python_test(viewer_${group} ${group}_test.py)
 endforeach()
 if(LACQUER_EMBREE)
