@@ -1,3 +1,4 @@
+lacquer_python_test(examples_looks looks_test.py)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     lacquer_python_test(examples examples_test.py $<TARGET_FILE_DIR:minimal>)
     if(TARGET libretro_player)
