@@ -14,6 +14,20 @@
 #include <set>
 
 namespace lacquer::cli {
+namespace {
+
+/// So that a folder's HEIC or raw photos are not passed over in silence.
+void warnOfOtherKinds(const std::string& folder, bool (*wanted)(const std::string& path)) {
+    std::set<std::string> kinds;
+    for (const std::string& path : filesIn(folder, [](const std::string&) { return true; }))
+        if (!wanted(path) && !media::extensionOf(path).empty()) kinds.insert(media::extensionOf(path));
+    if (!kinds.empty())
+        printDiagnostics({{{folder},
+                           "files of these kinds are left out: " + join({kinds.begin(), kinds.end()}),
+                           Severity::Warning}});
+}
+
+} // namespace
 
 bool isFolder(const std::string& path) {
     std::error_code ignored;
@@ -32,13 +46,14 @@ std::vector<std::string> filesIn(const std::string& folder, bool (*wanted)(const
 std::vector<Job> batchJobs(const std::vector<std::string>& inputs, const std::string& output) {
     if (inputs.empty()) refuse("-o has " + std::string(nameMark) + ", which needs --input");
     const bool videos = media::isVideoName(output);
+    const auto wanted = videos ? media::isVideoName : media::isPictureName;
     std::vector<Job> jobs;
     std::map<std::string, std::string> inputsByOutput; // In lower case, as some disks do not tell the two apart.
     for (const std::string& input : inputs) {
         if (input == "-" || NumberedPath::parseInput(input))
             refuse(fmt::format("{} stands for the name of a file, which {} is not", nameMark, quote(input)));
-        const std::vector<std::string> files =
-            isFolder(input) ? filesIn(input, videos ? media::isVideoName : media::isPictureName) : std::vector{input};
+        const std::vector<std::string> files = isFolder(input) ? filesIn(input, wanted) : std::vector{input};
+        warnOfOtherKinds(input, wanted);
         if (files.empty())
             throw Error(Error::Cause::BadRequest, videos ? "the folder has no videos" : "the folder has no pictures",
                         {input});

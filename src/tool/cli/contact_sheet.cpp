@@ -70,13 +70,15 @@ std::vector<std::string> sweepValues(const stage::Assignment& sweep, const Param
     const std::vector<double> to = numbersIn(text.substr(dots + 2, colon - dots - 2));
     const int count = colon < text.size() ? parseInteger(text.substr(colon + 1)).value_or(0) : usualSweepSteps;
     if (from.empty() || from.size() != to.size() || count < 2 || count > mostCells)
-        refuse(fmt::format("--sweep takes a range such as 0..1, or 0..1:9 for from 2 to {} steps, not {}", mostCells,
-                           quote(text)));
+        refuse(fmt::format("{} is no range such as 0..1, or 0..1:9 for nine steps (from 2 to {})", quote(text),
+                           mostCells));
     return evenSteps(from, to, count, whole);
 }
 
 /// Each value as NAME.PARAM=VALUE, once it is known to fit.
 std::vector<std::string> sweepSets(const stage::Stage& stage, const std::string& text) {
+    if (text.find('.') > text.find('=') || text.find('.') == text.npos)
+        refuse("--sweep takes NAME.PARAM, as in grade.exposure=-2..2, not " + quote(text));
     const stage::Assignment sweep(text.find('=') == text.npos ? text + "=" : text);
     std::vector<std::string> sets;
     for (const std::string& value : sweepValues(sweep, sweptParam(stage, sweep))) {

@@ -197,13 +197,16 @@ void renderOne(RenderArguments arguments, Workshop& workshop, const InputFiles& 
     const auto [drawn, firstWritten] = schedule(arguments, input.get(), renderer);
     const FrameRange wanted{firstWritten, drawn.last};
     if (!output->takesEveryFrame()) reportDroppedFrames(arguments, wanted, input.get());
+    if (media::isVideoName(arguments.output) && !input && !arguments.frames && arguments.range.empty())
+        workshop.warn({warning("the video gets only one frame; give it a length with --frames")});
 
     output->expect(wanted);
     if (input) input->expect(drawn);
     std::optional<Image> picture = input ? input->read(drawn.first) : std::nullopt;
     const auto endedBefore = [&](int frame) {
         if (!video) refuse(fmt::format("standard input ended before frame {}", frame));
-        throw Error(Error::Cause::BadRequest, fmt::format("the video ends before frame {}", frame), {video->path});
+        throw Error(Error::Cause::BadRequest,
+                    fmt::format("the video ends before {:.2f} s", arguments.frame(frame).timeSeconds), {video->path});
     };
     if (input && !picture) endedBefore(drawn.first);
     Run run(arguments, workshop, *output, picture ? &*picture : nullptr);

@@ -16,7 +16,7 @@ namespace lacquer::media {
 struct Container {
     std::string_view name; ///< Its extension.
     std::string_view options;
-    std::string_view soundEncoder{}; ///< Empty for a GIF, which has a palette and no sound.
+    std::string_view soundEncoder{}; ///< And its options. Empty for a GIF, which has a palette and no sound.
     std::string_view soundCodecs{};  ///< Those that it takes as they are.
 
     [[nodiscard]] bool isGif() const { return soundEncoder.empty(); }
@@ -28,13 +28,16 @@ constexpr std::array containers{
     Container{".mp4", "-c:v libx264 -crf 17 -movflags +faststart -f mp4", "aac", "aac mp3 ac3 eac3 alac"},
     Container{".mov", "-c:v libx264 -crf 17 -f mov", "aac", "aac mp3 ac3 alac pcm_s16le pcm_s24le pcm_s16be pcm_s24be"},
     Container{".mkv", "-c:v libx264 -crf 17 -f matroska", "flac", "aac mp3 ac3 eac3 alac flac opus vorbis"},
-    Container{".webm", "-c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -f webm", "libopus", "opus vorbis"},
+    // Opus refuses other layouts, such as the "5.1(side)" of AC-3.
+    Container{".webm", "-c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -f webm",
+              "libopus -af aformat=channel_layouts=7.1|5.1|stereo|mono", "opus vorbis"},
     Container{".gif", "-f gif"},
 };
 
 const Container& containerFor(const std::string& path) {
     const int found = indexOf(containers, extensionOf(path));
-    if (found < 0) throw Error(Error::Cause::BadRequest, "a video is saved as " + join(namesOf(containers)), {path});
+    if (found < 0)
+        throw Error(Error::Cause::BadRequest, "a video is saved as one of " + join(namesOf(containers)), {path});
     return containers[found];
 }
 

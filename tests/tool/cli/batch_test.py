@@ -16,7 +16,8 @@ class Batch(ToolTest):
         for other in "in/notes.txt", "in/.hidden.png", "in/deeper/b.png":
             self.write(other, "not a picture")
         self.write("in/a_depth.png", noise(8, 6))
-        self.lacquer("render", self.swap, "--input", "in", "-o", "out/{name}.png")
+        told = self.lacquer("render", self.swap, "--input", "in", "-o", "out/{name}.png").stderr
+        self.assertIn("left out: .txt\n", told)
         self.assertEqual(self.files("out"), sorted(f"{name}.png" for name in self.pictures))
         for name, pixels in self.pictures.items():
             self.assertPixels(self.pixels(f"out/{name}.png"), pixels[..., [2, 1, 0, 3]])

@@ -66,6 +66,11 @@ class Video(ToolTest):
         self.assertEqual(picture["nb_frames"], "3")
         self.assertAlmostEqual(float(sound["duration"]), 0.1, delta=0.03)
 
+    def test_surround_sound_fits_a_webm(self):
+        name = self.video("in.mkv", "-f lavfi -i sine=d=0.1 -ac 6 -c:a ac3", frames=2)
+        self.lacquer("render", "--input", name, "-o", "out.webm")
+        self.assertEqual(self.streams("out.webm")[1]["channels"], 6)
+
     def test_hd_that_names_no_matrix_is_bt709(self):
         self.lacquer("render", "--input", self.video("hd.mp4", size=(1280, 16), frames=2), "-o", "out.png")
         self.assertPixels(self.pixels("out.png")[..., :3], colour(0), 2)
