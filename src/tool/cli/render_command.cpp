@@ -166,7 +166,7 @@ std::optional<media::Video> takeUpVideo(RenderArguments& arguments, Workshop& wo
     if (!media::isVideoName(arguments.input())) return std::nullopt;
     stage::requireFile(arguments.input());
     if (arguments.timeSeconds < 0) refuse("--time is before the video's start");
-    const media::Video video = media::probeVideo(arguments.input());
+    media::Video video = media::probeVideo(arguments.input());
     if (video.isHdr())
         workshop.warn(
             {{{video.path}, "this video is HDR, but is read as if it were 8 bits of sRGB", Severity::Warning}});

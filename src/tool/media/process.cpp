@@ -39,8 +39,9 @@ Process::~Process() {
 Process::Ending Process::finish() {
     pipe_.reset();
     Ending ending{wait(), std::string(1000, '\0')};
-    std::rewind(messages_.get());
-    ending.messages.resize(std::fread(ending.messages.data(), 1, ending.messages.size(), messages_.get()));
+    const bool atStart = std::fseek(messages_.get(), 0, SEEK_SET) == 0;
+    ending.messages.resize(atStart ? std::fread(ending.messages.data(), 1, ending.messages.size(), messages_.get())
+                                   : 0);
     return ending;
 }
 
