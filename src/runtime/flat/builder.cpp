@@ -6,14 +6,6 @@
 #include <utility>
 
 namespace lacquer::flat {
-namespace {
-
-bool commutes(Op op) {
-    return op == Op::Add || op == Op::Multiply || op == Op::Equal || op == Op::NotEqual || op == Op::And ||
-           op == Op::Or;
-}
-
-} // namespace
 
 std::size_t Builder::Hash::operator()(const Node& node) const {
     std::uint64_t hash = std::bit_cast<std::uint64_t>(node.number);
@@ -71,6 +63,7 @@ Ref Builder::simplified(const Node& node) {
     case Op::Pow: return when(value(b) == 1.0, a);
     case Op::Min:
     case Op::Max: return when(a == b, a);
+    case Op::Clamp: return when(b == c, b);
     case Op::Mix: return value(c) == 1.0 ? b : when(value(c) == 0.0 || a == b, a);
     case Op::And: return value(b) == 0.0 ? b : when(value(b) == 1.0 || a == b, a);
     case Op::Or: return value(b) == 1.0 ? b : when(value(b) == 0.0 || a == b, a);

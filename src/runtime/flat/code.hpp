@@ -12,6 +12,11 @@ namespace lacquer::flat {
 
 using shader::Scalar;
 
+/// Thrown at whatever flat code cannot say.
+struct NotFlat {
+    const char* why = "it uses an operation that flat code lacks";
+};
+
 /// A node of one Code.
 enum class Ref : int { None = -1 };
 
@@ -45,6 +50,10 @@ enum class Op : std::uint8_t {
 
 [[nodiscard]] inline bool isTap(Op op) { return op >= Op::Sample && op <= Op::Texel; }
 [[nodiscard]] inline bool isDerivative(Op op) { return op >= Op::DerivativeX; }
+[[nodiscard]] inline bool commutes(Op op) {
+    return op == Op::Add || op == Op::Multiply || op == Op::Equal || op == Op::NotEqual || op == Op::And ||
+           op == Op::Or;
+}
 
 struct Node {
     Op op = Op::Constant;
@@ -70,6 +79,7 @@ struct Texture {
     Sampling sampling{};
 
     [[nodiscard]] Wrap wrap(int axis) const { return axis == 0 ? sampling.wrapX : sampling.wrapY; }
+    [[nodiscard]] bool hasBorder() const { return wrap(0) == Wrap::Border || wrap(1) == Wrap::Border; }
     bool operator==(const Texture&) const = default;
 };
 

@@ -39,8 +39,7 @@ double Costs::of(const Code& code, const Node& node) const {
     const Texture& texture = code.textures[node.which];
     const double texel = info(texture.format).bytes > 4 ? wideTap : tap;
     if (node.op == Op::Fetch || texture.sampling.filter == Filter::Nearest) return texel;
-    const bool hasBorder = texture.wrap(0) == Wrap::Border || texture.wrap(1) == Wrap::Border;
-    return std::max(texel * filtering, hasBorder ? tap * filteringAtBorders : 0);
+    return std::max(texel * filtering, texture.hasBorder() ? tap * filteringAtBorders : 0);
 }
 
 double Costs::of(const Code& code) const {

@@ -8,6 +8,8 @@ namespace lacquer::flat {
 
 /// How far a varying that a rasteriser has interpolated may be from its true value, as a share of the quad.
 inline constexpr double interpolationError = 1.0 / (1 << 22);
+/// Hardware keeps eight bits of a filter's weight, so it takes a smaller one for 0.
+inline constexpr double negligibleWeight = 1.0 / 512;
 
 /// Runs flat code on the CPU, for a list of pixels. Textures hold noise, and uniforms small whole numbers.
 class Evaluator {

@@ -62,7 +62,7 @@ public:
             auto next = waiting_.extract(waiting_.begin());
             runBlock(inOrder_[next.key()], joined(std::move(next.mapped())));
         }
-        if (returned_.empty()) throw NotFlat{};
+        if (returned_.empty()) throw NotFlat{"it discards every pixel"};
         const Memory memory = joined(std::move(returned_)).memory;
         Results results{.position = reader_.position(memory), .discards = discards_};
         for (const shader::Port& port : module_.ports) {
@@ -165,7 +165,7 @@ private:
     void runBlock(Id id, Path path) {
         const Block& block = blocks_.at(id);
         steps_ += block.body.size() + 1;
-        if (steps_ > mostSteps || build_.size() > mostNodesMade) throw NotFlat{};
+        if (steps_ > mostSteps || build_.size() > mostNodesMade) throw NotFlat{"it is too long to unroll"};
         if (const auto ended = endingAt_.extract(id); ended && !anyHasLeft(ended.mapped()))
             path.when = ended.mapped().when;
         for (std::size_t at = 0; at < block.phis.size(); ++at) reader_.define(block.phis[at], std::move(path.phis[at]));
@@ -217,7 +217,8 @@ private:
         const Block& block = blocks_.at(to);
         // If some pixels have left a loop and others go round again, its length is not known.
         const bool goesBack = block.order <= blocks_.at(from).order;
-        if (goesBack && anyHasLeft(endingAt_.at(block.header->operands[0]))) throw NotFlat{};
+        if (goesBack && anyHasLeft(endingAt_.at(block.header->operands[0])))
+            throw NotFlat{"the length of a loop is not known"};
         path.phis.clear();
         for (const Instruction& phi : block.phis) {
             std::size_t at = 0;
@@ -244,13 +245,11 @@ private:
 
 } // namespace
 
-std::optional<Results> flatten(const shader::Module& module, const Givens& givens, Builder& builder) {
-    if (!module.inlined || module.rasterState || module.writesDepth) return std::nullopt;
-    try {
-        return Flattener(module, givens, builder).run();
-    } catch (const NotFlat&) {
-        return std::nullopt;
-    }
+Results flatten(const shader::Module& module, const Givens& givens, Builder& builder) {
+    if (!module.inlined) throw NotFlat{"it is too long to analyse"};
+    if (module.rasterState || module.writesDepth)
+        throw NotFlat{"it uses a built-in variable that only a real draw has"};
+    return Flattener(module, givens, builder).run();
 }
 
 } // namespace lacquer::flat

@@ -20,7 +20,7 @@ struct Results {
 /// Runs a normalised module, and adds to `builder` whatever it cannot work out at once. Loops are unrolled. Where a
 /// branch is not known, both sides run, and each value that differs becomes a `Select`.
 ///
-/// Gives nothing if a loop's length is not known, if the code grows too long, or if it uses what flat code lacks.
-[[nodiscard]] std::optional<Results> flatten(const shader::Module& module, const Givens& givens, Builder& builder);
+/// Throws NotFlat if a loop's length is not known, if the code grows too long, or if it uses what flat code lacks.
+[[nodiscard]] Results flatten(const shader::Module& module, const Givens& givens, Builder& builder);
 
 } // namespace lacquer::flat

@@ -16,9 +16,9 @@ public:
     StepFlattener(const Chain& chain, const Step& step)
         : chain_(chain), step_(step), size_(chain.images[step.writes[0]].size), build_({.size = size_}) {}
 
-    std::optional<Code> run() {
+    Code run() {
         const Module& module = *step_.module;
-        if (!std::ranges::all_of(module.samplers, isPlain)) return std::nullopt;
+        if (!std::ranges::all_of(module.samplers, isPlain)) throw NotFlat{"it has a sampler that is no sampler2D"};
         const std::optional<Quad> quad = step_.vertex ? runVertexShader() : Quad{.last = {size_.width, size_.height}};
 
         Givens givens = uniformsOf(module, 0);
@@ -35,11 +35,11 @@ public:
         givens.fragCoord = {build_.scaled(build_.pixel(0), 1, 0.5), build_.scaled(build_.pixel(1), 1, 0.5), depth,
                             depth};
 
-        const std::optional<Results> results = flatten(module, givens, build_);
-        if (!results) return std::nullopt;
-        Code code = build_.finish(colors(*results), results->discards);
+        const Results results = flatten(module, givens, build_);
+        Code code = build_.finish(colors(results), results.discards);
         code.quad = quad.value_or(Quad{});
-        return isUsable(code) ? std::optional(std::move(code)) : std::nullopt;
+        requireUsable(code);
+        return code;
     }
 
 private:
@@ -61,6 +61,15 @@ private:
         return givens;
     }
 
+    // If this fails, the fragment shader can still be flat, with real varyings.
+    std::optional<Results> flattenVertices(const Givens& givens) {
+        try {
+            return flatten(*step_.vertex, givens, build_);
+        } catch (const NotFlat&) {
+            return std::nullopt;
+        }
+    }
+
     // Gives the quad, if it is an upright rectangle that stays put.
     std::optional<Quad> runVertexShader() {
         const Module& vertex = *step_.vertex;
@@ -75,7 +84,7 @@ private:
                     scalars.push_back(build_.constant(number, port.shape.scalar));
                 scalars.resize(port.shape.count(), scalars.back());
             }
-            std::optional<Results> results = flatten(vertex, givens, build_);
+            std::optional<Results> results = flattenVertices(givens);
             if (!results || results->position.empty()) return std::nullopt;
             const auto position = [&](std::size_t at) { return build_.value(results->position[at]).value_or(NAN); };
             if (!(std::abs(position(2)) <= 1) || position(3) != 1) return std::nullopt;
@@ -115,14 +124,17 @@ private:
         return all;
     }
 
-    // Drivers take seconds to compile longer code.
-    static bool isUsable(const Code& code) {
+    static void requireUsable(const Code& code) {
+        // Drivers take seconds to compile longer code.
         constexpr std::size_t mostNodes = 16'000;
         constexpr int mostTaps = 300;
-        const auto readsDepth = [](const Node& node) { return node.op == Op::Input && node.which == noPort; };
-        return code.nodes.size() <= mostNodes && std::ranges::count_if(code.nodes, isTap, &Node::op) <= mostTaps &&
-               std::ranges::none_of(code.nodes, readsDepth) &&
-               std::ranges::all_of(code.outputs, [&](Ref output) { return code[output].type == Scalar::Float; });
+        if (code.nodes.size() > mostNodes || std::ranges::count_if(code.nodes, isTap, &Node::op) > mostTaps)
+            throw NotFlat{"it is too long to unroll"};
+        if (std::ranges::any_of(code.nodes,
+                                [](const Node& node) { return node.op == Op::Input && node.which == noPort; }))
+            throw NotFlat{"it reads the depth of its pixel"};
+        if (std::ranges::any_of(code.outputs, [&](Ref output) { return code[output].type != Scalar::Float; }))
+            throw NotFlat{"it writes integers"};
     }
 
     const Chain& chain_;
@@ -134,7 +146,7 @@ private:
 
 } // namespace
 
-std::optional<Code> flattenStep(const Chain& chain, const Step& step) { return StepFlattener(chain, step).run(); }
+Code flattenStep(const Chain& chain, const Step& step) { return StepFlattener(chain, step).run(); }
 
 bool covers(const Code& code) {
     constexpr double margin = 0.25; // A pixel is drawn if its centre is inside.

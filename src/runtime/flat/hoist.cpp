@@ -11,6 +11,7 @@ namespace {
 constexpr int mostRounds = 5;
 constexpr int mostNested = 2;
 constexpr double leastSaving = 0.04; // Of the cost before. The model is no better than that.
+constexpr double rentGrowth = 1.3;
 
 std::size_t bytesOf(const TableCode& table) {
     std::size_t bytes = 0;
@@ -52,24 +53,38 @@ private:
         return (saving - costs_.tap) * code.pixels();
     }
 
+    struct Best {
+        double cost;
+        std::optional<Split> split{};
+    };
+
+    // Gives true if memory alone kept the cut from being the best.
+    bool tryCut(const Code& code, const Rate& rate, const Footprints& footprints, double rent, Best& best) const {
+        const std::vector<Ref> cut = chooseCut(code, rate, footprints, costs_, rent);
+        bool lacksMemory = false;
+        for (const Sharing sharing : {Sharing::ByShape, Sharing::None}) {
+            if (cut.empty() || (sharing == Sharing::None && !rate.byTexel(0) && !rate.byTexel(1))) break;
+            Split tried = split(code, rate, footprints, cut, sharing, nextImage_);
+            const double cost = frameCost(tried.rest) + frameCost(tried.table);
+            if (cost >= best.cost) continue;
+            lacksMemory = bytesOf(tried.table) > spareBytes_;
+            if (!lacksMemory) best = {cost, std::move(tried)};
+        }
+        return lacksMemory;
+    }
+
     [[nodiscard]] std::optional<Split> bestSplit(const Code& code) const {
         const double before = frameCost(code);
-        double least = before * (1 - leastSaving);
-        std::optional<Split> best;
+        Best best{before * (1 - leastSaving)};
         for (const Rate& rate : ratesOf(code)) {
+            if (sizeof(float) * rate.along[0].side * rate.along[1].side > spareBytes_) continue;
             const Footprints footprints = footprintsAt(code, rate);
-            if (before - savingAtBest(code, footprints) >= least) continue;
-            const std::vector<Ref> cut = chooseCut(code, rate, footprints, costs_);
-            for (const Sharing sharing : {Sharing::ByShape, Sharing::None}) {
-                if (cut.empty() || (sharing == Sharing::None && !rate.byTexel(0) && !rate.byTexel(1))) break;
-                Split tried = split(code, rate, footprints, cut, sharing, nextImage_);
-                const double cost = frameCost(tried.rest) + frameCost(tried.table);
-                if (cost >= least || bytesOf(tried.table) > spareBytes_) continue;
-                least = cost;
-                best = std::move(tried);
-            }
+            if (before - savingAtBest(code, footprints) >= best.cost) continue;
+            // As the rent rises, the channels that save least leave the table.
+            double rent = 0;
+            while (tryCut(code, rate, footprints, rent, best)) rent = rent * rentGrowth + costs_.tap;
         }
-        return best;
+        return std::move(best.split);
     }
 
     Code withTables(Code code, int depth) {

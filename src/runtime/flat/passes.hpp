@@ -7,13 +7,22 @@
 namespace lacquer::flat {
 
 /// The step as flat code, with its steady uniforms as constants. Its vertex shader is run at the quad's four corners.
-/// Nothing if it cannot be flattened.
-[[nodiscard]] std::optional<Code> flattenStep(const Chain& chain, const Step& step);
+/// Throws NotFlat.
+[[nodiscard]] Code flattenStep(const Chain& chain, const Step& step);
 /// Whether its quad covers every pixel. A vertex shader that flat code does not understand may not.
 [[nodiscard]] bool covers(const Code& code);
 
-/// For each channel of an image, the number that all its texels hold, if they do.
-using KnownChannels = std::array<std::optional<double>, 4>;
+/// Makes taps that never leave the first level of a mip chain read the image that it was made from.
+[[nodiscard]] Code skipMipmaps(const Code& code, const Chain& chain);
+
+/// The numbers that one channel of an image holds whatever the frame, if they depend on nothing but the column or the
+/// row.
+struct KnownChannel {
+    int axis = 0;
+    /// For each column or row, or one for all. It is empty if nothing is known, and NaN where rounding decides.
+    std::vector<double> values{};
+};
+using KnownChannels = std::array<KnownChannel, 4>;
 /// Replaces what taps read from such channels with constants.
 [[nodiscard]] Code foldKnownChannels(Code code, const Table<ImageId, KnownChannels>& known);
 [[nodiscard]] KnownChannels knownChannels(const Code& code, std::size_t output, Format format);
@@ -34,10 +43,22 @@ enum class Varyings : std::uint8_t {
 /// A guess, for a shader that cannot be flattened.
 [[nodiscard]] bool mayBeNoisy(const shader::Module& module);
 
+/// Whether each axis is reversed.
+using Mirroring = glm::bvec2;
+/// How the code reads the image, if that is just at its own pixel as seen in a mirror.
+[[nodiscard]] std::optional<Mirroring> mirroringOf(const Code& reader, ImageId image);
+/// The code of the same picture in that mirror. It must not see its neighbours.
+[[nodiscard]] Code mirrored(const Code& code, Mirroring mirroring);
+/// Makes each tap of the image read the own pixel.
+[[nodiscard]] Code readingOwnPixel(const Code& code, ImageId image);
+
+/// Takes the factors that depend only on the row out of each sum of weighted taps.
+[[nodiscard]] Code groupByRows(const Code& code);
+
 /// Which bilinear taps become taps of single texels, which the shader mixes.
 enum class Splitting : std::uint8_t { None, AlongOneAxis, All };
 /// Turns each tap whose texel can be named into a `Texel`. Neighbouring taps share a column or row, with an offset.
-[[nodiscard]] Code placeTaps(const Code& code, Splitting splitting);
+[[nodiscard]] Code placeTaps(const Code& code, const Chain& chain, Splitting splitting);
 
 /// Flat code that fills textures for later code to read.
 struct TableCode {

@@ -10,8 +10,6 @@
 namespace lacquer::flat {
 namespace {
 
-// Hardware keeps eight bits of a bilinear weight, so it takes a smaller one for 0.
-constexpr double negligibleWeight = 1.0 / 512;
 constexpr double farthest = 1 << 22; // In texels. Floats count exactly to here.
 
 // Along one axis, a tap reads the texel `base + offset`. If it has a weight, it mixes the next one in.
@@ -23,8 +21,8 @@ struct Place {
 
 class TapPlacer {
 public:
-    TapPlacer(const Code& code, Splitting splitting)
-        : code_(code), splitting_(splitting), lines_(code), rewriter_(code), build_(rewriter_.build) {}
+    TapPlacer(const Code& code, const Chain& chain, Splitting splitting)
+        : code_(code), chain_(chain), splitting_(splitting), lines_(code), rewriter_(code), build_(rewriter_.build) {}
 
     Code run() {
         return rewriter_.run([&](Ref old, const Node& node) {
@@ -132,12 +130,26 @@ private:
         return {texel, static_cast<int>(offset), build_(Op::Subtract, at, texel)};
     }
 
-    // texelFetch has no wrap mode, so it is changed only if it stays inside.
-    std::optional<Place> fetched(Ref old, int side) {
+    Place fetched(Ref old) {
+        if (const std::optional<Place> place = enumerated(old, 1, Filter::Nearest)) return *place;
+        const Node& sum = code_[old];
+        const bool hasOffset = (sum.op == Op::Add || sum.op == Op::Subtract) && code_[sum.in[1]].op == Op::Constant &&
+                               std::abs(code_[sum.in[1]].number) < farthest;
+        const int offset = hasOffset ? static_cast<int>(code_[sum.in[1]].number) : 0;
+        return {build_.convert(rewriter_[hasOffset ? sum.in[0] : old], Scalar::Float),
+                sum.op == Op::Add ? offset : -offset};
+    }
+
+    Place sampled(Ref old, int side, Filter filter) {
+        const std::optional<Place> place = enumerated(old, side, filter);
+        return place ? *place : derived(old, side, filter);
+    }
+
+    // Outside its texture, texelFetch gives what robust drivers have there: a transparent border.
+    Wrap wrapOfFetch(Ref old, int side) {
         const std::optional<Lines::Values> along = lines_.of(old);
         const auto isInside = [&](double texel) { return texel >= 0 && texel < side; };
-        return along && std::ranges::all_of(along->values, isInside) ? enumerated(old, 1, Filter::Nearest)
-                                                                     : std::nullopt;
+        return along && std::ranges::all_of(along->values, isInside) ? Wrap::Clamp : Wrap::Border;
     }
 
     // This form gives two equal texels back exactly, which matters to shaders that compare colours.
@@ -147,19 +159,19 @@ private:
 
     void place(Ref old) {
         const Node& tap = code_[old];
-        const Texture& texture = code_.textures[tap.which];
+        Texture texture = code_.textures[tap.which];
         if (texture.levels > 1) return;
-        std::array<Place, 2> places;
-        for (int axis = 0; axis < 2; ++axis) {
-            const int side = sideOf(texture.size, axis);
-            const Filter filter = texture.sampling.filter;
-            const std::optional<Place> found =
-                tap.op == Op::Fetch ? fetched(tap.in[axis], side) : enumerated(tap.in[axis], side, filter);
-            if (!found && tap.op == Op::Fetch) return;
-            places[axis] = found ? *found : derived(tap.in[axis], side, filter);
+        if (tap.op == Op::Fetch) {
+            texture.sampling = {Filter::Nearest, wrapOfFetch(tap.in[0], texture.size.width),
+                                wrapOfFetch(tap.in[1], texture.size.height)};
+            if (texture.hasBorder() && !chain_.borders) return;
         }
-        const Place& x = places[0];
-        const Place& y = places[1];
+        const auto along = [&](int axis) {
+            return tap.op == Op::Fetch ? fetched(tap.in[axis])
+                                       : sampled(tap.in[axis], sideOf(texture.size, axis), texture.sampling.filter);
+        };
+        const Place x = along(0);
+        const Place y = along(1);
         const int mixedAxes = (x.weight == Ref::None ? 0 : 1) + (y.weight == Ref::None ? 0 : 1);
         if (mixedAxes > static_cast<int>(splitting_)) return;
 
@@ -178,6 +190,7 @@ private:
     }
 
     const Code& code_;
+    const Chain& chain_;
     Splitting splitting_;
     Lines lines_;
     Rewriter rewriter_;
@@ -189,6 +202,8 @@ private:
 
 } // namespace
 
-Code placeTaps(const Code& code, Splitting splitting) { return TapPlacer(code, splitting).run(); }
+Code placeTaps(const Code& code, const Chain& chain, Splitting splitting) {
+    return TapPlacer(code, chain, splitting).run();
+}
 
 } // namespace lacquer::flat

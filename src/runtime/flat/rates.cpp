@@ -58,6 +58,10 @@ private:
                 return std::nullopt;
             }
         }
+        const auto order = [](const Footprint& part) {
+            return std::tuple(part.shape, part.spans[0].low, part.spans[1].low);
+        };
+        if (commutes(node.op)) std::ranges::sort(parts, {}, order);
         Footprint whole;
         for (const Footprint& part : parts)
             if (!widen(whole.spans[0], part.spans[0]) || !widen(whole.spans[1], part.spans[1])) return std::nullopt;
@@ -118,7 +122,8 @@ Footprints footprintsAt(const Code& code, const Rate& rate) { return FootprintFi
 
 // Each node has two vertices. With its first on the sink's side, the pixel computes it. With only its second there, the
 // pixel reads it from the table. With neither, the pixel does not need it.
-std::vector<Ref> chooseCut(const Code& code, const Rate& rate, const Footprints& footprints, const Costs& costs) {
+std::vector<Ref> chooseCut(const Code& code, const Rate& rate, const Footprints& footprints, const Costs& costs,
+                           double rent) {
     const auto computed = [](Ref ref) { return 2 + 2 * static_cast<int>(ref); };
     const auto needed = [](Ref ref) { return 3 + 2 * static_cast<int>(ref); };
     std::vector<int> copies(code.nodes.size());
@@ -141,8 +146,9 @@ std::vector<Ref> chooseCut(const Code& code, const Rate& rate, const Footprints&
         const bool canBeRead =
             hasBase(0) && hasBase(1) && !isTap(node.op) && (node.type == Scalar::Float || node.type == Scalar::Bool);
         // A tap gives four floats, of which three are used as a rule. Many booleans fit into one float.
-        const double reading =
-            node.type == Scalar::Bool ? 3 + costs.tap / 16 : costs.wideTap / 3 + share * costs.write / 3;
+        const double reading = node.type == Scalar::Bool ? 3 + costs.tap / 16
+                                                         : costs.wideTap / 3 + share * costs.write / 3 +
+                                                               rent / copies[footprints[ref]->shape];
         cut.addEdge(MinCut::source, computed(ref), costs.of(code, node) * std::max(1 - share, 0.0));
         cut.addEdge(computed(ref), needed(ref), canBeRead ? reading : MinCut::uncuttable);
     }

@@ -43,9 +43,10 @@ struct Footprint {
 using Footprints = Table<Ref, std::optional<Footprint>>;
 [[nodiscard]] Footprints footprintsAt(const Code& code, const Rate& rate);
 
-/// The nodes that the code had best read from a table of that rate, by a minimum cut through its costs.
+/// The nodes that the code had best read from a table of that rate, by a minimum cut through its costs. `rent` is
+/// one more cost for each channel of the table, which keeps that small.
 [[nodiscard]] std::vector<Ref> chooseCut(const Code& code, const Rate& rate, const Footprints& footprints,
-                                         const Costs& costs);
+                                         const Costs& costs, double rent);
 
 /// Whether nodes of one shape have one channel of the table, and read it in different places.
 enum class Sharing : std::uint8_t { ByShape, None };

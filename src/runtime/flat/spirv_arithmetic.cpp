@@ -81,7 +81,7 @@ Scalars SpirvReader::arithmetic(const Instruction& instruction) {
         Scalars result = operand(0);
         const Scalar type = types_[instruction.type].scalars[0];
         if (instruction.op == spv::OpBitcast && (type == Scalar::Float || build_[result[0]].type == Scalar::Float))
-            throw NotFlat{};
+            throw NotFlat{"it looks at the bits of a float"};
         for (Ref& scalar : result) scalar = build_.convert(scalar, type);
         return result;
     }
@@ -127,7 +127,7 @@ Scalars SpirvReader::sample(const Instruction& instruction) {
     if (op == spv::OpImageQuerySizeLod && build_.value(value(in[1])[0]) == 0.0)
         return {build_.constant(size.width, Scalar::Int), build_.constant(size.height, Scalar::Int)};
     if (op != spv::OpImageSampleImplicitLod && op != spv::OpImageSampleExplicitLod && op != spv::OpImageFetch)
-        throw NotFlat{};
+        throw NotFlat{"it uses a texture function that flat code lacks"};
 
     // Each operand that the mask names follows it, in the order of their bits.
     const bool fetches = op == spv::OpImageFetch;
@@ -135,7 +135,8 @@ Scalars SpirvReader::sample(const Instruction& instruction) {
     const bool hasBias = (mask & spv::ImageOperandsBiasMask) != 0;
     const bool hasLevel = (mask & spv::ImageOperandsLodMask) != 0;
     const bool hasOffset = (mask & (spv::ImageOperandsConstOffsetMask | spv::ImageOperandsOffsetMask)) != 0;
-    if (texture.levels > 1 && !fetches && (hasOffset || (mask & spv::ImageOperandsGradMask) != 0)) throw NotFlat{};
+    if (texture.levels > 1 && !fetches && (hasOffset || (mask & spv::ImageOperandsGradMask) != 0))
+        throw NotFlat{"it samples a mip chain with an offset or a gradient"};
     Scalars at = value(in[1]);
     for (int axis = 0; hasOffset && axis < 2; ++axis) {
         Ref shift = value(in.back())[axis];

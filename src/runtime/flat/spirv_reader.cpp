@@ -47,7 +47,7 @@ void SpirvReader::declareType(const Instruction& instruction) {
     for (std::size_t round = 0; round < std::max<std::size_t>(type.length, 1); ++round)
         for (const Id part : type.parts) {
             type.scalars.insert(type.scalars.end(), types_[part].scalars.begin(), types_[part].scalars.end());
-            if (type.scalars.size() > mostScalars) throw NotFlat{};
+            if (type.scalars.size() > mostScalars) throw NotFlat{"it has a long array"};
         }
 }
 
@@ -82,7 +82,7 @@ void SpirvReader::declare(const Instruction& instruction, Memory& memory) {
     if (op == spv::OpMemberDecorate && in[2] == spv::DecorationBuiltIn && in[3] == spv::BuiltInPosition)
         positionMembers_[in[0]] = in[1];
     // `precise` asks for roundings that flat code has no way to ask for in turn.
-    if (op == spv::OpDecorate && in[1] == spv::DecorationNoContraction) throw NotFlat{};
+    if (op == spv::OpDecorate && in[1] == spv::DecorationNoContraction) throw NotFlat{"it has `precise` values"};
     if (type != 0) execute(instruction, memory);
 }
 
@@ -117,7 +117,7 @@ SpirvReader::Pointer SpirvReader::indexed(const Pointer& from, Id& type, Ref ind
     const std::optional<double> known = build_.value(index);
     const std::size_t first = known ? static_cast<std::size_t>(std::max(*known, 0.0)) : 0;
     const std::size_t count = known ? 1 : types_[whole].length;
-    if (count * from.candidates.size() > mostCandidates) throw NotFlat{};
+    if (count * from.candidates.size() > mostCandidates) throw NotFlat{"it indexes a long array with a variable"};
     Pointer result{from.variable};
     for (const auto& [when, at] : from.candidates)
         for (std::size_t part = first; part < first + count; ++part) {

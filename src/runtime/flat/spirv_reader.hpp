@@ -5,9 +5,6 @@
 
 namespace lacquer::flat {
 
-/// Thrown at whatever flat code cannot say.
-struct NotFlat {};
-
 /// What each variable holds. Copies share the values, which are never changed in place.
 using Memory = std::map<shader::Id, std::shared_ptr<const Scalars>>;
 

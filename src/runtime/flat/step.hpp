@@ -17,6 +17,7 @@ struct Image {
     int levels = 1;
     /// Something reads it that is no step of the chain, so all its channels count.
     bool readElsewhere = false;
+    std::optional<ImageId> firstLevel{}; ///< If it is the mip chain of another image.
 };
 
 struct Read {
@@ -41,14 +42,21 @@ struct Step {
     Pixels pixels = Pixels::Replaced;
 };
 
+/// What the tables may take.
+struct TableMemory {
+    std::size_t spareBytes = 0;
+    bool takesDroppedImages = false; ///< Also the bytes of the images that specialising leaves unread.
+};
+
 struct Chain {
     Table<ImageId, Image> images{};
     std::vector<Step> steps{}; ///< In the order in which they run.
     Costs costs{};
-    std::size_t spareBytes = 0; ///< For tables.
+    TableMemory memory{};
     int samplers = 16;
     int drawBuffers = 8;
     int side = limits::side;
+    bool borders = true; ///< The device has that wrap mode.
 };
 
 /// A pass of flat code.
@@ -69,6 +77,7 @@ struct Outcome {
     };
     Kind kind = Kind::Constants;
     std::vector<Draw> draws{}; ///< Its tables, then the step itself.
+    std::string why{};         ///< Unless it is `Flat`: what kept it from that.
 };
 
 struct Specialised {

@@ -350,6 +350,7 @@ struct Node {
     MergedBy mergedBy = MergedBy::Hardware;
     std::optional<RegionId> switchedBy{}; ///< While this does not run, its shader passes its bases through.
     std::vector<std::string> folded{};    ///< The uniforms that it is specialised for.
+    std::string whyNotSplit{};            ///< If specialising could not look for work to move into tables.
 
     template <class Kind>
     [[nodiscard]] bool is() const {

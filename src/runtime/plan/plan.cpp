@@ -36,8 +36,10 @@ struct Saving {
 };
 
 constexpr auto savings = std::to_array<Saving>({
-    {"hoist", [](const Graph& graph, const Pass& pass) {
-         return std::ranges::any_of(pass.textures, [&](const TextureRead& read) { return graph[read.value].sizeClass == SizeClass::Own; });
+    {"hoist",
+     [](const Graph& graph, const Pass& pass) {
+         return std::ranges::any_of(
+             pass.textures, [&](const TextureRead& read) { return graph[read.value].sizeClass == SizeClass::Own; });
      }},
     {"fuse", [](const Graph&, const Pass& pass) { return pass.nodes.size() > 1; }},
     {"drawInPlace",
@@ -138,7 +140,8 @@ Plan runStages(Plan plan, const ViewInput& view, const Setting& setting, const T
     requireMemory(plan, view);
 
     for (const Saving& saving : savings)
-        if (std::ranges::any_of(plan.passes, [&](const Pass& pass) { return saving.shows(plan.graph, pass); })) plan.optimizations.emplace_back(saving.name);
+        if (std::ranges::any_of(plan.passes, [&](const Pass& pass) { return saving.shows(plan.graph, pass); }))
+            plan.optimizations.emplace_back(saving.name);
     const std::vector<bool> moving = movingRegisters(plan.graph);
     plan.variesWithTime = std::ranges::any_of(
         plan.graph.guards, [&](const Guard& guard) { return moves(plan.graph, guard.formula, moving); });
@@ -181,14 +184,17 @@ Deferred specialiseLater(const ViewInput& view, const Planner& planner, const Pl
                          Trace trace) {
     // Tables may take what the general plan saves of the memory that the chain declares.
     const std::size_t allowed = std::max(std::min(general.graph.declaredBytes, view.memoryLimit), bytesOf(general));
-    steady.spareBytes = allowed - bytesOf(general);
+    const std::size_t spare = allowed - bytesOf(general);
     return [=, start = lowered(view, planner, general.timeConditions), device = planner.device,
             steady = std::move(steady), trace = std::move(trace)]() mutable {
-        Plan plan = runStages(start, view, {view.shape, device, &steady}, trace);
-        if (bytesOf(plan) <= allowed || steady.spareBytes == 0) return plan;
-        // A table can keep steps from fusing, which takes more memory than the table itself.
-        steady.spareBytes = 0;
-        return runStages(start, view, {view.shape, device, &steady}, trace);
+        // A dropped image may have shared its texture, and a table can keep steps from fusing. So each try takes less.
+        Plan plan;
+        for (const flat::TableMemory memory : {flat::TableMemory{spare, true}, {spare}, {}}) {
+            steady.memory = memory;
+            plan = runStages(start, view, {view.shape, device, &steady}, trace);
+            if (bytesOf(plan) <= allowed) break;
+        }
+        return plan;
     };
 }
 

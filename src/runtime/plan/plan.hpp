@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/disk_cache.hpp"
+#include "flat/step.hpp"
 #include "plan/lower/lower.hpp"
 
 namespace lacquer::plan {
@@ -110,7 +111,7 @@ struct Steady {
     bool splitsTinyPasses = false;
     DiskCache cache{};
     std::string buildId{};
-    std::size_t spareBytes = 0; ///< For tables. `specialiseLater` works it out.
+    flat::TableMemory memory{}; ///< `specialiseLater` works it out.
 };
 
 /// Work that needs neither the view nor the library, and so can run on any thread. Throws Error.

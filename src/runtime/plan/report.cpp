@@ -105,6 +105,8 @@ ViewReport report(const Plan& plan, const Registers& registers, DrawnGlobals& dr
                          .milliseconds = milliseconds(static_cast<std::size_t>(pass - plan.passes.data()))};
         for (const NodeId node : pass->nodes) {
             entry.steps.push_back(graph.nodes[node].name);
+            if (const std::string& why = graph.nodes[node].whyNotSplit; !why.empty())
+                entry.notSplit.push_back(graph.nodes[node].name + ": " + why);
             for (const std::string& uniform : graph.nodes[node].folded)
                 if (std::ranges::count(entry.folded, uniform) == 0) entry.folded.push_back(uniform);
         }

@@ -344,7 +344,7 @@ private:
                (unit.copying == Copying::MeanByAlpha ? "true)" : "false)");
     }
 
-    // A plain copy into the format that it reads rounds what it is given anyway.
+    // A plain copy into a format with the same levels rounds what it is given anyway.
     [[nodiscard]] std::string copied(const UnitSpec& unit) {
         const Source& from = unit.sources[0];
         if (unit.copying == Copying::Mean || unit.copying == Copying::MeanByAlpha)
@@ -353,8 +353,13 @@ private:
             pixel_.line("if (" + read(from) + ".r == " + read(unit.sources[1]) + ".r) discard");
         const bool plain = from.kind == Source::Kind::Result && unit.conversion == Conversion::None &&
                            unit.blend == Blend{} && unit.results[0].base.kind == Source::Kind::None;
-        if (plain && spec_.units[from.index].results[from.output].format == unit.results[0].format)
-            return resultName(from.index, from.output);
+        if (plain) {
+            const FormatInfo& held = info(spec_.units[from.index].results[from.output].format);
+            const FormatInfo& written = info(unit.results[0].format);
+            if (held.kind == written.kind && held.bits == written.bits)
+                return masked(resultName(from.index, from.output), "vec4(0.0, 0.0, 0.0, 1.0)",
+                              (1U << held.channels) - 1);
+        }
         return converted(read(from), unit.conversion);
     }
 

@@ -22,14 +22,10 @@ void copyFlipped(Extent size, const void* from, std::size_t fromPixel, void* to,
     }
 }
 
-std::string frameBuffer(const RawFormat& raw, Extent size) {
-    return std::string(raw.pixelBytes * size.width * size.height, '\0');
-}
-
 } // namespace
 
 std::optional<Image> readRawFrame(const RawFormat& raw, Extent size) {
-    std::string bytes = frameBuffer(raw, size);
+    std::string bytes(raw.pixelBytes * size.width * size.height, '\0');
     const std::size_t count = std::fread(bytes.data(), 1, bytes.size(), stdin);
     if (std::ferror(stdin)) throw Error(Error::Cause::System, "cannot read standard input");
     if (count == 0) return std::nullopt;
@@ -42,10 +38,18 @@ std::optional<Image> readRawFrame(const RawFormat& raw, Extent size) {
     return image;
 }
 
+// A band of rows at a time, which stays in the processor's cache.
 void writeRawFrame(const RawFormat& raw, const Image& image) {
-    std::string bytes = frameBuffer(raw, image.size);
-    copyFlipped(image.size, image.bytes.data(), raw.imagePixelBytes, bytes.data(), raw.pixelBytes);
-    print(bytes);
+    constexpr int bandRows = 32;
+    const std::size_t rowBytes = raw.imagePixelBytes * image.size.width;
+    std::string bytes;
+    for (int top = image.size.height; top > 0; top -= bandRows) {
+        const Extent band{image.size.width, std::min(top, bandRows)};
+        bytes.resize(raw.pixelBytes * band.width * band.height);
+        copyFlipped(band, &image.bytes[(top - band.height) * rowBytes], raw.imagePixelBytes, bytes.data(),
+                    raw.pixelBytes);
+        print(bytes);
+    }
 }
 
 } // namespace lacquer::cli

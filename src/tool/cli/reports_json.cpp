@@ -43,6 +43,7 @@ void addPlan(Json& json, const PlanReport& plan) {
             entry["boundary"] = pass.boundary;
             entry["cached"] = pass.cached;
             entry["folded"] = pass.folded;
+            entry["notSplit"] = pass.notSplit;
             if (pass.milliseconds >= 0) entry["milliseconds"] = pass.milliseconds;
         }
         Json& entry = views.emplace_back();

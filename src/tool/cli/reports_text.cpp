@@ -91,6 +91,7 @@ std::string planText(const PlanReport& plan, const std::string& device) {
             for (const TextureReport& output : pass.outputs)
                 text += fmt::format("       writes  {} ({})\n", output.name, shapeText(output));
             if (!pass.folded.empty()) text += "       folded  " + join(pass.folded) + "\n";
+            for (const std::string& why : pass.notSplit) text += "       not split: " + why + "\n";
             if (!pass.boundary.empty()) text += "       not fused: " + pass.boundary + "\n";
         }
         if (!view.removed.empty()) text += "  Removed, since nothing reads them: " + join(view.removed) + "\n";

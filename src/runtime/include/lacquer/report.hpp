@@ -23,10 +23,11 @@ struct PassReport {
     Extent size{};
     std::vector<TextureReport> inputs{};
     std::vector<TextureReport> outputs{};
-    std::string boundary{};            ///< Why it was not fused into what reads it. Empty for the last.
-    bool cached = false;               ///< Drawn again only when something that it depends on changes.
-    double milliseconds = -1;          ///< On the GPU, a few frames ago, if timing is on and it has run.
-    std::vector<std::string> folded{}; ///< The uniforms that are constants in its specialised program.
+    std::string boundary{};              ///< Why it was not fused into what reads it. Empty for the last.
+    bool cached = false;                 ///< Drawn again only when something that it depends on changes.
+    double milliseconds = -1;            ///< On the GPU, a few frames ago, if timing is on and it has run.
+    std::vector<std::string> folded{};   ///< The uniforms that are constants in its specialised program.
+    std::vector<std::string> notSplit{}; ///< Each step whose work could not be moved into tables, and why.
 };
 
 struct ViewReport {

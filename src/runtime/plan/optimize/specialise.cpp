@@ -71,13 +71,19 @@ private:
 
     [[nodiscard]] flat::Chain describeValues() const {
         flat::Chain chain{.costs = device_.isProcessor ? flat::Costs::processor() : flat::Costs::graphicsCard(),
-                          .spareBytes = steady_.spareBytes,
+                          .memory = steady_.memory,
                           .samplers = device_.samplers - 1, // One may be needed for what it draws over.
                           .drawBuffers = device_.drawBuffers,
-                          .side = device_.side};
+                          .side = device_.side,
+                          .borders = device_.borders};
         if (steady_.splitsTinyPasses) chain.costs.pass = 0;
         for (const GraphValue& value : graph_.values)
             chain.images.add({value.desc.size, value.desc.format, value.desc.levels});
+        for (const Node& node : graph_.nodes) {
+            if (node.is<Mipmaps>() && node.region == RegionId::Always && node.drawsOver())
+                chain.images[static_cast<ImageId>(node.firstTarget())].firstLevel =
+                    static_cast<ImageId>(node.writes[0].base);
+        }
         return chain;
     }
 
@@ -200,6 +206,7 @@ private:
 
     void apply(Node& node, const flat::Outcome& outcome) {
         using Kind = flat::Outcome::Kind;
+        node.whyNotSplit = outcome.why;
         if (outcome.kind == Kind::Constants) foldConstants(node);
         if (outcome.draws.empty()) return;
         changed_ = true;
