@@ -15,7 +15,7 @@ Costs Costs::processor() {
             .filteringAtBorders = 6,
             .write = 60,
             .pass = 3e6,
-            .branch = 200};
+            .branch = 40};
 }
 
 Costs Costs::graphicsCard() {

@@ -1,5 +1,6 @@
 // Control flow. Paths through the shader wait at blocks. The earliest block with any is run next, once, for all its
-// paths joined into one.
+// paths joined into one. A call is followed only when a path reaches it, so a long shader whose params switch most of
+// it off costs little.
 
 #include "flat/spirv_reader.hpp"
 
@@ -8,7 +9,7 @@ namespace {
 
 using shader::Id, shader::Instruction;
 
-constexpr std::size_t mostSteps = 200'000;     // Instructions, with loops unrolled.
+constexpr std::size_t mostSteps = 400'000;     // Instructions, with loops unrolled.
 constexpr std::size_t mostNodesMade = 100'000; // Before the unneeded ones are dropped.
 
 struct Block {
@@ -32,6 +33,19 @@ struct Construct {
     int serial = 0;
 };
 
+struct Function {
+    std::vector<Id> parameters;
+    std::vector<Id> blocks; // In the order in which they run.
+    std::vector<Id> variables;
+};
+
+// One run of a function.
+struct Call {
+    std::map<int, std::vector<Path>> waiting; // By the order of their block.
+    std::vector<Path> returned;               // Their one phi is the result.
+    std::map<Id, Construct> endingAt;
+};
+
 std::vector<Id> successors(const Instruction& exit) {
     const auto& in = exit.operands;
     if (exit.op == spv::OpBranch) return {in[0]};
@@ -53,17 +67,12 @@ public:
 
     Results run() {
         Path first;
-        const auto function = std::ranges::find(code_, spv::OpFunction, &Instruction::op);
-        for (const Instruction& each : std::span(code_.begin(), function)) reader_.declare(each, first.memory);
-        findBlocks({function + 1, code_.end()});
-        putInOrder((function + 1)->result);
-        waiting_[0].push_back(std::move(first));
-        while (!waiting_.empty()) {
-            auto next = waiting_.extract(waiting_.begin());
-            runBlock(inOrder_[next.key()], joined(std::move(next.mapped())));
-        }
-        if (returned_.empty()) throw NotFlat{"it discards every pixel"};
-        const Memory memory = joined(std::move(returned_)).memory;
+        const auto functions = std::ranges::find(code_, spv::OpFunction, &Instruction::op);
+        for (const Instruction& each : std::span(code_.begin(), functions)) reader_.declare(each, first.memory);
+        for (auto next = functions; next != code_.end(); ++next)
+            if (next->op == spv::OpFunction) addFunction({next, code_.end()});
+        const Id entry = std::ranges::find(code_, spv::OpEntryPoint, &Instruction::op)->operands[1];
+        const Memory memory = runFunction(functions_.at(entry), std::move(first)).memory;
         Results results{.position = reader_.position(memory), .discards = discards_};
         for (const shader::Port& port : module_.ports) {
             const auto held = memory.find(port.id);
@@ -75,6 +84,43 @@ public:
     }
 
 private:
+    void addFunction(std::span<const Instruction> rest) {
+        const auto label = std::ranges::find(rest, spv::OpLabel, &Instruction::op);
+        findBlocks({label, rest.end()});
+        Function& function = functions_[rest.front().result];
+        function.blocks = inOrder(label->result);
+        for (const Instruction& each : std::span(rest.begin(), label))
+            if (each.op == spv::OpFunctionParameter) function.parameters.push_back(each.result);
+        for (const Instruction& each : blocks_.at(label->result).body)
+            if (each.op == spv::OpVariable) function.variables.push_back(each.result);
+    }
+
+    // Gives the one path that leaves it.
+    Path runFunction(const Function& function, Path path) {
+        const Scalars when = path.when;
+        calls_.emplace_back().waiting[0].push_back(std::move(path));
+        while (!call().waiting.empty()) {
+            auto next = call().waiting.extract(call().waiting.begin());
+            runBlock(function.blocks[next.key()], joined(std::move(next.mapped())));
+        }
+        if (call().returned.empty()) throw NotFlat{"it has a function that always discards"};
+        path = joined(std::move(call().returned));
+        calls_.pop_back();
+        path.when = when;
+        for (const Id variable : function.variables) path.memory.erase(variable);
+        return path;
+    }
+
+    void runCall(const Instruction& instruction, Path& path) {
+        const Function& function = functions_.at(instruction.operands[0]);
+        for (std::size_t at = 0; at < function.parameters.size(); ++at)
+            reader_.pass(instruction.operands[at + 1], function.parameters[at]);
+        path = runFunction(function, std::move(path));
+        if (!path.phis.empty()) reader_.define(instruction, std::move(path.phis[0]));
+    }
+
+    Call& call() { return calls_.back(); }
+
     void findBlocks(std::span<const Instruction> rest) {
         while (rest.front().op == spv::OpLabel) {
             Block& block = blocks_[rest.front().result];
@@ -93,7 +139,8 @@ private:
     }
 
     // Reverse postorder, in which a construct's blocks all come before the block where it ends.
-    void putInOrder(Id entry) {
+    std::vector<Id> inOrder(Id entry) {
+        std::vector<Id> ordered;
         std::set<Id> seen;
         std::vector<std::pair<Id, std::vector<Id>>> stack; // With the successors that are left, the next one last.
         const auto enter = [&](Id id) {
@@ -107,7 +154,7 @@ private:
         for (enter(entry); !stack.empty();) {
             auto& [id, left] = stack.back();
             if (left.empty()) {
-                inOrder_.push_back(id);
+                ordered.push_back(id);
                 stack.pop_back();
                 continue;
             }
@@ -115,8 +162,9 @@ private:
             left.pop_back();
             enter(next);
         }
-        std::ranges::reverse(inOrder_);
-        for (int order = 0; order < std::ssize(inOrder_); ++order) blocks_[inOrder_[order]].order = order;
+        std::ranges::reverse(ordered);
+        for (int order = 0; order < std::ssize(ordered); ++order) blocks_[ordered[order]].order = order;
+        return ordered;
     }
 
     Ref allOf(std::span<const Ref> conditions) {
@@ -155,26 +203,31 @@ private:
     }
 
     // Some path has left the construct for a later block.
-    [[nodiscard]] bool anyHasLeft(const Construct& construct) const {
+    [[nodiscard]] bool anyHasLeft(const Construct& construct) {
         const auto began = [&](const Path& path) { return path.serial > construct.serial; };
-        return std::ranges::any_of(returned_, began) || std::ranges::any_of(waiting_, [&](const auto& entry) {
-                   return std::ranges::any_of(entry.second, began);
-               });
+        return std::ranges::any_of(call().returned, began) ||
+               std::ranges::any_of(call().waiting,
+                                   [&](const auto& entry) { return std::ranges::any_of(entry.second, began); });
     }
 
     void runBlock(Id id, Path path) {
         const Block& block = blocks_.at(id);
         steps_ += block.body.size() + 1;
         if (steps_ > mostSteps || build_.size() > mostNodesMade) throw NotFlat{"it is too long to unroll"};
-        if (const auto ended = endingAt_.extract(id); ended && !anyHasLeft(ended.mapped()))
+        if (const auto ended = call().endingAt.extract(id); ended && !anyHasLeft(ended.mapped()))
             path.when = ended.mapped().when;
         for (std::size_t at = 0; at < block.phis.size(); ++at) reader_.define(block.phis[at], std::move(path.phis[at]));
-        for (const Instruction& each : block.body) reader_.execute(each, path.memory);
+        for (const Instruction& each : block.body) {
+            if (each.op == spv::OpFunctionCall)
+                runCall(each, path);
+            else
+                reader_.execute(each, path.memory);
+        }
         if (block.header) {
             // Each round of a loop is a construct too, which ends at the block that continues.
             const Construct entered{path.when, serial_};
-            endingAt_[block.header->operands[0]] = entered;
-            if (block.header->op == spv::OpLoopMerge) endingAt_[block.header->operands[1]] = entered;
+            call().endingAt[block.header->operands[0]] = entered;
+            if (block.header->op == spv::OpLoopMerge) call().endingAt[block.header->operands[1]] = entered;
         }
         leave(id, *block.exit, std::move(path));
     }
@@ -202,9 +255,11 @@ private:
             return go(from, in[1], std::move(path), build_.constant(1, Scalar::Bool));
         }
         case spv::OpReturn:
+        case spv::OpReturnValue:
             path.phis.clear();
+            if (!in.empty()) path.phis.push_back(reader_.value(in[0]));
             path.serial = ++serial_;
-            return returned_.push_back(std::move(path));
+            return call().returned.push_back(std::move(path));
         case spv::OpKill: discards_ = build_(Op::Or, discards_, allOf(path.when)); return;
         case spv::OpUnreachable: return;
         default: throw NotFlat{};
@@ -217,7 +272,7 @@ private:
         const Block& block = blocks_.at(to);
         // If some pixels have left a loop and others go round again, its length is not known.
         const bool goesBack = block.order <= blocks_.at(from).order;
-        if (goesBack && anyHasLeft(endingAt_.at(block.header->operands[0])))
+        if (goesBack && anyHasLeft(call().endingAt.at(block.header->operands[0])))
             throw NotFlat{"the length of a loop is not known"};
         path.phis.clear();
         for (const Instruction& phi : block.phis) {
@@ -226,7 +281,7 @@ private:
             path.phis.push_back(reader_.value(phi.operands[at]));
         }
         path.serial = ++serial_;
-        waiting_[block.order].push_back(std::move(path));
+        call().waiting[block.order].push_back(std::move(path));
     }
 
     const shader::Module& module_;
@@ -234,10 +289,8 @@ private:
     const std::vector<Instruction> code_;
     SpirvReader reader_;
     std::map<Id, Block> blocks_;
-    std::vector<Id> inOrder_;
-    std::map<int, std::vector<Path>> waiting_; // By the order of their block.
-    std::vector<Path> returned_;
-    std::map<Id, Construct> endingAt_;
+    std::map<Id, Function> functions_;
+    std::vector<Call> calls_; // The innermost is last.
     Ref discards_;
     int serial_ = 0;
     std::size_t steps_ = 0;
@@ -246,7 +299,6 @@ private:
 } // namespace
 
 Results flatten(const shader::Module& module, const Givens& givens, Builder& builder) {
-    if (!module.inlined) throw NotFlat{"it is too long to analyse"};
     if (module.rasterState || module.writesDepth)
         throw NotFlat{"it uses a built-in variable that only a real draw has"};
     return Flattener(module, givens, builder).run();

@@ -17,7 +17,7 @@ struct Results {
     Ref discards = Ref::None;
 };
 
-/// Runs a normalised module, and adds to `builder` whatever it cannot work out at once. Loops are unrolled. Where a
+/// Runs a module, and adds to `builder` whatever it cannot work out at once. Loops are unrolled. Where a
 /// branch is not known, both sides run, and each value that differs becomes a `Select`.
 ///
 /// Throws NotFlat if a loop's length is not known, if the code grows too long, or if it uses what flat code lacks.

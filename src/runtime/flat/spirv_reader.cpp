@@ -19,6 +19,13 @@ const Scalars& SpirvReader::value(Id id) const {
     return values_[id];
 }
 
+void SpirvReader::pass(Id argument, Id parameter) {
+    typeOf_[parameter] = typeOf_[argument];
+    values_[parameter] = values_[argument];
+    if (pointers_.contains(argument)) pointers_[parameter] = pointers_[argument];
+    if (samplers_.contains(argument)) samplers_[parameter] = samplers_[argument];
+}
+
 Scalars SpirvReader::zeros(Id type) {
     Scalars result;
     for (const Scalar scalar : types_[type].scalars) result.push_back(build_.constant(0, scalar));

@@ -15,14 +15,17 @@ public:
 
     /// A type, constant, decoration or variable.
     void declare(const shader::Instruction& instruction, Memory& memory);
-    /// Any instruction of a block but its phis and its last.
+    /// Any instruction of a block but its phis, its calls and its last.
     void execute(const shader::Instruction& instruction, Memory& memory);
 
     [[nodiscard]] const Scalars& value(shader::Id id) const;
-    void define(const shader::Instruction& phi, Scalars scalars) {
-        typeOf_[phi.result] = phi.type;
-        values_[phi.result] = std::move(scalars);
+    /// Gives a phi or a call its result.
+    void define(const shader::Instruction& instruction, Scalars scalars) {
+        typeOf_[instruction.result] = instruction.type;
+        values_[instruction.result] = std::move(scalars);
     }
+    /// The parameter now stands for the argument: a value, a pointer or a sampler.
+    void pass(shader::Id argument, shader::Id parameter);
     /// What gl_Position holds. Empty if the shader has none.
     [[nodiscard]] Scalars position(const Memory& memory) const;
 
