@@ -47,6 +47,7 @@ std::vector<Entrant> enter(const Options& options, const Workload& workload, Rep
         } else {
             RendererDesc desc{.settings = options.settings};
             desc.settings.optimize = name == "lacquer";
+            desc.settings.specialize = Specialize::AtOnce; // As a chain is once it has run for a while.
             engine = std::make_unique<LacquerHost>(workload, desc);
         }
         if (!engine) continue;

@@ -106,9 +106,11 @@ int Builder::positionOf(const Texture& texture) {
 }
 
 Ref Builder::tap(Op op, const Texture& texture, Ref x, Ref y, Ref level) {
-    if (texture.levels == 1 && op != Op::Fetch)
-        return add({.op = Op::Sample, .in = {x, y, Ref::None, Ref::None}, .which = positionOf(texture)});
-    return add({.op = op, .in = {x, y, level, Ref::None}, .which = positionOf(texture)});
+    const bool ignoresLevel = texture.levels == 1 && op != Op::Fetch;
+    return add({.op = ignoresLevel ? Op::Sample : op,
+                .type = texture.scalar(),
+                .in = {x, y, ignoresLevel ? Ref::None : level, Ref::None},
+                .which = positionOf(texture)});
 }
 
 Ref Builder::texel(Texture texture, std::array<Ref, 2> at, glm::ivec2 offset) {
@@ -118,7 +120,8 @@ Ref Builder::texel(Texture texture, std::array<Ref, 2> at, glm::ivec2 offset) {
 }
 
 Ref Builder::channel(Ref tap, int channel) {
-    return add({.op = Op::Channel, .in = {tap, Ref::None, Ref::None, Ref::None}, .which = channel});
+    return add(
+        {.op = Op::Channel, .type = code_[tap].type, .in = {tap, Ref::None, Ref::None, Ref::None}, .which = channel});
 }
 
 Code Builder::finish(std::vector<Ref> outputs, Ref discards) const {

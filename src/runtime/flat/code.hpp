@@ -5,6 +5,7 @@
 
 #include "base/table.hpp"
 #include "shader/module.hpp"
+#include "shader/pixel_code.hpp"
 
 #include <glm/vec2.hpp>
 
@@ -79,6 +80,7 @@ struct Texture {
     Sampling sampling{};
 
     [[nodiscard]] Wrap wrap(int axis) const { return axis == 0 ? sampling.wrapX : sampling.wrapY; }
+    [[nodiscard]] Scalar scalar() const { return shader::scalarOf(format); }
     [[nodiscard]] bool hasBorder() const { return wrap(0) == Wrap::Border || wrap(1) == Wrap::Border; }
     bool operator==(const Texture&) const = default;
 };

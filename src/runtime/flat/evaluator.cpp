@@ -75,7 +75,8 @@ double Evaluator::leaf(const Node& node, std::size_t lane) const {
     case Op::Input: return heldAs(node.type, noise({1.0 * node.which, node.number, 1.0 * lane})) + 1e-3 + shift_;
     case Op::Varying: return varying(node, lane);
     case Op::Pinned: return values_[node.in[0]][lane];
-    case Op::Channel: return channel(code_[node.in[0]], node.which, lane);
+    case Op::Channel:
+        return heldAs(node.type, channel(code_[node.in[0]], node.which, lane) * (node.type == Scalar::Float ? 1 : 4));
     default: return 1.0 / code_.size.width; // A likely derivative. A tap's own value is never used.
     }
 }

@@ -9,7 +9,9 @@ namespace {
 
 using shader::Module;
 
-bool isPlain(const shader::Sampler& sampler) { return sampler.type == shader::SamplerType{}; }
+bool isPlain(const shader::Sampler& sampler) {
+    return sampler.type == shader::SamplerType{.scalar = sampler.type.scalar};
+}
 
 class StepFlattener {
 public:
@@ -18,7 +20,8 @@ public:
 
     Code run() {
         const Module& module = *step_.module;
-        if (!std::ranges::all_of(module.samplers, isPlain)) throw NotFlat{"it has a sampler that is no sampler2D"};
+        if (!std::ranges::all_of(module.samplers, isPlain))
+            throw NotFlat{"it has a sampler that is for no plain 2D texture"};
         const std::optional<Quad> quad = step_.vertex ? runVertexShader() : Quad{.last = {size_.width, size_.height}};
 
         Givens givens = uniformsOf(module, 0);

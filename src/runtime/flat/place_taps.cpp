@@ -160,7 +160,7 @@ private:
     void place(Ref old) {
         const Node& tap = code_[old];
         Texture texture = code_.textures[tap.which];
-        if (texture.levels > 1) return;
+        if (texture.levels > 1 || tap.type != Scalar::Float) return;
         if (tap.op == Op::Fetch) {
             texture.sampling = {Filter::Nearest, wrapOfFetch(tap.in[0], texture.size.width),
                                 wrapOfFetch(tap.in[1], texture.size.height)};

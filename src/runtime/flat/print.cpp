@@ -40,7 +40,8 @@ public:
           depths_(code_.nodes.size()), module_(std::make_shared<Module>()) {
         for (const Texture& texture : code_.textures) {
             draw_.reads.push_back({texture.image, texture.sampling, accessTo(code, texture, proved)});
-            module_->samplers.push_back({"texture " + to_string(module_->samplers.size())});
+            module_->samplers.push_back(
+                {.name = "texture " + to_string(module_->samplers.size()), .type = {.scalar = texture.scalar()}});
         }
     }
 
@@ -168,7 +169,7 @@ private:
         if (!named_[ref] && depths_[ref] < deepestExpression) return;
 
         const std::string name = "t" + to_string(static_cast<int>(ref));
-        const std::string type = isTap(node.op) ? "vec4" : shader::Shape{node.type}.name();
+        const std::string type = shader::Shape{node.type, isTap(node.op) ? 4 : 1}.name();
         enter(branches_[ref]);
         if (!open_.empty()) declarations_ += "    " + type + " " + name + " = " + type + "(0);\n";
         line((open_.empty() ? type + " " : "") + name + " = " + std::exchange(texts_[ref], name) + ";");

@@ -119,7 +119,8 @@ private:
         flat::Step step{.module = quad.module, .vertex = quad.vertex, .uniforms = steadyUniforms(node)};
         for (const Read& read : node.reads) {
             Sampling sampling = textureFor(read).sampling;
-            if (graph_[read.value].isDepth()) sampling.filter = Filter::Nearest;
+            if (graph_[read.value].isDepth() || read.type.scalar != shader::Scalar::Float)
+                sampling.filter = Filter::Nearest;
             step.reads.push_back({static_cast<ImageId>(read.value), sampling, read.access});
         }
         for (const Write& write : node.writes) step.writes.push_back(static_cast<ImageId>(write.value));
@@ -190,7 +191,8 @@ private:
             uniforms.insert(uniforms.begin(), graph_.uniformsOf(step)[position]);
         node.step->uniforms = graph_.uniforms.add(std::move(uniforms));
         for (const auto& [image, sampling, access] : draw.reads)
-            node.reads.push_back({static_cast<ValueId>(image), "", sampling, {}, access});
+            node.reads.push_back(
+                {static_cast<ValueId>(image), "", sampling, draw.module->samplers[node.reads.size()].type, access});
         node.reads.insert(node.reads.end(), reads.begin(), reads.end());
         return node;
     }
