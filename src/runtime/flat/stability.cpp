@@ -19,7 +19,11 @@ using Pixels = std::vector<glm::ivec2>;
 
 constexpr int scatteredPixels = 96;
 constexpr int pixelsOnEdges = 48;
-constexpr double mostChanged = 0.025; // Of the pixels. Rounding sends about half of those the other way.
+// Shares of the pixels, for textures of pure noise. Rounding sends about half of those the other way.
+constexpr double mostChanged = 0.025;
+// In a real picture, many neighbouring texels are alike. This admits 256x192 at 1440x1080, where one column in 45 and
+// one row in 45 lie on an edge.
+constexpr double mostOnEdges = 0.05;
 
 // Spread evenly, by the R2 sequence.
 Pixels scattered(Extent size, int count) {
@@ -156,9 +160,8 @@ Stability stabilise(Code& code, Varyings varyings) {
     Edges edges = findEdges(code, 0);
     const double onEdges = shareDecidedOnEdges(code, edges);
     const Pixels others = offEdges(code, edges);
-    if (onEdges > (varyings == Varyings::Exact ? 0 : mostChanged) ||
-        (!others.empty() && shareThatRoundingDecides(code, others) > mostChanged))
-        return Stability::OnEdges;
+    if (onEdges > (varyings == Varyings::Exact ? 0 : mostOnEdges)) return Stability::OnEdges;
+    if (!others.empty() && shareThatRoundingDecides(code, others) > mostChanged) return Stability::Noisy;
 
     for (const double steps : {2, -2, 4}) {
         if (edges.count() == 0) break;

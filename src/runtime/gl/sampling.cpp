@@ -31,7 +31,7 @@ SamplingParameters samplingParameters(Sampling sampling, const Texture& texture)
 }
 
 void OwnSampling::set(const Texture& texture, const Sampling& sampling) {
-    if (sampling == Sampling{} || texture.samples > 1 || count_ == changed_.size()) return;
+    if (texture.samples > 1 || count_ == changed_.size()) return;
     Changed& changed =
         changed_[count_++] = {bindingOf(texture.kind, 1), texture.id, samplingParameters(sampling, texture)};
     state_.bindTexture(0, changed.binding, texture.id, 0);

@@ -19,7 +19,6 @@ public:
     OwnSampling& operator=(const OwnSampling&) = delete;
     ~OwnSampling();
 
-    /// With the default sampling, the texture is left as it is.
     void set(const Texture& texture, const Sampling& sampling);
 
 private:

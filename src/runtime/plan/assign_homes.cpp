@@ -140,10 +140,10 @@ private:
         CellUse& use = plan_.cellUses[*cell];
         const Cell& described = graph_.cells[*cell];
         use.drawn = true;
-        // The host may hand the last frame's exposed texture back by name.
-        const bool mayBeSampled = described.key.role == Role::Exposed && graph_.readsNamedTextures();
-        use.swapped = home.kind == Home::Kind::CellStored &&
-                      (use.loaded || mayBeSampled || described.keepsFrameStart || described.key.role == Role::History);
+        // The host may read the last frame's exposed texture until this frame's is done.
+        const bool showsLastFrame = described.key.role == Role::Exposed || described.key.role == Role::History;
+        use.swapped =
+            home.kind == Home::Kind::CellStored && (use.loaded || showsLastFrame || described.keepsFrameStart);
     }
 
     void share() {

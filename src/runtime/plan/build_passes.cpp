@@ -85,6 +85,7 @@ private:
                 return !info(graph_[write.value].desc.format).imageLayout.empty() ||
                        (id != pass.nodes.back() && !outlives(write.value));
             };
+            if (node.is<Quad>() && node.as<Quad>()->needsRasteriser) return false;
             return !usesDerivatives(graph_, node) && !(node.module() && node.module()->bias) &&
                    std::ranges::all_of(node.writes, storable);
         });

@@ -30,6 +30,11 @@ const External* Graph::external(ValueId id) const {
     return found ? &externals[*found] : nullptr;
 }
 
+bool clashesWithAny(const Read& read, std::span<const Read> others) {
+    return std::ranges::any_of(
+        others, [&](const Read& other) { return other.value == read.value && other.sampling != read.sampling; });
+}
+
 bool Graph::readsNamedTextures() const {
     return std::ranges::count(externals, External::Kind::Named, &External::kind) > 0;
 }

@@ -263,7 +263,8 @@ struct Viewpoint {
 struct Quad {
     std::shared_ptr<const shader::Module> module{};
     std::shared_ptr<const shader::Module> vertex{};
-    bool ownVertices = false; ///< The vertex shader cannot run for each pixel.
+    bool ownVertices = false;     ///< The vertex shader cannot run for each pixel.
+    bool needsRasteriser = false; ///< Its picture depends on the last bits of its varyings, so it is never dispatched.
 };
 
 struct Compute {
@@ -274,6 +275,7 @@ struct Compute {
 struct Callback {
     std::string name{};
     DrawArguments args{};
+    std::size_t ownReads = 0; ///< Its first reads are its step's `inputs`. The others are its view's.
 };
 
 struct Copy {
@@ -300,13 +302,16 @@ struct Mipmaps {};
 struct Probe {
     enum class Tells : std::uint8_t {
         Inspector, ///< It shows its one read.
-        // The listeners of its step, where that is many nodes: a group, a `use`, or a draw whose inputs are prepared
-        // first.
+        // The listeners of a group or a `use` step.
         ListenerBefore,
         ListenerAfter,
+        ListenerOfDraw, ///< That before a later draw, whose inputs are prepared in between.
     };
     Tells tells = Tells::Inspector;
 };
+
+/// One of the others samples the same value in another way.
+[[nodiscard]] bool clashesWithAny(const Read& read, std::span<const Read> others);
 
 using Operation = std::variant<Copy, Quad, Compute, Callback, Fill, Move, Gather, Mipmaps, Probe>;
 

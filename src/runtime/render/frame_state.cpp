@@ -85,9 +85,15 @@ void FrameState::prepareCells(Gpu& gpu, bool reversedDepth) {
         // The view that draws a global target may be only half way through it.
         use.loaded |= cell.key.role == Role::Shared && use.drawn;
         state.prepare(gpu, cell, use, reversedDepth);
-        textures_[id] = {state.drawnIn == frame_ && cell.keepsFrameStart ? state.second() : state.texture(),
-                         state.texture(), use.swapped ? state.second() : state.texture()};
+        findTextures(id);
     }
+}
+
+void FrameState::findTextures(CellId id) {
+    const CellState& state = *bound.cells[id];
+    const bool hasSwapped = state.drawnIn == frame_ && graph_.cells[id].keepsFrameStart;
+    textures_[id] = {hasSwapped ? state.second() : state.texture(), state.texture(),
+                     plan_.cellUses[id].swapped ? state.second() : state.texture()};
 }
 
 void FrameState::findDemand() {
@@ -111,6 +117,8 @@ void FrameState::reconsider() {
         if (!runs_[id] || (!overtaken && runs_[region.parent])) continue;
         runs_[id] = false;
         changed = true;
+        for (const CellId cell : overtaken ? std::span(draws->cells) : std::span<const CellId>{})
+            if (isInUse(cell)) findTextures(cell);
     }
     if (changed) findDemand();
 }

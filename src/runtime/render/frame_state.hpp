@@ -51,6 +51,7 @@ private:
     [[nodiscard]] bool drawnByAnother(plan::GlobalId global) const;
     [[nodiscard]] std::uint64_t historyStamp(const plan::Instance& instance) const;
     void prepareCells(Gpu& gpu, bool reversedDepth);
+    void findTextures(plan::CellId id);
     void findDemand();
     void store(plan::CellId cell, plan::RegionId region);
 

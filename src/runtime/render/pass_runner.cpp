@@ -186,7 +186,7 @@ void Scheduler::dispatch(const Pass& pass, gl::Program& program, const gl::DrawS
 void Scheduler::runCallback(const Pass& pass) {
     const plan::NodeId id = pass.nodes.back();
     const plan::Node& node = graph_.nodes[id];
-    const auto& [name, args] = *node.as<plan::Callback>();
+    const auto& [name, args, ownReads] = *node.as<plan::Callback>();
     const std::shared_ptr<const View::Callback> callback = view_.callback(name);
     if (!callback) return; // An earlier callback of this frame took it away.
     prepared_.callbackInputs.clear();
@@ -202,7 +202,8 @@ void Scheduler::runCallback(const Pass& pass) {
     const CameraState camera = cameraOf(node);
     const gl::DrawState state = stateOf(pass);
     gl::OwnSampling sampling(gpu_.gl, gpu_.state);
-    for (const plan::Read& read : node.reads) sampling.set(texture(read.value), read.sampling);
+    for (const plan::Read& read : std::span(node.reads).first(ownReads))
+        sampling.set(texture(read.value), read.sampling);
     const GLuint framebuffer = bindTargets(pass);
     gpu_.state.apply(state);
     gpu_.state.handOver();
@@ -210,8 +211,7 @@ void Scheduler::runCallback(const Pass& pass) {
     callback->draw({view_, camera, args, node.step ? node.step->name : node.name, framebuffer, state.viewport,
                     frame.timeSeconds, *frame.deltaSeconds, *frame.index, node.step ? node.step->index : 0,
                     node.step ? node.step->viewpoint.layer : 0, prepared_.callbackInputs, values});
-    gpu_.state.forget();
-    frame_.reconsider();
+    returnFromHost();
 }
 
 void Scheduler::gather(const Pass& pass) {
@@ -229,7 +229,9 @@ void Scheduler::gather(const Pass& pass) {
 void Scheduler::probe(const Pass& pass) {
     const plan::Node& node = plan_.root(pass);
     const plan::Probe::Tells tells = node.as<plan::Probe>()->tells;
-    if (tells == plan::Probe::Tells::ListenerBefore) return announce(pass.nodes.back());
+    if (tells == plan::Probe::Tells::ListenerOfDraw) return announce(pass.nodes.back());
+    if (tells == plan::Probe::Tells::ListenerBefore)
+        return tellListener(pass.nodes.back(), &ChainUse::Listeners::before);
     if (tells == plan::Probe::Tells::ListenerAfter) return tellListener(pass.nodes.back(), &ChainUse::Listeners::after);
     const std::shared_ptr<const View::Inspector> inspector = view_.inspector;
     gpu_.state.handOver();

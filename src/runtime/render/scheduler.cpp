@@ -19,15 +19,25 @@ void Scheduler::acquire() {
         prepared_.slots.push_back(gpu_.pool.acquire(graph_[slot].desc, graph_[slot].name));
 
     prepared_.externals.clear();
-    for (const plan::External& external : graph_.externals) {
-        Texture texture = view_.hostTexture(external);
-        if (external.picture)
-            texture = gpu_.textureFor(external.picture, external.name);
-        else if (Target* target = engine_.findTarget(external))
-            texture = target->forSampling();
-        else if (texture.id == surface_.overwritten)
-            texture.id = surface_.lastFrame;
-        prepared_.externals.add(texture);
+    for (const plan::External& external : graph_.externals) prepared_.externals.add(textureOf(external));
+}
+
+Texture Scheduler::textureOf(const plan::External& external) {
+    if (external.picture) return gpu_.textureFor(external.picture, external.name);
+    if (Target* target = engine_.findTarget(external)) return target->forSampling();
+    Texture texture = view_.hostTexture(external);
+    if (texture.id == surface_.overwritten) texture.id = surface_.lastFrame;
+    return texture;
+}
+
+void Scheduler::returnFromHost() {
+    gpu_.state.forget();
+    frame_.reconsider();
+    for (const auto id : graph_.externals.ids()) {
+        if (graph_.externals[id].kind != plan::External::Kind::Named) continue;
+        const Texture now = textureOf(graph_.externals[id]);
+        Texture& planned = prepared_.externals[id];
+        if (now.kind == planned.kind && now.samples == planned.samples) planned = now;
     }
 }
 

@@ -22,6 +22,9 @@ private:
 
     // scheduler.cpp
     void acquire();
+    [[nodiscard]] Texture textureOf(const plan::External& external);
+    /// After any of the host's code, which may have changed GL state, drawn a global target or renamed a texture.
+    void returnFromHost();
     void perform(const plan::Pass& pass, gl::Program* program);
 
     // pass_runner.cpp

@@ -51,8 +51,7 @@ void Scheduler::tellListener(plan::NodeId id, When when) {
     Event event(prepared_, id);
     gpu_.finishDispatches();
     ((*listeners).*when)(event);
-    gpu_.state.forget();
-    frame_.reconsider();
+    returnFromHost();
 }
 
 void Scheduler::notify(const plan::Pass& pass, When when) {
@@ -73,7 +72,7 @@ void Scheduler::announce(plan::NodeId probe) {
     };
     const auto later = graph_.nodes.ids() | std::views::drop(static_cast<int>(probe));
     const auto announced = std::ranges::find_if(later, isAnnounced);
-    tellListener(announced == later.end() ? probe : *announced, &ChainUse::Listeners::before);
+    if (announced != later.end()) tellListener(*announced, &ChainUse::Listeners::before);
 }
 
 CameraState Scheduler::cameraOf(const plan::Node& node) const {

@@ -106,19 +106,27 @@ void View::reload(Diagnostics& diagnostics) {
             use->loaded = others.back();
         }
     }
-    std::list<std::shared_ptr<Prepared>> otherPlans;
-    const auto swap = [&] {
-        for (std::size_t at = 0; at < uses_.size(); ++at) std::swap(uses_[at]->loaded, others[at]);
-        plans_.swap(otherPlans);
-        setupChanged();
-    };
-    swap();
-    try {
-        if (active_) prepare();
-    } catch (const Error& error) {
-        append(found, error.diagnostics());
+    // Takes up these uses, unless the view then cannot be planned.
+    const auto takeUp = [&](std::size_t first, std::size_t end) {
+        std::list<std::shared_ptr<Prepared>> otherPlans;
+        const auto swap = [&] {
+            for (std::size_t at = first; at < end; ++at) std::swap(uses_[at]->loaded, others[at]);
+            plans_.swap(otherPlans);
+            setupChanged();
+        };
         swap();
-    }
+        try {
+            if (active_) prepare();
+            return true;
+        } catch (const Error& error) {
+            append(found, error.diagnostics());
+            swap();
+            return false;
+        }
+    };
+    if (!takeUp(0, uses_.size()) && uses_.size() > 1)
+        for (std::size_t at = 0; at < uses_.size(); ++at)
+            if (others[at].definition != uses_[at]->loaded.definition) takeUp(at, at + 1);
     append(diagnostics, found);
 }
 

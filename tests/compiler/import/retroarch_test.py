@@ -137,8 +137,10 @@ class RetroArch(ToolTest):
     def test_noise_made_from_a_varying_does_not_depend_on_fusion(self):
         grain = slang("texture(Source, uv).rgb * 0.5 + fract(uv.xyx * 1234567.0) * 0.5, 1")
         preset = self.preset(slang(), grain, slang(), slang(), scale_type0="viewport")
-        self.assertIn("a.1 + a.2", self.lacquer("plan", preset).stdout.decode())
-        self.assertPixels(self.frames(preset, (37, 23)), self.frames(preset, (37, 23), options=["--no-optimize"]), 1)
+        plain = self.frames(preset, (37, 23), options=["--no-optimize"])
+        for options, fused in (([], "a.0 + a.1"), (["--no-specialize"], "a.1 + a.2")):
+            self.assertIn(fused, self.lacquer("plan", preset, *options).stdout.decode())
+            self.assertPixels(self.frames(preset, (37, 23), options=options), plain, 1)
 
     def test_frame_count_and_time(self):
         named = slang(levels("p.FrameCount, p.FrameTimeDelta / 1000u, 0"), "uint FrameCount; uint FrameTimeDelta;")

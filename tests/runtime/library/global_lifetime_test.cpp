@@ -74,5 +74,18 @@ TEST_P(GlobalLifetime, ItsSizeCannotFollowTheInput) {
         "no view decides");
 }
 
+TEST_P(GlobalLifetime, AnEditThatMakesOneDisagreeDoesNotHoldUpOtherFiles) {
+    const std::string global =
+        R"({"targets": {"g": {"scope": "global", "size": [$1, 2]}}, "steps": [{"copy": "input", "target": "g"}]})";
+    const std::string second = save(with(global, {"2"}));
+    const std::string last = save(R"({"steps": [{"clear": [1, 0, 0, 1]}]})");
+    view->chain().assign({{save(with(global, {"2"}))}, {second}, {last}});
+    EXPECT_EQ(next(), 1);
+    renderer->addFile(second, with(global, {"3"}));
+    renderer->addFile(last, R"({"steps": [{"clear": [2, 0, 0, 1]}]})");
+    EXPECT_TRUE(hasErrors(renderer->reload().diagnostics));
+    EXPECT_EQ(next(), 2);
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -91,5 +91,23 @@ TEST_P(GlobalOnce, ShowsInALaterViewsOwnCopyFromTheFirstFrame) {
     EXPECT_EQ(nextCorners(), (Reds{11, 11}));
 }
 
+TEST_P(GlobalOnce, CompositorsThatTheHostDefinedAreToldApart) {
+    renderer->define("other", {.steps = {{.shader = "copy.frag"}}});
+    CompositorDesc counter;
+    counter.targets = {{.name = "g", .size = {2, 2}, .history = true, .scope = Scope::Global}};
+    counter.steps = {{.shader = "fill.frag", .targets = {"g"}},
+                     {.shader = "plus.frag", .targets = {"g"}},
+                     {.copy = InputDesc{.from = "g"}}};
+    counter.steps[0].once = true;
+    counter.steps[0].uniforms = {{"value", {0, 0, 0, 0}}};
+    counter.steps[1].uniforms = {{"value", {1, 0, 0, 0}}};
+    renderer->define("counter", counter);
+    Use& other = view->chain().add("other");
+    view->chain().add("counter");
+    EXPECT_EQ(next(2), (Reds{1, 2}));
+    other.setEnabled(false);
+    EXPECT_EQ(next(2), (Reds{3, 4}));
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -70,5 +70,15 @@ TEST_P(SceneDepth, IsClearedForRoundsOfEverySize) {
     }
 }
 
+TEST_P(SceneDepth, ItIsNotTakenFromASceneStepThatHasListeners) {
+    float z = -0.5F;
+    view->onDraw("scene", [&](const DrawContext&) { host.paint({.z = z}); });
+    only(R"({"targets": {"mask": {}}, "steps": [{"name": "mask", "callback": "scene", "target": "mask"},
+        {"shader": "copy.frag", "inputs": {"source": "scene.depth"}}]})")
+        .beforeStep("mask", [&](StepEvent&) { z = 0.5F; })
+        .afterStep("mask", [&](StepEvent&) { z = -0.5F; });
+    EXPECT_NEAR(frame().at(0, 0).r, 0.25, halfFloats);
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -135,15 +135,31 @@ void noteGlobalsOfUnused(Run& run, const model::Definition& unused) {
             countWritingStep(run.in, *found->second);
 }
 
+static ValueId exposedValue(Run& run, int index) {
+    TargetState& target = stateOf(run, {.target = index});
+    const ValueId value = run.in.build.resolved(whole(run.in, target));
+    if (run.in.graph[value].desc.plain()) return value;
+    // A texture of many parts cannot be moved into a cell as one, so the cell gets one of its own.
+    const auto [entry, isNew] = run.exposedWholes.try_emplace({index, value});
+    if (isNew) entry->second = run.in.build.gather(target.gatheredParts, run.in.graph[value]);
+    return entry->second;
+}
+
+void assembleExposed(Run& run, const Step& step) {
+    std::set<int> written;
+    model::forEachStep({&step, 1}, [&](const Step& each) {
+        for (const Ref& ref : each.attached()) written.insert(ref.target);
+    });
+    for (const std::string& name : run.use.exposed)
+        if (const int index = indexOf(run.technique->targets, name); written.contains(index)) exposedValue(run, index);
+}
+
 void storeExposed(Run& run) {
     Graph& graph = run.in.graph;
     for (const std::string& name : run.use.exposed) {
         const int index = indexOf(run.technique->targets, name);
         if (index < 0) continue; // Another technique has it.
-        TargetState& target = stateOf(run, {.target = index});
-        ValueId value = run.in.build.resolved(whole(run.in, target));
-        // A texture of many parts cannot be moved into a cell as one, so the cell gets one of its own.
-        if (!graph[value].desc.plain()) value = run.in.build.gather(target.gatheredParts, graph[value]);
+        const ValueId value = exposedValue(run, index);
         const TextureDesc desc = graph[value].desc;
         const CellId cell = graph.cells.add({.key = {run.owner, Role::Exposed, name},
                                              .desc = desc,

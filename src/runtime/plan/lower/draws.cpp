@@ -67,7 +67,7 @@ private:
             return input.from.image >= 0 && isNamedTexture(run_, input.from.image);
         };
         if (node_.listened() && std::ranges::any_of(binding_ ? binding_->inputs : step_.inputs, isNamed))
-            node_.step->announcement = tellListener(run_, step_, index_, Probe::Tells::ListenerBefore);
+            node_.step->announcement = tellListener(run_, step_, index_, Probe::Tells::ListenerOfDraw);
     }
 
     void keepsSomeIf(bool condition) {
@@ -173,8 +173,9 @@ private:
         for (const model::Input& input : step_.inputs) {
             const bool layered = input.from.target >= 0 && stateOf(run_, input.from).kind != TextureKind::Flat;
             const ValueId value = readInput(run_, input, index_, layered ? TextureKind::Array : TextureKind::Flat);
-            if (value != ValueId::None) node_.reads.push_back({in_.build.resolved(value), input.name, input.sampling});
+            if (value != ValueId::None) addCallbackRead({in_.build.resolved(value), input.name, input.sampling});
         }
+        std::get<Callback>(node_.op).ownReads = node_.reads.size();
         readViewInputs(in_, node_);
         if (traits.depth && !desc_.depth.none && !step_.depth.valid()) {
             addOwnDepth(in_, node_, like_, {desc_.depth.clear, desc_.stencil ? desc_.stencil->clear : std::nullopt});
@@ -184,13 +185,22 @@ private:
         finish();
     }
 
+    // A texture holds only one sampling, so an input that wants another gets a copy.
+    void addCallbackRead(Read read) {
+        const ValueDesc like = graph_[read.value];
+        if (clashesWithAny(read, node_.reads) && like.desc.plain())
+            read.value = in_.build.copy(read.value, like, like.space);
+        node_.reads.push_back(std::move(read));
+    }
+
     // Then its depth serves as `scene.depth` too, and the scene need not be drawn twice.
     [[nodiscard]] bool drawsSceneAsTheViewWould() const {
         const int samples = in_.planner.device.samplesFor({like_.desc.format}, in_.view.shape.samples);
         return drawsPlainScene(step_) && run_.at.region == RegionId::Always && !desc_.args && desc_.camera.empty() &&
                step_.rect.empty() && !desc_.stencil && !desc_.depth.test && !desc_.depth.write && !desc_.depth.clear &&
                like_.sizeClass == in_.size.sizeClass && like_.desc.samples == samples &&
-               !node_.step->viewpoint.cubeFace && step_.inputs.empty() && step_.uniforms.empty();
+               !node_.step->viewpoint.cubeFace && step_.inputs.empty() && step_.uniforms.empty() && !node_.listened() &&
+               !step_.repeat && node_.step->viewpoint.layer == 0;
     }
 
     // The host draws in its own space, over the earlier value taken there. Then all of it is converted back.

@@ -73,6 +73,15 @@ bool isNamedTexture(const Run& run, int image) {
     return external && external->kind == External::Kind::Named;
 }
 
+std::optional<std::pair<ValueId, Space>> unconvertedTexture(Run& run, int image) {
+    if (!isNamedTexture(run, image) || run.definition->desc.images[image].mipmaps) return std::nullopt;
+    const bool isData = spaceOfImage(run, image) == Space::Data;
+    if (run.nested() && run.wired[image])
+        return {{run.wired[image]->value, isData ? Space::Data : run.wired[image]->space}};
+    const NamedImage named = std::get<NamedImage>(choiceFor(run, image));
+    return {{namedTexture(run.in, named.name, named.texture), isData ? Space::Data : named.texture.space}};
+}
+
 ValueId imageValue(Run& run, int image, TextureKind kind, const Location& where) {
     const int version = isNamedTexture(run, image) ? run.in.build.hostCalls : 0;
     const auto [entry, isNew] = run.images.try_emplace({image, kind, version}, ValueId::None);

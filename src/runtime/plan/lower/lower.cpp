@@ -116,7 +116,10 @@ ValueId lowerCompositor(Run& run, Incoming input) {
         run.recipes[model::OutputTarget] = input.recipe;
     }
 
-    for (const Step& step : run.technique->steps) lowerStep(run, step, 0);
+    for (const Step& step : run.technique->steps) {
+        lowerStep(run, step, 0);
+        if (!run.nested() && !run.use.exposed.empty()) assembleExposed(run, step);
+    }
     for (std::size_t index = 0; index < run.targets.size(); ++index)
         if (run.technique->targets[index].scope == Scope::Local) storeHistory(in, *run.targets[index]);
     return current(in, last, 0);

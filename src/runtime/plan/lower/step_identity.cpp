@@ -9,14 +9,17 @@
 namespace lacquer::plan::lowering {
 namespace {
 
+/// A compositor that the host defined has no file, and is known by what it holds.
+std::string fileOf(const model::Definition& definition) {
+    return definition.desc.where.file.empty() ? identity(definition.hash) : definition.desc.where.file;
+}
+
 /// Counts the places at which one file stands.
 class PlaceCounter {
 public:
-    explicit PlaceCounter(const model::Definition& counted) : file_(counted.desc.where.file) {}
+    explicit PlaceCounter(const model::Definition& counted) : file_(fileOf(counted)) {}
 
-    [[nodiscard]] bool isCounted(const model::Definition& definition) const {
-        return definition.desc.where.file == file_;
-    }
+    [[nodiscard]] bool isCounted(const model::Definition& definition) const { return fileOf(definition) == file_; }
 
     /// Itself, and what all its techniques use.
     std::uint64_t within(const model::Definition& definition) {
@@ -38,7 +41,7 @@ public:
     }
 
 private:
-    const std::string& file_;
+    std::string file_;
     std::map<const model::Definition*, std::uint64_t> known_;
 };
 
@@ -58,7 +61,7 @@ std::string identityAcrossViews(const Run& run, const Step& step) {
         if (&use == &run.use) break;
         earlierPlaces += counter.within(*use.definition);
     }
-    return identity(run.definition->desc.where.file, earlierPlaces, step.key, rounds);
+    return identity(fileOf(*run.definition), earlierPlaces, step.key, rounds);
 }
 
 } // namespace lacquer::plan::lowering

@@ -93,7 +93,11 @@ void lowerUseStep(Run& run, const Step& step, int index) {
         const int image = input.name == "source" ? -1 : indexOf(step.used->desc.images, input.name);
         const ValueId value = readRef(run, input.from, index, TextureKind::Flat, image >= 0);
         if (value == ValueId::None) return;
-        const Incoming given{value, run.spaceOf(input.from), input.sampling, recipeOf(run, input)};
+        Incoming given{value, run.spaceOf(input.from), input.sampling, recipeOf(run, input)};
+        // The host may change its pixels among the inner steps, so those convert it themselves.
+        if (const auto named =
+                image >= 0 && input.from.image >= 0 ? unconvertedTexture(run, input.from.image) : std::nullopt)
+            std::tie(given.value, given.space) = *named;
         if (image >= 0)
             inner.wired[image] = given;
         else

@@ -29,7 +29,11 @@ public:
     bool run() {
         for (const NodeId id : graph_.nodes.ids()) {
             Node& node = graph_.nodes[id];
-            for (Read& read : node.reads) skip(read.value, id, Formats::MayDiffer);
+            for (Read& read : node.reads) {
+                const ValueId copy = read.value;
+                skip(read.value, id, Formats::MayDiffer);
+                if (node.is<Callback>() && clashesWithAny(read, node.reads)) read.value = copy;
+            }
             for (Write& write : node.writes) {
                 skip(write.base, id, node.mergedBy == MergedBy::Shader ? Formats::MayDiffer : Formats::Same);
                 skip(write.otherwise, id, Formats::Same);

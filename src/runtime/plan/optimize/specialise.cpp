@@ -210,6 +210,8 @@ private:
         using Kind = flat::Outcome::Kind;
         node.whyNotSplit = outcome.why;
         if (outcome.kind == Kind::Constants) foldConstants(node);
+        if (Quad& quad = std::get<Quad>(node.op); quad.vertex)
+            quad.needsRasteriser = outcome.kind == Kind::LeftAlone || outcome.kind == Kind::FlatAtCorners;
         if (outcome.draws.empty()) return;
         changed_ = true;
         tables_ = 0;
@@ -225,6 +227,7 @@ private:
         if (outcome.kind == Kind::FlatAtCorners) {
             quad.vertex = withConstants(node, general.vertex, general.module->uniforms.size(), vertexUniforms);
             quad.ownVertices = general.ownVertices;
+            quad.needsRasteriser = general.needsRasteriser;
             vertexReads = std::span(node.reads).subspan(general.module->samplers.size());
         }
         Node flattened = nodeFor(node, outcome.draws.back(), std::move(vertexUniforms), vertexReads);

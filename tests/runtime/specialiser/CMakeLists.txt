@@ -1,0 +1,1 @@
+lacquer_test(specialiser lacquer_context)
