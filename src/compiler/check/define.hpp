@@ -9,9 +9,16 @@ namespace lacquer::check {
 
 using namespace model;
 
-/// A library that can also load one shader.
+struct ShaderFile {
+    Text path;
+    shader::Stage stage;
+};
+
+/// A library that can also load shaders.
 class ShaderLibrary : public Library {
 public:
+    /// Loads these on all the cores, so that `module` has them at hand. It reports nothing.
+    virtual void loadAhead(std::span<const ShaderFile> files, const std::string& macros) = 0;
     /// Null after an error.
     [[nodiscard]] virtual std::shared_ptr<const shader::Module>
     module(const Text& path, shader::Stage stage, const std::string& macros, Diagnostics& diagnostics) = 0;

@@ -20,6 +20,15 @@ std::size_t closingBracket(std::string_view text, std::size_t open) {
     return std::string::npos;
 }
 
+void addShaderFiles(const std::vector<StepDesc>& steps, std::vector<ShaderFile>& files) {
+    for (const StepDesc& step : steps) {
+        if (!step.shader.empty()) files.push_back({step.shader, shader::Stage::Fragment});
+        if (!step.vertex.empty()) files.push_back({step.vertex, shader::Stage::Vertex});
+        if (!step.compute.empty()) files.push_back({step.compute, shader::Stage::Compute});
+        addShaderFiles(step.steps, files);
+    }
+}
+
 using Kind = Step::Kind;
 
 constexpr std::array<const char*, 8> kindNames{"clear", "shader",  "callback", "compute",
@@ -432,6 +441,9 @@ private:
 
 void defineSteps(Definition& definition, Technique& technique, const std::vector<StepDesc>& steps,
                  const format::Symbols& symbols, ShaderLibrary& library, Diagnostics& diagnostics) {
+    std::vector<ShaderFile> files;
+    addShaderFiles(steps, files);
+    library.loadAhead(files, definition.defaultMacros);
     StepDefiner(definition, technique, symbols, library, diagnostics).run(steps);
 }
 

@@ -206,16 +206,19 @@ std::string authorsFile(const std::string& path, const Preprocessed& shader) {
     return last == shader.tokens.rend() ? path : *last->file;
 }
 
-void translate(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources,
-               Compiled& compiled) {
-    Translation translation(file, stage, defines, sources, compiled);
-    auto module = std::make_shared<Module>(Module{.file = authorsFile(file.path, translation.shader()),
+void translate(Translation& translation, const std::string& path, Stage stage, Compiled& compiled) {
+    auto module = std::make_shared<Module>(Module{.file = authorsFile(path, translation.shader()),
                                                   .stage = stage,
                                                   .spirv = withPlainInterface(translation.spirv(), stage)});
     module->version = translation.shader().version.number;
     module->asksForExtensions = !translation.shader().extensions.empty();
     describe(*module, [&] { return translation.declarationOrder(); }, compiled.diagnostics);
     if (compiled.diagnostics.empty()) compiled.module = std::move(module);
+}
+
+Diagnostics diagnosticsOf(const Error& error, const format::SourceFile& file, Stage stage) {
+    const std::optional<Diagnostic> other = otherKind(file.bytes, file.path, kindOfShader(stage));
+    return other ? Diagnostics{*other} : error.diagnostics();
 }
 
 } // namespace
@@ -237,16 +240,27 @@ bool glslangDefines(std::string_view name, GlslVersion version) {
     return answer.find("yes") != std::string::npos;
 }
 
-Compiled compile(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources) {
+std::function<Compiled()> startCompiling(const format::SourceFile& file, Stage stage, const std::string& defines,
+                                         format::Sources& sources) {
     Compiled compiled{.paths = {file.path}};
+    std::shared_ptr<Translation> translation;
     try {
-        translate(file, stage, defines, sources, compiled);
+        translation = std::make_shared<Translation>(file, stage, defines, sources, compiled);
     } catch (const Error& error) {
-        compiled.diagnostics = error.diagnostics();
-        if (const std::optional<Diagnostic> other = otherKind(file.bytes, file.path, kindOfShader(stage)))
-            compiled.diagnostics = {*other};
+        compiled.diagnostics = diagnosticsOf(error, file, stage);
     }
-    return compiled;
+    return [file, stage, translation, compiled = std::move(compiled)]() mutable {
+        try {
+            if (translation) translate(*translation, file.path, stage, compiled);
+        } catch (const Error& error) {
+            compiled.diagnostics = diagnosticsOf(error, file, stage);
+        }
+        return std::move(compiled);
+    };
+}
+
+Compiled compile(const format::SourceFile& file, Stage stage, const std::string& defines, format::Sources& sources) {
+    return startCompiling(file, stage, defines, sources)();
 }
 
 std::optional<Parsed> parse(const std::string& glsl, Stage stage) {

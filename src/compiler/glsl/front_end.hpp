@@ -21,6 +21,10 @@ struct Compiled {
 [[nodiscard]] Compiled compile(const format::SourceFile& file, Stage stage, const std::string& defines,
                                format::Sources& sources);
 
+/// As `compile`, but it only reads the files. It gives the rest of the work, which may run on any thread, once.
+[[nodiscard]] std::function<Compiled()> startCompiling(const format::SourceFile& file, Stage stage,
+                                                       const std::string& defines, format::Sources& sources);
+
 /// A shader as glslang gives it, whether or not a step could use it.
 struct Parsed {
     Spirv spirv;

@@ -10,6 +10,7 @@
 
 #include <lacquer/renderer.hpp>
 
+#include <deque>
 #include <utility>
 
 namespace lacquer::library {
@@ -70,26 +71,24 @@ FileLibrary::FileLibrary(const RendererDesc& desc) : sources_(desc.files), cache
 std::string_view FileLibrary::buildName() const { return buildId(); }
 
 template <class Product>
-FileLibrary::Made<Product> FileLibrary::cached(const std::string& identity,
-                                               const std::function<Made<Product>()>& make) {
-    const std::string key = std::string(buildId()) + identity;
-    if (const std::optional<std::string> saved = identity.empty() ? std::nullopt : cache_.load(key)) {
-        auto made = lacquer::load<Made<Product>>(*saved);
-        for (format::SourceFile& file : std::exchange(made.generated, {}))
-            sources_.generate(file.path.substr(file.path.rfind('/') + 1), std::move(file.bytes));
-        if (sources_.stillHold(made.lookups)) return made;
-    }
-    Made<Product> made;
-    std::vector<format::Lookup> lookups = sources_.record([&] { made = make(); });
-    made.lookups = std::move(lookups);
-    if (!made.product || identity.empty() || !cache_.enabled()) return made;
+std::optional<FileLibrary::Made<Product>> FileLibrary::fromCache(const std::string& identity) {
+    const std::optional<std::string> saved =
+        identity.empty() ? std::nullopt : cache_.load(std::string(buildId()) + identity);
+    if (!saved) return std::nullopt;
+    auto made = lacquer::load<Made<Product>>(*saved);
+    for (format::SourceFile& file : std::exchange(made.generated, {}))
+        sources_.generate(file.path.substr(file.path.rfind('/') + 1), std::move(file.bytes));
+    return sources_.stillHold(made.lookups) ? std::optional(std::move(made)) : std::nullopt;
+}
+
+template <class Product>
+void FileLibrary::addToCache(const std::string& identity, Made<Product> made) {
+    if (!made.product || identity.empty() || !cache_.enabled()) return;
     // A definition that comes from the cache is not imported again, so it has to bring its generated files.
     if constexpr (std::is_same_v<Product, Definition>)
         for (const std::string& path : generatedPaths(made.lookups))
             made.generated.push_back(require(sources_, "generated file", path, limits::pictureFileBytes));
-    cache_.save(key, save(made));
-    made.generated.clear();
-    return made;
+    cache_.save(std::string(buildId()) + identity, save(made));
 }
 
 void FileLibrary::define(const std::string& name, const CompositorDesc& desc) {
@@ -197,10 +196,15 @@ FileLibrary::Made<Definition> FileLibrary::buildFile(const Text& name) {
 
 void FileLibrary::keep(const std::string& key, const std::string& identity,
                        const std::function<Made<Definition>()>& make) {
-    Made<Definition> made = cached<Definition>(identity, make);
-    if (std::vector<std::string> paths = generatedPaths(made.lookups); !paths.empty())
-        generated_.push_back({made.product, std::move(paths)});
-    definitions_[key] = std::move(made);
+    std::optional<Made<Definition>> made = fromCache<Definition>(identity);
+    if (!made) {
+        std::vector<format::Lookup> lookups = sources_.record([&] { made = make(); });
+        made->lookups = std::move(lookups);
+        addToCache(identity, *made);
+    }
+    if (std::vector<std::string> paths = generatedPaths(made->lookups); !paths.empty())
+        generated_.push_back({made->product, std::move(paths)});
+    definitions_[key] = std::move(*made);
 }
 
 std::shared_ptr<const Definition> FileLibrary::load(const Text& name, Diagnostics& diagnostics) {
@@ -268,24 +272,61 @@ std::optional<LayoutDesc> FileLibrary::layout(const Text& name, Diagnostics& dia
     return format::readLayout(json, diagnostics);
 }
 
+std::optional<FileLibrary::PendingModule> FileLibrary::startModule(const check::ShaderFile& file,
+                                                                   const std::string& macros, std::launch where) {
+    const ModuleKey key(format::Sources::beside(file.path), file.stage, macros);
+    if (modules_.contains(key)) return std::nullopt;
+    PendingModule pending{key, identity("shader", std::get<0>(key), file.path.text, file.stage, macros)};
+    if (std::optional<Made<shader::Module>> saved = fromCache<shader::Module>(pending.identity)) {
+        modules_.emplace(key, std::move(*saved));
+        return std::nullopt;
+    }
+    pending.lookups = sources_.record([&] {
+        const format::SourceFile source = require(sources_, "shader", file.path, limits::textFileBytes);
+        ++parsed_;
+        pending.compiled = std::async(where, shader::startCompiling(source, file.stage, macros, sources_));
+    });
+    return pending;
+}
+
+void FileLibrary::finishModule(PendingModule pending) {
+    const shader::Compiled compiled = pending.compiled.get();
+    const bool hasMacros = !std::get<2>(pending.key).empty();
+    const Made<shader::Module> made{compiled.module, compiled.diagnostics, hasMacros ? compiled.text : "",
+                                    std::move(pending.lookups)};
+    addToCache(pending.identity, made);
+    modules_.emplace(pending.key, made);
+}
+
+// Files are read on this thread alone, since the host's file system need not be safe on others.
+void FileLibrary::loadAhead(std::span<const check::ShaderFile> files, const std::string& macros) {
+    if (files.size() < 2) return;
+    std::set<std::pair<std::string, shader::Stage>> seen;
+    std::deque<PendingModule> pending;
+    for (const check::ShaderFile& file : files) {
+        if (!seen.emplace(format::Sources::beside(file.path), file.stage).second) continue;
+        try {
+            if (auto started = startModule(file, macros, std::launch::async | std::launch::deferred))
+                pending.push_back(std::move(*started));
+        } catch (const Error&) {
+            break; // `module` will say why.
+        }
+        if (pending.size() <= std::thread::hardware_concurrency()) continue;
+        finishModule(std::move(pending.front()));
+        pending.pop_front();
+    }
+    for (PendingModule& each : pending) finishModule(std::move(each));
+}
+
 std::shared_ptr<const shader::Module> FileLibrary::module(const Text& path, shader::Stage stage,
                                                           const std::string& macros, Diagnostics& diagnostics) {
-    const std::tuple key(format::Sources::beside(path), stage, macros);
-    const auto make = [&] {
-        const format::SourceFile file = require(sources_, "shader", path, limits::textFileBytes);
-        ++parsed_;
-        shader::Compiled compiled = shader::compile(file, stage, macros, sources_);
-        return Made<shader::Module>{compiled.module, compiled.diagnostics, macros.empty() ? "" : compiled.text};
-    };
     try {
-        if (!modules_.contains(key))
-            modules_.emplace(
-                key, cached<shader::Module>(identity("shader", std::get<0>(key), path.text, stage, macros), make));
+        if (auto started = startModule({path, stage}, macros, std::launch::deferred)) finishModule(std::move(*started));
     } catch (const Error& error) {
         for (const Diagnostic& each : error.diagnostics()) addError(diagnostics, each);
         return nullptr;
     }
-    const Made<shader::Module>& made = modules_[key];
+    const Made<shader::Module>& made = modules_[{format::Sources::beside(path), stage, macros}];
     if (!macros.empty()) shaderTexts_.insert(made.text);
     sources_.note(made.lookups);
     append(diagnostics, made.diagnostics);

@@ -4,6 +4,8 @@
 #include "check/define.hpp"
 #include "glsl/front_end.hpp"
 
+#include <future>
+
 namespace lacquer {
 struct ImportRequest;
 namespace importing {
@@ -29,6 +31,7 @@ public:
     model::Expression paramExpression(const ParamDesc& param, const std::string& text,
                                       Diagnostics& diagnostics) const override;
 
+    void loadAhead(std::span<const check::ShaderFile> files, const std::string& macros) override;
     std::shared_ptr<const shader::Module> module(const Text& path, shader::Stage stage, const std::string& macros,
                                                  Diagnostics& diagnostics) override;
     const model::Binding* bind(const std::shared_ptr<const model::Definition>& definition, const model::Step& step,
@@ -68,10 +71,24 @@ private:
     /// An imported file's author cannot act on advice about the compositor that it becomes.
     enum class Advice : std::uint8_t { Given, Withheld };
     using PictureKey = std::tuple<std::string, Space, ReadAs, bool, bool, TextureKind>;
+    using ModuleKey = std::tuple<std::string, shader::Stage, std::string>; ///< With its macros.
+    /// A shader whose files have been read.
+    struct PendingModule {
+        ModuleKey key;
+        std::string identity;
+        std::vector<format::Lookup> lookups{};
+        std::future<shader::Compiled> compiled{};
+    };
 
-    /// From the disk cache if its files are unchanged, and else from `make`.
+    /// What the disk cache holds under that identity, if its files are unchanged.
     template <class Product>
-    Made<Product> cached(const std::string& identity, const std::function<Made<Product>()>& make);
+    std::optional<Made<Product>> fromCache(const std::string& identity);
+    template <class Product>
+    void addToCache(const std::string& identity, Made<Product> made);
+    /// Nothing if `modules_` has the shader, or now gets it from the disk cache. Throws Error if it cannot be read.
+    std::optional<PendingModule> startModule(const check::ShaderFile& file, const std::string& macros,
+                                             std::launch where);
+    void finishModule(PendingModule pending);
     /// Makes the definition of that key, which stays until a file changes.
     void keep(const std::string& key, const std::string& identity,
               const std::function<Made<model::Definition>()>& make);
@@ -89,7 +106,7 @@ private:
     DiskCache cache_;
     std::map<std::string, CompositorDesc> defined_;
     std::map<std::string, Made<model::Definition>> definitions_;
-    std::map<std::tuple<std::string, shader::Stage, std::string>, Made<shader::Module>> modules_;
+    std::map<ModuleKey, Made<shader::Module>> modules_;
     std::map<const model::Step*, Variants> variants_; // With other constants than the defaults.
     std::map<PictureKey, Made<model::Picture>> pictures_;
     std::map<PictureKey, std::weak_ptr<const model::Picture>> replacedPictures_;
