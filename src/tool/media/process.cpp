@@ -5,6 +5,7 @@
 #include <lacquer/files.hpp>
 
 #include <array>
+#include <atomic>
 #include <utility>
 
 #include <fcntl.h>
@@ -31,9 +32,11 @@ Process::Process(const std::vector<std::string>& arguments, Pipe pipe) {
 }
 
 Process::~Process() {
-    if (handle_ == 0) return;
-    kill();
-    wait();
+    if (handle_ != 0) {
+        kill();
+        wait();
+    }
+    forgetSignals();
 }
 
 Process::Ending Process::finish() {
@@ -103,7 +106,42 @@ bool Process::wait() {
     return status == 0;
 }
 
+void Process::removeOnSignal(const std::filesystem::path& /*file*/) {}
+void Process::forgetSignals() const {}
+
 #else
+
+namespace {
+
+// A signal handler can reach nothing but globals.
+std::atomic<pid_t> unfinishedWriter = 0;
+std::atomic<const char*> unfinishedFile = nullptr;
+
+void removeUnfinishedAndEnd(int caught) {
+    // The program goes first, since it may not have made the file yet.
+    if (const pid_t child = unfinishedWriter; child != 0 && ::kill(child, SIGKILL) == 0) waitpid(child, nullptr, 0);
+    if (const char* file = unfinishedFile) unlink(file);
+    std::signal(caught, SIG_DFL);
+    std::raise(caught);
+}
+
+} // namespace
+
+void Process::removeOnSignal(const std::filesystem::path& file) {
+    unfinished_ = file;
+    unfinishedFile = unfinished_.c_str();
+    unfinishedWriter = static_cast<pid_t>(handle_);
+    for (const int ending : {SIGINT, SIGTERM, SIGHUP}) {
+        // One that is ignored, as under nohup, or that someone else handles, stays so.
+        struct sigaction old{};
+        if (sigaction(ending, nullptr, &old) == 0 && old.sa_handler == SIG_DFL)
+            std::signal(ending, removeUnfinishedAndEnd);
+    }
+}
+
+void Process::forgetSignals() const {
+    if (!unfinished_.empty()) unfinishedFile = nullptr;
+}
 
 int Process::start(const std::vector<std::string>& arguments, Pipe pipe) {
     std::array<int, 2> ends{};
@@ -135,9 +173,11 @@ void Process::kill() const { ::kill(static_cast<pid_t>(handle_), SIGKILL); }
 bool Process::wait() {
     const auto child = static_cast<pid_t>(std::exchange(handle_, 0));
     int status = 0;
-    while (waitpid(child, &status, 0) < 0)
-        if (errno != EINTR) return false;
-    return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    pid_t ended = 0;
+    while ((ended = waitpid(child, &status, 0)) < 0 && errno == EINTR) {
+    }
+    if (unfinishedWriter == child) unfinishedWriter = 0; // Its number may now be given to another process.
+    return ended == child && WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
@@ -28,6 +29,9 @@ public:
     [[nodiscard]] std::FILE* pipe() const { return pipe_.get(); }
     /// Closes the pipe, and waits for the program to end. Call it once.
     Ending finish();
+    /// While this object lives, a signal that ends our process, such as Ctrl+C, first kills the program and removes
+    /// that file. Only one Process at a time may ask for this. On Windows it does nothing.
+    void removeOnSignal(const std::filesystem::path& file);
 
 private:
     using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
@@ -36,10 +40,12 @@ private:
     int start(const std::vector<std::string>& arguments, Pipe pipe);
     void kill() const;
     bool wait();
+    void forgetSignals() const;
 
     File pipe_{nullptr, std::fclose};
     File messages_{std::tmpfile(), std::fclose}; // A second pipe could fill up, and stall the program.
     std::intptr_t handle_ = 0;
+    std::filesystem::path unfinished_;
 };
 
 } // namespace lacquer::media

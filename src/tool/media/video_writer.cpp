@@ -102,6 +102,7 @@ void VideoWriter::start(Extent size) {
     addWords(arguments, container_.options);
     arguments.push_back(fileArgument(pathToUtf8(partial_)));
     ffmpeg_.emplace(arguments, Process::Pipe::ToInput);
+    ffmpeg_->removeOnSignal(partial_);
 }
 
 void VideoWriter::write(Image frame) {

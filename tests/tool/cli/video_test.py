@@ -1,12 +1,15 @@
 """Videos as `--input` and `-o`, which go through ffmpeg."""
 import json
+import os
 import shutil
+import signal
 import subprocess
+import time
 import unittest
 
 import numpy as np
 
-from tool import ToolTest
+from tool import LACQUER, ToolTest
 
 # Each is wrong for a shell, for ffmpeg's options, or for its protocols.
 AWKWARD = "-a: $(touch x) '%d' 视频"
@@ -93,6 +96,21 @@ class Video(ToolTest):
         self.refused(["render", "--input", "in.mkv", "-o", "out.mp4"], 2, "is it installed?",
                      env={"PATH": str(self.folder)})
         self.assertEqual(self.contents(), before)
+
+    @unittest.skipUnless(os.name == "posix", "sends signals")
+    def test_an_interrupted_render_leaves_nothing_behind(self):
+        self.write("out.mp4", "old")
+        command = [LACQUER, "render", "--input", "-", "--size", "16x16", "-o", "out.mp4"]
+        # Ctrl+C reaches ffmpeg too, and `kill` does not.
+        for send, number in (os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM):
+            with subprocess.Popen(command, cwd=self.folder, stdin=subprocess.PIPE, bufsize=0, start_new_session=True,
+                                  preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as render:
+                while len(self.files()) == 1:  # Until the unfinished file is there.
+                    render.stdin.write(bytes(16 * 16 * 4 * 4))
+                    time.sleep(0.02)
+                send(render.pid, number)
+                self.assertEqual(render.wait(60), -number)
+            self.assertEqual(self.contents(), {"out.mp4": b"old"})
 
 
 if __name__ == "__main__":
