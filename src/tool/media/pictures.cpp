@@ -23,7 +23,15 @@ Image loadPictureAs(const std::string& path, ReadAs reading) {
         if (bytes->starts_with(start)) return decodeTiff(*bytes, path, reading);
     if (bytes->starts_with("RIFF") && bytes->size() >= 12 && bytes->substr(8, 4) == "WEBP")
         return decodeWebp(*bytes, path, reading);
-    return decodeImage(*bytes, path, reading);
+    try {
+        return decodeImage(*bytes, path, reading);
+    } catch (const Error& error) {
+        // The library's list of the kinds that it knows lacks the tool's two.
+        Diagnostics told = error.diagnostics();
+        for (Diagnostic& each : told)
+            each.message = replaceAll(each.message, "(PNG, JPEG, ", "(PNG, JPEG, TIFF, WebP, ");
+        throw Error(told, error.cause());
+    }
 }
 
 Image loadPicture(const std::string& path) { return loadPictureAs(path, ReadAs::Color); }

@@ -25,7 +25,7 @@ class Batch(ToolTest):
     def test_a_bad_file_does_not_stop_the_rest(self):
         self.write("in/bad.png", "not a picture")
         self.refused(["render", "--input", "in/bad.png", "in/a.png", self.swap, "--input", "in/take##.png",
-                      "-o", "out/{name}.jpg"], 1, "in/bad.png: error", "1 of 3 files failed")
+                      "-o", "out/{name}.jpg"], 1, "in/bad.png: error", "TIFF, WebP", "1 of 3 files failed")
         self.assertEqual(self.files("out"), ["a.jpg", "take##.jpg"])
 
     def test_no_picture_sees_the_history_of_another(self):
