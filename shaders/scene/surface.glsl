@@ -1,4 +1,4 @@
-// The fragment shader of every mesh: its colour, normal, velocity or id, or its depth alone.
+// The fragment shader of every mesh: its colour, normal, velocity, id or emitted light, or its depth alone.
 
 in vec3 position;
 in vec3 smoothNormal;
@@ -55,14 +55,25 @@ vec3 bumped(vec3 normal) {
 #endif
 }
 
+vec3 emittedLight() {
+    vec3 glow = emissive;
+#if EMISSIVE_MAP
+    glow *= texture(emissiveMap, uvOf(1)).rgb;
+#endif
+#if MONITOR
+    vec3 shown = textureLod(monitor, uvSets.xy, 0.0).rgb;
+    glow += monitorIsSrgb > 0.0 ? decodeSrgb(shown) : shown;
+#endif
+    return glow;
+}
+
 vec3 surfaceColor(vec3 base, vec3 toEye) {
     vec3 normal = faceNormal(toEye);
 #if BY_NORMAL
     base = decodeSrgb(0.5 + 0.5 * normal);
 #endif
 #if MONITOR
-    vec3 shown = textureLod(monitor, uvSets.xy, 0.0).rgb;
-    return monitorIsSrgb > 0.0 ? decodeSrgb(shown) : shown;
+    return vec3(0);
 #elif WATER
     return water(position, toEye, base);
 #elif LIT
@@ -98,14 +109,12 @@ void main() {
     vec3 toEye = normalize(eye.xyz - position * eye.w);
 
 #if COLOR
-    vec3 glow = emissive;
-#if EMISSIVE_MAP
-    glow *= texture(emissiveMap, uvOf(1)).rgb;
-#endif
-    result = vec4(surfaceColor(base.rgb, toEye) + glow, BLENDED == 1 ? base.a : 1.0);
+    result = vec4(surfaceColor(base.rgb, toEye) + emittedLight(), BLENDED == 1 ? base.a : 1.0);
 #if OUTDOORS && !WATER
     result.rgb = throughHaze(result.rgb, position, toEye);
 #endif
+#elif EMISSION
+    result = vec4(emittedLight() + (GLOWING == 1 ? base.rgb : vec3(0)), BLENDED == 1 ? base.a : 1.0);
 #elif NORMALS
     result = vec4(normalize(worldToView * bumped(faceNormal(toEye))), 1);
 #elif VELOCITY

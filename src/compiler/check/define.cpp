@@ -212,7 +212,7 @@ private:
     void technique(const TechniqueDesc& desc, const std::vector<StepDesc>& steps) {
         Technique result{.quality = desc.quality.text,
                          .extensions = desc.extensions,
-                         .order = {SceneDepth, SceneNormals, SceneVelocity, SceneIds}};
+                         .order = {SceneDepth, SceneNormals, SceneVelocity, SceneIds, SceneEmission}};
         for (const char* name : reservedTargets) result.targets.push_back({name, desc_.where});
         for (const int own : {InputTarget, OutputTarget})
             result.targets[own].space = spaceOf(result.targets[own], false);

@@ -16,6 +16,7 @@ constexpr auto builtins = std::to_array<BuiltinUniform>({
     {"frame", Builtin::Frame, 1, "int"},
     {"date", Builtin::Date, 4, "vec4"},
     {"pointer", Builtin::Pointer, 4, "vec4"},
+    {"sceneBounds", Builtin::SceneBounds, 4, "vec4"},
     {"historyValid", Builtin::HistoryValid, 1, "bool"},
     {"resolution", Builtin::Resolution, 2, "vec2"},
     {"texelSize", Builtin::TexelSize, 2, "vec2"},

@@ -22,10 +22,11 @@ enum ReservedTarget : std::uint8_t {
     SceneNormals,
     SceneVelocity,
     SceneIds,
+    SceneEmission,
     FirstOwnTarget
 };
 inline constexpr std::array<const char*, FirstOwnTarget> reservedTargets{
-    "input", "output", "scene.depth", "scene.normals", "scene.velocity", "scene.ids"};
+    "input", "output", "scene.depth", "scene.normals", "scene.velocity", "scene.ids", "scene.emission"};
 
 [[nodiscard]] inline bool isSceneBuffer(int target) { return target >= SceneDepth && target < FirstOwnTarget; }
 
@@ -78,7 +79,7 @@ struct Input {
 
 enum class Builtin : std::uint8_t {
     // clang-format off
-    None, Time, DeltaTime, Frame, Date, Pointer, HistoryValid, Resolution, TexelSize, Layer,
+    None, Time, DeltaTime, Frame, Date, Pointer, SceneBounds, HistoryValid, Resolution, TexelSize, Layer,
     View, Projection, InverseView, InverseProjection, PreviousView, PreviousProjection,
     CameraPosition, CameraNear, CameraFar, CameraJitter, DepthToClip, FarDepth,
     // clang-format on

@@ -209,7 +209,16 @@ struct Region {
 
 /// A texture that the plan only reads.
 struct External {
-    enum class Kind : std::uint8_t { SceneColor, SceneDepth, SceneNormals, SceneVelocity, SceneIds, Named, Picture };
+    enum class Kind : std::uint8_t {
+        SceneColor,
+        SceneDepth,
+        SceneNormals,
+        SceneVelocity,
+        SceneIds,
+        SceneEmission,
+        Named,
+        Picture
+    };
     Kind kind = Kind::Named;
     std::string name{};
     std::shared_ptr<const model::Picture> picture{};

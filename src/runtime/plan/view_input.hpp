@@ -35,7 +35,7 @@ struct ViewShape {
     bool verify = false;
     /// A callback may render another target, which then finds the destination and global targets as they are.
     bool hostMayNest = false;
-    std::array<std::optional<TextureDesc>, 5> scene{}; ///< The host's textures, in the order of External::Kind.
+    std::array<std::optional<TextureDesc>, 6> scene{}; ///< The host's textures, in the order of External::Kind.
     bool operator==(const ViewShape&) const = default;
 };
 

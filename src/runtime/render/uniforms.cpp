@@ -91,6 +91,7 @@ void Scheduler::builtin(const plan::Node& node, Builtin which) {
     case Builtin::Frame: return out.assign({1.0 * *frame.index});
     case Builtin::Date: return out.assign(&frame.date.x, &frame.date.x + 4);
     case Builtin::Pointer: return out.assign(&view_.pointer().x, &view_.pointer().x + 4);
+    case Builtin::SceneBounds: return out.assign(&view_.sceneBounds().x, &view_.sceneBounds().x + 4);
     case Builtin::HistoryValid: return out.assign({frame_.historyValid(node.step->instance) ? 1.0 : 0.0});
     default: break;
     }

@@ -66,7 +66,7 @@ std::shared_ptr<const View::Callback> View::callback(const std::string& name) co
 }
 
 void View::setScene(const SceneTextures& scene) {
-    const std::array given{scene.color, scene.depth, scene.normals, scene.velocity, scene.ids};
+    const std::array given{scene.color, scene.depth, scene.normals, scene.velocity, scene.ids, scene.emission};
     for (const Texture& texture : given)
         if (texture.id != 0 &&
             (texture.size.empty() || texture.kind != TextureKind::Flat || info(texture.format).isInteger()))

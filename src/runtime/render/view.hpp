@@ -25,6 +25,7 @@ public:
     [[nodiscard]] ViewDesc describe() const override;
     void onDraw(std::string_view name, DrawCallback callback, CallbackTraits traits) override;
     void setScene(const SceneTextures& scene) override;
+    void setSceneBounds(const glm::vec3& center, float radius) override { sceneBounds_ = {center, radius}; }
     void apply(const SceneTextures& scene, const Frame& frame) override;
     [[nodiscard]] bool readsPointer() const override;
     void resetHistory() override { cut_ = true; }
@@ -63,6 +64,7 @@ public:
     void activate(const std::shared_ptr<Prepared>& prepared);
     /// The view's own, if it has none of that name.
     [[nodiscard]] const CameraTrack& cameraNamed(const std::string& name) const;
+    [[nodiscard]] const glm::vec4& sceneBounds() const { return sceneBounds_; }
     [[nodiscard]] const glm::vec4& pointer() const { return pointer_.uniform(); }
     /// The plan for how things stand, as text, after each stage of its making. Throws Error.
     [[nodiscard]] std::string trace(double time);
@@ -105,7 +107,8 @@ private:
     ViewDesc desc_;
     std::vector<std::shared_ptr<ChainUse>> uses_;
     std::map<std::string, std::shared_ptr<const Callback>, std::less<>> callbacks_;
-    std::array<Texture, 5> scene_{};
+    std::array<Texture, 6> scene_{};
+    glm::vec4 sceneBounds_{0};
 
     std::list<std::shared_ptr<Prepared>> plans_; // The latest first.
     std::shared_ptr<Prepared> active_;

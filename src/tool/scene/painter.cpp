@@ -72,12 +72,15 @@ void setPassUniforms(Program& program, const Pass& pass, const Environment& envi
     program.set("lamps", lamps);
 }
 
+bool writesLight(const Pass& pass) { return pass.output == Output::Color || pass.output == Output::Emission; }
+
 Features outputFeatures(const Pass& pass, const Environment& environment) {
     Features features;
     features[WritesColor] = pass.output == Output::Color;
     features[WritesNormals] = pass.output == Output::Normals;
     features[WritesVelocity] = pass.output == Output::Velocity;
     features[WritesIds] = pass.output == Output::Ids;
+    features[WritesEmission] = pass.output == Output::Emission;
     features[IsOutdoors] = pass.output == Output::Color && environment.outdoors;
     return features;
 }
@@ -108,9 +111,8 @@ void Painter::draw(const Pass& pass) {
     if (backdrop && !keepsDepth) drawBackdrop(pass, false);
     for (const Item& item : items_) drawObject(pass, item.object, Coverage::Solid);
     if (backdrop && keepsDepth) drawBackdrop(pass, true);
-    if (pass.output != Output::Color) return;
-    if (pass.boxes && selects(pass, BoxesQueue)) drawBoxes(pass);
-    drawBlended(pass);
+    if (pass.output == Output::Color && pass.boxes && selects(pass, BoxesQueue)) drawBoxes(pass);
+    if (writesLight(pass)) drawBlended(pass);
 }
 
 void Painter::keepBake(const std::shared_ptr<const BakedLight>& baked) {
@@ -225,11 +227,13 @@ Features Painter::featuresOf(const Pass& pass, const Mesh& mesh, const Material&
     features[IsCoated] = lit && material.coat > 0;
     features[IsByNormal] = is(Shading::ByNormal);
     features[IsWater] = is(Shading::Water) && pass.mirror != 0;
-    features[IsMonitor] = is(Shading::Monitor) && pass.monitor != 0;
+    features[IsMonitor] = writesLight(pass) && material.shading == Shading::Monitor && pass.monitor != 0;
+    features[IsGlowing] = pass.output == Output::Emission && material.shading == Shading::Glowing;
     features[IsBlended] = coverage == Coverage::SeeThrough;
     features[IsMasked] = coverage == Coverage::Solid && material.alphaMode != AlphaMode::Opaque;
     features[IsFaceted] = needsNormal && hasFaces && !mesh.hasNormals;
-    const std::array<bool, MapSlotCount> needed{color || features[IsMasked], color, lit, needsNormal && hasFaces, lit};
+    const std::array<bool, MapSlotCount> needed{color || features[IsMasked] || features[IsBlended], writesLight(pass),
+                                                lit, needsNormal && hasFaces, lit};
     for (std::size_t slot = 0; slot < MapSlotCount; ++slot)
         features[slot] = needed[slot] && material.maps[slot].image >= 0;
     return features;

@@ -4,7 +4,7 @@
 
 namespace lacquer::scene {
 
-enum class Output : std::uint8_t { Color, Normals, Velocity, Ids, Depth };
+enum class Output : std::uint8_t { Color, Normals, Velocity, Ids, Emission, Depth };
 
 /// The numbers that a step's `queues` choose from. They are OGRE's, so that its scripts keep their meaning.
 enum Queue : std::uint8_t { BackdropQueue = 5, OpaqueQueue = 50, BlendedQueue = 60, BoxesQueue = 90 };

@@ -6,10 +6,10 @@ namespace lacquer::scene {
 namespace {
 
 constexpr std::array<const char*, FeatureCount> macros{
-    "COLOR_MAP", "EMISSIVE_MAP", "METAL_ROUGH_MAP", "NORMAL_MAP", "OCCLUSION_MAP", "COLOR",    "NORMALS",
-    "VELOCITY",  "IDS",          "BACKDROP",        "OUTDOORS",   "LIT",           "SHADOWED", "POLISHED",
-    "COATED",    "BY_NORMAL",    "WATER",           "MONITOR",    "MASKED",        "BLENDED",  "FACETED",
-    "PLAIN",     "BAKED_SHADOW"};
+    "COLOR_MAP", "EMISSIVE_MAP", "METAL_ROUGH_MAP", "NORMAL_MAP",  "OCCLUSION_MAP", "COLOR",  "NORMALS",
+    "VELOCITY",  "IDS",          "EMISSION",        "BACKDROP",    "OUTDOORS",      "LIT",    "SHADOWED",
+    "POLISHED",  "COATED",       "BY_NORMAL",       "WATER",       "MONITOR",       "MASKED", "BLENDED",
+    "FACETED",   "PLAIN",        "GLOWING",         "BAKED_SHADOW"};
 
 constexpr std::array<const char*, UnitCount> samplers{
     "colorMap", "emissiveMap", "metalRoughMap", "normalMap", "occlusionMap", "shadowMap", "probe", "mirror", "monitor"};

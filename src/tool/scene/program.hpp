@@ -12,9 +12,9 @@ namespace lacquer::scene {
 enum Feature : std::uint8_t {
     // clang-format off
     HasColorMap, HasEmissiveMap, HasMetalRoughMap, HasNormalMap, HasOcclusionMap, // In the order of MapSlot.
-    WritesColor, WritesNormals, WritesVelocity, WritesIds, // With none, it writes depth alone.
+    WritesColor, WritesNormals, WritesVelocity, WritesIds, WritesEmission, // With none, it writes depth alone.
     IsBackdrop, IsOutdoors, IsLit, IsShadowed, IsPolished, IsCoated, IsByNormal, IsWater, IsMonitor,
-    IsMasked, IsBlended, IsFaceted, IsPlain, HasBakedShadow, FeatureCount,
+    IsMasked, IsBlended, IsFaceted, IsPlain, IsGlowing, HasBakedShadow, FeatureCount,
     // clang-format on
 };
 using Features = std::bitset<FeatureCount>;

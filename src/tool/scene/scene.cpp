@@ -20,10 +20,11 @@ struct Callback {
     Output output;
     CallbackTraits traits;
 };
-// The backdrop has a colour and a velocity, but no normal and no id.
+// The backdrop has a colour and a velocity, but no normal, id or emission.
 constexpr std::array callbacks{
     Callback{"scene", Output::Color, {.covers = true}}, Callback{"scene.normals", Output::Normals, {}},
-    Callback{"scene.velocity", Output::Velocity, {.covers = true}}, Callback{"scene.ids", Output::Ids, {}}};
+    Callback{"scene.velocity", Output::Velocity, {.covers = true}}, Callback{"scene.ids", Output::Ids, {}},
+    Callback{"scene.emission", Output::Emission, {}}};
 
 constexpr Extent monitorSize{256, 144};
 
@@ -42,6 +43,7 @@ public:
     void detach(Renderer& renderer, RenderView& view) override {
         const std::shared_ptr<Scene> alive = shared_from_this();
         for (const Callback& callback : callbacks) view.onDraw(callback.name, {});
+        view.setSceneBounds({}, 0);
         if (monitor_ == nullptr) return;
         const auto isMonitor = [&](const Text& input) { return input.text == monitor_->name(); };
         if (std::erase_if(view.settings().inputs, isMonitor) > 0 && --monitorViewers_ == 0)
@@ -65,6 +67,7 @@ public:
 private:
     void giveCallbacks(RenderView& view) {
         view.settings().sceneSpace = Space::Linear;
+        view.setSceneBounds(world_.bounds.center(), world_.bounds.radius());
         for (const Callback& callback : callbacks) {
             const auto draw = [self = shared_from_this(), output = callback.output](const DrawContext& at) {
                 self->draw(at, output);

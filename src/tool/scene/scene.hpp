@@ -39,7 +39,7 @@ class Scene {
 public:
     virtual ~Scene() = default;
 
-    /// Gives the view the callbacks that draw "scene" and its buffers, and its `sceneSpace`, and the
+    /// Gives the view the callbacks that draw "scene" and its buffers, its bounds and its `sceneSpace`, and the
     /// renderer any texture target that the scene samples. The camera is left alone. It needs no GL, and may be called
     /// from the `setUp` of `addView` and `addLayout`.
     virtual void attach(Renderer& renderer, RenderView& view) = 0;

@@ -23,7 +23,7 @@ const Material stone{Shading::Lit, {0.14F, 0.13F, 0.135F, 1}, 0, 0.88F};
 const Material vermilion{Shading::Lit, {0.75F, 0.075F, 0.025F, 1}, 0, 0.6F};
 const Material charcoal{Shading::Lit, {0.02F, 0.02F, 0.024F, 1}, 0, 0.6F};
 
-Material glowing(const glm::vec3& color) { return {Shading::Unlit, glm::vec4(color, 1)}; }
+Material glowing(const glm::vec3& color) { return {Shading::Glowing, glm::vec4(color, 1)}; }
 
 /// From 0 to 1, and the same on every machine.
 float noise(int item, int channel) {
@@ -165,8 +165,8 @@ private:
 
     std::size_t add(std::size_t mesh, const Material& material, const glm::mat4& transform, Layer layer) {
         world_.materials.push_back(material);
-        const bool castsShadow = material.shading != Shading::Unlit && material.shading != Shading::Water &&
-                                 glm::length(glm::vec3(transform[3])) < 5;
+        const bool castsShadow = material.shading != Shading::Unlit && material.shading != Shading::Glowing &&
+                                 material.shading != Shading::Water && glm::length(glm::vec3(transform[3])) < 5;
         world_.rest.objects.push_back({mesh, world_.materials.size() - 1, transform, layer, castsShadow});
         world_.rest.objects.back().id = world_.rest.objects.size();
         return world_.rest.objects.size() - 1;
@@ -182,7 +182,7 @@ private:
     void addLandscape() {
         add(keep(lathe({{84, 0}, {30, 0}, {10, 0}, {3.6, 0}}, 24)), {Shading::Water, {0.004F, 0.011F, 0.018F, 1}},
             placed({}), Setting);
-        const Material forest = glowing({0.012F, 0.018F, 0.035F});
+        const Material forest{Shading::Unlit, {0.012F, 0.018F, 0.035F, 1}};
         add(keep(hills(0, 44, 1.9)), forest, placed({}), Setting);
         add(keep(hills(1, 60, 5.2)), forest, placed({}), Setting);
         add(keep(hills(2, 80, 10.5)), forest, placed({}), Setting);

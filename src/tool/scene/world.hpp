@@ -48,6 +48,7 @@ enum class Shading : std::uint8_t {
     Lit,
     Polished, ///< Lit, and reflects the scene as seen from its middle.
     Unlit,
+    Glowing,  ///< Unlit, and its colour counts as emitted light.
     ByNormal, ///< Lit, with the world normal as its sRGB colour.
     Water,    ///< Mirrors the scene about `Environment::waterLevel`.
     Monitor,  ///< Shows the view's first input.

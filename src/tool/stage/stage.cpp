@@ -37,6 +37,13 @@ RenderTarget* targetOf(Renderer& renderer, const RenderView& view) {
     return nullptr;
 }
 
+/// The library does not know that the tool can give a picture depth, so its error lacks the way out.
+Diagnostic withDepthMapHint(Diagnostic error) {
+    if (error.message.find("needs 'scene.depth'") != std::string::npos)
+        error.message += "; give the picture a depth map, with --depth or as NAME_depth.png beside it";
+    return error;
+}
+
 } // namespace
 
 Stage::Stage(Renderer& renderer, Options options, Device device, const Image* picture)
@@ -330,7 +337,8 @@ void Stage::add(const LayoutDesc& layout, RenderTarget& into) {
         } catch (const Error& error) {
             if (errors.empty()) cause = error.cause();
             for (const Diagnostic& each : error.diagnostics())
-                if (std::ranges::count(errors, each) == 0) errors.push_back(each);
+                if (const Diagnostic told = withDepthMapHint(each); std::ranges::count(errors, told) == 0)
+                    errors.push_back(told);
         }
     }
     if (errors.empty()) return;

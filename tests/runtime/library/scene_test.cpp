@@ -122,6 +122,18 @@ TEST_P(Scenes, BuffersAreDrawnOnlyWhenRead) {
     EXPECT_EQ(std::pair(normals, velocities), std::pair(1, 1));
 }
 
+TEST_P(Scenes, EmissionIsBlackAndBoundsAreZeroUntilTheHostGivesThem) {
+    shader("glow.frag", "color = vec4(texture(glow, uv).rg, sceneBounds.yw);",
+           "uniform sampler2D glow; uniform vec4 sceneBounds;");
+    EXPECT_PICTURE(run(R"({"steps": [{"shader": "glow.frag", "inputs": {"glow": "scene.emission"}}]})"), vec4(0));
+    view->onDraw("scene.emission", painting({red}));
+    view->setSceneBounds({0, 0.5, 0}, 0.25F);
+    EXPECT_PICTURE(frame(), {1, 0, 0.5, 0.25});
+    view->setScene({.color = host.texture(size, ramp), .emission = host.texture(size, ramp)});
+    EXPECT_PICTURE(frame(), [](Pixel p) { return vec4(p.u, p.v, 0.5, 0.25); });
+    EXPECT_REFUSED(add(R"({"steps": [{"target": "scene.emission", "clear": [0, 0, 0, 0]}]})"), "can only be read");
+}
+
 TEST_P(Scenes, DepthReachesTheEndOfAChainFromOneDraw) {
     view->onDraw("scene", [&](const DrawContext&) {
         ++sceneDraws;

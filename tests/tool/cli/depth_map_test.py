@@ -28,6 +28,9 @@ class DepthMap(ToolTest):
         view = {"scene": "photo.png", "camera": {"far": 50, "reversedDepth": True}, "chain": ["away.json"]}
         self.assertEqual(self.distances(self.write("layout.json", {"views": [view]})), [1, 3, 15, 50])
 
+    def test_a_picture_with_no_map_is_told_how_to_get_one(self):
+        self.refused(["render", "away.json", "--input", "photo.png", "-o", "out.png"], 1, "scene.depth", "--depth")
+
     def test_a_map_of_floats_holds_distances(self):
         self.write("z.tif", np.array([[2, 40, 0, 1e10]], np.float32))
         self.assertEqual(self.distances("away.json", "--input", "photo.png", "--depth", "z.tif"), [2, 40, 100, 100])

@@ -58,7 +58,8 @@ struct SceneTextures {
     Texture depth{};
     Texture normals{};
     Texture velocity{};
-    Texture ids{}; ///< A whole number for each object, in red. The format is a float one, such as R32F.
+    Texture ids{};      ///< A whole number for each object, in red. The format is a float one, such as R32F.
+    Texture emission{}; ///< The part of `color` that surfaces give off themselves, as linear light.
 };
 
 /// One target, just after one step wrote it. The texture is valid only during the call.
@@ -83,11 +84,14 @@ public:
     /// The view and its chain as they now stand.
     [[nodiscard]] virtual ViewDesc describe() const = 0;
 
-    /// "scene" draws the view's scene; "scene.normals", "scene.velocity" and "scene.ids" draw those buffers, and are
-    /// called only when an effect reads them. Steps may name any other. An empty function removes the callback.
+    /// "scene" draws the view's scene; "scene.normals", "scene.velocity", "scene.ids" and "scene.emission" draw those
+    /// buffers, and are called only when an effect reads them. Steps may name any other. An empty function removes the
+    /// callback.
     virtual void onDraw(std::string_view name, DrawCallback callback, CallbackTraits traits = {}) = 0;
     /// Takes these in place of the "scene" callbacks. They must outlive the frames that use them.
     virtual void setScene(const SceneTextures& scene) = 0;
+    /// The ball around what the view shows, in world space, to which effects fit their defaults. Radius 0 is unknown.
+    virtual void setSceneBounds(const glm::vec3& center, float radius) = 0;
     /// For a program with a loop of its own: `setScene`, then a frame of this view's render target.
     virtual void apply(const SceneTextures& scene, const Frame& frame) = 0;
 

@@ -71,6 +71,7 @@ private:
     void needs(const Ref& ref, const Location& where) {
         if (ref.image >= 0 && !missing_[ref.image].empty()) diagnostics_.push_back({where, missing_[ref.image]});
         if (!model::isSceneBuffer(ref.target) || view_.shape.scene[ref.target - model::SceneDepth + 1]) return;
+        if (ref.target == model::SceneEmission) return; // Without it, nothing glows.
         if (ref.target != model::SceneDepth)
             return needsCallback(model::reservedTargets[ref.target], "this effect", where);
         const auto scene = view_.setup.callbacks.find("scene");

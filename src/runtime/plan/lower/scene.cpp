@@ -85,11 +85,13 @@ ValueId sceneBuffer(Lowering& in, model::ReservedTarget buffer, const Location& 
         const Sampling sampling{buffer == model::SceneIds ? Filter::Nearest : Filter::Linear};
         return in.build.fit(given, like(in.graph[given].desc.format), Space::Data, sampling);
     }
+    if (buffer == model::SceneEmission && !in.view.setup.callbacks.contains(name))
+        return in.build.blank(like(Format::Rgba16F));
     if (buffer != model::SceneDepth) {
         const CallbackTraits traits = findCallback(in.view.setup, name, "this effect", where, in.diagnostics);
-        const Format format = buffer == model::SceneNormals ? Format::Rgba16F
-                              : buffer == model::SceneIds   ? Format::R32F
-                                                            : Format::Rg16F;
+        const Format format = buffer == model::SceneVelocity ? Format::Rg16F
+                              : buffer == model::SceneIds    ? Format::R32F
+                                                             : Format::Rgba16F;
         return addSceneCallback(in, name, like(format), traits).writes[0].value;
     }
     if (in.sceneDepth == ValueId::None) {
