@@ -71,6 +71,11 @@ class Docs(ToolTest):
         added = pictures["streak.png"] - plain
         self.assertGreaterEqual(added.min(), -1)
         self.assertGreater(added.max(), 10)
+        colourful = np.ptp(pictures["drain.png"], axis=2) > 1
+        self.assertFalse(colourful[:8].any(), "the sky")
+        self.assertTrue(colourful[30:36, 60:68].all(), "the teapot")
+        self.assertLessEqual(np.ptp(pictures["keyed.png"], axis=2).max(), 1, "the loop is back at 0")
+        self.assertGreater(((np.ptp(pictures["timed.png"], axis=2) > 1) == colourful).mean(), 0.98, "6 * 2 is the default")
         passes = json.loads(self.lacquer("plan", "streak.json", "warm.json", "tonemap", "vignette", "--json").stdout)["passes"]
         self.assertLessEqual({"warm", "tonemap", "vignette"}, {step.split(".")[0] for step in passes[-1]["steps"]})
 
