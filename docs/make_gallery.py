@@ -27,6 +27,7 @@ class Shot:
     options: str = ""
     close_up: tuple = ()
     camera: dict = field(default_factory=dict)
+    enlarges: int = 0  # If set, its input is a finished frame that is this many times smaller.
 
     def uses(self):
         return self.chain.format(self.name).split()
@@ -43,26 +44,31 @@ def on_light(name, **rest):
 EDGE = (470, 230, 550, 320)
 GROUPS = {
     "HDR": [
-        on_light("bloom", params={"intensity": 0.5}),
+        on_light("bloom", params={"intensity": 0.4, "dirt": 3}),
         on_light("auto_exposure"),
         Shot("tonemap", chain="{}"),
-        on_light("lens_flare", params={"intensity": 0.4}),
+        on_light("lens_flare", params={"intensity": 0.25}),
+        on_light("streaks", params={"intensity": 1.5}),
         on_light("god_rays", camera={"position": [3.3, -0.4, 8.3], "lookAt": [0, 0.4, 0], "fov": 34, "far": 200}),
     ],
     "Colour": [
         on_light("grade", params={"temperature": -0.5, "contrast": 1.2, "exposure": 0.5}),
+        Shot("curves", params={"master": "0.05,0.2,0.5,0.85,1", "shadows": "-0.04,0.04,0.08"}),
         Shot("lut"),
         Shot("dither", params={"bits": 3}, close_up=EDGE),
     ],
     "Anti-aliasing": [
         Shot("fxaa", close_up=EDGE),
+        Shot("smaa", close_up=EDGE),
         on_light("taa", options="--frames 16", close_up=EDGE),
         Shot("sharpen", params={"amount": 1}, close_up=EDGE),
+        Shot("upscale", chain="{}", close_up=EDGE, enlarges=3),
     ],
     "Depth and motion": [
         on_light("ssao", params={"intensity": 2}),
-        on_light("depth_of_field", params={"aperture": 0.02}),
+        on_light("depth_of_field", params={"aperture": 0.025, "blades": 6}),
         on_light("motion_blur", options="--frames 2 --fps 1"),
+        on_light("reflections", params={"reflectance": 0.4}),
         on_light("fog"),
         on_light("outline"),
     ],
@@ -90,7 +96,11 @@ def render(lacquer, shot):
             layout.write_text(json.dumps({"views": [{"camera": shot.camera, "chain": shot.uses()}]}))
             arguments[: len(shot.uses())] = [layout]
         path = Path(folder) / "frame.png"
-        subprocess.run([lacquer, "render", *arguments, *COMMON, "--size", "%dx%d" % FRAME, "-o", path], check=True)
+        source = COMMON
+        if shot.enlarges:
+            source = ["--input", str(Path(folder) / "small.png")]
+            render(lacquer, Shot("tonemap", chain="{}")).reduce(shot.enlarges).save(source[1])
+        subprocess.run([lacquer, "render", *arguments, *source, "--size", "%dx%d" % FRAME, "-o", path], check=True)
         return Image.open(path).convert("RGB")
 
 
@@ -100,7 +110,8 @@ def picture(lacquer, shot):
         return frame.resize(SMALL, Image.LANCZOS)
     pair = Image.new("RGB", SMALL)
     half = (SMALL[0] // 2, SMALL[1])
-    for side, source in enumerate([render(lacquer, Shot("tonemap", chain="{}", options=shot.options)), frame]):
+    without = Shot("", chain="" if shot.enlarges else "tonemap", options=shot.options, enlarges=shot.enlarges)
+    for side, source in enumerate([render(lacquer, without), frame]):
         pair.paste(source.crop(shot.close_up).resize(half, Image.NEAREST), (side * (half[0] + 2), 0))
     return pair
 
@@ -116,12 +127,14 @@ def section(shot):
     text = (DOCS.parent / "compositors" / f"{shot.name}.json").read_text(encoding="utf-8")
     compositor = json.loads(re.sub(r"(?m)^\s*//.*$", "", text))
     caption = f"`{' '.join(shot.arguments())}`" + (", enlarged: without it, and with it" if shot.close_up else "")
+    caption += f", on a frame that is {shot.enlarges} times smaller" if shot.enlarges else ""
     caption += ", with the camera turned to the sun" if shot.camera else ""
     lines = [f"### {shot.name}", "", compositor["description"] + ".", ""]
     lines += [f"![{shot.name}](gallery/{shot.name}.jpg)", "", caption, ""]
     lines += ["| Param | Default | Values | Meaning |", "|---|---|---|---|"]
     for name, param in compositor["params"].items():
-        values = param["type"] + (f", {param['min']} to {param['max']}" if "min" in param else "")
+        kind = param["type"] + (f"[{param['length']}]" if "length" in param else "")
+        values = kind + (f", {param['min']} to {param['max']}" if "min" in param else "")
         values = ", ".join(param.get("values", [values]))
         default = param["default"] if "default" in param else param["values"][0]
         lines.append(f"| `{name}` | `{as_set(default)}` | {values} | {param['description']} |")

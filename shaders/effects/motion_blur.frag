@@ -1,45 +1,30 @@
 #version 330 core
-// Gathers along the strongest motion nearby, so that objects smear past their outlines (McGuire et al., "A
-// Reconstruction Filter for Plausible Motion Blur", 2012, with the weights of Jimenez, 2014).
+// Fills the gaps between the taps of a long smear, and lays it over the picture. What is at rest stays sharp under it.
 #include "lacquer/alpha.glsl"
-#include "lacquer/noise.glsl"
-#include "lacquer/sampling.glsl"
+#include "motion_blur_path.glsl"
 
 in vec2 uv;
 out vec4 color;
-uniform sampler2D picture;
-uniform sampler2D motion;
-uniform sampler2D tiles;
-uniform vec2 resolution;
-uniform int samples;
-
-// A tap in front counts if it sweeps over this pixel; one behind, if this pixel sweeps away from it.
-float tapWeight(vec2 here, vec2 there, float away, float spacing) {
-    float behind = clamp(0.5 + (there.y - here.y) / (0.02 * abs(here.y) + 1e-4), 0.0, 1.0);
-    vec2 reaches = clamp((vec2(there.x, here.x) - away) / spacing + 1.0, 0.0, 1.0);
-    return mix(reaches.x, reaches.y, behind);
-}
+uniform sampler2D smear;
+uniform sampler2D cover;
 
 void main() {
-    vec4 center = texture(picture, uv);
+    Path path = pathAt(uv);
     vec2 here = texture(motion, uv).xy;
-    vec2 sweep = fetchAt(tiles, uv).xy;
-    float reach = length(sweep);
-    int pairs = min(int(reach * resolution.y + 0.49), samples / 2);
-    float phase = bayer(ivec2(gl_FragCoord.xy));
-    float spacing = reach / float(max(pairs, 1));
-    vec4 change = vec4(0.0);
-    for (int i = 0; i < pairs; ++i) {
-        float t = (float(i) + phase) / float(pairs);
-        vec2 offset = t * sweep / aspectOf(resolution);
-        vec2 a = fetchAt(motion, uv + offset).xy;
-        vec2 b = fetchAt(motion, uv - offset).xy;
-        vec2 weights = vec2(tapWeight(here, a, t * reach, spacing), tapWeight(here, b, t * reach, spacing));
-        // The background that a moving object hides is guessed from the opposite tap.
-        if (a.y > 1.02 * b.y && b.x > a.x) weights.x = weights.y;
-        if (b.y > 1.02 * a.y && a.x > b.x) weights.y = weights.x;
-        change += weights.x * (fetchAt(picture, uv + offset) - center);
-        change += weights.y * (fetchAt(picture, uv - offset) - center);
+    bool atRest = here.x * path.perSpeed < 1.0;
+    vec4 sum = vec4(0.0);
+    float total = 0.0;
+    int last = path.stride / 2;
+    for (int steps = -last; steps <= last; ++steps) {
+        ivec2 pixel = pixelAlong(path, steps);
+        vec2 there = texelFetch(motion, pixel, 0).xy;
+        // The outline of something slow is not smeared by what passes behind it.
+        bool outline = abs(there.y - here.y) > 0.02 * abs(here.y) &&
+                       speedInFront(here, there) * path.perSpeed < abs(float(steps));
+        float weight = outline ? 0.0 : 2 * abs(steps) == path.stride ? 0.5 : 1.0;
+        vec4 under = texelFetch(picture, atRest ? ivec2(gl_FragCoord.xy) : pixel, 0);
+        sum += weight * sameWeight(texelFetch(smear, pixel, 0) + max(1.0 - texelFetch(cover, pixel, 0).r, 0.0) * under, under);
+        total += weight;
     }
-    color = unweigh(center + change / float(2 * max(pairs, 1)));
+    color = unweigh(sum / total);
 }

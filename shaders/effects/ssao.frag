@@ -1,5 +1,5 @@
 #version 330 core
-// Darkens by the occlusion of those nearby half-size texels that lie on the same surface.
+// Darkens by the occlusion of those nearby half-size texels that lie on the same surface. Emitted light stays.
 #include "lacquer/camera.glsl"
 #include "lacquer/color.glsl"
 #include "lacquer/sampling.glsl"
@@ -10,11 +10,12 @@ out vec4 color;
 uniform sampler2D source;
 uniform sampler2D depth;
 uniform sampler2D occlusion;
+uniform sampler2D emission;
 uniform float intensity;
 
 void main() {
     float z = texture(depth, uv).r;
-    float ahead = min(viewDistance(z), maxHalf);
+    float ahead = inRadii(viewDistance(z));
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec2 sum = vec2(0.0);
     for (int i = 0; i < 4; ++i) {
@@ -22,5 +23,6 @@ void main() {
         sum += vec2(there.r, 1.0) * sameSurface(ahead, there.g);
     }
     vec4 c = texture(source, uv);
-    color = vec4(c.rgb * (isSky(z) ? 1.0 : exp2(-8.0 * intensity * sum.x / sum.y)), c.a);
+    float open = isSky(z) ? 1.0 : exp2(-8.0 * intensity * sum.x / sum.y);
+    color = vec4(open * c.rgb + (1.0 - open) * emittedPart(c.rgb, texture(emission, uv).rgb), c.a);
 }

@@ -1,16 +1,16 @@
 #version 330 core
 // How much of the sky above each point its surroundings hide, after McGuire et al., "Scalable Ambient Obscurance"
-// (2012). Gives that and the view distance. `samples` is a constant param.
+// (2012). Gives that and the view distance. Lengths are in radii.
+// `samples` is a constant param.
 #include "lacquer/camera.glsl"
-#include "lacquer/color.glsl"
 #include "lacquer/noise.glsl"
 #include "lacquer/sampling.glsl"
+#include "ssao_weight.glsl"
 
 in vec2 uv;
 out vec4 color;
 uniform sampler2D points;
 uniform vec2 resolution;
-uniform float radius;
 uniform float bias;
 
 vec3 pointAt(ivec2 texel) { return fetchClamped(points, texel).xyz; }
@@ -30,7 +30,7 @@ void main() {
     vec3 normal = cross(tangent(texel, here, ivec2(1, 0)), tangent(texel, here, ivec2(0, 1)));
     normal *= sign(projectionMatrix[0][0] * projectionMatrix[1][1]) * inversesqrt(max(dot(normal, normal), 1e-36));
 
-    float reach = resolution.y * min(radius / viewHeight(-here.z), 0.2);
+    float reach = resolution.y * min(worldRadius() / viewHeight(-here.z * worldRadius()), 0.2);
     // The pattern repeats every four texels, which the blur then averages exactly.
     float phase = bayer(texel);
     vec2 heading = unitVector(2.0 * pi * bayer(texel.yx + ivec2(1, 2)));
@@ -40,8 +40,8 @@ void main() {
         heading = turned(heading, unitVector(goldenAngle));
         vec3 toward = pointAt(ivec2(floor(gl_FragCoord.xy + offset))) - here;
         float squared = dot(toward, toward);
-        float elevation = dot(toward, normal) * inversesqrt(squared + 1e-4 * radius * radius);
-        hidden += max(elevation - bias, 0.0) * max(1.0 - squared / (2.25 * radius * radius), 0.0);
+        float elevation = dot(toward, normal) * inversesqrt(squared + 1e-4);
+        hidden += max(elevation - bias, 0.0) * max(1.0 - squared / 2.25, 0.0);
     }
     color = vec4(hidden / (float(samples) * (1.0 - bias)), min(-here.z, maxHalf), 0.0, 1.0);
 }

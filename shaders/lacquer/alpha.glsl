@@ -24,4 +24,10 @@ vec4 unweigh(vec4 weighed) {
 // whole step in every pass, and opaque pixels would not stay so.
 vec4 settled(vec4 average) { return average * 1.00001; }
 
+// For a mix of weighed layers that were rounded apart from their shares. If its weight is that of `own` but for that
+// rounding, it gets exactly that weight, so that opaque pixels stay opaque.
+vec4 sameWeight(vec4 mixed, vec4 own) {
+    return abs(mixed.a - own.a) < 0.003 * own.a ? mixed * (own.a / mixed.a) : mixed;
+}
+
 #endif

@@ -14,10 +14,6 @@ using glm::vec4;
 
 const vec3 rec709{0.2126F, 0.7152F, 0.0722F};
 
-UseDesc use(const char* name, std::vector<NamedValue> params = {}) {
-    return {.use = name, .params = std::move(params)};
-}
-
 Picture pointOfLight(Extent size, int x, int y, float light) {
     return Picture::of(size, [&](int i, int j) { return vec4(vec3(i == x && j == y ? light : 0), 1); });
 }

@@ -32,15 +32,20 @@ std::vector<Effect> effects() {
         {"tonemap"},
         {"lens_flare"},
         {"god_rays"},
+        {"streaks"},
+        {"curves", 0, {{"master", {0.1, 0.2, 0.6, 0.8, 1}}, {"shadows", {0, 0.1, 0}}}},
         {"grade", 0, {{"temperature", 0.5}, {"contrast", 1.2}}},
         {"lut"},
         {"dither", PixelScale},
         {"fxaa", PixelScale},
+        {"smaa", PixelScale},
+        {"upscale", PixelScale, {{"scale", 1.5}}},
         {"taa", PixelScale | Depth | Animated},
         {"sharpen", PixelScale},
         {"ssao", Depth, {{"radius", 1.5}}},
-        {"depth_of_field", Depth | Adapts, {{"aperture", 0.04}}},
+        {"depth_of_field", Depth | Adapts, {{"aperture", 0.04}, {"focusDistance", 3}}},
         {"motion_blur", Depth, {{"shutter", 4}, {"maxLength", 0.2}}},
+        {"reflections", Depth, {{"reflectance", 0.6}}},
         {"fog", Depth},
         {"outline", Depth, {{"thickness", 0.011}}},
         {"blur", 0, {{"radius", 0.03}}},
@@ -64,10 +69,7 @@ std::vector<Effect> effects() {
     };
 }
 
-Picture displayed(Picture picture) {
-    for (glm::vec4& pixel : picture.pixels) pixel = glm::clamp(pixel, 0.0F, 1.0F);
-    return picture;
-}
+Picture displayed(const Picture& picture) { return picture.displayed(); }
 
 bool hasEnds(const ParamDesc& param) {
     return param.type == ParamType::Bool || param.type == ParamType::Color || param.type == ParamType::Enum ||

@@ -2,6 +2,8 @@
 
 #include "context/program.hpp"
 
+#include <lacquer/compare.hpp>
+
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
@@ -22,9 +24,9 @@ constexpr const char* fragmentShader = R"(
 in vec2 ndc;
 out vec4 color;
 uniform mat4 view, projection, unjittered, previous;
-uniform int shown; // Colour, normals or velocity.
+uniform int shown; // Colour, normals, velocity or emission.
 uniform bool hasBall, hasLamp, plain;
-uniform float ballX, ballMoved, lamp, alpha, farDepth;
+uniform float time, speed, lamp, lampRadius, lampSpeed, wires, glow, mirror, scale, alpha, farDepth;
 
 float sphere(vec3 from, vec3 ray, vec3 center, float radius) {
     float along = dot(center - from, ray);
@@ -33,32 +35,65 @@ float sphere(vec3 from, vec3 ray, vec3 center, float radius) {
     return inside > 0.0 && along > 0.0 ? along - sqrt(inside) : 1e9;
 }
 
+float wire(vec3 from, vec3 ray) {
+    float way = (1.5 - from.z) / ray.z;
+    vec3 point = from + way * ray;
+    return way > 0.0 && mod(point.x + 0.13 * point.y, 0.6) < wires && abs(point.x) < 2.5 ? way : 1e9;
+}
+
+struct Hit {
+    float way, speed;
+    vec3 normal, light, emitted;
+};
+
+const float skyWay = 60.0;
+
+Hit trace(vec3 from, vec3 ray) {
+    vec3 center = vec3(speed * time, 1.0, 0.0);
+    vec4 ways = vec4(ray.y < 0.0 ? -from.y / ray.y : 1e9, hasBall ? sphere(from, ray, center, 1.0) : 1e9,
+                     hasLamp ? sphere(from, ray, vec3(lampSpeed * time - 1.4, 2.2, 0.0), lampRadius) : 1e9, wire(from, ray));
+    float way = min(min(min(ways.x, ways.y), min(ways.z, ways.w)), skyWay);
+    vec3 point = from + way * ray;
+    vec3 normal = way == ways.y ? point - center : vec3(0.0, 1.0, 0.0);
+    float pattern = plain ? 0.0 : sin(4.0 * point.x) * sin(4.0 * point.z) * exp(-0.1 * way);
+    vec3 light = way == ways.x ? vec3(0.3, 0.35, 0.2) * max(1.0 + 1.5 * pattern, 0.0)
+               : way == ways.y ? vec3(0.9, 0.2, 0.1) * (plain ? 1.0 : 0.6 + 0.4 * normal.y)
+               : way == ways.z ? vec3(1.0, 0.8, 0.6) * lamp : way == ways.w ? vec3(1.0) : vec3(0.02, 0.04, 0.1);
+    vec3 emitted = vec3(0.0, way == min(ways.x, ways.y) ? glow : 0.0, 0.0);
+    return Hit(way, way == ways.y ? speed : way == ways.z ? lampSpeed : 0.0, normal, light + emitted, emitted);
+}
+
 void main() {
     bool flatLens = projection[3][3] > 0.5;
     vec2 lens = (ndc + projection[2].xy - projection[3].xy) / vec2(projection[0][0], projection[1][1]);
     mat4 toWorld = inverse(view);
-    vec3 from = (toWorld * vec4(flatLens ? lens : vec2(0.0), 0.0, 1.0)).xyz;
+    vec3 from = (toWorld * vec4(flatLens ? lens : vec2(0.0), 0.0, 1.0)).xyz / scale;
     vec3 ray = normalize(mat3(toWorld) * vec3(flatLens ? vec2(0.0) : lens, -1.0));
+    Hit hit = trace(from, ray);
+    vec3 point = from + hit.way * ray;
+    if (mirror > 0.0 && abs(point.y) < 1e-4) {
+        Hit mirrored = trace(point, reflect(ray, hit.normal));
+        if (mirrored.way < skyWay) hit.light = mix(hit.light, mirrored.light, mix(mirror, 1.0, pow(1.0 + ray.y, 5.0)));
+    }
 
-    vec3 center = vec3(ballX, 1.0, 0.0);
-    vec3 hits = vec3(ray.y < 0.0 ? -from.y / ray.y : 1e9, hasBall ? sphere(from, ray, center, 1.0) : 1e9,
-                     hasLamp ? sphere(from, ray, vec3(-1.4, 2.2, 0.0), 0.25) : 1e9);
-    float way = min(min(hits.x, hits.y), min(hits.z, 60.0));
-    vec3 point = from + way * ray;
-    vec3 normal = way == hits.y ? point - center : vec3(0.0, 1.0, 0.0);
-    float pattern = plain ? 0.0 : sin(4.0 * point.x) * sin(4.0 * point.z) * exp(-0.1 * way);
-    vec3 light = way == hits.x ? vec3(0.3, 0.35, 0.2) * max(1.0 + 1.5 * pattern, 0.0)
-               : way == hits.y ? vec3(0.9, 0.2, 0.1) * (plain ? 1.0 : 0.6 + 0.4 * normal.y)
-               : way == hits.z ? vec3(1.0, 0.8, 0.6) * lamp : vec3(0.02, 0.04, 0.1);
-
-    vec4 clip = projection * view * vec4(point, 1.0);
-    gl_FragDepth = way == 60.0 ? farDepth : 0.5 + 0.5 * clip.z / clip.w;
-    vec4 now = unjittered * view * vec4(point, 1.0);
-    vec4 before = previous * vec4(point - vec3(way == hits.y ? ballMoved : 0.0, 0.0, 0.0), 1.0);
-    color = shown == 0 ? vec4(light, alpha)
-          : shown == 1 ? vec4(way == 60.0 ? vec3(0.0) : mat3(view) * normal, 1.0)
-          : vec4(0.5 * (now.xy / now.w - before.xy / before.w), 0.0, 1.0);
+    vec4 clip = projection * view * vec4(scale * point, 1.0);
+    gl_FragDepth = hit.way == skyWay ? farDepth : 0.5 + 0.5 * clip.z / clip.w;
+    vec4 now = unjittered * view * vec4(scale * point, 1.0);
+    vec4 before = previous * vec4(scale * (point - vec3(hit.speed / 60.0, 0.0, 0.0)), 1.0);
+    color = shown == 0 ? vec4(hit.light, alpha)
+          : shown == 1 ? vec4(hit.way == skyWay ? vec3(0.0) : mat3(view) * hit.normal, 1.0)
+          : shown == 2 ? vec4(0.5 * (now.xy / now.w - before.xy / before.w), 0.0, 1.0) : vec4(hit.emitted, 1.0);
 })";
+
+Image onDisplay(const Picture& picture) {
+    Image image = Image::blank(picture.size, Format::Rgba8, Space::Srgb);
+    auto* byte = reinterpret_cast<unsigned char*>(image.bytes.data());
+    const Picture shown = picture.displayed();
+    for (const glm::vec4& pixel : shown.pixels)
+        for (int channel = 0; channel < 4; ++channel)
+            *byte++ = static_cast<unsigned char>(channel == 3 ? 255 : std::lround(255 * linearToSrgb(pixel[channel])));
+    return image;
+}
 
 } // namespace
 
@@ -85,6 +120,12 @@ Picture Picture::shrunk(int factor) const {
     });
 }
 
+Picture Picture::displayed() const {
+    Picture result = *this;
+    for (glm::vec4& pixel : result.pixels) pixel = glm::clamp(pixel, 0.0F, 1.0F);
+    return result;
+}
+
 int Picture::brokenPixels() const {
     return static_cast<int>(
         std::ranges::count_if(pixels, [](const glm::vec4& p) { return !std::isfinite(p.r + p.g + p.b + p.a); }));
@@ -100,6 +141,10 @@ Difference difference(const Picture& a, const Picture& b) {
             result.max = std::max(result.max, apart);
         }
     return result;
+}
+
+double flipError(const Picture& reference, const Picture& test) {
+    return test.brokenPixels() > 0 ? 1 : regress::flip(onDisplay(reference), onDisplay(test)).mean;
 }
 
 Studio::Studio() : program_(glCreateProgram()) {
@@ -124,7 +169,7 @@ RenderView& Studio::start(const std::vector<UseDesc>& chain, Extent size, Space 
 RenderView& Studio::shoot(const std::vector<UseDesc>& chain, Extent size) {
     return start(chain, size, Space::Linear, [this](RenderView& view) {
         int buffer = 0;
-        for (const char* name : {"scene", "scene.normals", "scene.velocity"})
+        for (const char* name : {"scene", "scene.normals", "scene.velocity", "scene.emission"})
             view.onDraw(name, [this, which = buffer++](const DrawContext& at) { draw(at, which); });
     });
 }
@@ -143,9 +188,17 @@ void Studio::show(const Picture& picture) {
     target_->view(0).setScene({.color = *picture_});
 }
 
+void Studio::drawFrame() {
+    renderer.renderFrame({.timeSeconds = frame_ / 60.0, .deltaSeconds = 1 / 60.0, .index = frame_});
+    ++frame_;
+}
+
 Picture Studio::frames(int count) {
-    for (const int end = frame_ + count; frame_ < end; ++frame_)
-        renderer.renderFrame({.timeSeconds = frame_ / 60.0, .deltaSeconds = 1 / 60.0, .index = frame_});
+    for (int i = 0; i < count; ++i) drawFrame();
+    return lastFrame();
+}
+
+Picture Studio::lastFrame() {
     if (target_->size().empty()) return {};
     const Image image = renderer.read(target_->texture());
     Picture picture = Picture::flat(image.size, {});
@@ -174,8 +227,14 @@ void Studio::draw(const DrawContext& at, int buffer) {
     setMatrix("previous", at.camera.previousProjection * at.camera.previousView);
     const std::pair<const char*, int> integers[] = {
         {"shown", buffer}, {"hasBall", set.ball}, {"hasLamp", set.lamp != 0}, {"plain", set.plain}};
-    const std::pair<const char*, float> floats[] = {{"ballX", set.speed * static_cast<float>(at.timeSeconds)},
-                                                    {"ballMoved", set.speed / 60},
+    const std::pair<const char*, float> floats[] = {{"time", static_cast<float>(at.timeSeconds)},
+                                                    {"speed", set.speed},
+                                                    {"lampRadius", set.lampRadius},
+                                                    {"lampSpeed", set.lampSpeed},
+                                                    {"wires", set.wires},
+                                                    {"glow", set.glow},
+                                                    {"mirror", set.mirror},
+                                                    {"scale", set.scale},
                                                     {"lamp", set.lamp},
                                                     {"alpha", set.alpha},
                                                     {"farDepth", at.camera.reversedDepth ? 0.0F : 1.0F}};

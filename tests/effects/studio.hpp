@@ -19,6 +19,8 @@ struct Picture {
     [[nodiscard]] const glm::vec4& at(int x, int y) const;
     /// The means of `factor` by `factor` blocks.
     [[nodiscard]] Picture shrunk(int factor) const;
+    /// Clamped to what a display shows.
+    [[nodiscard]] Picture displayed() const;
     [[nodiscard]] int brokenPixels() const;
 };
 
@@ -30,6 +32,13 @@ struct Difference {
 /// Over all four channels. A NaN makes both infinite.
 [[nodiscard]] Difference difference(const Picture& a, const Picture& b);
 
+/// The mean FLIP error of two linear pictures, as an 8-bit sRGB display shows them.
+[[nodiscard]] double flipError(const Picture& reference, const Picture& test);
+
+[[nodiscard]] inline UseDesc use(const char* name, std::vector<NamedValue> params = {}) {
+    return {.use = name, .params = std::move(params)};
+}
+
 /// What the ray-traced test scene holds: always a floor at y = 0 and a sky.
 struct Set {
     bool ball = true;   ///< Of radius 1, resting on the origin at time 0.
@@ -37,6 +46,12 @@ struct Set {
     float speed = 0;    ///< Of the ball, along x.
     float alpha = 1;    ///< Of every pixel.
     bool plain = false; ///< Flat colours, with no pattern or shading.
+    float lampRadius = 0.25F;
+    float lampSpeed = 0; ///< Along x.
+    float wires = 0;     ///< The thickness of a row of leaning white wires, in front of the ball.
+    float glow = 0;      ///< Green light that the floor and the ball give off, as `scene.emission` tells.
+    float mirror = 0;    ///< Above 0, the floor mirrors the ball and the lamp, by Schlick's formula from this share.
+    float scale = 1;     ///< Of the whole set, but not of the camera.
 };
 
 /// Runs chains on pictures or on the test scene, in 32-bit floats.
@@ -52,6 +67,10 @@ protected:
     /// Replaces the picture, and keeps the history.
     void show(const Picture& picture);
     void resize(Extent size) { target_->resize(size); }
+    /// Makes this the number of the next frame.
+    void skipTo(int frame) { frame_ = frame; }
+    void drawFrame();
+    Picture lastFrame();
     /// Draws frames a sixtieth of a second apart, and gives the last.
     Picture frames(int count = 1);
 
