@@ -65,10 +65,13 @@ struct Instance {
     std::vector<bool> followsTime{};       ///< For each slot.
     OfUse owner{};
     std::set<std::string> keepers{}; ///< The keys of its `once` and `use` steps, on or off. No other step has cells.
-    /// A cell of each history target that it declares, and one more for a stamp of those. `historyValid` says whether
-    /// that stamp is as the instance left it when it last ran.
-    std::vector<CellId> history{};
-    std::optional<CellId> historyStamp{};
+    RegionId region = RegionId::Always;
+    /// `historyValid` says whether each `seen` has the stamp of its target.
+    struct History {
+        CellId target{}; ///< One of its cells.
+        CellId seen{};   ///< Its stamp tells when the target had last been cleared, as of the instance's last run.
+    };
+    std::vector<History> history{}; ///< For each history target that it declares.
 };
 
 /// A decision that shaped the plan, which holds as long as all of them come out the same.
@@ -93,11 +96,12 @@ struct OfGlobal {
 using Owner = std::variant<OfUse, OfPlan, OfGlobal>;
 
 enum class Role : std::uint8_t {
-    History, ///< Loaded as the frame begins, and stored when the view's frame has ended well.
-    Kept,    ///< A result of a `Once` region.
-    Shared,  ///< A result of a `DrawsGlobal` region.
-    Exposed, ///< Only the host reads it.
-    LastRun, ///< It has no pixels. It records the last frame in which a `once` step within some step ran.
+    History,     ///< Loaded as the frame begins, and stored when the view's frame has ended well.
+    Kept,        ///< A result of a `Once` region.
+    Shared,      ///< A result of a `DrawsGlobal` region.
+    Exposed,     ///< Only the host reads it.
+    LastRun,     ///< It has no pixels. It records the last frame in which a `once` step within some step ran.
+    HistorySeen, ///< It has no pixels. It records which life of a history target its compositor last saw.
 };
 
 /// Plans that give a cell the same key share it.

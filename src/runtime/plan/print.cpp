@@ -36,6 +36,7 @@ private:
 
     static std::string cell(const Cell& cell) {
         if (cell.key.role == Role::LastRun) return "last run";
+        if (cell.key.role == Role::HistorySeen) return "history stamp";
         const char* role = std::array{"history", "kept", "shared", "exposed"}[static_cast<std::size_t>(cell.key.role)];
         return role + (cell.desc ? " " + quote(cell.key.target) + ", " + summary(*cell.desc) : " stamp");
     }

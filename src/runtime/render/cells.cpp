@@ -114,7 +114,7 @@ BoundCells ViewCells::bind(const plan::Graph& graph, GlobalTargets& globals) {
 
 // A cell that the plan lacks may be waiting for a step or a round that is off. It goes only if none could want it
 // again.
-void ViewCells::dropOutdated(const plan::Graph& graph, const BoundCells& bound) {
+void ViewCells::dropOutdated(const plan::Graph& graph, BoundCells& bound) {
     std::set<const CellState*> inPlan;
     for (const auto& state : bound.cells) inPlan.insert(state.get());
     std::set<std::pair<plan::Owner, std::string>> plannedOnceSteps;
@@ -124,7 +124,7 @@ void ViewCells::dropOutdated(const plan::Graph& graph, const BoundCells& bound) 
     for (const plan::Instance& instance : graph.instances) {
         const auto isOutdated = [&](const plan::CellKey& key, std::string_view below) {
             if (!below.empty()) return below.starts_with('/') && !startsWithStep(below.substr(1), instance);
-            if (key.role != Role::Kept) return key.role == Role::History;
+            if (key.role != Role::Kept) return key.role == Role::History || key.role == Role::HistorySeen;
             return !startsWithStep(key.step, instance) || plannedOnceSteps.contains({key.owner, key.step});
         };
         for (auto entry = cells_.lower_bound({instance.owner}); entry != cells_.end();) {
@@ -132,7 +132,9 @@ void ViewCells::dropOutdated(const plan::Graph& graph, const BoundCells& bound) 
             if (use != instance.owner.use || !path.starts_with(instance.owner.path)) break;
             const bool goes = !inPlan.contains(entry->second.get()) &&
                               isOutdated(entry->first, std::string_view(path).substr(instance.owner.path.size()));
-            entry = goes ? cells_.erase(entry) : std::next(entry);
+            const bool waits = instance.region != plan::RegionId::Always;
+            if (goes && waits) bound.outdated.push_back({entry->second, instance.region});
+            entry = goes && !waits ? cells_.erase(entry) : std::next(entry);
         }
     }
 }
@@ -143,8 +145,7 @@ void ViewCells::forget(std::uint64_t use) {
 
 void ViewCells::resetHistory() {
     for (const auto& [key, state] : cells_) {
-        // A stamp of a use's history has no target. It is outdated only if some of that history is cleared.
-        if (key.role == Role::History && !key.target.empty()) state->clear();
+        if (key.role == Role::History) state->clear();
         if (key.role == Role::Kept) state->expire();
     }
 }

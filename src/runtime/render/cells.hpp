@@ -65,7 +65,7 @@ private:
 
 using CellMap = std::map<plan::CellKey, std::shared_ptr<CellState>>;
 
-/// What all views share of one global target. It goes at the end of a frame after which no view's active plan declares
+/// What all views share of one global target. It goes when, as a frame begins or ends, no view's active plan declares
 /// it.
 struct GlobalTarget {
     CellMap cells;
@@ -83,6 +83,13 @@ using GlobalTargets = std::map<std::string, std::shared_ptr<GlobalTarget>>;
 struct BoundCells {
     Table<plan::CellId, std::shared_ptr<CellState>> cells;
     Table<plan::GlobalId, std::shared_ptr<GlobalTarget>> globals;
+
+    /// A cell that its compositor has no more. While the time keeps that compositor off, the cell stays as it is.
+    struct Outdated {
+        std::weak_ptr<CellState> state;
+        plan::RegionId onceThisRuns;
+    };
+    std::vector<Outdated> outdated;
 
     /// Has the plan agree with the other views of this frame about each global target. Throws Error if it does not.
     void describeGlobals(const plan::Graph& graph, std::uint64_t frame) const;
@@ -103,7 +110,7 @@ public:
     [[nodiscard]] Texture exposed(std::uint64_t use, std::string_view target) const;
 
 private:
-    void dropOutdated(const plan::Graph& graph, const BoundCells& bound);
+    void dropOutdated(const plan::Graph& graph, BoundCells& bound);
 
     CellMap cells_;
 };

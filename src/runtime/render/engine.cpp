@@ -90,12 +90,16 @@ void Engine::renderFrame(const Frame* given, Target* only) {
     ++serial;
     stats.passesRun = 0;
 
+    const auto dropUndeclaredGlobals = [this] {
+        std::erase_if(globals, [](const auto& entry) { return entry.second.use_count() == 1; });
+    };
+    dropUndeclaredGlobals(); // The last view to declare one may have been removed since.
     drawing_ = true;
     const auto finish = [&] {
         drawing_ = false;
         order_.clear();
         context.finishDispatches();
-        std::erase_if(globals, [](const auto& entry) { return entry.second.use_count() == 1; });
+        dropUndeclaredGlobals();
         context.endFrame(std::exchange(trimNow, false));
         return std::exchange(failure_, std::nullopt);
     };

@@ -33,6 +33,10 @@ void FrameState::visitCells(std::uint64_t run) {
             bound.cells[id]->release();
     }
     resized = false;
+    std::erase_if(bound.outdated, [this](const BoundCells::Outdated& each) {
+        if (const auto state = each.state.lock(); state && runs_[each.onceThisRuns]) state->release();
+        return runs_[each.onceThisRuns];
+    });
 }
 
 bool FrameState::isUpToDate(RegionId region, const plan::DrawsGlobal& draws) {
@@ -114,17 +118,20 @@ void FrameState::reconsider() {
         const plan::Region& region = graph_.regions[id];
         const auto* draws = std::get_if<plan::DrawsGlobal>(&region.when);
         const bool overtaken = draws && drawnByAnother(draws->global) && bound.globals[draws->global]->drawnBy != this;
-        if (!runs_[id] || (!overtaken && runs_[region.parent])) continue;
+        if (!runs_[id]) continue;
+        // A view whose steps are all off draws it for no one, but still leaves its copy, and so swaps the textures.
+        for (const CellId cell : draws ? std::span(draws->cells) : std::span<const CellId>{})
+            if (isInUse(cell) && (overtaken || !textures_[cell].isStored)) findTextures(cell);
+        if (!overtaken && runs_[region.parent]) continue;
         runs_[id] = false;
         changed = true;
-        for (const CellId cell : overtaken ? std::span(draws->cells) : std::span<const CellId>{})
-            if (isInUse(cell)) findTextures(cell);
     }
     if (changed) findDemand();
 }
 
 void FrameState::store(CellId cell, RegionId region) {
     bound.cells[cell]->store(plan_.cellUses[cell], stamps_[region], frame_);
+    textures_[cell].isStored = true;
     onceSteps_.settle(region);
     const auto* draws = std::get_if<plan::DrawsGlobal>(&graph_.regions[region].when);
     if (!draws) return;
@@ -161,19 +168,14 @@ void FrameState::finish() {
         if (runs_[region] && (graph_.cells[cell].key.role == Role::History || !graph_.cells[cell].desc))
             store(cell, region);
     for (const plan::Instance& instance : graph_.instances)
-        if (instance.historyStamp && isInUse(*instance.historyStamp))
-            bound.cells[*instance.historyStamp]->store({}, historyStamp(instance), frame_);
-}
-
-std::uint64_t FrameState::historyStamp(const plan::Instance& instance) const {
-    std::uint64_t stamp = 0;
-    for (const CellId cell : instance.history) mixIn(stamp, bound.cells[cell]->bornIn());
-    return stamp;
+        for (const auto& [target, seen] : instance.history)
+            if (isInUse(seen)) bound.cells[seen]->store({}, bound.cells[target]->bornIn(), frame_);
 }
 
 bool FrameState::historyValid(plan::InstanceId id) const {
-    const plan::Instance& instance = graph_.instances[id];
-    return !instance.historyStamp || bound.cells[*instance.historyStamp]->hasStamp(historyStamp(instance));
+    return std::ranges::all_of(graph_.instances[id].history, [this](const plan::Instance::History& history) {
+        return bound.cells[history.seen]->hasStamp(bound.cells[history.target]->bornIn());
+    });
 }
 
 Texture FrameState::texture(plan::Home home) const {

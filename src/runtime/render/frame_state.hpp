@@ -38,6 +38,7 @@ private:
         Texture asBegun;
         Texture latest;
         Texture stored;
+        bool isStored = false; ///< By this run of the view.
     };
 
     void decideConditions();
@@ -49,7 +50,6 @@ private:
     /// Otherwise its compositor is off, and it is left alone.
     [[nodiscard]] bool isInUse(plan::CellId cell) const { return runs_[graph_.cells[cell].owner]; }
     [[nodiscard]] bool drawnByAnother(plan::GlobalId global) const;
-    [[nodiscard]] std::uint64_t historyStamp(const plan::Instance& instance) const;
     void prepareCells(Gpu& gpu, bool reversedDepth);
     void findTextures(plan::CellId id);
     void findDemand();

@@ -27,6 +27,15 @@ TEST_P(GlobalLifetime, SpansAHandoverBetweenViewsInEitherDirection) {
     EXPECT_EQ(next(), 4);
 }
 
+TEST_P(GlobalLifetime, EndsWithItsLastViewThoughAnotherTakesItsPlace) {
+    add(counting());
+    EXPECT_EQ(next(2), (Reds{1, 2}));
+    renderer->screen().removeView(*view);
+    view = &addView(renderer->screen(), {});
+    add(counting());
+    EXPECT_EQ(next(), 1);
+}
+
 TEST_P(GlobalLifetime, IsNotExtendedByAViewThatWasNeverDrawn) {
     Use& left = add(counting());
     RenderView& right = splitAt(0.5);

@@ -19,6 +19,21 @@ TEST_P(MadeFrom, TheSubscriptOfItsTarget) {
     EXPECT_EQ(next(2), (Reds{12, 12}));
 }
 
+TEST_P(MadeFrom, TheFormatOfTheInputThatOutputStartsWith) {
+    view->onDraw("scene", painting({{3, 0, 0, 1}}));
+    const auto keeping = [](std::string_view format) {
+        return with(
+            R"({"targets": {"input": {"format": "$1"}, "output": {"format": "rgba16f"}, "k": {"format": "rgba16f"}},
+            "steps": [{"copy": "output", "target": "k", "once": true}, {"copy": "k"}]})",
+            {format});
+    };
+    const std::string path = save(keeping("rgba16f"));
+    view->chain().add(path);
+    EXPECT_EQ(next(), 3);
+    edit(path, keeping("rgba8"));
+    EXPECT_EQ(next(), 1);
+}
+
 TEST_P(MadeFrom, TheEarlierRoundsOfItsGroup) {
     Use& use = add(with(R"({"params": {"p": {"type": "float"}}, "targets": {"t": {}, "k": {}}, "steps": [
         {"repeat": 2, "if": "index == 1 || p > 0", "steps": [$1, {"copy": "t", "target": "k", "once": true}]},

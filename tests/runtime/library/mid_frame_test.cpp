@@ -34,7 +34,8 @@ RUN_IN_EVERY_MODE(MidFrame);
 
 TEST_P(MidFrame, EachOfManyViewsReadsWhatItsOwnCallbackRendered) {
     RenderTarget& mirror = manualTarget("mirror");
-    const std::string path = save(R"({"images": {"mirror": {}}, "steps": [{"shader": "sum.frag", "inputs": {"a": "input", "b": "mirror"}}]})");
+    const std::string path = save(
+        R"({"images": {"mirror": {}}, "steps": [{"shader": "sum.frag", "inputs": {"a": "input", "b": "mirror"}}]})");
     view->setActive(false);
     resize({8, 1});
     for (int i = 0; i < 8; ++i) {
@@ -99,7 +100,8 @@ TEST_P(MidFrame, AnExposedTextureCanBeHandedBack) {
     view->onDraw("scene", painting({.color = {1, 0, 0, 0}, .area = leftHalf}));
     shader("echo.frag", "color = texture(source, uv) + texture(last, 1.0 - uv);", "uniform sampler2D last;");
     add(R"({"images": {"last": {"color": [0, 0, 0, 0]}}, "steps": [{"shader": "echo.frag", "inputs": {"last": "last"}}]})");
-    Use& kept = add(R"({"targets": {"t": {}}, "steps": [{"shader": "copy.frag", "target": "t"}, {"copy": "t"}]})").expose("t");
+    Use& kept =
+        add(R"({"targets": {"t": {}}, "steps": [{"shader": "copy.frag", "target": "t"}, {"copy": "t"}]})").expose("t");
     for (const Reds& expected : {Reds{1, 0}, Reds{1, 1}, Reds{2, 1}, Reds{2, 2}}) {
         EXPECT_EQ(nextCorners(), expected);
         renderer->setTexture("last", kept.texture("t"));
@@ -120,6 +122,18 @@ TEST_P(MidFrame, ANestedViewRunsAGlobalOnceStepThatItsCallerHasNotReached) {
         EXPECT_EQ(next(), k);
         EXPECT_EQ(renderer->read(monitor.texture()).at(0, 0).r, k);
     }
+}
+
+TEST_P(MidFrame, GlobalHistoryGoesOnPastANestedViewWhoseStepIsOff) {
+    RenderTarget& monitor = manualTarget("monitor");
+    const std::string path = save(R"({"params": {"from": {"type": "float"}},
+        "targets": {"g": {"scope": "global", "size": [1, 1], "history": true}}, "steps": [
+        {"shader": "plus.frag", "inputs": {"source": "g"}, "uniforms": {"value": [1, 0, 0, 0]}, "target": "g", "if": "time >= from"},
+        {"copy": "g", "blend": "add"}]})");
+    monitor.view(0).chain().add(path).set("from", 99);
+    view->onDraw("scene", [&](const DrawContext&) { monitor.render(); });
+    view->chain().add(path);
+    EXPECT_EQ(next(4), (Reds{1, 2, 3, 4}));
 }
 
 TEST_P(MidFrame, AGlobalTargetIsNeverHalfOfEachViewsPicture) {
@@ -167,9 +181,12 @@ TEST_P(MidFrame, HistoryThatIsResetTwiceInAFrameIsNeverValid) {
 
 TEST_P(MidFrame, AViewThatAListenerTurnsOnItsOwnTargetSeesTheLastFrame) {
     RenderTarget& own = renderer->addTarget({.name = "own", .size = {4, 1}});
-    own.addView({.viewport = {0, 0, 0.5, 1}}).onDraw("scene", [&](const DrawContext& at) { host.paint({{1 + at.frame, 0, 0, 1}}); });
+    own.addView({.viewport = {0, 0, 0.5, 1}}).onDraw("scene", [&](const DrawContext& at) {
+        host.paint({{1 + at.frame, 0, 0, 1}});
+    });
     RenderView& second = addView(own, {.viewport = {0.5, 0, 0.5, 1}});
-    Use& echo = second.chain().add(save(R"({"images": {"own": {}}, "steps": [{"copy": {"from": "own", "filter": "bilinear"}}]})"));
+    Use& echo = second.chain().add(
+        save(R"({"images": {"own": {}}, "steps": [{"copy": {"from": "own", "filter": "bilinear"}}]})"));
     echo.setEnabled(false);
     frame();
     second.beforeView([&](RenderView&) { echo.setEnabled(true); });
@@ -187,7 +204,9 @@ TEST_P(MidFrame, ListenersOfGroupsAndUsesRunAroundTheirSteps) {
     std::string log;
     view->onDraw("inner", [&](const DrawContext&) { log += "draw "; });
     const std::string inner = save(R"({"steps": [{"callback": "inner"}]})");
-    Use& use = add(with(R"({"steps": [{"name": "group", "repeat": 2, "steps": [{"name": "use", "use": "$1", "inputs": {"source": "output"}}]}]})", {inner}));
+    Use& use = add(with(
+        R"({"steps": [{"name": "group", "repeat": 2, "steps": [{"name": "use", "use": "$1", "inputs": {"source": "output"}}]}]})",
+        {inner}));
     for (const std::string step : {"group", "use"}) {
         use.beforeStep(step, [&, step](StepEvent& event) { log += step + std::to_string(event.index()) + "( "; });
         use.afterStep(step, [&](StepEvent&) { log += ") "; });
@@ -197,9 +216,12 @@ TEST_P(MidFrame, ListenersOfGroupsAndUsesRunAroundTheirSteps) {
 }
 
 TEST_P(MidFrame, AListenerSetsAUniformInBothShaders) {
-    renderer->addFile("k.vert", "in vec4 position; out float passed; uniform float k; void main() { gl_Position = position; passed = k; }");
+    renderer->addFile(
+        "k.vert",
+        "in vec4 position; out float passed; uniform float k; void main() { gl_Position = position; passed = k; }");
     shader("k.frag", "color = vec4(k, passed, 0, 1);", "in float passed; uniform float k;");
-    add(R"({"steps": [{"shader": "k.frag", "vertex": "k.vert", "uniforms": {"k": 0.25}}]})").beforeStep("k", [](StepEvent& step) { step.set("k", 0.75); });
+    add(R"({"steps": [{"shader": "k.frag", "vertex": "k.vert", "uniforms": {"k": 0.25}}]})")
+        .beforeStep("k", [](StepEvent& step) { step.set("k", 0.75); });
     EXPECT_PICTURE(frame(), vec4(0.75, 0.75, 0, 1));
 }
 

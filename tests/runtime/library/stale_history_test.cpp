@@ -32,6 +32,37 @@ TEST_P(StaleHistory, DoesNotComeBackWithATechnique) {
     EXPECT_EQ(next(2), (Reds{1, 2}));
 }
 
+TEST_P(StaleHistory, IsDroppedByATechniqueOnlyIfItsUseStepRuns) {
+    const std::string inner =
+        save(with(R"({"techniques": [{"quality": "high", "targets": {"h": {"history": true}}, "steps": [$1]},
+        {"quality": "low", "steps": [$2]}]})",
+                  {countsIn("h"), draws("9", R"("name": "low")")}));
+    for (const auto& [offAt, expected] : {std::pair{"2", 3.0F}, {"7", 1.0F}}) {
+        start(with(R"({"steps": [{"use": "$1", "if": "time != $2"}]})", {inner, offAt}));
+        EXPECT_EQ(next(2), (Reds{1, 2}));
+        view->settings().quality = "low";
+        next();
+        view->settings().quality = "high";
+        EXPECT_EQ(next(), expected) << offAt;
+    }
+}
+
+TEST_P(StaleHistory, OfAnotherTargetLeavesTheRestValid) {
+    addValidShader(*renderer);
+    const auto declaring = [](std::string_view targets) {
+        return with(R"({"targets": {$1}, "steps": [{"shader": "valid.frag"}]})", {targets});
+    };
+    const std::string path = save(declaring(R"("a": {"history": true})"));
+    view->chain().add(path);
+    EXPECT_EQ(next(2), (Reds{1, 2}));
+    edit(path, declaring(R"("a": {"history": true}, "b": {"history": true})"));
+    EXPECT_EQ(next(2), (Reds{1, 2}));
+    edit(path, declaring(R"("b": {"history": true}, "a": {"history": true})"));
+    EXPECT_EQ(next(), 2);
+    edit(path, declaring(R"("a": {"history": true})"));
+    EXPECT_EQ(next(), 2);
+}
+
 TEST_P(StaleHistory, OfAChainTargetDoesNotComeBackWithItsFirstUse) {
     const std::string counting =
         with(R"({"targets": {"c": {"scope": "chain", "history": true}}, "steps": [$1]})", {countsIn("c")});

@@ -102,9 +102,8 @@ void joinTarget(Run& run, const model::Target& declared, TargetState& target, co
     if (target.global && !target.global->started && hasStepThatWrites(run, declared))
         startGlobal(graph, declared, target);
     if (!(target.global ? declared.history : target.history)) return;
-    Instance& instance = graph.instances[run.instance];
-    instance.history.push_back(target.cells[0]);
-    if (!instance.historyStamp) instance.historyStamp = graph.cells.add({.key = {run.owner}, .owner = run.region});
+    const CellId seen = graph.cells.add({.key = {run.owner, Role::HistorySeen, target.name}, .owner = run.region});
+    graph.instances[run.instance].history.push_back({target.cells[0], seen});
 }
 
 void storeHistory(Lowering& in, TargetState& target) {

@@ -98,6 +98,7 @@ ValueId lowerCompositor(Run& run, Incoming input) {
     run.technique =
         &chooseTechnique(run.definition, run.macros, run.label, in.view.setup.quality, in.planner, in.diagnostics);
     in.graph.instances[run.instance].owner = run.owner;
+    in.graph.instances[run.instance].region = run.region;
     model::forEachStep(run.technique->steps, [&](const Step& step) {
         if (step.desc.once || step.used) in.graph.instances[run.instance].keepers.insert(step.key);
     });
@@ -113,7 +114,8 @@ ValueId lowerCompositor(Run& run, Incoming input) {
     run.recipes[model::InputTarget] = input.recipe;
     if (!last.history) {
         last.parts[0] = in.build.fit(first.parts[0], last.like, last.like.space);
-        run.recipes[model::OutputTarget] = input.recipe;
+        run.recipes[model::OutputTarget] =
+            recipeOf(run, model::Input{.name = {}, .from = {.target = model::InputTarget}});
     }
 
     for (const Step& step : run.technique->steps) {
