@@ -4,6 +4,7 @@ import re
 import shlex
 import unittest
 
+import numpy as np
 from pages import blocks, parsed
 from schema_test import VALIDATOR
 from tool import ROOT, ToolTest
@@ -86,6 +87,16 @@ class Docs(ToolTest):
         _, *arguments = shlex.split(next(block.text for block in blocks(page) if block.language == "sh"))
         shown = "".join(block.text for block in blocks(page) if block.text.startswith("# "))
         self.assertEqual(self.lacquer(*arguments).stdout.decode(), shown)
+
+    def test_the_specialising_page_lists_the_real_passes(self):
+        page = ROOT / "docs/specialising.md"
+        self.save(page)
+        self.folder /= "specialising"
+        render, plan = next(block.text for block in blocks(page) if block.language == "sh").splitlines()
+        self.lacquer(*shlex.split(render)[1:])
+        passes = json.loads(self.lacquer(*shlex.split(plan)[1:], "--json").stdout)["passes"]
+        listed = re.findall(r"^\| `(tube\..*?)` \| (\d+)×(\d+) ", page.read_text(encoding="utf-8"), re.MULTILINE)
+        self.assertEqual([(each["steps"][0], *map(str, each["size"])) for each in passes if each["kind"] == "draw"], listed)
 
     def test_the_ogre_table_has_no_empty_row(self):
         rows = re.findall(r"^\|(.*)\|(.*)\|$", (ROOT / "docs/ogre.md").read_text(encoding="utf-8"), re.MULTILINE)
