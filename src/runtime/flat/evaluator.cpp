@@ -1,5 +1,6 @@
 #include "flat/evaluator.hpp"
 
+#include "base/formats.hpp"
 #include "flat/operations.hpp"
 
 #include <glm/common.hpp>
@@ -21,13 +22,13 @@ double noise(std::initializer_list<double> keys) {
 
 } // namespace
 
-Evaluator::Evaluator(const Code& code, std::vector<glm::ivec2> pixels, double shift, Precision precision)
-    : code_(code), pixels_(std::move(pixels)), shift_(shift), precision_(precision), values_(code.nodes.size()) {}
+Evaluator::Evaluator(const Code& code, std::vector<glm::ivec2> pixels, const Trial& trial)
+    : code_(code), pixels_(std::move(pixels)), trial_(trial), values_(code.nodes.size()) {}
 
 Evaluator Evaluator::along(const Code& code, int axis, double shift) {
     std::vector<glm::ivec2> pixels(sideOf(code.size, axis), glm::ivec2(0));
     for (int line = 0; line < std::ssize(pixels); ++line) pixels[line][axis] = line;
-    return {code, std::move(pixels), shift};
+    return {code, std::move(pixels), {.shift = glm::dvec2(shift)}};
 }
 
 std::span<const double> Evaluator::operator()(Ref ref) {
@@ -47,7 +48,7 @@ double Evaluator::varying(const Node& node, std::size_t lane) const {
     const auto corner = [&](std::size_t at) { return values_[node.in[at]][lane]; };
     const Quad& quad = code_.quad;
     const glm::dvec2 t =
-        (glm::dvec2(pixels_[lane]) + 0.5 - quad.first) / (quad.last - quad.first) + quad.nudge + shift_;
+        (glm::dvec2(pixels_[lane]) + 0.5 - quad.first) / (quad.last - quad.first) + quad.nudge + trial_.shift;
     if (t.x + t.y <= 1) return corner(0) + (corner(1) - corner(0)) * t.x + (corner(2) - corner(0)) * t.y;
     return corner(3) + (corner(2) - corner(3)) * (1 - t.x) + (corner(1) - corner(3)) * (1 - t.y);
 }
@@ -55,7 +56,7 @@ double Evaluator::varying(const Node& node, std::size_t lane) const {
 double Evaluator::channel(const Node& tap, int channel, std::size_t lane) const {
     const Texture& texture = code_.textures[tap.which];
     const auto texel = [&](glm::dvec2 at) {
-        return noise({1.0 * static_cast<int>(texture.image), 1.0 * channel, at.x, at.y});
+        return trial_.brightness * noise({1.0 * static_cast<int>(texture.image), 1.0 * channel, at.x, at.y});
     };
     glm::dvec2 at(values_[tap.in[0]][lane], values_[tap.in[1]][lane]);
     if (tap.op == Op::Fetch || tap.op == Op::Texel) return texel(at + glm::dvec2(tap.offset));
@@ -64,15 +65,21 @@ double Evaluator::channel(const Node& tap, int channel, std::size_t lane) const 
     const glm::dvec2 first = glm::floor(at - 0.5);
     const glm::dvec2 weight = at - 0.5 - first;
     const auto row = [&](double y) { return std::lerp(texel({first.x, y}), texel({first.x + 1, y}), weight.x); };
-    return std::lerp(row(first.y), row(first.y + 1), weight.y);
+    const double mixed = std::lerp(row(first.y), row(first.y + 1), weight.y);
+    const auto mixes = [](double each) { return std::min(each, 1 - each) > negligibleWeight; };
+    if (trial_.filterError == 0 || info(texture.format).bits != 8 || !(mixes(weight.x) || mixes(weight.y)))
+        return mixed;
+    return mixed + trial_.filterError * (2 * noise({mixed * 0x10000}) - 1);
 }
 
 double Evaluator::leaf(const Node& node, std::size_t lane) const {
     switch (node.op) {
     case Op::Constant: return node.number;
-    case Op::Uniform: return heldAs(node.type, 1 + std::floor(4 * noise({1.0 * node.which, node.number})));
+    case Op::Uniform:
+        return heldAs(node.type, trial_.uniformUnit * (1 + std::floor(4 * noise({1.0 * node.which, node.number}))));
     case Op::Pixel: return pixels_[lane][node.which];
-    case Op::Input: return heldAs(node.type, noise({1.0 * node.which, node.number, 1.0 * lane})) + 1e-3 + shift_;
+    case Op::Input:
+        return heldAs(node.type, noise({1.0 * node.which, node.number, 1.0 * lane})) + 1e-3 + trial_.shift.x;
     case Op::Varying: return varying(node, lane);
     case Op::Pinned: return values_[node.in[0]][lane];
     case Op::Channel:
@@ -93,7 +100,7 @@ void Evaluator::compute(Ref ref) {
     } else {
         for (std::size_t lane = 0; lane < result.size(); ++lane) result[lane] = leaf(node, lane);
     }
-    if (precision_ == Precision::Single && node.type == Scalar::Float)
+    if (trial_.precision == Trial::Precision::Single && node.type == Scalar::Float)
         for (double& number : result) number = static_cast<float>(number);
 }
 

@@ -11,14 +11,21 @@ inline constexpr double interpolationError = 1.0 / (1 << 22);
 /// Hardware keeps eight bits of a filter's weight, so it takes a smaller one for 0.
 inline constexpr double negligibleWeight = 1.0 / 512;
 
-/// Runs flat code on the CPU, for a list of pixels. Textures hold noise, and uniforms small whole numbers.
-class Evaluator {
-public:
+/// How one run of flat code on the CPU departs from the exact result, and what it makes up.
+struct Trial {
     enum class Precision : std::uint8_t { Single, Double };
 
-    /// Varyings are taken `shift` further along the quad than the code says.
-    Evaluator(const Code& code, std::vector<glm::ivec2> pixels, double shift = 0,
-              Precision precision = Precision::Single);
+    glm::dvec2 shift{0}; ///< Varyings are taken this much further along the quad than the code says.
+    Precision precision = Precision::Single;
+    double filterError = 0; ///< A tap that mixes 8-bit texels is off by up to this.
+    double brightness = 1;  ///< Textures hold noise from 0 to this.
+    double uniformUnit = 1; ///< Uniforms are 1 to 4 times this.
+};
+
+/// Runs flat code on the CPU, for a list of pixels.
+class Evaluator {
+public:
+    Evaluator(const Code& code, std::vector<glm::ivec2> pixels, const Trial& trial);
     /// For each column, or with an `axis` of 1 for each row.
     [[nodiscard]] static Evaluator along(const Code& code, int axis, double shift = 0);
 
@@ -33,8 +40,7 @@ private:
 
     const Code& code_;
     std::vector<glm::ivec2> pixels_;
-    double shift_;
-    Precision precision_;
+    Trial trial_;
     Table<Ref, std::vector<double>> values_;
 };
 

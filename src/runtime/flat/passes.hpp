@@ -1,6 +1,6 @@
 #pragma once
 
-// The stages of `specialise`, in their order. Each is one file.
+// The stages of `specialise`, in their order. Each is one file. docs/specialising.md has an example.
 
 #include "flat/step.hpp"
 
@@ -37,9 +37,11 @@ enum class Varyings : std::uint8_t {
     Interpolated, ///< By a rasteriser, whose last bits are no one's to rely on.
     Exact,        ///< `uv`, which is the same on every device.
 };
-/// If the code is stable, it is also made safe to split between passes: it is nudged off edges, and whatever still
-/// lies on one is pinned.
+/// If the code is stable, it is also made safe to split between passes: it is nudged off edges (`Quad::nudge`), and
+/// whatever still lies on one is pinned (`Op::Pinned`).
 [[nodiscard]] Stability stabilise(Code& code, Varyings varyings);
+/// Whether it would show that a sampler mixes 8-bit texels less exactly than a shader does, as a sharpener would.
+[[nodiscard]] bool amplifiesFiltering(const Code& code);
 /// A guess, for a shader that cannot be flattened.
 [[nodiscard]] bool mayBeNoisy(const shader::Module& module);
 

@@ -146,9 +146,9 @@ std::vector<Ref> chooseCut(const Code& code, const Rate& rate, const Footprints&
         const bool canBeRead =
             hasBase(0) && hasBase(1) && !isTap(node.op) && (node.type == Scalar::Float || node.type == Scalar::Bool);
         // A tap gives four floats, of which three are used as a rule. Many booleans fit into one float.
-        const double reading = node.type == Scalar::Bool ? 3 + costs.tap / 16
-                                                         : costs.wideTap / 3 + share * costs.write / 3 +
-                                                               rent / copies[footprints[ref]->shape];
+        const double ownRent = rent / copies[footprints[ref]->shape];
+        const double reading = node.type == Scalar::Bool ? 3 + (costs.tap + ownRent) / 16
+                                                         : costs.wideTap / 3 + share * costs.write / 3 + ownRent;
         cut.addEdge(MinCut::source, computed(ref), costs.of(code, node) * std::max(1 - share, 0.0));
         cut.addEdge(computed(ref), needed(ref), canBeRead ? reading : MinCut::uncuttable);
     }

@@ -13,6 +13,9 @@ bool fillsItsTargets(const Step& step, const Code& code) {
     return step.pixels == Step::Pixels::Replaced && covers(code) && code.discards == Ref::None;
 }
 
+// It divides by zero. While a driver does not know that, the result is a step, up or down by the sign of the zero.
+bool hasEdgesThatMeet(const Node& node) { return node.op == Op::Smoothstep && node.in[0] == node.in[1]; }
+
 Outcome outcomeOf(const Code& code, Stability stability) {
     if (stability == Stability::Noisy) return {.kind = Kind::LeftAlone, .why = "it makes noise out of rounding"};
     if (!covers(code)) return {.kind = Kind::FlatAtCorners, .why = "its quad is not known to cover its target"};
@@ -35,8 +38,9 @@ public:
             try {
                 flattenWith(at, known);
             } catch (const NotFlat& failure) {
-                const bool isNoisy = mayBeNoisy(*chain_.steps[at].module);
-                result_.outcomes[at] = {.kind = isNoisy ? Kind::LeftAlone : Kind::Constants, .why = failure.why};
+                Outcome& outcome = result_.outcomes[at] = {.kind = Kind::Constants, .why = failure.why};
+                if (mayBeNoisy(*chain_.steps[at].module))
+                    outcome = {.kind = Kind::LeftAlone, .why = outcome.why + ", and it may make noise out of rounding"};
             }
         }
         for (std::size_t at = steps_.size(); at-- > 0;) dropUnread(at, read);
@@ -58,13 +62,20 @@ private:
     void flattenWith(std::size_t at, Table<ImageId, KnownChannels>& known) {
         const Step& step = chain_.steps[at];
         Code code = foldKnownChannels(skipMipmaps(flattenStep(chain_, step), chain_), known);
-        if (fillsItsTargets(step, code))
-            for (std::size_t output = 0; output < step.writes.size(); ++output)
-                known[step.writes[output]] = knownChannels(code, output, chain_.images[step.writes[output]].format);
+        if (std::ranges::any_of(code.nodes, hasEdgesThatMeet)) {
+            result_.outcomes[at] = {.kind = Kind::LeftAlone, .why = "the edges of a smoothstep are equal"};
+            return;
+        }
+        std::vector<KnownChannels> written(fillsItsTargets(step, code) ? step.writes.size() : 0);
+        for (std::size_t output = 0; output < written.size(); ++output)
+            written[output] = knownChannels(code, output, chain_.images[step.writes[output]].format);
         const Stability stability = stabilise(code, step.vertex ? Varyings::Interpolated : Varyings::Exact);
         result_.outcomes[at] = outcomeOf(code, stability);
-        if (stability != Stability::Noisy)
-            steps_[at] = {stability == Stability::Stable ? std::move(code) : withRealVaryings(code), stability};
+        // Then it keeps its uniforms, which may change under this plan, so nothing is known of what it writes.
+        if (stability == Stability::Noisy) return;
+        for (std::size_t output = 0; output < written.size(); ++output)
+            known[step.writes[output]] = std::move(written[output]);
+        steps_[at] = {stability == Stability::Stable ? std::move(code) : withRealVaryings(code), stability};
     }
 
     // The images that the step will read, by what is known of it so far.
@@ -139,6 +150,7 @@ private:
         Hoisted best{.code = code, .cost = INFINITY};
         std::size_t lastLength = 0;
         for (const Splitting splitting : {Splitting::None, Splitting::AlongOneAxis, Splitting::All}) {
+            if (splitting == Splitting::AlongOneAxis && amplifiesFiltering(code)) break;
             const Code placed = placeTaps(code, chain_, splitting);
             if (std::exchange(lastLength, placed.nodes.size()) == placed.nodes.size()) continue;
             if (Hoisted tried = hoist(placed, chain_, spareBytes_, firstImage); tried.cost < best.cost)

@@ -4,6 +4,7 @@
 
 #include <spirv_cross/GLSL.std.450.h>
 
+#include <cmath>
 #include <numbers>
 
 namespace lacquer::flat {
@@ -56,13 +57,24 @@ const std::map<std::uint32_t, Op> functions{
     // clang-format on
 };
 
+// A hash of constants keeps only the last bits of a large number, and the CPU's are not the device's.
+Scalars applied(Builder& build, Op op, const Scalars& a, const Scalars& b, const Scalars& c) {
+    constexpr double large = 1024;
+    for (std::size_t at = 0; at < a.size() && (op == Op::Fract || op == Op::Mod); ++at) {
+        const double number = build.value(a[at]).value_or(0);
+        const double period = op == Op::Fract ? 1 : build.value(b[at % b.size()]).value_or(INFINITY);
+        if (std::abs(number / period) > large && number != std::floor(number)) throw NotFlat{"it hashes constants"};
+    }
+    return each(build, op, a, b, c);
+}
+
 } // namespace
 
 Scalars SpirvReader::arithmetic(const Instruction& instruction) {
     const std::span<const Id> in = instruction.operands;
     const auto operand = [&](std::size_t at) { return at < in.size() ? value(in[at]) : Scalars{}; };
     if (const auto found = operators.find(instruction.op); found != operators.end())
-        return each(build_, found->second, operand(0), operand(1), operand(2));
+        return applied(build_, found->second, operand(0), operand(1), operand(2));
     if (const auto found = mirroredOperators.find(instruction.op); found != mirroredOperators.end())
         return each(build_, found->second, operand(1), operand(0));
     switch (instruction.op) {
@@ -94,7 +106,7 @@ Scalars SpirvReader::extended(const Instruction& instruction, Memory& memory) {
     const std::span<const Id> in = instruction.operands.subspan(2);
     const auto operand = [&](std::size_t at) { return at < in.size() ? value(in[at]) : Scalars{}; };
     if (const auto found = functions.find(function); found != functions.end())
-        return each(build_, found->second, operand(0), operand(1), operand(2));
+        return applied(build_, found->second, operand(0), operand(1), operand(2));
     switch (function) {
     case GLSLstd450Radians: return each(build_, Op::Multiply, operand(0), {build_.constant(std::numbers::pi / 180)});
     case GLSLstd450Degrees: return each(build_, Op::Multiply, operand(0), {build_.constant(180 / std::numbers::pi)});

@@ -34,8 +34,8 @@ Pixels scattered(Extent size, int count) {
     return pixels;
 }
 
-// The share of their pixels at which two runs of the code give different pictures.
-double shareThatDiffers(const Code& code, Evaluator& one, Evaluator& other) {
+// The share of their pixels at which two runs of the code differ by more than so many levels of 255.
+double shareThatDiffers(const Code& code, Evaluator& one, Evaluator& other, double levels = 1) {
     std::vector<Ref> results = code.outputs;
     if (code.discards != Ref::None) results.push_back(code.discards);
     std::vector<bool> differs(one(results[0]).size());
@@ -43,24 +43,38 @@ double shareThatDiffers(const Code& code, Evaluator& one, Evaluator& other) {
         const std::span<const double> a = one(result);
         const std::span<const double> b = other(result);
         for (std::size_t lane = 0; lane < a.size(); ++lane)
-            if (std::abs(a[lane] - b[lane]) > std::max(std::abs(a[lane]), 1.0) / 255 ||
+            if (std::abs(a[lane] - b[lane]) > std::max(std::abs(a[lane]), 1.0) * levels / 255 ||
                 std::isnan(a[lane]) != std::isnan(b[lane]))
                 differs[lane] = true;
     }
     return 1.0 * std::ranges::count(differs, true) / differs.size();
 }
 
+// Along both diagonals, since a shift along one of them cancels in `x - y`.
 double shareThatRoundingDecides(const Code& code, const Pixels& pixels) {
-    Evaluator before(code, pixels, -interpolationError);
-    Evaluator after(code, pixels, interpolationError);
-    return shareThatDiffers(code, before, after);
+    double share = 0;
+    for (const glm::dvec2 diagonal : {glm::dvec2(1, 1), glm::dvec2(1, -1)}) {
+        Evaluator before(code, pixels, {.shift = -interpolationError * diagonal});
+        Evaluator after(code, pixels, {.shift = interpolationError * diagonal});
+        share = std::max(share, shareThatDiffers(code, before, after));
+    }
+    return share;
 }
 
 // A hash takes the fraction of a number so large that rounding has reached it.
 bool makesNoise(const Code& code) {
     const Pixels pixels = scattered(code.size, scatteredPixels);
-    Evaluator rounded(code, pixels, -interpolationError);
-    Evaluator exact(code, pixels, interpolationError, Evaluator::Precision::Double);
+    const auto roundedRun = [&](Trial trial) {
+        trial.shift = glm::dvec2(-interpolationError);
+        return Evaluator(code, pixels, trial);
+    };
+    const auto exactRun = [&](Trial trial) {
+        trial.shift = glm::dvec2(interpolationError);
+        trial.precision = Trial::Precision::Double;
+        return Evaluator(code, pixels, trial);
+    };
+    Evaluator rounded = roundedRun({});
+    Evaluator exact = exactRun({});
     const auto takesRoundingErrors = [&](const Node& node) {
         if (node.op != Op::Fract && node.op != Op::Mod && node.op != Op::Floor && node.op != Op::Sin &&
             node.op != Op::Cos)
@@ -71,7 +85,15 @@ bool makesNoise(const Code& code) {
         for (std::size_t lane = 0; lane < a.size(); ++lane) count += std::abs(a[lane] - b[lane]) > 1.0 / 1024 ? 1 : 0;
         return count > scatteredPixels / 2;
     };
-    return std::ranges::any_of(code.nodes, takesRoundingErrors) && shareThatDiffers(code, rounded, exact) > 0.25;
+    // The noise may show only in shadows or highlights, or only early or late.
+    const auto shows = [&](const Trial& trial) {
+        Evaluator one = roundedRun(trial);
+        Evaluator other = exactRun(trial);
+        return shareThatDiffers(code, one, other) > mostChanged + mostOnEdges;
+    };
+    const std::array trials{Trial{}, Trial{.brightness = 1.0 / 32}, Trial{.brightness = 4},
+                            Trial{.uniformUnit = 1.0 / 16}, Trial{.uniformUnit = 16}};
+    return std::ranges::any_of(code.nodes, takesRoundingErrors) && std::ranges::any_of(trials, shows);
 }
 
 // Where a value that depends only on the column, or only on the row, jumps within the error of a varying.
@@ -136,7 +158,16 @@ Pixels offEdges(const Code& code, const Edges& edges) {
     return pixels;
 }
 
-// What jumps with both the place and a uniform may lie on an edge in any frame, so it is pinned too.
+// What jumps with both the place and a uniform may lie on an edge in any frame.
+bool hasMovingEdges(const Code& code, Ref ref, unsigned depends) {
+    return (depends == (onUniforms | onColumn) || depends == (onUniforms | onRow)) && jumps(code, code[ref]);
+}
+
+bool hasMovingEdges(const Code& code) {
+    const Table<Ref, unsigned> depends = dependencies(code);
+    return std::ranges::any_of(code.nodes.ids(), [&](Ref ref) { return hasMovingEdges(code, ref, depends[ref]); });
+}
+
 Code pinned(const Code& code, const Edges& edges) {
     const Table<Ref, unsigned> depends = dependencies(code);
     Rewriter rewriter(code);
@@ -145,8 +176,7 @@ Code pinned(const Code& code, const Edges& edges) {
         if (node.op == Op::Varying) node = {.op = Op::Varying, .in = node.in}; // Its port no longer matters.
         for (int axis = 0; axis < 2; ++axis)
             if (edges.coordinates.contains({old, axis})) node.in[axis] = build(Op::Pinned, node.in[axis]);
-        const bool movesEdges = depends[old] == (onUniforms | onColumn) || depends[old] == (onUniforms | onRow);
-        const bool pins = edges.nodes.contains(old) || (movesEdges && jumps(code, code[old]));
+        const bool pins = edges.nodes.contains(old) || hasMovingEdges(code, old, depends[old]);
         return pins ? build(Op::Pinned, build.add(node)) : build.add(node);
     });
 }
@@ -161,7 +191,10 @@ Stability stabilise(Code& code, Varyings varyings) {
     const double onEdges = shareDecidedOnEdges(code, edges);
     const Pixels others = offEdges(code, edges);
     if (onEdges > (varyings == Varyings::Exact ? 0 : mostOnEdges)) return Stability::OnEdges;
-    if (!others.empty() && shareThatRoundingDecides(code, others) > mostChanged) return Stability::Noisy;
+    const double elsewhere = others.empty() ? 0 : shareThatRoundingDecides(code, others);
+    if (elsewhere > mostChanged) return Stability::Noisy;
+    if (varyings == Varyings::Exact && code.has(Op::Varying) && (elsewhere > 0 || hasMovingEdges(code)))
+        return Stability::OnEdges;
 
     for (const double steps : {2, -2, 4}) {
         if (edges.count() == 0) break;
@@ -172,6 +205,14 @@ Stability stabilise(Code& code, Varyings varyings) {
     }
     code = pinned(code, edges);
     return Stability::Stable;
+}
+
+bool amplifiesFiltering(const Code& code) {
+    constexpr double mostVisible = 0.1; // Of the pixels, for textures of pure noise.
+    const Pixels pixels = scattered(code.size, scatteredPixels);
+    Evaluator exact(code, pixels, {});
+    Evaluator coarse(code, pixels, {.filterError = 0.5 / 255});
+    return shareThatDiffers(code, exact, coarse, 1.5) > mostVisible;
 }
 
 bool mayBeNoisy(const shader::Module& module) {

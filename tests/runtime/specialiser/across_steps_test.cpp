@@ -24,6 +24,17 @@ TEST_F(AcrossSteps, AConstantInAlphaSwitchesAWholeStepOff) {
     EXPECT_TRUE(keepsThePicture(0.01F));
 }
 
+TEST_F(AcrossSteps, AParamStillPassesThroughAStepThatIsLeftAlone) {
+    shader("first.frag", "color = vec4(vec3(fract(sin(dot(uv, vec2(12.9898, 78.233))) * 43758.5453)), gain);",
+           "uniform float gain;");
+    shader("last.frag", "color = uv.xyxy * texture(source, uv.yx).a;");
+    Use& effect = use(R"("params": {"gain": {"type": "float", "default": 0.5}}, "targets": {"a": {}}, "steps": [
+        {"shader": "first.frag", "target": "a"}, {"shader": "last.frag"}])");
+    frame();
+    effect.set("gain", 1);
+    EXPECT_TRUE(keepsThePicture(2e-3F));
+}
+
 TEST_F(AcrossSteps, ABorderIsNotTakenForAConstant) {
     shader("first.frag", "color = vec4(texture(source, uv).rgb, 1.0);");
     shader("last.frag", "color = texture(source, uv * 1.2).aaaa;");

@@ -15,6 +15,48 @@ TEST_F(LastBits, AHashIsLeftAlone) {
     EXPECT_TRUE(keepsThePicture(0));
 }
 
+constexpr const char* hash = "float hash(vec2 p) { return fract(sin(dot(p, vec2(12.9898, 78.233))) * 43758.5453); }";
+
+TEST_F(LastBits, AHashIsLeftAloneThoughItShowsOnlyAtTimes) {
+    for (const std::string when : {"time > 5.0", "time < 0.5", "dot(c.rgb, vec3(1)) < 0.15", "c.r + c.g > 1.9"}) {
+        filter("vec4 c = texture(source, uv); color = " + when + " ? vec4(hash(uv)) : curve(c);",
+               R"("filter": "nearest")", std::string("uniform float time;") + hash);
+        EXPECT_TRUE(planHas("noise out of rounding")) << when;
+    }
+}
+
+TEST_F(LastBits, AHashOfAParamIsLeftToTheDevice) {
+    filter("color = texture(source, uv) * hash(vec2(gain, 7.0));", R"("filter": "nearest")",
+           std::string("uniform float gain;") + hash);
+    EXPECT_FALSE(planHas("folded"));
+    EXPECT_TRUE(keepsThePicture(0));
+}
+
+TEST_F(LastBits, EdgesThatRunAslantOrScrollKeepTheirSide) {
+    target.resize({60, 60});
+    for (const std::string phase : {"(uv.x - uv.y) * 5.0", "uv.y * 30.0 + 0.25 + time"}) {
+        filter("color = vec4(step(0.5, fract(" + phase + ")));", R"("filter": "nearest")", "uniform float time;");
+        EXPECT_TRUE(keepsThePicture(0)) << phase;
+    }
+}
+
+TEST_F(LastBits, ASharpenerKeepsItsBilinearTaps) {
+    target.resize({60, 8});
+    filter(R"(vec2 side = vec2(1.0 / size.x, 0.0);
+        color = 21.0 * texture(source, uv) - 10.0 * (texture(source, uv + side) + texture(source, uv - side));)",
+           R"("filter": "linear")");
+    EXPECT_TRUE(keepsThePicture(2e-3F));
+}
+
+TEST_F(LastBits, ASmoothstepWhoseEdgesMeetStaysTheSameStep) {
+    for (const std::string edges : {"0.4, 0.4 + gain", "0.4 + gain, 0.4"}) {
+        filter("color = texture(source, uv) * smoothstep(" + edges + ", length(uv - 0.5));", R"("filter": "nearest")",
+               "uniform float gain;")
+            .set("gain", 0);
+        EXPECT_TRUE(keepsThePicture()) << edges;
+    }
+}
+
 TEST_F(LastBits, ColumnsOnTheEdgeOfATexelTakeTheSameSide) {
     target.resize({18, 12}); // Every third column and row is on an edge.
     filter("color = curve(texture(source, uv));");

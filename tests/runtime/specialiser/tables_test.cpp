@@ -19,6 +19,22 @@ TEST_F(Tables, AFunctionOfOneTexelIsComputedOnceForEachWithEveryWrapMode) {
     }
 }
 
+TEST_F(Tables, OfBooleansGiveWayWhenTheyDoNotFit) {
+    shader("step.frag", R"(vec2 f = fract(uv * size); bool odd = false;
+        for (int x = -2; x <= 2; ++x) {
+            vec2 at = uv + vec2(x, 0) / size;
+            bool rises = curve(texture(source, at)).r < curve(texture(source, at + 1.0 / size)).r;
+            odd = odd != (rises && f.x + f.y > 0.31 * float(x + 3));
+        }
+        color = vec4(odd);)");
+    for (const std::string room : {"[12, 8]", "[13, 8]", "[32, 32]"}) {
+        use(R"("targets": {"room": {"format": "rgba8", "size": )" + room + R"(}},
+            "steps": [{"shader": "step.frag", "inputs": {"source": {"from": "noise", "filter": "nearest"}}}])");
+        EXPECT_TRUE(keepsThePicture()) << room;
+    }
+    EXPECT_TRUE(planHas("for each source texel"));
+}
+
 TEST_F(Tables, AWarpedTapFindsTheBorderFarOutside) {
     filter("color = curve(curve(texture(source, (uv - 0.5) * (1.0 + 3.0 * dot(uv, uv)) + 0.503)));",
            R"("filter": "nearest", "wrap": "border")");
