@@ -66,6 +66,15 @@ class Editing(ViewerTest):
         viewer.click("many.p37", 0.7)
         viewer.expect("many.p37", "1.6")
 
+    def test_a_distance_is_dragged_finely_near_zero_and_fast_far_from_it(self):
+        self.effect("far", "vec4(reach)", "uniform float reach;", params={"reach": {"type": "float", "min": 0, "max": 10000}})
+        viewer = self.view("far.json", "--input", "grey.png")
+        for at, (start, least, most) in enumerate([(0, 0.1, 1), (1000, 1500, 4000), (9000, 10000, 10000)]):
+            viewer.run(f"set far.reach {start}")
+            x, y = viewer.point("far.reach", 0.1 + 0.1 * at)  # Two presses in one place would be a double click.
+            viewer.drag((x, y), (x + 60, y))
+            until(lambda: least <= float(viewer.run("far.reach")) <= most, f"the drag from {start}")
+
     def test_a_saved_layout_renders_the_same_frame_without_a_window(self):
         self.write_effects()
         self.write("trail.frag", shader("color = mix(texture(source, uv), texture(last, uv), 0.5 + 0.3 * sin(time));",

@@ -26,24 +26,32 @@ double onStep(const ParamDesc& param, std::size_t component, double number) {
     return std::isfinite(decimal) ? decimal + 0.0 : number;
 }
 
-/// A slider if the range is known, else a field to drag.
+/// How far a pixel of dragging moves a number that has no slider. It grows with the number, so that one field serves
+/// for a radius of 0.3 and for one of 3,000.
+double dragSpeed(const ParamDesc& param, double number) {
+    // A field that is dragged starts from its last value each frame, so it must move by a step to move at all.
+    if (param.step > 0) return param.step;
+    const double usual = std::max(std::abs(param.initial.number()), 1.0);
+    if (param.type == ParamType::Int) return 0.05 * usual;
+    return std::max(0.005 * usual, 0.02 * std::min(std::abs(number), 1e9));
+}
+
+/// A slider if one can span the range, else a field to drag.
 bool numberWidget(const ParamDesc& param, std::size_t component, double& number) {
     const bool whole = param.type == ParamType::Int;
+    const bool continuous = !whole && param.step == 0;
     const char* format = whole ? "%.0f" : param.step > 0 ? "%g" : "%.4g";
     const std::optional<double> least = bound(param.min, component);
     const std::optional<double> most = bound(param.max, component);
+    const double span = least && most ? *most - *least : 0;
+    const bool logarithmic = span > 0 && continuous && *least > 0 && *most / *least >= 100;
+    // On an even slider from 0 to 10,000, as for a distance in world units, the first pixel would already be 60.
+    const double widestSpan = continuous && !logarithmic ? 5000 : 1e9;
     const double before = number;
-    bool changed = false;
-    if (least && most && *most > *least && *most - *least < 1e9) {
-        const bool wide = !whole && param.step == 0 && *least > 0 && *most / *least >= 100;
-        changed = slider("##value", number, {*least, *most, format, wide});
-    } else {
-        // A field that is dragged starts from its last value each frame, so it must move by a step to move at all.
-        const double speed =
-            param.step > 0 ? param.step : std::max(std::abs(param.initial.number()), 1.0) * (whole ? 0.05 : 0.005);
-        changed = ImGui::DragScalar("##value", ImGuiDataType_Double, &number, static_cast<float>(speed), nullptr,
-                                    nullptr, format);
-    }
+    const bool changed = span > 0 && span < widestSpan ? slider("##value", number, {*least, *most, format, logarithmic})
+                                                       : ImGui::DragScalar("##value", ImGuiDataType_Double, &number,
+                                                                           static_cast<float>(dragSpeed(param, number)),
+                                                                           nullptr, nullptr, format);
     if (!changed) return false;
     const bool typed = ImGui::GetIO().WantTextInput;
     const bool atEnd = number == most;
