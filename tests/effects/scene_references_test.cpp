@@ -90,7 +90,9 @@ double swing(const std::vector<Picture>& pictures) {
 
 TEST_F(SceneReferences, TaaKeepsWiresThinnerThanAPixel) {
     set = {.lamp = 1, .wires = 0.035F};
-    EXPECT_LT(error("taa wires", supersampled(small, 0), shot({use("taa")}, small, 24)), 0.045);
+    const Picture truth = supersampled(small, 0);
+    EXPECT_LT(error("taa wires", truth, shot({use("taa")}, small, 24)), 0.045);
+    EXPECT_LT(error("taa wires, not settled", truth, shot({use("taa", {{"settle", false}})}, small, 24)), 0.048);
 }
 
 TEST_F(SceneReferences, TaaLeavesNoGhostBehindAFirefly) {
@@ -152,8 +154,10 @@ TEST_F(SceneReferences, DepthOfFieldAgreesWithAThinLens) {
     for (const auto& [name, focus] :
          {std::pair{"depth_of_field near", 14.0F}, {"depth_of_field far", 4.0F}, {"depth_of_field ball", 8.0F}}) {
         const Picture truth = throughLens(large, focus, 0.05F, [](vec2) { return true; });
-        const UseDesc lens = use("depth_of_field", {{"aperture", 0.05}, {"focusDistance", focus}});
+        UseDesc lens = use("depth_of_field", {{"aperture", 0.05}, {"focusDistance", focus}});
         EXPECT_LT(error(name, truth, shot({lens}, large)), focus > 10 ? 0.023 : 0.014);
+        lens.params.push_back({"samples", 8});
+        EXPECT_LT(error(std::string(name) + " with 8 samples", truth, shot({lens}, large)), 0.034);
     }
 }
 
