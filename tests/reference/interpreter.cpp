@@ -77,7 +77,8 @@ void drawView(ViewRun& view, Surface& target, Space space) {
     if (!view.desc.active || viewport.size().empty()) return;
     const auto side = [&](int pixels) { return std::max(static_cast<int>(pixels * view.desc.scale + 1e-6), 1); };
     const Extent size{side(viewport.width), side(viewport.height)};
-    const bool resized = std::exchange(view.memory.views[view.desc.name].size, size) != size;
+    const std::array sizes{viewport.size(), size};
+    const bool resized = std::exchange(view.memory.views[view.desc.name].sizes, sizes) != sizes;
     for (auto& [path, use] : view.uses()) use.restarts += resized;
 
     const Picture picture = runChain(view, drawScene(view, size, target.format), size);

@@ -38,7 +38,7 @@ struct UseMemory {
 };
 
 struct ViewMemory {
-    Extent size{};
+    std::array<Extent, 2> sizes{};           ///< Of its viewport, and of that after `scale`.
     std::set<std::string> declared{};        ///< The names of its global targets.
     std::map<std::string, UseMemory> uses{}; ///< By path: "glow/" in the chain, and "glow/blur#0/" for a `use` step.
 };

@@ -1,6 +1,7 @@
 // How targets start a frame: the manual's "Targets", "Sizes" and "History", and the start of "Global targets".
 
 #include "reference/access.hpp"
+#include "reference/once.hpp"
 #include "reference/sampling.hpp"
 
 namespace lacquer::reference {
@@ -103,7 +104,7 @@ void Instance::start(const Picture& arriving, const Sampling& sampling) {
     fill(input.buffer.part(), file.inputSpace, arriving, sampling);
     if (named("output").history) return;
     fill(named("output").buffer.part(), Space::Data, {input.buffer.part(), Space::Data, input.data});
-    origins["output"] = origins["input"];
+    origins["output"] = originOfInput(*this, {.from = "input"});
 }
 
 Picture Instance::result() { return {named("output").buffer.part(), file.outputSpace, named("output").data}; }

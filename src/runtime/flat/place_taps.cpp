@@ -87,7 +87,7 @@ private:
             return std::abs(value * scale - std::floor(value * scale) - 0.5) <
                    negligibleWeight + std::abs(code_.quad.nudge) * scale;
         };
-        const bool mixes = filter == Filter::Linear && !std::ranges::all_of(along->values, isCentred);
+        const bool mixes = filter != Filter::Nearest && !std::ranges::all_of(along->values, isCentred);
         const double start = mixes ? -0.5 : 0;
         std::vector<double> at;
         for (const double value : along->values) at.push_back(value * scale + start);

@@ -20,6 +20,12 @@ TEST_P(Waiting, LastsUntilAnIfOnIndexLetsARoundDraw) {
     EXPECT_EQ(next(4), (Reds{0, 1, 1, 1}));
 }
 
+TEST_P(Waiting, LastsUntilTheRepeatReachesARoundThatItsIfAllows) {
+    add(with(R"({"targets": {"k": {}}, "steps": [$1, {"copy": "k"}]})",
+             {draws("time", R"("target": "k", "once": true, "repeat": "time", "if": "index > 0")")}));
+    EXPECT_EQ(next(4), (Reds{0, 0, 2, 2}));
+}
+
 TEST_P(Waiting, HoldsTheLastResultThroughAResizeOrAReset) {
     add(with(R"({"targets": {"k": {"size": [1, 1]}}, "steps": [$1, {"copy": "k"}]})",
              {draws("10 + time", R"("target": "k", "once": true, "if": "time % 3 == 0")")}));

@@ -35,6 +35,13 @@ TEST_F(Tables, OfBooleansGiveWayWhenTheyDoNotFit) {
     EXPECT_TRUE(planHas("for each source texel"));
 }
 
+TEST_F(Tables, BothFiltersThatMixTexelsStillDo) {
+    for (const std::string filter : {"linear", "bilinear"}) {
+        this->filter("color = texture(source, uv);", R"("filter": ")" + filter + "\"");
+        EXPECT_TRUE(keepsThePicture(2.0F / 255)) << filter;
+    }
+}
+
 TEST_F(Tables, AWarpedTapFindsTheBorderFarOutside) {
     filter("color = curve(curve(texture(source, (uv - 0.5) * (1.0 + 3.0 * dot(uv, uv)) + 0.503)));",
            R"("filter": "nearest", "wrap": "border")");

@@ -259,7 +259,7 @@ void lowerAdmitted(Run& run, const Step& step, int index, std::optional<RecipeId
     if (!step.desc.once) return rounds();
     // It waits for a frame in which the time lets it draw a round.
     if (countFollowsTime && count == 0) return passOver(run, step, index, recipe);
-    if (step.decidesEachRound() && graph.followsTime(*step.condition, run.instance))
+    if (step.decidesEachRound() && (countFollowsTime || graph.followsTime(*step.condition, run.instance)))
         run.at.region = graph.addRegion(run.at.region, If{run.formula(*step.condition, 0), true, std::max(count, 1)});
     lowerOnce(run, step, *recipe, rounds);
 }
