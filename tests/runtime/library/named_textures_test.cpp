@@ -41,6 +41,13 @@ TEST_P(NamedTextures, OneThatIsWiredIntoAUseIsConvertedAfterItsListener) {
     EXPECT_EQ(next(4), (Reds{1, 0, 1, 0}));
 }
 
+TEST_P(NamedTextures, OneThatIsWiredIntoAUseAsDataHasTheOuterSpace) {
+    renderer->setTexture("video", plain(0.5, Space::Srgb));
+    const std::string inner = save(R"({"images": {"picture": {"space": "data"}}, "steps": [{"copy": "picture"}]})");
+    add(with(R"({"images": {"video": {}}, "steps": [{"use": "$1", "inputs": {"picture": "video"}}]})", {inner}));
+    EXPECT_NEAR(frame().at(0, 0).r, decoded(vec4(0.5)).r, halfFloats);
+}
+
 TEST_P(NamedTextures, AListenerOfAStepThatIsNotNeededDoesNotFail) {
     renderer->setTexture("video", plain(1));
     Use& use = start(R"({"params": {"on": {"type": "bool"}}, "images": {"video": {}}, "targets": {"t": {}}, "steps": [

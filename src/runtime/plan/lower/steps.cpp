@@ -94,9 +94,10 @@ void lowerUseStep(Run& run, const Step& step, int index) {
         const ValueId value = readRef(run, input.from, index, TextureKind::Flat, image >= 0);
         if (value == ValueId::None) return;
         Incoming given{value, run.spaceOf(input.from), input.sampling, recipeOf(run, input)};
-        // The host may change its pixels among the inner steps, so those convert it themselves.
-        if (const auto named =
-                image >= 0 && input.from.image >= 0 ? unconvertedTexture(run, input.from.image) : std::nullopt)
+        // The host may change its pixels among the inner steps, so those convert it themselves. Data they would not.
+        const bool converts =
+            image >= 0 && input.from.image >= 0 && spaceOf(step.used->desc.images[image], *step.used) != Space::Data;
+        if (const auto named = converts ? unconvertedTexture(run, input.from.image) : std::nullopt)
             std::tie(given.value, given.space) = *named;
         if (image >= 0)
             inner.wired[image] = given;
