@@ -14,6 +14,7 @@ Costs Costs::processor() {
             .filtering = 4,
             .filteringAtBorders = 6,
             .write = 60,
+            .largeWrite = 180,
             .pass = 3e6,
             .branch = 40};
 }
@@ -27,6 +28,7 @@ Costs Costs::graphicsCard() {
             .filtering = 1,
             .filteringAtBorders = 1,
             .write = 60,
+            .largeWrite = 60,
             .pass = 2e7,
             .branch = 40};
 }

@@ -14,8 +14,9 @@ struct Costs {
     double filtering = 0;          ///< A bilinear tap costs this many nearest ones.
     double filteringAtBorders = 0; ///< The same, if it wraps to a border.
     double write = 0;              ///< One texel of a table.
-    double pass = 0;               ///< For the whole pass, whatever its size.
-    double branch = 0;             ///< Less work than this is not worth skipping.
+    double largeWrite = 0; ///< One of a table that is too large to stay in the cache, and is slower to read too.
+    double pass = 0;       ///< For the whole pass, whatever its size.
+    double branch = 0;     ///< Less work than this is not worth skipping.
 
     /// llvmpipe, which runs eight pixels at a time, and filters in software.
     [[nodiscard]] static Costs processor();

@@ -12,6 +12,7 @@ constexpr int mostRounds = 5;
 constexpr int mostNested = 2;
 constexpr double leastSaving = 0.04; // Of the cost before. The model is no better than that.
 constexpr double rentGrowth = 1.3;
+constexpr std::size_t largeTable = std::size_t{8} << 20; // Bytes.
 
 std::size_t bytesOf(const TableCode& table) {
     std::size_t bytes = 0;
@@ -44,7 +45,8 @@ private:
         const Code& code = table.code;
         if (std::ssize(table.images) > chain_.drawBuffers || std::max(code.size.width, code.size.height) > chain_.side)
             return INFINITY;
-        return isKept(code) ? 0 : frameCost(code) + code.pixels() * costs_.write * table.images.size() + costs_.pass;
+        const double write = bytesOf(table) / table.images.size() > largeTable ? costs_.largeWrite : costs_.write;
+        return isKept(code) ? 0 : frameCost(code) + code.pixels() * write * table.images.size() + costs_.pass;
     }
 
     [[nodiscard]] double savingAtBest(const Code& code, const Footprints& footprints) const {
