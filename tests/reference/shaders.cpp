@@ -185,30 +185,34 @@ std::vector<Shader> allShaders() {
         formula("warp", "", "texture(source, 1.3 * uv - 0.171)",
                 [](In in) { return texture(in, "source", 1.3 * in.uv - 0.171, 1.3); }),
         // These do work that specialising moves into tables: for each texel, and for each column or row.
-        formula("soften", R"(vec4 curve(vec4 c) { c = clamp(c, 0.0, 1.0); for (int i = 0; i < 12; ++i) c = 0.25 * c * c + 0.5 * c + 0.01 * float(i); return c; }
+        formula(
+            "soften",
+            R"(vec4 curve(vec4 c) { c = clamp(c, 0.0, 1.0); for (int i = 0; i < 12; ++i) c = 0.25 * c * c + 0.5 * c + 0.01 * float(i); return c; }
 vec4 around() {
     vec4 sum = vec4(0.0);
     for (int x = -1; x <= 1; ++x) for (int y = 0; y < 2; ++y) sum += curve(textureLod(source, uv + vec2(x, y) / vec2(textureSize(source, 0)), 0.0));
     return sum / 6.0;
 })",
-                "around()",
-                [](In in) {
-                    Color sum;
-                    for (const dvec2 offset : {dvec2(-1, 0), {-1, 1}, {0, 0}, {0, 1}, {1, 0}, {1, 1}}) {
-                        Color c = saturated(textureLod(in, "source", in.uv + offset / textureSize(in, "source"), 0));
-                        for (int i = 0; i < 12; ++i) c = c * c * 0.25 + c * 0.5 + 0.01 * i;
-                        sum = sum + c * (1 / 6.0);
-                    }
-                    return sum;
-                }),
-        formula("stripes", "float wave(float x) { for (int i = 0; i < 40; ++i) x = 0.99 * x + 0.002 * x * x; return x; }",
+            "around()",
+            [](In in) {
+                Color sum;
+                for (const dvec2 offset : {dvec2(-1, 0), {-1, 1}, {0, 0}, {0, 1}, {1, 0}, {1, 1}}) {
+                    Color c = saturated(textureLod(in, "source", in.uv + offset / textureSize(in, "source"), 0));
+                    for (int i = 0; i < 12; ++i) c = c * c * 0.25 + c * 0.5 + 0.01 * i;
+                    sum = sum + c * (1 / 6.0);
+                }
+                return sum;
+            }),
+        formula("stripes",
+                "float wave(float x) { for (int i = 0; i < 40; ++i) x = 0.99 * x + 0.002 * x * x; return x; }",
                 "pixel.x % 3 == 1 ? vec4(wave(uv.y * gain)) : wave(uv.x) * textureLod(source, uv, 0.0)",
                 [](In in) {
                     const auto wave = [](double x) {
                         for (int i = 0; i < 40; ++i) x = 0.99 * x + 0.002 * x * x;
                         return x;
                     };
-                    return in.x % 3 == 1 ? Color(wave(in.uv.y * number(in, "gain"))) : textureLod(in, "source", in.uv, 0) * wave(in.uv.x);
+                    return in.x % 3 == 1 ? Color(wave(in.uv.y * number(in, "gain")))
+                                         : textureLod(in, "source", in.uv, 0) * wave(in.uv.x);
                 }),
 
         // These read other kinds of texture.

@@ -92,7 +92,8 @@ std::pair<std::string, std::string> randomParam(Dice& dice) {
 }
 
 std::string randomFilter(Dice& dice) {
-    return dice.pick({"turn", "turn", "stretch", "stretch", "tint", "constant", "trail", "holes", "shift", "blur", "warp", "soften", "stripes"}) +
+    return dice.pick({"turn", "turn", "stretch", "stretch", "tint", "constant", "trail", "holes", "shift", "blur",
+                      "warp", "soften", "stripes"}) +
            ".frag";
 }
 

@@ -111,9 +111,10 @@ void Trials::play(const Json& script, Coverage& coverage) {
     };
     const ComputePolicy compute = script.find("dispatch") ? ComputePolicy::WherePossible : ComputePolicy::Never;
     for (const bool optimize : {false, true}) {
-        renderer_.settings() = {
-            .optimize = optimize, .compute = optimize ? compute : ComputePolicy::Never, .verify = true,
-            .specialize = script.find("specialize") ? Specialize::Everything : Specialize::Never};
+        renderer_.settings() = {.optimize = optimize,
+                                .compute = optimize ? compute : ComputePolicy::Never,
+                                .verify = true,
+                                .specialize = script.find("specialize") ? Specialize::Everything : Specialize::Never};
         Player player(renderer_, painter_);
         for (std::size_t at = 0; at < moments.size(); ++at)
             compare(painter_, "frame " + std::to_string(at) + (optimize ? ", optimised" : ", unoptimised"),

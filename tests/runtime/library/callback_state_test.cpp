@@ -11,7 +11,8 @@ RUN_IN_EVERY_MODE(CallbackState);
 TEST_P(CallbackState, ItsOwnDepthBufferIsClearedAsTheStepSays) {
     view->onDraw("paint", painting({red}));
     EXPECT_PICTURE(run(R"({"steps": [{"callback": "paint", "depth": {"test": "greater", "clear": 0}}]})"), red);
-    EXPECT_PICTURE(run(R"({"steps": [{"callback": "paint", "stencil": {"test": "equal", "reference": 1, "clear": 1}}]})"), red);
+    EXPECT_PICTURE(
+        run(R"({"steps": [{"callback": "paint", "stencil": {"test": "equal", "reference": 1, "clear": 1}}]})"), red);
     EXPECT_PICTURE(run(R"({"steps": [{"callback": "paint", "depth": {"clear": 0}}]})"), ramp);
 }
 
@@ -41,7 +42,12 @@ TEST_P(CallbackState, AProjectedQuadMeetsTheSceneInEveryConventionOfDepth) {
     const bool hasClipControl = listsExtension("GL_ARB_clip_control") || listsExtension("GL_EXT_clip_control");
     for (const bool reversed : {false, true})
         for (const bool zeroToOne : {false, hasClipControl}) {
-            view->camera() = {.position = {0, 0, 5}, .orthoHeight = 2, .nearPlane = 1, .farPlane = 11, .reversedDepth = reversed, .zeroToOneDepth = zeroToOne};
+            view->camera() = {.position = {0, 0, 5},
+                              .orthoHeight = 2,
+                              .nearPlane = 1,
+                              .farPlane = 11,
+                              .reversedDepth = reversed,
+                              .zeroToOneDepth = zeroToOne};
             EXPECT_PICTURE(frame(), [](Pixel p) { return p.u < 0.5 ? red : blue; }) << reversed << zeroToOne;
         }
 }
@@ -61,8 +67,10 @@ TEST_P(CallbackState, ViewsThatShareGlobalDepthMustAgreeOnItsDirection) {
 TEST_P(CallbackState, AVaryingWithoutPerspectiveIsLinearOnTheScreen) {
     renderer->addFile("tilt.vert", R"(in vec4 position; in vec2 texcoord; noperspective out vec2 place;
         void main() { gl_Position = position * (1.0 + 3.0 * texcoord.x); place = texcoord; })");
-    renderer->addFile("tilt.frag", "noperspective in vec2 place; out vec4 color; void main() { color = vec4(place, 0, 1); }");
-    EXPECT_PICTURE(run(R"({"steps": [{"shader": "tilt.frag", "vertex": "tilt.vert"}]})"), [](Pixel p) { return vec4(p.u, p.v, 0, 1); });
+    renderer->addFile("tilt.frag",
+                      "noperspective in vec2 place; out vec4 color; void main() { color = vec4(place, 0, 1); }");
+    EXPECT_PICTURE(run(R"({"steps": [{"shader": "tilt.frag", "vertex": "tilt.vert"}]})"),
+                   [](Pixel p) { return vec4(p.u, p.v, 0, 1); });
 }
 
 } // namespace

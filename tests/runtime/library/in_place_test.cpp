@@ -53,7 +53,8 @@ TEST_P(InPlace, TheTextureMayHaveMipmaps) {
 }
 
 TEST_P(InPlace, TheTextureMayBeAnyAttachment) {
-    attach(1, context::isEs() ? GL_COLOR_ATTACHMENT0 : GL_COLOR_ATTACHMENT1); // On ES, the first draw buffer has no choice.
+    attach(1, context::isEs() ? GL_COLOR_ATTACHMENT0
+                              : GL_COLOR_ATTACHMENT1); // On ES, the first draw buffer has no choice.
     expectMirrored(*view);
 }
 
