@@ -4,14 +4,14 @@
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image  # type: ignore[import]  # Debian's Pillow has no types.
 
 WIDTH, HEIGHT = 480, 270
 # How many spots, their radius in pixels, and their brightness.
 KINDS = [(30, 22, 0.1), (90, 10, 0.2), (160, 4, 0.35), (140, 1.5, 0.6)]
 
 
-def main():
+def main() -> None:
     random = np.random.default_rng(7)
     y, x = np.mgrid[:HEIGHT, :WIDTH]
     light = np.zeros((HEIGHT, WIDTH))
