@@ -82,13 +82,18 @@ std::optional<FileLibrary::Made<Product>> FileLibrary::fromCache(const std::stri
 }
 
 template <class Product>
-void FileLibrary::addToCache(const std::string& identity, Made<Product> made) {
+void FileLibrary::addToCache(const std::string& identity, const Made<Product>& made) {
     if (!made.product || identity.empty() || !cache_.enabled()) return;
-    // A definition that comes from the cache is not imported again, so it has to bring its generated files.
-    if constexpr (std::is_same_v<Product, Definition>)
+    const std::string key = std::string(buildId()) + identity;
+    if constexpr (std::is_same_v<Product, Definition>) {
+        // A definition that comes from the cache is not imported again, so it has to bring its generated files.
+        Made<Product> entry = made;
         for (const std::string& path : generatedPaths(made.lookups))
-            made.generated.push_back(require(sources_, "generated file", path, limits::pictureFileBytes));
-    cache_.save(std::string(buildId()) + identity, save(made));
+            entry.generated.push_back(require(sources_, "generated file", path, limits::pictureFileBytes));
+        cache_.save(key, save(entry));
+    } else {
+        cache_.save(key, save(made));
+    }
 }
 
 void FileLibrary::define(const std::string& name, const CompositorDesc& desc) {

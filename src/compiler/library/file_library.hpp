@@ -84,7 +84,7 @@ private:
     template <class Product>
     std::optional<Made<Product>> fromCache(const std::string& identity);
     template <class Product>
-    void addToCache(const std::string& identity, Made<Product> made);
+    void addToCache(const std::string& identity, const Made<Product>& made);
     /// Nothing if `modules_` has the shader, or now gets it from the disk cache. Throws Error if it cannot be read.
     std::optional<PendingModule> startModule(const check::ShaderFile& file, const std::string& macros,
                                              std::launch where);
