@@ -68,7 +68,8 @@ bool remembers(const Plan& plan, const ViewSetup& setup) {
     for (const CellId cell : graph.cells.ids()) {
         const CellKey& key = graph.cells[cell].key;
         const bool ofOnceStep = key.role == Role::Kept && !std::holds_alternative<OfPlan>(key.owner);
-        if (ofOnceStep || key.role == Role::History || plan.cellUses[cell].loaded) return true;
+        const bool ofHistory = key.role == Role::History || key.role == Role::HistorySeen;
+        if (ofOnceStep || ofHistory || plan.cellUses[cell].loaded) return true;
     }
     // At another time there may be another plan, with cells that this one lacks.
     const auto mayHaveCells = [](const UseInput& use) {

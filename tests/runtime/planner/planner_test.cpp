@@ -191,6 +191,9 @@ TEST_F(Planner, TellsWhetherAFrameDependsOnEarlierOnes) {
         {R"({"steps": [{"use": "trail.json", "repeat": "time"}]})", true},
         {R"({"steps": [{"shader": "own.frag", "once": true}]})", true},
         {R"({"targets": {"g": {"scope": "global", "size": [4, 4]}}, "steps": [{"copy": "g"}]})", true},
+        // Nothing reads its pixels, but `historyValid` could tell.
+        {R"({"targets": {"g": {"scope": "global", "size": [4, 4], "history": true}}, "steps": [{"copy": "input", "target": "g"}]})",
+         true},
         {R"({"targets": {"g": {"scope": "global", "size": [4, 4]}}, "steps": [{"copy": "input", "target": "g"}, {"copy": "g"}]})",
          false}};
     for (const auto& [json, remembers] : cases) EXPECT_EQ(plan(json).remembers, remembers) << json;
