@@ -86,13 +86,11 @@ void main() {
 })";
 
 Image onDisplay(const Picture& picture) {
-    Image image = Image::blank(picture.size, Format::Rgba8, Space::Srgb);
-    auto* byte = reinterpret_cast<unsigned char*>(image.bytes.data());
+    Image image = Image::blank(picture.size, Format::Rgba32F, Space::Linear);
     const Picture shown = picture.displayed();
-    for (const glm::vec4& pixel : shown.pixels)
-        for (int channel = 0; channel < 4; ++channel)
-            *byte++ = static_cast<unsigned char>(channel == 3 ? 255 : std::lround(255 * linearToSrgb(pixel[channel])));
-    return image;
+    for (int y = 0; y < picture.size.height; ++y)
+        for (int x = 0; x < picture.size.width; ++x) image.set(x, y, {glm::vec3(shown.at(x, y)), 1});
+    return image.converted(Format::Rgba8, Space::Srgb);
 }
 
 } // namespace

@@ -66,15 +66,16 @@ private:
             result_.outcomes[at] = {.kind = Kind::LeftAlone, .why = "the edges of a smoothstep are equal"};
             return;
         }
-        std::vector<KnownChannels> written(fillsItsTargets(step, code) ? step.writes.size() : 0);
-        for (std::size_t output = 0; output < written.size(); ++output)
-            written[output] = knownChannels(code, output, chain_.images[step.writes[output]].format);
+        if (fillsItsTargets(step, code))
+            for (std::size_t output = 0; output < step.writes.size(); ++output)
+                known[step.writes[output]] = knownChannels(code, output, chain_.images[step.writes[output]].format);
         const Stability stability = stabilise(code, step.vertex ? Varyings::Interpolated : Varyings::Exact);
         result_.outcomes[at] = outcomeOf(code, stability);
-        // Then it keeps its uniforms, which may change under this plan, so nothing is known of what it writes.
-        if (stability == Stability::Noisy) return;
-        for (std::size_t output = 0; output < written.size(); ++output)
-            known[step.writes[output]] = std::move(written[output]);
+        if (stability == Stability::Noisy) {
+            // It keeps its uniforms, which may change under this plan, so nothing is known of what it writes.
+            for (const ImageId image : step.writes) known[image] = {};
+            return;
+        }
         steps_[at] = {stability == Stability::Stable ? std::move(code) : withRealVaryings(code), stability};
     }
 
