@@ -176,13 +176,14 @@ void runOnce(Instance& self, const StepDesc& step, const std::string& round, boo
     if (!isGlobal) stamp += " " + std::to_string(self.memory().restarts);
     std::vector<std::string> withoutHistory;
     bool hasHistory = false;
+    int clearedIn = -1;
     bool drawnByAnotherView = isGlobal;
     for (const std::string& key : accessOf(view, self.file, step).writes) {
         const std::string name = nameOfKey(key);
         hasHistory |= self.named(name).history;
         drawnByAnotherView = drawnByAnotherView && view.memory.globals.at(name).drawnIn == now;
         if (self.named(name).history)
-            stamp += " " + std::to_string(self.named(name).clearedIn);
+            clearedIn = std::max(clearedIn, self.named(name).clearedIn);
         else
             withoutHistory.push_back(name);
     }
@@ -198,7 +199,7 @@ void runOnce(Instance& self, const StepDesc& step, const std::string& round, boo
     const std::map<const Surface*, bool> seeded = seededParts(self, step, rounds);
     for (const auto& [part, drawnOver] : seeded)
         if (drawnOver) under.insert(under.end(), view.seeds[part].begin(), view.seeds[part].end());
-    const bool due = stamp != last.stamp || origin.lastRun > last.frame ||
+    const bool due = stamp != last.stamp || std::max(origin.lastRun, clearedIn) > last.frame ||
                      std::ranges::count(under, Seed::State::RunsAgain, &Seed::state) > 0;
     const Seed::State state = !due             ? Seed::State::Done
                               : last.frame < 0 ? Seed::State::RunsFirst

@@ -120,6 +120,8 @@ private:
             conditionals_.push_back({line.name, isSkipping() ? Conditional::Branch::Past : decide(line)});
         else if (name == "elif" || name == "else" || name == "endif")
             nextBranch(line);
+        else if (isSkipping() && name == "include" && !setup_.defines.empty())
+            skim(line.text(), files_.back().path);
         else if (isSkipping())
             return std::nullopt;
         else if (name == "extension")
@@ -227,6 +229,28 @@ private:
         }
     }
 
+    /// Another value of a constant param may include this file, so it counts among what has been read, as do those
+    /// that it includes. Whatever is wrong with it is that variant's to report.
+    void skim(std::string_view written, const std::string& includer) {
+        const std::size_t open = written.find_first_of("\"<");
+        const std::size_t close = written.find_first_of("\">", open + 1);
+        if (open == std::string_view::npos || close == std::string_view::npos) return;
+        const Text name{std::string(written.substr(open + 1, close - open - 1)), {includer}};
+        if (std::ssize(skimmed_) >= limits::includes || !skimmed_.insert(format::Sources::beside(name)).second) return;
+        std::optional<format::SourceFile> file;
+        try {
+            file = setup_.sources.find(name,
+                                       limits::textFileBytes - std::min(setup_.textRead.size(), limits::textFileBytes));
+        } catch (const Error&) {
+            return;
+        }
+        if (!file) return;
+        setup_.textRead += file->bytes;
+        const std::string_view text = file->bytes;
+        for (std::size_t at = text.find("include"); at != std::string_view::npos; at = text.find("include", at + 1))
+            skim(text.substr(at, text.find('\n', at) - at), file->path);
+    }
+
     void refuseEndlessInclude(const std::string& path, const Token& at) const {
         std::vector<std::string> paths(files_.size());
         std::ranges::transform(files_, paths.begin(), &OpenFile::path);
@@ -272,6 +296,7 @@ private:
     std::deque<OpenFile> files_; ///< Each includes the next.
     std::vector<Conditional> conditionals_;
     std::set<std::string> readOnce_;
+    std::set<std::string> skimmed_;
     std::map<std::string_view, bool> compilerMacros_;
     int includes_ = 0;
     bool versionMayFollow_ = true;

@@ -39,6 +39,12 @@ bool Graph::readsNamedTextures() const {
     return std::ranges::count(externals, External::Kind::Named, &External::kind) > 0;
 }
 
+bool Graph::hostMayChange(ValueId id) const {
+    const External* given = external(id);
+    const Load* load = std::get_if<Load>(&values[id].source);
+    return (given && given->kind == External::Kind::Named) || (load && load->when == Load::When::Latest);
+}
+
 bool Graph::isResult(const Write& write) const {
     if (write.otherwise != ValueId::None) return true;
     const std::optional<CellId> cell = values[write.value].cell;

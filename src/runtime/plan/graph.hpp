@@ -185,7 +185,7 @@ struct If {
 struct Once {
     RecipeId recipe{};
     std::vector<CellId> cells{}; ///< If it has seeds, the last holds only its stamp.
-    std::vector<CellId> seeds{}; ///< History that it draws into. Clearing that changes its stamp.
+    std::vector<CellId> seeds{}; ///< History that it draws into. If that is cleared, it runs again.
     std::set<RegionId> over{};   ///< The seeds that it draws over. None is right again without the others.
     /// Its targets, if all are global. It is then every view's, and the first that could run it decides for the frame.
     std::vector<GlobalId> globals{};
@@ -434,6 +434,8 @@ struct Graph {
     [[nodiscard]] const External* external(ValueId id) const;
     /// It reads a texture target or a host's texture by name. The host's code can change those in mid-frame.
     [[nodiscard]] bool readsNamedTextures() const;
+    /// It is a named texture, or a global target as the last view left it. The host's code can change both.
+    [[nodiscard]] bool hostMayChange(ValueId id) const;
     /// The value is seen outside its node's region, so what it holds depends on whether that ran.
     [[nodiscard]] bool isResult(const Write& write) const;
     [[nodiscard]] bool hasResults(const Node& node) const;

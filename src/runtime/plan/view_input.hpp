@@ -33,7 +33,7 @@ struct ViewShape {
     Dispatch dispatch = Dispatch::Never;
     bool inspect = false;
     bool verify = false;
-    /// A callback may render another target, which then finds the destination and global targets as they are.
+    /// There is another render target. A callback may render it, and its views may read or draw global targets.
     bool hostMayNest = false;
     std::array<std::optional<TextureDesc>, 6> scene{}; ///< The host's textures, in the order of External::Kind.
     bool operator==(const ViewShape&) const = default;

@@ -26,6 +26,7 @@ void CellState::visit(const plan::Cell& cell, std::uint64_t run) {
     keptFor_ = cell.keptFor;
     if (keptFor_ == plan::KeptFor::Nobody) hasPixels_ = false;
     if (bornIn_ == 0) bornIn_ = run;
+    visitedIn_ = run;
 }
 
 void CellState::clear() {
@@ -56,6 +57,7 @@ void CellState::store(plan::CellUse drawn, std::uint64_t stamp, std::uint64_t fr
     hasPixels_ |= drawn.drawn;
     stamp_ = stamp;
     storedIn_ = frame;
+    storedInRun_ = visitedIn_;
 }
 
 Texture CellState::texture() const {

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] bool written() const { return storedIn_ != 0; }
     /// The last frame that stored it, or 0.
     [[nodiscard]] std::uint64_t storedIn() const { return storedIn_; }
+    /// The last run of a view that visited it before that store. It compares with `bornIn`.
+    [[nodiscard]] std::uint64_t storedInRun() const { return storedInRun_; }
     [[nodiscard]] std::uint64_t stamp() const { return stamp_.value_or(0); }
     [[nodiscard]] bool hasStamp(std::uint64_t stamp) const { return written() && stamp_ == stamp; }
     /// The first run that visited it since it was new or cleared. A view may run several times in a frame.
@@ -61,6 +63,8 @@ private:
     std::optional<std::uint64_t> stamp_;
     std::uint64_t shape_ = 0;
     std::uint64_t bornIn_ = 0;
+    std::uint64_t visitedIn_ = 0;
+    std::uint64_t storedInRun_ = 0;
 };
 
 using CellMap = std::map<plan::CellKey, std::shared_ptr<CellState>>;

@@ -23,10 +23,7 @@ Gpu& Engine::gpu() const {
     return *gpuOrNull;
 }
 
-bool Engine::hostMayNest() const {
-    return hasNested_ || (targets.size() + (screen->views().empty() ? 0 : 1) > 1 &&
-                          !std::ranges::all_of(targets, &Target::automatic));
-}
+bool Engine::hostMayNest() const { return targets.size() + (screen->views().empty() ? 0 : 1) > 1; }
 
 Target* Engine::findTarget(std::string_view name) const {
     const auto found =
@@ -76,7 +73,9 @@ void Engine::renderFrame(const Frame* given, Target* only) {
     if (drawing_) {
         if (!only)
             throw Error(Error::Cause::BadRequest, "a frame is already being drawn; from a callback, render one target");
-        hasNested_ = true;
+        if (only == screen.get() && screen->automatic())
+            throw Error(Error::Cause::BadRequest,
+                        "to render the screen from a callback, call setAutomatic(false) first");
         only->draw();
         return context.finishDispatches();
     }

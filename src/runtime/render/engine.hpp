@@ -47,6 +47,7 @@ public:
     Shared<std::function<void()>> afterFrame;
 
     Frame frame{.deltaSeconds = 0, .index = -1}; ///< The one being drawn, or the last. Its optionals are set.
+    std::uint64_t readersFoundIn = 0;            ///< The last frame in which the targets were told who samples them.
     std::uint64_t searches = 0;                  ///< Counts walks over which target samples which.
     std::uint64_t serial = 0;                    ///< Counts frames, whatever numbers the host gives them.
     std::uint64_t runs = 0;                      ///< Counts the times that any view was drawn.
@@ -58,7 +59,7 @@ public:
     /// Throws Error if there is no GL.
     [[nodiscard]] Gpu& gpu() const;
     [[nodiscard]] bool drawing() const { return drawing_; }
-    /// Whether a callback is likely to render a target: one is not automatic, or it has happened before.
+    /// There is a second render target, which a callback could render.
     [[nodiscard]] bool hostMayNest() const;
     [[nodiscard]] Target* findTarget(std::string_view name) const;
     [[nodiscard]] Target* findTarget(const plan::External& external) const;
@@ -84,7 +85,6 @@ private:
     void drawTargets(Target* only);
 
     bool drawing_ = false;
-    bool hasNested_ = false;
     std::optional<Error> failure_;
     std::vector<std::shared_ptr<Target>> order_; // A copy, as callbacks may add and remove targets.
 };

@@ -170,6 +170,18 @@ void FrameState::finish() {
     for (const plan::Instance& instance : graph_.instances)
         for (const auto& [target, seen] : instance.history)
             if (isInUse(seen)) bound.cells[seen]->store({}, bound.cells[target]->bornIn(), frame_);
+    onceSteps_.recordRuns();
+}
+
+void FrameState::abandon() {
+    const auto isStored = [this](CellId cell) { return textures_[cell].isStored; };
+    for (const plan::Region& region : graph_.regions) {
+        const auto* once = std::get_if<plan::Once>(&region.when);
+        if (!once || std::ranges::none_of(once->cells, isStored) || std::ranges::all_of(once->cells, isStored))
+            continue;
+        for (const CellId cell : once->cells) bound.cells[cell]->clear();
+    }
+    onceSteps_.recordRuns();
 }
 
 bool FrameState::historyValid(plan::InstanceId id) const {

@@ -27,6 +27,8 @@ public:
     /// Stores history, and the stamps of the `once` steps that drew into it. A frame that fails leaves them as they
     /// were.
     void finish();
+    /// Instead of that, if the frame fails. A `once` step that was cut short keeps nothing.
+    void abandon();
 
     [[nodiscard]] const plan::Demand& demand() const { return demand_; }
     [[nodiscard]] bool runs(plan::RegionId region) const { return runs_[region]; }

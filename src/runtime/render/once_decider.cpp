@@ -35,9 +35,7 @@ void OnceDecider::stampRecipes() {
 }
 
 OnceDecider::OfRegion OnceDecider::byStamp(const Once& once, bool allowed) const {
-    OfRegion result{.stamp = recipes_[once.recipe].stamp};
-    for (const CellId seeded : once.seeds) mixIn(result.stamp, bound_.cells[seeded]->bornIn());
-    for (const CellId cell : once.cells) result.lastRun = std::max(result.lastRun, bound_.cells[cell]->storedIn());
+    OfRegion result{.stamp = recipes_[once.recipe].stamp, .lastRun = lastStore(once)};
     if (!allowed || once.cells.empty()) return result;
 
     CellState& last = *bound_.cells[once.cells.back()];
@@ -48,7 +46,9 @@ OnceDecider::OfRegion OnceDecider::byStamp(const Once& once, bool allowed) const
         if (!once.seeds.empty() && last.storedIn() == frame_) return {State::Due, last.stamp(), frame_};
         if (first.drawnIn == frame_ || std::ranges::all_of(once.globals, isDrawn)) return result;
     }
-    if (std::ranges::all_of(once.cells, [&](CellId cell) { return bound_.cells[cell]->hasStamp(result.stamp); }))
+    const auto hasStamp = [&](CellId cell) { return bound_.cells[cell]->hasStamp(result.stamp); };
+    const auto isNewer = [&](CellId seeded) { return bound_.cells[seeded]->bornIn() > last.storedInRun(); };
+    if (std::ranges::all_of(once.cells, hasStamp) && std::ranges::none_of(once.seeds, isNewer))
         result.state = State::Done;
     else
         result.state = last.written() ? State::DueAgain : State::Due;
@@ -61,16 +61,31 @@ bool OnceDecider::runAgain(RegionId region) {
     return true;
 }
 
+std::uint64_t OnceDecider::lastStore(const Once& once) const {
+    std::uint64_t last = 0;
+    for (const CellId cell : once.cells) last = std::max(last, bound_.cells[cell]->storedIn());
+    return last;
+}
+
+std::uint64_t OnceDecider::lastRunWithin(const plan::Recipe& recipe) const {
+    std::uint64_t last = bound_.cells[*recipe.lastRun]->storedIn();
+    for (const RegionId each : recipe.onceSteps)
+        last = std::max(last, lastStore(std::get<Once>(graph_.regions[each].when)));
+    return last;
+}
+
+void OnceDecider::recordRuns() const {
+    for (const plan::Recipe& recipe : graph_.recipes)
+        if (recipe.lastRun) bound_.cells[*recipe.lastRun]->store({}, 0, lastRunWithin(recipe));
+}
+
 void OnceDecider::noteRuns(RecipeId id) {
     const plan::Recipe& recipe = graph_.recipes[id];
     std::uint64_t& lastRun = recipes_[id].lastRun;
-    if (recipe.lastRun) {
-        CellState& record = *bound_.cells[*recipe.lastRun];
-        lastRun = record.storedIn();
-        for (const RegionId each : recipe.onceSteps)
-            lastRun = std::max(lastRun, runs(each) ? frame_ : regions_[each].lastRun);
-        record.store({}, 0, lastRun);
-    }
+    if (recipe.lastRun)
+        lastRun = std::ranges::any_of(recipe.onceSteps, [this](RegionId each) { return runs(each); })
+                      ? frame_
+                      : lastRunWithin(recipe);
     for (const RecipeId input : recipe.inputs) lastRun = std::max(lastRun, recipes_[input].lastRun);
 }
 

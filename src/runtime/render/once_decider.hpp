@@ -18,6 +18,9 @@ public:
     /// it has run, since a callback before it may render a view that needs its results.
     void settle(plan::RegionId region) const;
 
+    /// At the end of a frame, well or not: notes which steps have really run, for plans that lack their regions.
+    void recordRuns() const;
+
     [[nodiscard]] bool runs(plan::RegionId region) const { return regions_[region].state >= State::Due; }
     /// For the region's cells, if it runs.
     [[nodiscard]] std::uint64_t stamp(plan::RegionId region) const { return regions_[region].stamp; }
@@ -41,6 +44,9 @@ private:
 
     void stampRecipes();
     [[nodiscard]] OfRegion byStamp(const plan::Once& once, bool allowed) const;
+    [[nodiscard]] std::uint64_t lastStore(const plan::Once& once) const;
+    /// Of the `once` steps that its step is or holds. It must have a `lastRun` cell.
+    [[nodiscard]] std::uint64_t lastRunWithin(const plan::Recipe& recipe) const;
     void noteRuns(plan::RecipeId id);
     void followEarlierSteps();
     bool redrawSeedsTogether();

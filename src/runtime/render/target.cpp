@@ -131,25 +131,30 @@ void Target::examine() {
     }
 }
 
+void Target::forEachSampled(const std::function<void(Target&)>& visit) const {
+    for (const auto& view : views_) {
+        // A listener may yet switch it on.
+        for (const Text& input : view->settings().inputs)
+            if (Target* named = engine_.findTarget(input.text)) visit(*named);
+        if (view->area().size().empty()) continue;
+        try {
+            const std::shared_ptr<Prepared> prepared = view->planned(engine_.frame.timeSeconds);
+            for (const plan::External& external : prepared->plan.graph.externals)
+                if (Target* sampled = engine_.findTarget(external)) visit(*sampled);
+        } catch (const Error&) {
+            continue; // Drawing it will say why.
+        }
+    }
+}
+
 // Directly, or through other targets.
 bool Target::samples(const Target& other) { return reaches(other, ++engine_.searches); }
 
 bool Target::reaches(const Target& other, std::uint64_t search) {
     if (std::exchange(searchedIn_, search) == search) return false;
     bool found = false;
-    for (const auto& view : views_) {
-        // A listener may yet switch it on.
-        for (const Text& input : view->settings().inputs) found = found || engine_.findTarget(input.text) == &other;
-        if (found || view->area().size().empty()) continue;
-        try {
-            const std::shared_ptr<Prepared> prepared = view->planned(engine_.frame.timeSeconds);
-            for (const plan::External& external : prepared->plan.graph.externals)
-                if (Target* sampled = engine_.findTarget(external))
-                    found = found || sampled == &other || sampled->reaches(other, search);
-        } catch (const Error&) {
-            continue; // Drawing it will say why.
-        }
-    }
+    const auto follow = [&](Target& sampled) { found = found || &sampled == &other || sampled.reaches(other, search); };
+    forEachSampled(std::ref(follow));
     return found;
 }
 
@@ -176,8 +181,7 @@ bool Target::drawSampled(std::span<const Job> jobs) {
         for (const plan::External& external : job.prepared->plan.graph.externals) {
             Target* sampled = engine_.findTarget(external);
             if (!sampled) continue;
-            // One that the host renders may be drawn from a callback, when this one is half done.
-            seesItself |= sampled == this || (!sampled->automatic() && sampled->samples(*this));
+            seesItself |= sampled == this;
             if (sampled->automatic()) sampled->shared_from_this()->drawInTurn();
         }
     }
@@ -226,8 +230,10 @@ void Target::draw() {
     const std::shared_ptr<Target> alive = shared_from_this();
     const auto finish = [this] {
         drawing_ = false;
-        for (const Job& job : jobs_)
+        for (const Job& job : jobs_) {
+            if (job.running) job.prepared->frame.abandon();
             if (job.prepared) job.prepared->slots.clear();
+        }
         jobs_.clear();
         lastFrame_ = {};
         overwritten_ = 0;

@@ -48,7 +48,7 @@ private:
         std::shared_ptr<View> view;
         std::shared_ptr<Prepared> prepared;
         Rect area;
-        bool running = false;
+        bool running = false;     ///< Its frame has begun, and not ended.
         bool sparesClear = false; ///< Its area was not cleared, as it is to cover that.
     };
 
@@ -59,6 +59,8 @@ private:
     [[nodiscard]] bool drawSampled(std::span<const Job> jobs);
     /// `drawOnce`, for a target that another samples.
     void drawInTurn();
+    /// Calls `visit` with each target that one of its views may sample directly.
+    void forEachSampled(const std::function<void(Target&)>& visit) const;
     [[nodiscard]] bool samples(const Target& other);
     [[nodiscard]] bool reaches(const Target& other, std::uint64_t search);
     [[nodiscard]] Surface surface();
@@ -75,7 +77,10 @@ private:
 
     // target_copy.cpp
     /// For those who sample it by name: its own views, if they may, and targets that a callback renders meanwhile.
-    void keepLastFrame(bool viewsMaySample);
+    void keepLastFrame(std::span<const Job> jobs, bool viewsMaySample);
+    /// A target that a callback could render samples this one.
+    [[nodiscard]] bool hasReaderThatMayNest();
+    [[nodiscard]] bool isHalfDrawnWhileHostRuns(std::span<const Job> jobs);
     /// For views that read, as a host's texture, the one that they draw into.
     void keepOverwritten(std::span<const Job> planned, std::span<const Job> later);
     [[nodiscard]] GLuint colorTexture();
@@ -92,6 +97,7 @@ private:
     bool drawing_ = false;
     std::uint64_t searchedIn_ = 0; // The last call of `samples` that came by.
     std::uint64_t drawnIn_ = 0;
+    std::uint64_t sampledIn_ = 0; // The last frame in which `hasReaderThatMayNest` found one.
     gl::Pool::Lease lease_;
     gl::Pool::Lease lastFrame_;
     GLuint overwritten_ = 0; // The host's texture of which that is a copy, if it is.

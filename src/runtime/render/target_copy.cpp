@@ -13,12 +13,35 @@ void Target::copyAside(const Texture& texture, gl::Owner owner) {
     if (texture.levels > 1) gpu.makeMipmaps(lastFrame_.texture());
 }
 
-void Target::keepLastFrame(bool viewsMaySample) {
-    if (name().empty()) return;
-    const auto maySampleMeanwhile = [this](const std::shared_ptr<Target>& other) {
-        return other.get() != this && other->samples(*this);
+// The screen is drawn last, unless the host renders it.
+bool Target::hasReaderThatMayNest() {
+    if (engine_.targets.size() == 1 && engine_.screen->automatic()) return false;
+    if (std::exchange(engine_.readersFoundIn, engine_.serial) != engine_.serial) {
+        const auto note = [this](Target& sampled) { sampled.sampledIn_ = engine_.serial; };
+        for (const auto& reader : engine_.targets) reader->forEachSampled(note);
+        if (!engine_.screen->automatic()) engine_.screen->forEachSampled(note);
+    }
+    return sampledIn_ == engine_.serial;
+}
+
+// Not so if one view covers it with its last pass, after all of the host's code.
+bool Target::isHalfDrawnWhileHostRuns(std::span<const Job> jobs) {
+    if (jobs_.size() != 1 || jobs.size() != 1 || jobs[0].view->after || !isTiledBy(jobs)) return true;
+    const plan::Plan& plan = jobs[0].prepared->plan;
+    const auto callsHost = [&](plan::NodeId id) { return plan.graph.nodes[id].callsHost(); };
+    const auto drawsDestination = [&](const plan::Attachment& each) {
+        return plan.homes[each.value].kind == plan::Home::Kind::Destination;
     };
-    if (!viewsMaySample && !(engine_.hostMayNest() && std::ranges::any_of(engine_.targets, maySampleMeanwhile))) return;
+    bool begun = false;
+    for (const plan::Pass& pass : plan.passes) {
+        begun |= std::ranges::any_of(pass.attachments, drawsDestination);
+        if (begun && std::ranges::any_of(pass.nodes, callsHost)) return true;
+    }
+    return false;
+}
+
+void Target::keepLastFrame(std::span<const Job> jobs, bool viewsMaySample) {
+    if (name().empty() || !(viewsMaySample || (hasReaderThatMayNest() && isHalfDrawnWhileHostRuns(jobs)))) return;
     allocate();
     copyAside(texture(), gl::Owner::Pool);
 }

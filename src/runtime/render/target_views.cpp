@@ -79,7 +79,7 @@ void Target::drawViews() {
         const std::span<Job> jobs(first, std::remove_if(first, next, [](const Job& job) { return !job.prepared; }));
         const bool seesItself = drawSampled(jobs);
         const bool starts = first == jobs_.begin();
-        if (starts) keepLastFrame(seesItself || next != jobs_.end());
+        if (starts) keepLastFrame(jobs, seesItself || next != jobs_.end());
         keepOverwritten(jobs, {next, jobs_.end()});
         const Surface into = surface();
         if (starts) clearUncovered(jobs, into);
@@ -131,8 +131,8 @@ void Target::runJobs(std::span<Job> jobs, const Surface& into) {
                 if (job.running) scheduler(job).runPass(pass);
         }
     }
-    for (const Job& job : jobs) {
-        if (!job.running) continue;
+    for (Job& job : jobs) {
+        if (!std::exchange(job.running, false)) continue;
         scheduler(job).finish();
         if (const auto listener = job.view->after) {
             gpu.finishDispatches();

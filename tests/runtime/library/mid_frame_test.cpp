@@ -239,5 +239,69 @@ TEST_P(MidFrame, ARestartedClockReadsZeroInJustOneFrame) {
     EXPECT_EQ(next(2), (Reds{0, 1}));
 }
 
+TEST_P(MidFrame, AnAutomaticTargetThatIsRenderedEarlySeesItsCallersLastFrame) {
+    for (const double width : {1.0, 0.5}) {
+        restart();
+        RenderTarget& room = renderer->addTarget({.name = "room", .size = {2, 2}});
+        RenderTarget& mirror = renderer->addTarget({.name = "mirror", .size = {2, 2}});
+        addView(mirror, {.chain = {{save(R"({"images": {"room": {}}, "steps": [{"copy": "room"}]})")}}});
+        room.addView({.viewport = {0, 0, width, 1}}).onDraw("scene", [&](const DrawContext& at) {
+            host.paint({{1 + at.frame, 0, 0, 1}});
+            if (at.frame == 2) mirror.render();
+        });
+        for (const float expected : {1.0F, 2.0F, 2.0F, 4.0F}) {
+            frame();
+            EXPECT_EQ(renderer->read(mirror.texture()).at(0, 0).r, expected) << width;
+        }
+    }
+}
+
+TEST_P(MidFrame, TheScreenIsNotRenderedFromACallbackWhileFramesDrawIt) {
+    renderer->addTarget({.size = {2, 2}}).addView().onDraw("scene", [&](const DrawContext&) {
+        renderer->screen().render();
+    });
+    EXPECT_REFUSED(frame(), "setAutomatic(false)");
+}
+
+TEST_P(MidFrame, ANestedViewDrawsAGlobalWhoseLastWriterItsCallerHasNotReached) {
+    RenderTarget& monitor = renderer->addTarget({.name = "monitor", .size = {2, 2}});
+    monitor.setAutomatic(false);
+    const std::string path = save(with(R"({"params": {"k": {"type": "float"}, "late": {"type": "bool"}},
+        "targets": {"g": {"scope": "global", "size": [1, 1]}}, "steps": [
+        $1, {"callback": "look"}, $2, {"copy": "g", "blend": "add"}]})",
+                                       {draws("k", R"("target": "g")"), draws("9", R"("target": "g", "if": "late")")}));
+    RenderView& inner = addView(monitor, {}, {nothing});
+    inner.onDraw("look", painting({nothing}));
+    inner.chain().add(path).set("k", 2);
+    view->onDraw("scene", painting({nothing}));
+    view->onDraw("look", [&](const DrawContext&) { monitor.render(); });
+    view->chain().add(path).set("k", 1);
+    EXPECT_EQ(next(2), (Reds{2, 2}));
+}
+
+TEST_P(MidFrame, WhatIsMadeOfAGlobalFollowsANestedViewThatDrawsIt) {
+    const std::string global = R"({"targets": {"g": {"scope": "global", "size": [2, 2], "layers": 2}}, "steps": [$1]})";
+    shader("layer.frag", "color = texture(layers, vec3(uv, 1));", "uniform sampler2DArray layers;");
+    const std::string read = R"({"shader": "layer.frag", "inputs": {"layers": "g"}, "blend": "add"})";
+    RenderTarget& monitor = manualTarget("monitor");
+    monitor.view(0).chain().add(save(with(global, {draws("time + 1", R"("target": "g")")})));
+    view->onDraw("scene", painting({nothing}));
+    view->onDraw("look", [&](const DrawContext&) { monitor.render(); });
+    add(with(global, {read + R"(, {"callback": "look"}, )" + read}));
+    EXPECT_EQ(next(3), (Reds{0 + 1, 1 + 2, 2 + 3}));
+}
+
+TEST_P(MidFrame, AnExposedGlobalShowsWhatANestedViewDrewBeforeItsUse) {
+    const std::string global = R"({"targets": {"g": {"scope": "global", "size": [2, 2]}}, "steps": [$1]})";
+    RenderTarget& monitor = manualTarget("monitor");
+    monitor.view(0).chain().add(save(with(global, {draws("time + 1", R"("target": "g")")})));
+    view->onDraw("scene", [&](const DrawContext&) { monitor.render(); });
+    const Use& reader = add(with(global, {R"({"copy": "g", "blend": "add"})"})).expose("g");
+    for (const float expected : {1.0F, 2.0F}) {
+        next();
+        EXPECT_EQ(renderer->read(reader.texture("g")).at(0, 0).r, expected);
+    }
+}
+
 } // namespace
 } // namespace lacquer::testing

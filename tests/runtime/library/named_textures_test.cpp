@@ -104,5 +104,37 @@ TEST_P(NamedTextures, AGlobalThatANestedViewHasJustDrawnIsReadAsItIsNow) {
     EXPECT_EQ(next(3), (Reds{1, 2, 3}));
 }
 
+TEST_P(NamedTextures, OneThatIsWiredIntoAUseGetsItsMipmapsAfterItsListener) {
+    const auto flat = [&](float value) { return host.texture({2, 2}, [=](Pixel) { return vec4(value, 0, 0, 1); }); };
+    const std::array buffers{flat(1), flat(2)};
+    renderer->setTexture("video", buffers[0]);
+    const std::string inner = save(R"({"images": {"picture": {}}, "steps": [{"name": "show", "copy": "picture"}]})");
+    start(with(R"({"images": {"video": {"mipmaps": true}}, "steps": [{"use": "$1", "inputs": {"picture": "video"}}]})",
+               {inner}))
+        .beforeStep("show", [&](StepEvent&) { renderer->setTexture("video", buffers[++count % 2]); });
+    EXPECT_EQ(next(4), (Reds{2, 1, 2, 1}));
+}
+
+TEST_P(NamedTextures, OneThatIsTheSourceOfAUseIsTakenAsTheUseBegins) {
+    const std::array buffers{plain(1), plain(2)};
+    renderer->setTexture("video", buffers[0]);
+    const std::string inner = save(R"({"targets": {"input": {"size": "source", "format": "rgba32f"}},
+        "steps": [{"name": "show", "copy": "input"}]})");
+    start(with(R"({"images": {"video": {}}, "steps": [{"use": "$1", "inputs": {"source": "video"}}]})", {inner}))
+        .beforeStep("show", [&](StepEvent&) { renderer->setTexture("video", buffers[++count % 2]); });
+    EXPECT_EQ(next(4), (Reds{1, 2, 1, 2}));
+}
+
+TEST_P(NamedTextures, ACallbackInAGroupOrAUseFindsAnExposedTargetDone) {
+    Use* use = nullptr;
+    view->onDraw("hud", [&](const DrawContext&) { host.paint({{redOf(use->texture("t")), 0, 0, 1}}); });
+    const std::string targets = R"("targets": {"t": {"samples": 4, "scope": "chain"}})";
+    const std::string steps = with(R"("steps": [$1, {"callback": "hud"}])", {draws("time + 1", R"("target": "t")")});
+    for (const std::string& step : {steps, with(R"("use": "$1")", {save("{" + targets + ", " + steps + "}")})}) {
+        use = &start(with(R"({$1, "steps": [{$2}]})", {targets, step})).expose("t");
+        EXPECT_EQ(next(3), (Reds{1, 2, 3})) << step;
+    }
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -1,11 +1,13 @@
 // The manual's "Steps that run once": what makes such a step run again, and what its target holds meanwhile.
 
-#include "rig.hpp"
+#include "timeline.hpp"
+
+#include <stdexcept>
 
 namespace lacquer::testing {
 namespace {
 
-using Once = Rig;
+using Once = Timeline;
 RUN_IN_EVERY_MODE(Once);
 
 TEST_P(Once, DoesNotRunAgainWhenItsRepeatFollowsTime) {
@@ -68,6 +70,63 @@ TEST_P(Once, HoldsWhatItDrewWhileItsGroupIsOff) {
              {fillStep(R"("time", 0, 0, 1)", R"("target": "t", "once": true)")}));
     EXPECT_PICTURE(frame(0), nothing);
     for (const double time : {1, 2, 3}) EXPECT_PICTURE(frame(time), red) << time;
+}
+
+TEST_P(Once, OnOneLayerOfAChainTargetIsNotRunAgainByAnEarlierCompositor) {
+    const std::string targets = R"("targets": {"t": {"scope": "chain", "layers": 2}})";
+    Use& earlier = add(with(R"({"params": {"on": {"type": "bool"}}, $1, "steps": [$2]})",
+                            {targets, draws("5", R"("target": "t[1]", "if": "on")")}));
+    add(with(R"({$1, "steps": [$2, {"copy": "t[0]"}]})",
+             {targets, draws("time + 1", R"("target": "t[0]", "once": true)")}));
+    EXPECT_EQ(next(2), (Reds{1, 1}));
+    earlier.set("on", true);
+    EXPECT_EQ(next(2), (Reds{1, 1}));
+}
+
+TEST_P(Once, ThatIsCutShortBetweenItsLayersRunsAgainWhole) {
+    view->onDraw("layer", [&](const DrawContext& at) { host.paint({{at.timeSeconds, 0, 0, 1}}); });
+    Use& use = add(with(R"({"params": {"k": {"type": "float"}}, "targets": {"a": {}, "t": {"layers": 2}}, "steps": [
+        $1, {"callback": "layer", "inputs": {"a": "a"}, "target": "t", "once": true}, {"copy": "t[1]"}]})",
+                        {draws("k", R"("target": "a", "once": true, "if": "time != 1")")}));
+    int layers = 0;
+    use.beforeStep("layer", [&](StepEvent&) {
+        if (++layers == 6) throw std::runtime_error("the host failed");
+    });
+    EXPECT_EQ(next(), 0);
+    use.set("k", 1);
+    EXPECT_EQ(next(), 1);
+    EXPECT_THROW(next(), std::runtime_error); // The first step has run at last, so the second follows it.
+    EXPECT_EQ(next(2), (Reds{3, 3}));
+}
+
+TEST_P(Once, IsNotRunAgainByAStepThatAFailedFrameNeverReached) {
+    view->onDraw("scene", [](const DrawContext& at) {
+        if (at.timeSeconds == 1) throw std::runtime_error("the host failed");
+    });
+    Use& use = add(with(R"({"params": {"k": {"type": "float"}}, "targets": {"a": {}, "b": {}}, "steps": [$1,
+        {"shader": "plus.frag", "inputs": {"source": "a"}, "uniforms": {"value": ["time", 0, 0, 0]}, "target": "b", "once": true},
+        {"copy": "b", "blend": "add"}]})",
+                        {draws("k", R"("target": "a", "once": true)")}));
+    EXPECT_EQ(next(), 0);
+    use.set("k", 1);
+    EXPECT_THROW(next(), std::runtime_error);
+    use.set("k", 0);
+    EXPECT_EQ(next(2), (Reds{0, 0}));
+}
+
+TEST_P(Once, FollowsAFileThatOnlyAnotherValueOfAConstantIncludes) {
+    renderer->addFile("other.glsl", "#include \"value.glsl\"");
+    renderer->addFile("value.glsl", "const float value = 1.0;");
+    shader("chosen.frag", "color = vec4(value);",
+           "\n#if OTHER\n#include \"other.glsl\"\n#else\nconst float value = 0.0;\n#endif\n");
+    const std::string inner =
+        save(R"({"params": {"OTHER": {"type": "int", "constant": true}}, "steps": [{"shader": "chosen.frag"}]})");
+    add(with(R"({"targets": {"a": {}, "b": {}}, "steps": [{"use": "$1", "params": {"OTHER": 1}, "target": "a"},
+        {"copy": "a", "target": "b", "once": true}, {"copy": "b"}]})",
+             {inner}));
+    EXPECT_EQ(next(), 1);
+    edit("value.glsl", "const float value = 2.0;");
+    EXPECT_EQ(next(), 2);
 }
 
 } // namespace

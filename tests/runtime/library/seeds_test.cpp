@@ -83,5 +83,18 @@ TEST_P(Seeds, AreThereForAHostThatExposesThemLater) {
     EXPECT_EQ(renderer->read(use.texture("t")).at(0, 0).r, 10);
 }
 
+TEST_P(Seeds, LeaveAChainHistoryThatComesBackAsItWasKept) {
+    const std::string targets = R"("targets": {"h": {"scope": "chain", "history": true}})";
+    const std::string first = save(with(R"({$1, "steps": [{"copy": "h"}]})", {targets}));
+    Use& owner = add(with(
+        R"({"params": {"on": {"type": "bool", "default": true}}, "steps": [{"use": "$1", "if": "on"}]})", {first}));
+    add(with(R"({$1, "steps": [$2, $3]})", {targets, draws("10", R"("target": "h", "once": true)"), countsIn("h")}));
+    EXPECT_EQ(next(3), (Reds{11, 12, 13}));
+    owner.set("on", false);
+    EXPECT_EQ(next(), 11);
+    owner.set("on", true);
+    EXPECT_EQ(next(), 14);
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -40,8 +40,8 @@ ValueDesc Builder::describe(std::string name, Size size, Format format, Space sp
     return {std::move(name), {size.extent, format, samples}, size.sizeClass, space};
 }
 
-ValueId Builder::load(ValueDesc like, Load from) {
-    const auto [entry, isNew] = loads_.try_emplace(from);
+ValueId Builder::load(ValueDesc like, Load from, int version) {
+    const auto [entry, isNew] = loads_.try_emplace({from, version});
     if (isNew) entry->second = graph.values.add({std::move(like), from});
     return entry->second;
 }
@@ -119,7 +119,8 @@ ValueId Builder::copy(ValueId from, ValueDesc like, Space space, Sampling sampli
 
 ValueId Builder::fit(ValueId from, const ValueDesc& like, Space space, Sampling sampling) {
     const GraphValue& given = graph[from];
-    if (!differ(space, like.space) && given.desc == like.desc && given.sizeClass == like.sizeClass) return from;
+    const bool same = !differ(space, like.space) && given.desc == like.desc && given.sizeClass == like.sizeClass;
+    if (same && !graph.hostMayChange(from)) return from;
     const Node* fill = graph.plainFill(from);
     if (fill && !fill->step && info(given.desc.format).channels == 4) return blank(like);
     return copy(from, like, space, sampling);

@@ -28,7 +28,8 @@ public:
     /// A new value, which no node has made yet.
     ValueId add(ValueDesc like) { return graph.values.add({std::move(like)}); }
     /// The same value each time, so that no reader is hidden from the one that would draw over it.
-    ValueId load(ValueDesc like, Load from);
+    /// One that the host's code can change is a new value for each `version`.
+    ValueId load(ValueDesc like, Load from, int version = 0);
     ValueId external(External source, const Texture& texture, Size size, Space space);
     /// Makes it the producer of what it writes.
     NodeId add(Node node);
@@ -40,7 +41,7 @@ public:
     void makeCopy(Node& node, ValueId from, const ValueDesc& like, Space space, Sampling sampling = {});
     /// The same as a node of its own. Gives the new value.
     ValueId copy(ValueId from, ValueDesc like, Space space, Sampling sampling = {});
-    /// `from` as a value like `like`, which is `from` itself if nothing differs.
+    /// `from` as a value like `like`, which is `from` itself if nothing differs, and the host cannot change it.
     ValueId fit(ValueId from, const ValueDesc& like, Space space, Sampling sampling = {});
     /// A `Move` node. `like` differs from `from` at most by having one sample.
     ValueId move(ValueId from, ValueDesc like, RegionId region = RegionId::Always, ValueId otherwise = ValueId::None);
@@ -61,7 +62,7 @@ private:
 
     std::map<std::tuple<int, double, double>, SizeClass> classes_;
     std::map<ValueId, ValueId> resolved_;
-    std::map<Load, ValueId> loads_;
+    std::map<std::pair<Load, int>, ValueId> loads_;
     std::map<std::pair<std::vector<ValueId>, TextureKind>, ValueId> withMipmaps_;
 };
 

@@ -68,6 +68,29 @@ void countWritingStep(Lowering& in, TargetState& target) {
     if (inAll != in.writingSteps.end() && met == inAll->second) share(in, target);
 }
 
+ValueId exposedValue(Run& run, int index) {
+    Builder& build = run.in.build;
+    TargetState& target = stateOf(run, {.target = index});
+    const ValueId value = build.resolved(whole(run.in, target));
+    // A texture of many parts cannot be moved into a cell as one, so the cell gets one of its own.
+    if (!build.graph[value].desc.plain()) return build.gather(target.gatheredParts, build.graph[value]);
+    return build.graph.hostMayChange(value) ? build.move(value, build.graph[value]) : value;
+}
+
+// Gives the value's node a place right after its inputs, if no step made it and nothing else ties it to its place.
+void moveUp(const Graph& graph, ValueId value, Table<NodeId, int>& places) {
+    const Node* node = graph.producer(value);
+    if (!node || node->step || node->region != RegionId::Always || node->is<Callback>()) return;
+    int& place = places[std::get<NodeId>(graph[value].source)];
+    int earliest = 0;
+    Node::forEachInput(*node, [&](ValueId input) {
+        moveUp(graph, input, places);
+        if (graph.hostMayChange(input)) earliest = place;
+        if (const auto* made = std::get_if<NodeId>(&graph[input].source)) earliest = std::max(earliest, places[*made]);
+    });
+    place = earliest;
+}
+
 } // namespace
 
 void addCells(Run& run, const model::Target& declared, TargetState& target) {
@@ -134,25 +157,6 @@ void noteGlobalsOfUnused(Run& run, const model::Definition& unused) {
             countWritingStep(run.in, *found->second);
 }
 
-static ValueId exposedValue(Run& run, int index) {
-    TargetState& target = stateOf(run, {.target = index});
-    const ValueId value = run.in.build.resolved(whole(run.in, target));
-    if (run.in.graph[value].desc.plain()) return value;
-    // A texture of many parts cannot be moved into a cell as one, so the cell gets one of its own.
-    const auto [entry, isNew] = run.exposedWholes.try_emplace({index, value});
-    if (isNew) entry->second = run.in.build.gather(target.gatheredParts, run.in.graph[value]);
-    return entry->second;
-}
-
-void assembleExposed(Run& run, const Step& step) {
-    std::set<int> written;
-    model::forEachStep({&step, 1}, [&](const Step& each) {
-        for (const Ref& ref : each.attached()) written.insert(ref.target);
-    });
-    for (const std::string& name : run.use.exposed)
-        if (const int index = indexOf(run.technique->targets, name); written.contains(index)) exposedValue(run, index);
-}
-
 void storeExposed(Run& run) {
     Graph& graph = run.in.graph;
     for (const std::string& name : run.use.exposed) {
@@ -166,6 +170,22 @@ void storeExposed(Run& run) {
                                              .space = run.technique->targets[index].space});
         graph.stores.push_back({cell, value});
     }
+}
+
+void assembleExposedEarly(Graph& graph) {
+    Table<NodeId, int> places; // Nodes of one place keep their order.
+    for (const NodeId id : graph.nodes.ids()) places.add(static_cast<int>(id));
+    for (const Store& store : graph.stores) {
+        const Node* node = graph.cells[store.cell].key.role == Role::Exposed ? graph.producer(store.value) : nullptr;
+        if (node && !node->is<Fill>()) moveUp(graph, store.value, places);
+    }
+    if (std::ranges::is_sorted(places)) return;
+
+    std::multimap<int, NodeId> order;
+    for (const NodeId id : graph.nodes.ids()) order.emplace(places[id], id);
+    std::vector<Node> nodes;
+    for (const auto& [place, id] : order) nodes.push_back(std::move(graph.nodes[id]));
+    graph.setNodes(std::move(nodes));
 }
 
 } // namespace lacquer::plan::lowering

@@ -69,17 +69,7 @@ Space spaceOfImage(const Run& run, int image) {
 
 bool isNamedTexture(const Run& run, int image) {
     if (!run.nested() || !run.wired[image]) return std::holds_alternative<NamedImage>(choiceFor(run, image));
-    const External* external = run.in.graph.external(run.wired[image]->value);
-    return external && external->kind == External::Kind::Named;
-}
-
-std::optional<std::pair<ValueId, Space>> unconvertedTexture(Run& run, int image) {
-    if (!isNamedTexture(run, image) || run.definition->desc.images[image].mipmaps) return std::nullopt;
-    const bool isData = spaceOfImage(run, image) == Space::Data;
-    if (run.nested() && run.wired[image])
-        return {{run.wired[image]->value, isData ? Space::Data : run.wired[image]->space}};
-    const NamedImage named = std::get<NamedImage>(choiceFor(run, image));
-    return {{namedTexture(run.in, named.name, named.texture), isData ? Space::Data : named.texture.space}};
+    return run.wired[image]->image >= 0 && isNamedTexture(*run.outer, run.wired[image]->image);
 }
 
 ValueId imageValue(Run& run, int image, TextureKind kind, const Location& where) {
@@ -87,8 +77,13 @@ ValueId imageValue(Run& run, int image, TextureKind kind, const Location& where)
     const auto [entry, isNew] = run.images.try_emplace({image, kind, version}, ValueId::None);
     if (!isNew) return entry->second;
     const ImageDesc& desc = run.definition->desc.images[image];
-    if (run.nested() && run.wired[image])
-        return entry->second = asImage(run, image, run.wired[image]->value, run.wired[image]->space, where);
+    if (run.nested() && run.wired[image]) {
+        // The host may have changed a named texture since the `use` step began.
+        const Incoming& wired = *run.wired[image];
+        const ValueId value =
+            isNamedTexture(run, image) ? imageValue(*run.outer, wired.image, TextureKind::Flat, where) : wired.value;
+        return entry->second = asImage(run, image, value, wired.space, where);
+    }
     const ImageChoice choice = choiceFor(run, image);
     if (const auto* named = std::get_if<NamedImage>(&choice))
         return entry->second =

@@ -62,6 +62,7 @@ void lowerView(Lowering& in) {
         if (key.first == Scope::Chain) storeHistory(in, *target);
     holdGlobals(in);
     present(in, picture);
+    assembleExposedEarly(in.graph);
     in.variables.finish();
     throwErrors(in.diagnostics);
 }
@@ -118,10 +119,7 @@ ValueId lowerCompositor(Run& run, Incoming input) {
             recipeOf(run, model::Input{.name = {}, .from = {.target = model::InputTarget}});
     }
 
-    for (const Step& step : run.technique->steps) {
-        lowerStep(run, step, 0);
-        if (!run.nested() && !run.use.exposed.empty()) assembleExposed(run, step);
-    }
+    for (const Step& step : run.technique->steps) lowerStep(run, step, 0);
     for (std::size_t index = 0; index < run.targets.size(); ++index)
         if (run.technique->targets[index].scope == Scope::Local) storeHistory(in, *run.targets[index]);
     return current(in, last, 0);

@@ -79,6 +79,7 @@ struct Incoming {
     Space space = Space::Data;
     Sampling sampling{}; ///< If it must be scaled.
     std::optional<RecipeId> recipe{};
+    int image = -1; ///< If it is an image of the compositor that passes it on.
 };
 
 /// Where among a compositor's conditions and repeats a step stands.
@@ -104,7 +105,7 @@ struct Run {
     Size size{};
     RegionId region = RegionId::Always; ///< All of it lies in this.
     Position at{};
-    const Run* outer = nullptr; ///< That of the `use` step, if it is nested.
+    Run* outer = nullptr; ///< That of the `use` step, if it is nested.
     const Step* usedBy = nullptr;
     std::vector<std::optional<Incoming>> wired{}; ///< Images that the `use` step gave.
 
@@ -116,7 +117,6 @@ struct Run {
         nullptr; ///< What a step samples as `scene.depth`, while it draws against a scaled copy.
     /// By image, by the kind that is sampled and, for a named texture, by the calls to the host so far.
     std::map<std::tuple<int, TextureKind, int>, ValueId> images{};
-    std::map<std::pair<int, ValueId>, ValueId> exposedWholes{}; ///< By the target, and its value with all parts.
 
     [[nodiscard]] bool nested() const { return outer != nullptr; }
     [[nodiscard]] Formula formula(const Expression& expression, int index) const {
@@ -205,9 +205,8 @@ void noteGlobalWrites(Run& run, const Step& step);
 /// The same for the compositor of a `use` step that is off.
 void noteGlobalsOfUnused(Run& run, const model::Definition& unused);
 void storeExposed(Run& run);
-/// Resolves and gathers the exposed targets that the step wrote, so that a later callback finds them done. What a later
-/// step outdates is removed as unread.
-void assembleExposed(Run& run, const Step& step);
+/// Resolves and gathers each exposed target as soon as it is drawn, so that a later callback finds it done.
+void assembleExposedEarly(Graph& graph);
 
 // recipes.cpp: what each target is made from. They are kept only in a use that has a `once` step.
 
@@ -269,8 +268,6 @@ enum class Coverage : std::uint8_t { Whole, Partial };
 [[nodiscard]] Node stepNode(Run& run, const Step& step, Operation op, int index);
 /// Gives the node a new value of each place, and adds it.
 void commit(Run& run, Node node, std::span<const Place> places, Coverage coverage);
-/// Such a texture as the host has it, and its space. Nothing for another image, or one that is given a mip chain.
-[[nodiscard]] std::optional<std::pair<ValueId, Space>> unconvertedTexture(Run& run, int image);
 /// Calls one of the step's listeners at this point, if it has any. Gives a number for `StepInfo::announcement`.
 int tellListener(Run& run, const Step& step, int index, Probe::Tells which);
 /// Shows them to the inspector.

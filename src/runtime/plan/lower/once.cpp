@@ -114,9 +114,11 @@ private:
     }
 
     void keep(const Ref& ref, TargetState& target) {
+        // In another plan, an earlier compositor may draw any part of a target that it shares.
+        const bool isLocal = run_.technique->targets[ref.target].scope == Scope::Local;
         for (int part = 0; part < std::ssize(target.parts); ++part) {
             ValueId& value = target.parts[part];
-            if (value == ValueId::None && !mayNameOtherParts(ref)) continue;
+            if (value == ValueId::None && isLocal && !mayNameOtherParts(ref)) continue;
             const ValueId before = beforeTheStep(current(in_, target, part));
             if (drew(value) && graph_.producer(value)->region == region_)
                 writeOf(value).otherwise = before;

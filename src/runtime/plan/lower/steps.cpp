@@ -91,14 +91,12 @@ void lowerUseStep(Run& run, const Step& step, int index) {
     Incoming source;
     for (const model::Input& input : step.inputs) {
         const int image = input.name == "source" ? -1 : indexOf(step.used->desc.images, input.name);
-        const ValueId value = readRef(run, input.from, index, TextureKind::Flat, image >= 0);
+        ValueId value = readRef(run, input.from, index, TextureKind::Flat, image >= 0);
         if (value == ValueId::None) return;
-        Incoming given{value, run.spaceOf(input.from), input.sampling, recipeOf(run, input)};
-        // The host may change its pixels among the inner steps, so those convert it themselves. Data they would not.
-        const bool converts =
-            image >= 0 && input.from.image >= 0 && spaceOf(step.used->desc.images[image], *step.used) != Space::Data;
-        if (const auto named = converts ? unconvertedTexture(run, input.from.image) : std::nullopt)
-            std::tie(given.value, given.space) = *named;
+        // A target is passed as it now stands, even if a view that a callback renders then draws it.
+        if (input.from.target >= 0 && in.graph.hostMayChange(value) && in.view.shape.hostMayNest)
+            value = in.build.move(value, in.graph[value]);
+        const Incoming given{value, run.spaceOf(input.from), input.sampling, recipeOf(run, input), input.from.image};
         if (image >= 0)
             inner.wired[image] = given;
         else

@@ -150,10 +150,12 @@ ValueDesc partLike(Lowering& in, const TargetState& target, int part) {
 
 ValueId current(Lowering& in, TargetState& target, int part) {
     ValueId& value = target.parts[part];
-    if (value != ValueId::None) return value;
+    if (value != ValueId::None && !in.graph.hostMayChange(value)) return value;
     const ValueDesc like = partLike(in, target, part);
-    return value = target.start ? in.build.load(like, {target.cells[part], *target.start, target.age})
-                                : in.build.blank(like);
+    if (!target.start) return value = in.build.blank(like);
+    // What has been made of a global target holds only until a callback could render a view that draws it.
+    const int version = target.start == Load::When::Latest && in.view.shape.hostMayNest ? in.build.hostCalls : 0;
+    return value = in.build.load(like, {target.cells[part], *target.start, target.age}, version);
 }
 
 int layersOf(Run& run, const Ref& ref) { return ref.subscripts.empty() ? stateOf(run, ref).layers : 1; }

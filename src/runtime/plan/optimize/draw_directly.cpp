@@ -10,7 +10,7 @@ namespace lacquer::plan {
 bool drawIntoDestination(Graph& graph, const Setting& setting) {
     const Destination& destination = setting.shape.destination;
     const Node& last = *graph.producer(graph.picture);
-    if (setting.shape.hostMayNest || !destination.isTexture || !destination.whole || !isPlainCopy(graph, last) ||
+    if (!destination.isTexture || !destination.whole || !isPlainCopy(graph, last) ||
         last.as<Copy>()->conversion != shader::Conversion::None)
         return false;
     const ValueId picture = last.reads[0].value;
@@ -25,15 +25,18 @@ bool drawIntoDestination(Graph& graph, const Setting& setting) {
 
 bool drawIntoCells(Graph& graph, const Setting& setting) {
     Table<ValueId, ValueId> replacement(graph.values.size(), ValueId::None);
+    const HostChanges host(graph);
     bool changed = false;
-    for (const Node& move : graph.nodes) {
+    for (const NodeId id : graph.nodes.ids()) {
+        const Node& move = graph.nodes[id];
         if (!move.is<Move>()) continue;
         const auto [moved, drawn, otherwise] = move.writes[0];
         const Node* producer = graph.producer(drawn);
         if (!graph[moved].cell || otherwise != ValueId::None || !producer || producer->region != move.region ||
             graph.isResult(*std::ranges::find(producer->writes, drawn, &Write::value)))
             continue;
-        if (setting.shape.hostMayNest && producer->callsHost()) continue;
+        // A view that the host renders meanwhile must find the target as it was, and not yet drawn for the frame.
+        if (setting.shape.hostMayNest && host.runsBetween(std::get<NodeId>(graph[drawn].source), id)) continue;
         std::swap(graph[drawn].cell, graph[moved].cell);
         replacement[moved] = drawn;
         changed = true;

@@ -96,12 +96,12 @@ HostChanges::HostChanges(const Graph& graph) : graph_(graph) {
     }
 }
 
+bool HostChanges::runsBetween(NodeId earlier, NodeId later) const {
+    return callsUpTo_[earlier] != callsUpTo_[later] || graph_.nodes[earlier].callsHost();
+}
+
 bool HostChanges::between(ValueId value, NodeId earlier, NodeId later) const {
-    const External* external = graph_.external(value);
-    const Load* load = std::get_if<Load>(&graph_[value].source);
-    const bool changes =
-        (external && external->kind == External::Kind::Named) || (load && load->when == Load::When::Latest);
-    return changes && (callsUpTo_[earlier] != callsUpTo_[later] || graph_.nodes[earlier].callsHost());
+    return graph_.hostMayChange(value) && runsBetween(earlier, later);
 }
 
 bool HostChanges::mindsWaiting(NodeId node, NodeId later) const {

@@ -34,6 +34,8 @@ inline constexpr std::size_t muchWork = 400;
 class HostChanges {
 public:
     explicit HostChanges(const Graph& graph);
+    /// The host's code runs with `earlier`, with `later`, or between them.
+    [[nodiscard]] bool runsBetween(NodeId earlier, NodeId later) const;
     /// The host may change the value after `earlier` has read it, and before `later` would.
     [[nodiscard]] bool between(ValueId value, NodeId earlier, NodeId later) const;
     /// The node has listeners, and it could show if they were called only when `later` runs.
