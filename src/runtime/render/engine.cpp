@@ -86,6 +86,7 @@ void Engine::renderFrame(const Frame* given, Target* only) {
         frame = {given->size, given->timeSeconds, delta, index, given->date, given->pointer};
         if (!only || only == screen.get()) screen->resize(given->size);
     }
+    screen->findFramebuffer();
     ++serial;
     stats.passesRun = 0;
 

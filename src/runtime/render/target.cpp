@@ -103,6 +103,11 @@ Surface Target::surface() {
             overwritten_ != 0 ? lastFrame_.texture().id : 0};
 }
 
+void Target::findFramebuffer() {
+    if (described_.framebuffer == boundFramebuffer)
+        framebuffer_.framebuffer = static_cast<GLuint>(engine_.gpu().gl.integer(GL_DRAW_FRAMEBUFFER_BINDING));
+}
+
 void Target::examine() {
     Gpu& gpu = engine_.gpu();
     // Its name may have been another texture's.

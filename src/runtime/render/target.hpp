@@ -29,7 +29,9 @@ public:
     }
     [[nodiscard]] plan::Destination destination() const;
     [[nodiscard]] const std::vector<std::shared_ptr<View>>& views() const { return views_; }
-    void setFramebuffer(const FramebufferDesc& desc) { framebuffer_ = desc; }
+    void setFramebuffer(const FramebufferDesc& desc) { framebuffer_ = described_ = desc; }
+    /// For the screen, while GL is as the host left it.
+    void findFramebuffer();
 
     /// The texture targets that its views sample. Throws Error.
     [[nodiscard]] std::vector<Target*> sampled(double time) const;
@@ -89,7 +91,8 @@ private:
     Engine& engine_;
     bool isScreen_ = false;
     TextureTargetDesc desc_;
-    FramebufferDesc framebuffer_;
+    FramebufferDesc described_;
+    FramebufferDesc framebuffer_; // The same, with the name that `boundFramebuffer` stands for.
     bool encodes_ = false; // The screen has an sRGB format that cannot be switched off.
     bool examined_ = false;
     bool storable_ = true;

@@ -114,6 +114,9 @@ protected:
     ~RenderView() = default;
 };
 
+/// In place of a framebuffer's name: whichever is bound for drawing as each frame begins, as in a Qt or GTK widget.
+inline constexpr unsigned boundFramebuffer = ~0U;
+
 /// A framebuffer that the host owns. It may be multisampled, or have an sRGB format.
 struct FramebufferDesc {
     unsigned framebuffer = 0;
