@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 
 set(packageFolder ${CMAKE_INSTALL_LIBDIR}/cmake/lacquer)
 
-install(TARGETS lacquer lacquer_animation lacquer_console lacquer_gltf EXPORT lacquer INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS lacquer lacquer_alone lacquer_animation lacquer_console lacquer_gltf EXPORT lacquer INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS lacquer_regress EXPORT lacquerRegress INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY src/runtime/include/ src/kits/animation/include/ src/kits/console/include/ src/kits/regress/include/ TYPE INCLUDE)
 if(LACQUER_EMBREE)

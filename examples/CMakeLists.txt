@@ -17,6 +17,12 @@ foreach(name minimal own_loop split_screen deferred transparency)
     target_link_libraries(${name} PRIVATE example_host)
 endforeach()
 
+lacquer_sources(sources game)
+add_executable(game_frame ${sources})
+lacquer_target(game_frame)
+target_compile_definitions(game_frame PRIVATE GAME_EFFECTS="${CMAKE_CURRENT_SOURCE_DIR}/game/effects/")
+target_link_libraries(game_frame PRIVATE example_host lacquer::regress)
+
 find_path(LACQUER_LIBRETRO_INCLUDE_DIR libretro.h PATH_SUFFIXES libretro-common)
 if(UNIX AND LACQUER_LIBRETRO_INCLUDE_DIR)
     lacquer_sources(sources libretro)

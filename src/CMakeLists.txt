@@ -21,13 +21,21 @@ lacquer_target(lacquer)
 target_include_directories(lacquer PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/runtime/include>)
 target_link_libraries(lacquer PUBLIC glm::glm PRIVATE ${compilerLinks} ${CMAKE_DL_LIBS})
 
+# The same API, for a program that loads only packs.
+add_library(lacquer_alone STATIC $<TARGET_OBJECTS:lacquer_runtime> $<TARGET_OBJECTS:lacquer_no_compiler>)
+add_library(lacquer::runtime ALIAS lacquer_alone)
+lacquer_target(lacquer_alone)
+set_target_properties(lacquer_alone PROPERTIES OUTPUT_NAME lacquer_runtime EXPORT_NAME runtime)
+target_include_directories(lacquer_alone PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/runtime/include>)
+target_link_libraries(lacquer_alone PUBLIC glm::glm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
 add_subdirectory(kits/console)
 add_subdirectory(kits/gltf)
 add_subdirectory(kits/animation)
 add_subdirectory(kits/bake)
 add_subdirectory(kits/regress)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT LACQUER_INSTALL)
-    set_target_properties(lacquer_animation lacquer_bake lacquer_console lacquer_gltf lacquer_regress
+    set_target_properties(lacquer_alone lacquer_no_compiler lacquer_animation lacquer_bake lacquer_console lacquer_gltf lacquer_regress
                           PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 

@@ -66,14 +66,18 @@ Material::Material(const char* fragmentShader) : program_(glCreateProgram()) {
     glGenVertexArrays(1, &vertices_);
 }
 
-void Material::draw(const glm::mat4& viewProjection, const std::vector<Box>& boxes) const {
+void Material::set(const char* uniform, const glm::mat4& value) const {
     glUseProgram(program_);
+    glUniformMatrix4fv(glGetUniformLocation(program_, uniform), 1, GL_FALSE, &value[0].x);
+}
+
+void Material::draw(const glm::mat4& viewProjection, const std::vector<Box>& boxes) const {
+    set("viewProjection", viewProjection);
     glBindVertexArray(vertices_);
-    glUniformMatrix4fv(glGetUniformLocation(program_, "viewProjection"), 1, GL_FALSE, &viewProjection[0].x);
     for (const Box& box : boxes) {
         const glm::mat4 model =
             glm::scale(glm::rotate(glm::translate(glm::mat4(1), box.center), box.turn, {0, 1, 0}), box.size);
-        glUniformMatrix4fv(glGetUniformLocation(program_, "model"), 1, GL_FALSE, &model[0].x);
+        set("model", model);
         glUniform4fv(glGetUniformLocation(program_, "color"), 1, &box.color.x);
         glDrawArrays(GL_TRIANGLES, 0, 36);
     }

@@ -28,6 +28,8 @@ public:
     /// `color`.
     explicit Material(const char* fragmentShader);
 
+    /// Sets a uniform of its fragment shader.
+    void set(const char* uniform, const glm::mat4& value) const;
     void draw(const glm::mat4& viewProjection, const std::vector<Box>& boxes) const;
 
 private:

@@ -5,7 +5,7 @@
 // keeps its history for a cycle of the jitter.
 #include "lacquer/alpha.glsl"
 #include "lacquer/camera.glsl"
-#include "lacquer/sampling.glsl"
+#include "taa_samples.glsl"
 #include "taa_surface.glsl"
 
 in vec2 uv;
@@ -16,7 +16,6 @@ uniform sampler2D previous;
 uniform sampler2D previousSurface;
 uniform sampler2D depth;
 uniform sampler2D velocity;
-uniform vec2 resolution;
 uniform float feedback;
 
 vec4 toYCoCg(vec4 c) {
@@ -55,8 +54,9 @@ Neighborhood colorsAround(vec4 current) {
     vec4 high = current;
     vec4 sum = vec4(0.0);
     vec4 squares = vec4(0.0);
+    vec2 middle = nearestSample(source, uv);
     for (int i = 0; i < 9; ++i) {
-        vec4 c = toYCoCg(neighbor(source, uv, i % 3 - 1, i / 3 - 1));
+        vec4 c = toYCoCg(neighbor(source, middle, i % 3 - 1, i / 3 - 1));
         low = min(low, c);
         high = max(high, c);
         sum += c - current;
@@ -66,9 +66,10 @@ Neighborhood colorsAround(vec4 current) {
 }
 
 void main() {
-    vec4 current = toYCoCg(texture(source, uv));
+    Gathered gathered = gatherSamples(source, uv);
+    vec4 current = toYCoCg(gathered.color);
     Nearest nearest = nearestAround();
-    vec2 given = clamp(finite(fetchAt(velocity, uv + nearest.offset / resolution)).xy, -2.0, 2.0) * resolution;
+    vec2 given = clamp(finite(fetchAt(velocity, uv + nearest.offset / vec2(textureSize(velocity, 0)))).xy, -2.0, 2.0) * resolution;
     // A thin thing that this frame's samples missed is taken to go on as it did, unless the picture moves fast.
     Surface lately = unpacked(texture(previousSurface, uv));
     bool missed = lately.thinFor > 0.0 && lately.ahead < 0.98 * viewDistance(nearest.depth) && dot(given, given) < 1.0;
@@ -89,7 +90,7 @@ void main() {
     // Until the history is full, every frame counts the same.
     float kept = min(feedback * mix(1.0, 0.93, speed), 1.0 - 1.0 / age);
     // Light beyond white counts for less, or one bright sample would outweigh the rest.
-    vec2 weights = vec2(1.0 - kept, kept) / max(vec2(current.x, history.x), 1.0);
+    vec2 weights = vec2((1.0 - kept) * gathered.confidence, kept) / max(vec2(current.x, history.x), 1.0);
     color = settled(finite(toRgb(mix(current, history, weights.y / (weights.x + weights.y)))));
 
     // The steady distance is the nearest that any sample of this pixel has met, while that surface stays beside it.

@@ -2,6 +2,7 @@
 // A running blend never stops rippling. But where nothing changes, a pixel's samples repeat with the jitter. Once a
 // whole cycle of them has, the pixel shows their exact mean, until one differs.
 #include "lacquer/alpha.glsl"
+#include "taa_samples.glsl"
 #include "taa_surface.glsl"
 
 in vec2 uv;
@@ -19,10 +20,11 @@ uniform sampler2D previousRepeats;
 void main() {
     vec2 moved = unpacked(texture(surface, uv)).motion;
     bool same = abs(texture(signature, uv).r - texture(earlierSignature, uv).r) < 0.002 && dot(moved, moved) < 1e-4;
-    vec4 current = texture(source, uv);
+    Gathered gathered = gatherSamples(source, uv);
+    vec4 current = gathered.color;
     vec2 before = texture(previousRepeats, uv).xy;
     // As in taa.frag, light beyond white counts for less.
-    vec2 added = vec2(1.0, 1.0 / clamp(dot(current.rgb, vec3(0.25, 0.5, 0.25)), 1.0, 1e4)) * float(before.x < cycleLength);
+    vec2 added = vec2(1.0, gathered.confidence / clamp(dot(current.rgb, vec3(0.25, 0.5, 0.25)), 1.0, 1e4)) * float(before.x < cycleLength);
     vec2 now = before + added;
     cycle = settled(mix(texture(previousCycle, uv), current, added.y / now.y));
     repeats = vec4(same ? now : vec2(0.0), 0.0, 1.0);

@@ -6,17 +6,19 @@ in vec2 uv;
 out vec4 color;
 uniform sampler2D source;
 uniform float exposure;
+uniform float displayPeak;
 
 void main() {
     vec4 c = texture(source, uv);
     vec3 light = validLight(c.rgb) * exp2(exposure);
 #if curve == 0
-    color = vec4(tonemapNeutral(light), c.a);
+    vec3 toned = tonemapNeutral(light);
 #elif curve == 1
-    color = vec4(tonemapAgx(light), c.a);
+    vec3 toned = tonemapAgx(light);
 #elif curve == 2
-    color = vec4(tonemapAces(light), c.a);
+    vec3 toned = tonemapAces(light);
 #else
-    color = vec4(tonemapReinhard(light), c.a);
+    vec3 toned = tonemapReinhard(light);
 #endif
+    color = vec4(toned * highlightGain(light, displayPeak), c.a);
 }

@@ -39,4 +39,12 @@ vec3 tonemapAces(vec3 light) {
 // Reinhard et al. (2002), on each channel.
 vec3 tonemapReinhard(vec3 light) { return light / (1.0 + light); }
 
+// For a display that can show `peak` times white: what to multiply a curve's result by. Up to half of white it is 1, so
+// the picture is the one that other displays show. Then it gives back what the curve took, and nears `peak`.
+float highlightGain(vec3 light, float peak) {
+    float over = max(maxChannel(light) - 0.5, 0.0);
+    float wanted = over * (over / (over + 1.0));
+    return peak > 1.0 ? 1.0 + (peak - 1.0) * (wanted / (wanted + peak - 1.0)) : 1.0;
+}
+
 #endif

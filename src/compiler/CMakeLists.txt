@@ -6,6 +6,20 @@ add_library(lacquer_compiler_headers INTERFACE)
 target_include_directories(lacquer_compiler_headers INTERFACE .)
 target_link_libraries(lacquer_compiler_headers INTERFACE lacquer_runtime_headers)
 
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(GLOB_RECURSE builtins CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/compositors/* ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*)
+list(JOIN builtins "\n" lines)
+file(CONFIGURE OUTPUT ${generated}/builtins.txt CONTENT "${lines}\n")
+list(TRANSFORM builtins PREPEND ${PROJECT_SOURCE_DIR}/)
+add_custom_command(
+    OUTPUT ${generated}/builtins.inc
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIST=${generated}/builtins.txt
+            -DOUTPUT=${generated}/builtins.inc -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
+    DEPENDS ${builtins} ${generated}/builtins.txt ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
+    COMMENT "Embedding the built-in files"
+    VERBATIM)
+
 # What the disk cache holds is good only for the build that saved it.
 set(buildId ${CMAKE_CURRENT_BINARY_DIR}/build_id)
 file(GLOB_RECURSE hashed CONFIGURE_DEPENDS *.[ch]pp ../runtime/*.[ch]pp)
@@ -23,7 +37,8 @@ add_custom_command(
 lacquer_sources(sources check format glsl image import import/* library)
 # glslang and SPIRV-Cross each have a spirv.hpp, with one include guard.
 set_source_files_properties(glsl/front_end.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-add_library(lacquer_compiler OBJECT ${sources} ${buildId}.cpp)
+add_library(lacquer_compiler OBJECT ${sources} ${buildId}.cpp ${generated}/builtins.inc)
 lacquer_target(lacquer_compiler)
+target_include_directories(lacquer_compiler PRIVATE ${generated})
 target_include_directories(lacquer_compiler SYSTEM PRIVATE ${LACQUER_STB_INCLUDE_DIR})
 target_link_libraries(lacquer_compiler PRIVATE lacquer_compiler_headers nlohmann_json::nlohmann_json ${compilerLinks})

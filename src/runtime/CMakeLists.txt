@@ -3,19 +3,6 @@ find_package(FastFloat CONFIG REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-file(GLOB_RECURSE builtins CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     ${PROJECT_SOURCE_DIR}/compositors/* ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*)
-list(JOIN builtins "\n" lines)
-file(CONFIGURE OUTPUT ${generated}/builtins.txt CONTENT "${lines}\n")
-list(TRANSFORM builtins PREPEND ${PROJECT_SOURCE_DIR}/)
-add_custom_command(
-    OUTPUT ${generated}/builtins.inc
-    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIST=${generated}/builtins.txt
-            -DOUTPUT=${generated}/builtins.inc -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
-    DEPENDS ${builtins} ${generated}/builtins.txt ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
-    COMMENT "Embedding the built-in files"
-    VERBATIM)
-
 # The library's loader has no globals, and its entry points are renamed, so that a host can have a glad of its own.
 set(extensions
     GL_KHR_debug GL_KHR_parallel_shader_compile GL_ARB_clip_control GL_ARB_get_program_binary GL_ARB_invalidate_subdata GL_ARB_texture_storage
@@ -34,10 +21,14 @@ target_link_libraries(lacquer_runtime_headers INTERFACE glm::glm)
 lacquer_sources(sources base model shader flat plan plan/check plan/lower plan/optimize gl render)
 # <windows.h> has macros with the names of GL functions.
 set_source_files_properties(gl/system_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-add_library(lacquer_runtime OBJECT ${sources} ${generated}/builtins.inc ${generated}/glad/src/gl.c)
+add_library(lacquer_runtime OBJECT ${sources} ${generated}/glad/src/gl.c)
 lacquer_target(lacquer_runtime)
-target_include_directories(lacquer_runtime PRIVATE ${generated})
 target_include_directories(lacquer_runtime SYSTEM PRIVATE ${generated}/glad/include)
 target_compile_definitions(lacquer_runtime PRIVATE ${gladNames} LACQUER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lacquer_runtime
-    PRIVATE lacquer_runtime_headers FastFloat::fast_float spirv-cross-glsl spirv-cross-core)
+target_link_libraries(lacquer_runtime PRIVATE lacquer_runtime_headers FastFloat::fast_float)
+# Of SPIRV-Cross it reads only the names of SPIR-V's opcodes.
+target_include_directories(lacquer_runtime SYSTEM PRIVATE $<TARGET_PROPERTY:spirv-cross-core,INTERFACE_INCLUDE_DIRECTORIES>)
+
+add_library(lacquer_no_compiler OBJECT alone/no_compiler.cpp)
+lacquer_target(lacquer_no_compiler)
+target_link_libraries(lacquer_no_compiler PRIVATE lacquer_runtime_headers)

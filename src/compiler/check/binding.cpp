@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "format/sources.hpp"
+#include "glsl/preprocessor.hpp"
 
 #include <lacquer/detail/text.hpp>
 
@@ -23,6 +24,7 @@ public:
             for (const shader::Uniform& each : module->uniforms) binding.uniforms.push_back(uniform(each));
             for (const shader::Sampler& each : module->unusedSamplers) samplers_.push_back(each.name);
             for (const shader::Uniform& each : module->unusedUniforms) {
+                uniforms_.push_back(each.name.substr(0, each.name.find_first_of(".[")));
                 uniforms_.push_back(each.name);
                 if (indexOf(step_.uniforms, each.name) >= 0) (void)uniform(each);
             }
@@ -43,26 +45,73 @@ private:
         if (const int index = indexOf(step_.inputs, sampler.name); index >= 0) {
             binding.inputs.push_back(step_.inputs[index]);
             binding.types.push_back(sampler.type);
-        } else
+        } else if (!sampler.layout.members.empty()) {
+            binding.inputs.push_back({.name = sampler.name, .upload = static_cast<int>(binding.uploads.size())});
+            binding.types.push_back(sampler.type);
+            binding.uploads.push_back(upload(sampler));
+        } else {
             unbound_.push_back(sampler.name);
+        }
+    }
+
+    // The root of a path such as "lights[3].color" is replaced if `uniforms` gives it another param.
+    [[nodiscard]] std::optional<ParamPart> paramFor(const std::string& path) const {
+        const std::size_t end = std::min(path.find_first_of(".["), path.size());
+        const int given = indexOf(desc_.uniforms, path.substr(0, end));
+        const bool isRenamed = given >= 0 && desc_.uniforms[given].components.size() == 1;
+        return findParam(definition_.desc.params,
+                         isRenamed ? desc_.uniforms[given].components[0].text + path.substr(end) : path);
+    }
+
+    // An array of no size is as long as the param or the list that fills it.
+    [[nodiscard]] std::uint32_t tailLength(const shader::BlockLayout& layout) const {
+        const shader::BlockMember& last = layout.members.back();
+        const std::optional<ParamPart> param = paramFor(layout.tail);
+        if (last.name != layout.tail) return param ? static_cast<std::uint32_t>(param->desc->length) : 1;
+        const int given = indexOf(step_.uniforms, layout.tail);
+        const std::size_t numbers = given >= 0 ? step_.uniforms[given].count() : param ? param->count : 1;
+        return static_cast<std::uint32_t>(std::max<std::size_t>(numbers / last.shape.count(), 1));
+    }
+
+    Upload upload(const shader::Sampler& block) {
+        const shader::BlockLayout& layout = block.layout;
+        const std::uint32_t length = layout.tail.empty() ? 1 : tailLength(layout);
+        const std::string firstElement = layout.tail + "[0]";
+        Upload result{.bytes = block.type.bytes + (length - 1) * layout.tailStride};
+        for (const shader::BlockMember& member : layout.members) {
+            const bool repeats = !layout.tail.empty() && member.name.starts_with(firstElement);
+            for (std::uint32_t element = 0; element < (repeats ? length : 1); ++element) {
+                shader::BlockMember& placed = result.members.emplace_back(member);
+                if (repeats)
+                    placed.name.replace(0, firstElement.size(), layout.tail + "[" + std::to_string(element) + "]");
+                if (member.name == layout.tail) placed.shape.length = static_cast<int>(length);
+                placed.offset += element * layout.tailStride;
+                result.uniforms.push_back(uniform({.name = placed.name, .shape = placed.shape}));
+            }
+        }
+        return result;
     }
 
     UniformSource uniform(const shader::Uniform& uniform) {
         uniforms_.push_back(uniform.name);
+        const std::string root = uniform.name.substr(0, uniform.name.find_first_of(".["));
+        if (root != uniform.name) uniforms_.push_back(root);
         const std::size_t wanted = uniform.shape.count();
         UniformSource source{{uniform.name, desc_.where}};
         std::string from = "'uniforms'";
         if (const int given = indexOf(step_.uniforms, uniform.name); given >= 0) {
             source = step_.uniforms[given];
-        } else if (const int param = indexOf(definition_.desc.params, uniform.name); param >= 0) {
-            source = definition_.param(param);
-            source.name.where = desc_.where;
+        } else if (const std::optional<ParamPart> param = paramFor(uniform.name)) {
+            source = definition_.param(*param);
+            source.name = {uniform.name, desc_.where};
             from = "the param of that name";
         } else if (const BuiltinUniform* builtin = builtinFor(uniform)) {
             source.builtin = builtin->builtin;
             from = "the built-in value of that name";
         } else if (uniform.initial.empty()) {
-            unset_.push_back(uniform.name);
+            // What one element of an array of structs lacks, all do.
+            if (uniform.name.find('[') == std::string::npos || unset_.empty() || !unset_.back().starts_with(root + "["))
+                unset_.push_back(uniform.name);
             return source;
         } else {
             for (const double number : uniform.initial) source.components.push_back({number});
@@ -70,7 +119,7 @@ private:
 
         if (source.color && wanted == 3 && source.components.size() == 4) source.components.pop_back();
         const std::size_t count = source.count();
-        if (count != wanted)
+        if (count != wanted && misshapen_.insert(root).second)
             error(source.name.where, ": the uniform " + quote(uniform.name) + " is " + uniform.shape.name() +
                                          ", which takes " + counted(wanted, "number") + ", but " + from + " has " +
                                          std::to_string(count));
@@ -134,6 +183,7 @@ private:
     std::vector<std::string> uniforms_;
     std::vector<std::string> unbound_; // Used, with no value.
     std::vector<std::string> unset_;
+    std::set<std::string> misshapen_;
 };
 
 } // namespace
@@ -142,11 +192,14 @@ std::shared_ptr<const Binding> bindStep(const Definition& definition, const Step
                                         ShaderLibrary& library, Diagnostics& diagnostics) {
     const StepDesc& desc = step.desc;
     const std::size_t known = diagnostics.size();
+    std::string preamble = macros;
+    for (const std::string& block : step.boundBlocks)
+        preamble += "#pragma " + std::string(shader::boundBlockPragma) + " " + block + "\n";
     Binding binding;
     binding.module = step.kind == Step::Kind::Compute
-                         ? library.module(desc.compute, Stage::Compute, macros, diagnostics)
-                         : library.module(desc.shader, Stage::Fragment, macros, diagnostics);
-    if (!desc.vertex.empty()) binding.vertex = library.module(desc.vertex, Stage::Vertex, macros, diagnostics);
+                         ? library.module(desc.compute, Stage::Compute, preamble, diagnostics)
+                         : library.module(desc.shader, Stage::Fragment, preamble, diagnostics);
+    if (!desc.vertex.empty()) binding.vertex = library.module(desc.vertex, Stage::Vertex, preamble, diagnostics);
     // An importer's own lines are in no file that a user could open. The step has the place that it was made from.
     for (Diagnostic& found : std::span(diagnostics).subspan(known))
         if (format::isGenerated(found.where.file)) found.where = desc.where;

@@ -10,6 +10,7 @@
 #include <lacquer/detail/text.hpp>
 
 #include <cmath>
+#include <utility>
 
 namespace lacquer::check {
 namespace {
@@ -41,11 +42,26 @@ public:
 private:
     void error(const Location& where, std::string message) { addError(diagnostics_, {where, std::move(message)}); }
 
-    Expression compile(const Expr& source) { return format::parseExpression(source, symbols_, diagnostics_); }
+    Expression compile(const Expr& source) { return parseExpression(source, symbols_, diagnostics_); }
 
     void claim(std::set<std::string>& names, const Text& name, const char* what) {
         if (!names.insert(name.text).second)
             error(name.where, "the name " + quote(name.text) + " is already that of " + what);
+    }
+
+    void nameSlots(const std::string& name, int first, std::size_t count) {
+        if (count == 1) symbols_.slots[name] = first;
+        for (int at = 0; std::cmp_less(at, count) && count > 1 && count <= 4; ++at)
+            for (const char* letters : {"xyzw", "rgba"}) symbols_.slots[name + "." + letters[at]] = first + at;
+    }
+
+    void nameMembers(const ParamDesc& desc, const std::string& path, int first) {
+        if (desc.length > 1) return;
+        for (const ParamDesc& member : desc.members) {
+            nameSlots(path + "." + member.name.text, first, member.numberCount());
+            nameMembers(member, path + "." + member.name.text, first);
+            first += static_cast<int>(member.numberCount());
+        }
     }
 
     int addSlots(const Text& name, const std::vector<double>& values) {
@@ -53,9 +69,7 @@ private:
         definition_.defaults.insert(definition_.defaults.end(), values.begin(), values.end());
         symbols_.slots.erase(name.text);
         symbols_.constants.erase(name.text);
-        if (values.size() == 1) symbols_.slots[name.text] = first;
-        for (int at = 0; at < std::ssize(values) && values.size() > 1 && values.size() <= 4; ++at)
-            for (const char* letters : {"xyzw", "rgba"}) symbols_.slots[name.text + "." + letters[at]] = first + at;
+        nameSlots(name.text, first, values.size());
         return first;
     }
 
@@ -64,7 +78,7 @@ private:
         const std::size_t known = diagnostics_.size();
         std::vector<double> numbers = checkParam(desc, diagnostics_);
         if (desc.initial.empty() || diagnostics_.size() > known) return numbers;
-        const auto [problem, motion] = assignOrAnimate(desc, desc.initial, numbers, library_);
+        const auto [problem, motion] = assignOrAnimate(desc, desc.initial, numbers);
         if (problem) error(desc.name.where, "wrong default: " + *problem);
         if (motion) motion->evaluate(desc, 0, std::vector(numbers), numbers);
         return numbers;
@@ -79,8 +93,9 @@ private:
             std::ranges::copy(definition_.param(definition_.paramSlots.size() - 1).components,
                               std::back_inserter(definition_.constants));
         symbols_.addEnumValues(desc);
+        nameMembers(desc, desc.name.text, definition_.paramSlots.back());
         // A subscript chooses an element of an array of vectors, and otherwise a number.
-        const int count = static_cast<int>(numberCount(desc));
+        const int count = static_cast<int>(desc.numberCount());
         const int width = desc.length > 1 && count <= 4 * desc.length ? std::max(count / desc.length, 1) : 1;
         if (count > 1) symbols_.arrays[desc.name.text] = {definition_.paramSlots.back(), count / width, width};
     }
@@ -134,6 +149,10 @@ private:
         return ref;
     }
 
+    [[nodiscard]] bool isOfView(const Expression& size) const {
+        return size.uses(WidthSlot) || size.uses(HeightSlot) || sizeNames_.readsOwnPicture(size);
+    }
+
     void shape(const TargetDesc& desc, Target& target, const std::vector<Target>& earlier) {
         const std::string what = "target " + quote(target.name);
         const auto refuse = [&](const char* why) { error(target.where, what + why); };
@@ -148,6 +167,11 @@ private:
                 target.allLevels ? Expression{limits::levels} : positives({desc.levels}, "the 'levels' of " + what)[0];
         if (!desc.layers.empty())
             target.layers = target.cube ? Expression{6} : positives({desc.layers}, "the 'layers' of " + what)[0];
+        if (!desc.slices.empty()) target.slices = positives({desc.slices}, "the 'slices' of " + what)[0];
+        if (target.slices &&
+            (target.dimensions() > 0 || !desc.samples.empty() || info(target.format).imageLayout.empty()))
+            refuse(" is a volume, so it needs a format that compute shaders can write, and no 'levels', 'layers' or "
+                   "'samples'");
         target.scope = desc.scope;
         if (isSourceSize(desc)) {
             refuse(": only 'input' can have the size \"source\"");
@@ -157,9 +181,7 @@ private:
         }
         if (!desc.size.empty() && (!desc.scale.empty() || !desc.of.empty()))
             refuse(" has a 'size', so it cannot have 'scale' or 'of'");
-        const auto ofView = [this](const Expression& side) {
-            return side.uses(WidthSlot) || side.uses(HeightSlot) || sizeNames_.readsOwnPicture(side);
-        };
+        const auto ofView = [this](const Expression& side) { return isOfView(side); };
         if (desc.scope == Scope::Global && (desc.size.empty() || std::ranges::any_of(target.size, ofView)))
             refuse(" is global, so it needs a 'size' that no view decides");
         if (const std::string* later = sizeNames_.laterThan(target))
@@ -176,8 +198,8 @@ private:
     void ownTarget(const TargetDesc& desc, Target& target, const std::vector<Target>& earlier) {
         const bool isInput = target.name == "input";
         target.atSourceSize = isInput && isSourceSize(desc);
-        if (!desc.samples.empty() || !desc.levels.empty() || !desc.layers.empty() || desc.scope != Scope::Local ||
-            desc.data ||
+        if (!desc.samples.empty() || !desc.levels.empty() || !desc.layers.empty() || !desc.slices.empty() ||
+            !desc.supplies.empty() || desc.scope != Scope::Local || desc.data ||
             (isInput && (!desc.scale.empty() || !desc.of.empty() || (!desc.size.empty() && !target.atSourceSize))))
             error(target.where, quote(target.name) + " is one picture; declare it only for 'format', 'history' or " +
                                     (isInput ? "\"size\": \"source\"" : "its size"));
@@ -188,6 +210,51 @@ private:
                   quote(target.name) + " needs a normalised or float format, not " + quote(formatName(target.format)));
             target.format = Format::Rgba16F;
         }
+    }
+
+    void supply(const Text& name, Target& target) {
+        const std::vector<std::string> known(reservedTargets.begin() + SceneDepth, reservedTargets.end());
+        const auto found = std::ranges::find(known, name.text);
+        if (found == known.end())
+            return error(name.where, "'supplies' names one of " + join(known) + ", not " + quote(name.text));
+        target.supplies = static_cast<ReservedTarget>(SceneDepth + (found - known.begin()));
+        const FormatInfo& format = info(target.format);
+        const bool isDepth = target.supplies == SceneDepth;
+        if (format.isDepth() != isDepth || format.isInteger() || target.dimensions() > 0 || target.slices ||
+            target.scope == Scope::Global)
+            error(name.where, "to supply " + quote(name.text) + ", target " + quote(target.name) +
+                                  " must be one picture in a " + (isDepth ? "depth" : "normalised or float") +
+                                  " format, and not global");
+        addShared(definition_, {Scope::Chain, name.text, true, true});
+    }
+
+    void buffer(const BufferDesc& desc, Technique& technique, std::set<std::string>& names) {
+        checkName(desc.name);
+        claim(names, desc.name, "a target, an image or a buffer");
+        const std::string what = "buffer " + quote(desc.name.text);
+        Target result{.name = desc.name.text,
+                      .where = desc.name.where,
+                      .format = Format::R32UI,
+                      .history = desc.history,
+                      .scope = desc.scope,
+                      .isDeclared = true,
+                      .isBuffer = true};
+        if (indexOf(std::span(technique.targets).first(FirstOwnTarget), result.name) >= 0)
+            error(result.where, quote(result.name) + " is a target, and cannot name a buffer");
+        if (!desc.bytes.empty() && !desc.counters.empty())
+            error(result.where, what + " has 'bytes' or 'counters', not both");
+        if (!desc.counters.empty()) result.words = positives({desc.counters}, "the 'counters' of " + what)[0];
+        if (const std::size_t known = diagnostics_.size(); !desc.bytes.empty()) {
+            result.words = positives({desc.bytes}, "the 'bytes' of " + what)[0];
+            if (diagnostics_.size() == known)
+                result.words = compile({"ceil((" + desc.bytes.text + ") / 4)", desc.bytes.where});
+        }
+        if (result.isHostBuffer() && (desc.history || desc.scope != Scope::Local))
+            error(result.where, what + " has no size, so it is the host's, and cannot have 'history' or a 'scope'");
+        if (result.words && desc.scope == Scope::Global && isOfView(*result.words))
+            error(result.where, what + " is global, so it needs a size that no view decides");
+        technique.order.push_back(static_cast<int>(technique.targets.size()));
+        technique.targets.push_back(std::move(result));
     }
 
     void target(const TargetDesc& desc, Technique& technique, std::set<std::string>& names) {
@@ -202,7 +269,8 @@ private:
             ownTarget(desc, result, targets);
         else
             shape(desc, result, targets);
-        result.space = spaceOf(result, desc.data);
+        if (!isOwn && !desc.supplies.empty()) supply(desc.supplies, result);
+        result.space = spaceOf(result, desc.data || result.supplies);
         const int index = isOwn ? indexOf(targets, result.name) : static_cast<int>(targets.size());
         if (!isOwn || (index == OutputTarget && hasOwnSize(desc))) technique.order.push_back(index);
         if (!isOwn) targets.emplace_back();
@@ -222,6 +290,7 @@ private:
         sizeNames_.enter(desc);
         for (const auto* list : {&desc_.targets, &desc.targets})
             for (const TargetDesc& each : *list) target(each, result, names);
+        for (const BufferDesc& each : desc_.buffers) buffer(each, result, names);
         if (std::ranges::count(result.order, OutputTarget) == 0)
             result.order.insert(result.order.begin(), OutputTarget);
         defineSteps(definition_, result, steps, symbols_, library_, diagnostics_);
@@ -237,7 +306,7 @@ private:
     const CompositorDesc& desc_;
     ShaderLibrary& library_;
     Diagnostics& diagnostics_;
-    format::Symbols symbols_;
+    Symbols symbols_;
     SizeNames sizeNames_;
     std::set<std::string> values_; // Params, lets and images.
 };
@@ -248,10 +317,9 @@ void addShared(Definition& definition, const SharedTarget& target) {
     const auto same = std::ranges::find_if(definition.shared, [&](const SharedTarget& each) {
         return each.scope == target.scope && each.name == target.name;
     });
-    if (same == definition.shared.end())
-        definition.shared.push_back(target);
-    else
-        same->written |= target.written;
+    if (same == definition.shared.end()) return definition.shared.push_back(target);
+    same->written |= target.written;
+    same->supplied |= target.supplied;
 }
 
 std::shared_ptr<Definition> define(CompositorDesc desc, ShaderLibrary& library, Diagnostics& diagnostics) {

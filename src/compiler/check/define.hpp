@@ -2,7 +2,7 @@
 
 // From a compositor's description to its definition.
 
-#include "format/expression_parser.hpp"
+#include "model/expression_parser.hpp"
 #include "model/library.hpp"
 
 namespace lacquer::check {
@@ -29,7 +29,7 @@ public:
 
 /// Builds and checks the steps of a technique whose targets are built.
 void defineSteps(Definition& definition, Technique& technique, const std::vector<StepDesc>& steps,
-                 const format::Symbols& symbols, ShaderLibrary& library, Diagnostics& diagnostics);
+                 const Symbols& symbols, ShaderLibrary& library, Diagnostics& diagnostics);
 
 /// Loads the step's shaders with these macros, and finds a value for all that they use. Null after an error.
 [[nodiscard]] std::shared_ptr<const Binding> bindStep(const Definition& definition, const Step& step,

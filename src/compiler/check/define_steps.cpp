@@ -36,7 +36,7 @@ constexpr std::array<const char*, 8> kindNames{"clear", "shader",  "callback", "
 
 class StepDefiner {
 public:
-    StepDefiner(Definition& definition, Technique& technique, const format::Symbols& symbols, ShaderLibrary& library,
+    StepDefiner(Definition& definition, Technique& technique, const Symbols& symbols, ShaderLibrary& library,
                 Diagnostics& diagnostics)
         : definition_(definition), technique_(technique), symbols_(symbols), library_(library),
           diagnostics_(diagnostics), writers_(technique.targets.size()), attached_(technique.targets.size()) {
@@ -68,7 +68,7 @@ public:
 private:
     void error(const Location& where, std::string message) { addError(diagnostics_, {where, std::move(message)}); }
 
-    Expression compile(const Expr& source) { return format::parseExpression(source, symbols_, diagnostics_); }
+    Expression compile(const Expr& source) { return parseExpression(source, symbols_, diagnostics_); }
 
     std::vector<Expression> compile(const std::vector<Expr>& sources) {
         std::vector<Expression> result;
@@ -119,7 +119,8 @@ private:
 
     Ref resolveWritten(const Text& text, const Step& step) {
         Ref ref = resolve(text, step, "writes");
-        if (ref.image < 0 && (!isSceneBuffer(ref.target) || ref.target == SceneDepth)) return ref;
+        const bool isHosts = ref.target >= 0 && technique_.targets[ref.target].isHostBuffer();
+        if (ref.image < 0 && !isHosts && (!isSceneBuffer(ref.target) || ref.target == SceneDepth)) return ref;
         error(text.where, step.title() + " writes " + quote(text.text) + ", which can only be read");
         return {};
     }
@@ -195,20 +196,28 @@ private:
     }
 
     UniformSource source(const BindingDesc& desc) {
-        const int param = desc.components.size() == 1 ? indexOf(definition_.desc.params, desc.components[0].text) : -1;
+        const std::optional<ParamPart> param =
+            desc.components.size() == 1 ? findParam(definition_.desc.params, desc.components[0].text) : std::nullopt;
+        // In an expression, a subscript of a plain array chooses one number.
+        const bool isWholeOrMember = param && (param->desc->name.text == desc.components[0].text ||
+                                               !definition_.desc.params[param->param].members.empty());
         UniformSource result =
-            param >= 0 ? definition_.param(param) : UniformSource{.components = compile(desc.components)};
+            isWholeOrMember ? definition_.param(*param) : UniformSource{.components = compile(desc.components)};
         result.name = desc.name;
         return result;
     }
 
-    /// As `source`, but it may also name a built-in uniform that is no name in expressions.
+    /// As `source`, but it may also name a built-in uniform that is no name in expressions, or that of a named
+    /// camera, as in "sun.viewMatrix".
     UniformSource uniformSource(const BindingDesc& desc) {
         const std::string name = desc.components.size() == 1 ? desc.components[0].text : std::string();
-        const int builtin = indexOf(builtinUniforms(), name);
-        if (builtin < 0 || symbols_.slots.contains(name) || indexOf(definition_.desc.params, name) >= 0)
+        const std::size_t dot = name.rfind('.');
+        const std::string camera = dot == std::string::npos ? "" : name.substr(0, dot);
+        const int builtin = indexOf(builtinUniforms(), name.substr(dot + 1));
+        if (builtin < 0 || (dot != std::string::npos && !builtinUniforms()[builtin].isOfCamera()) ||
+            symbols_.slots.contains(name) || findParam(definition_.desc.params, name))
             return source(desc);
-        return {desc.name, builtinUniforms()[builtin].builtin};
+        return {.name = desc.name, .builtin = builtinUniforms()[builtin].builtin, .camera = camera};
     }
 
     void wire(Step& step, const BindingDesc& desc) {
@@ -225,7 +234,7 @@ private:
             literal &= parseNumber(component.text) || component.text.starts_with('#') ||
                        std::ranges::count(param.values, component.text) > 0;
         }
-        std::vector<double> numbers(numberCount(param));
+        std::vector<double> numbers(param.numberCount());
         std::vector<Expression> values;
         if (literal) {
             const std::optional<double> enumIndex =
@@ -248,10 +257,10 @@ private:
     void wireAnimatedDefaults(Step& step) {
         for (std::size_t index = 0; const ParamDesc& param : step.used->desc.params) {
             const int slot = step.used->paramSlots[index++];
-            const std::shared_ptr<const Motion> motion = defaultMotion(param, library_);
+            const std::shared_ptr<const Motion> motion = defaultMotion(param);
             if (!motion || indexOf(step.desc.params, param.name.text) >= 0) continue;
-            for (std::size_t at = 0; at < numberCount(param); ++at)
-                step.wires.push_back({slot + static_cast<int>(at), motion->expressionFor(param, at)});
+            for (std::size_t at = 0; at < param.numberCount(); ++at)
+                step.wires.push_back({slot + static_cast<int>(at), motion->expressionFor(param, at), true});
         }
     }
 
@@ -312,6 +321,7 @@ private:
         const FormatInfo& format = info(technique_.targets[input.from.target].format);
         if (format.isDepth() || format.isInteger() || input.from.target == SceneDepth)
             return refuse("cannot average depth or integers");
+        if (technique_.targets[input.from.target].slices) return refuse("is not for volumes");
         input.mipmaps = true;
     }
 
@@ -325,6 +335,9 @@ private:
                 {input.name.text, byDefault ? previous : resolve(input.from, step, "reads"), input.sampling});
             step.broken |= !step.inputs.back().from.valid();
             if (step.broken) continue;
+            if (const int target = step.inputs.back().from.target;
+                target >= 0 && technique_.targets[target].isBuffer && isIdentifier(input.name.text))
+                step.boundBlocks.push_back(input.name.text);
             if (input.age != 0) readEarlierFrame(input, step);
             if (input.mipmaps) readWithMipmaps(step);
         }
@@ -344,6 +357,11 @@ private:
         step.broken |=
             !std::ranges::all_of(step.targets, &Ref::valid) || (!desc.depth.target.empty() && !step.depth.valid());
         if (step.broken) return;
+        // A compute shader's images come before its blocks.
+        std::ranges::stable_partition(step.targets,
+                                      [this](const Ref& ref) { return !technique_.targets[ref.target].isBuffer; });
+        if (step.kind == Kind::Compute && technique_.targets[step.targets[0].target].isBuffer && desc.groups.empty())
+            error(desc.where, step.title() + " writes only buffers, so it needs 'groups'");
         step.keepsStencil = step.kind == Kind::Copy && !step.targets.empty() &&
                             info(technique_.targets[step.targets[0].target].format).hasStencil();
         if (step.kind != Kind::Mipmaps) return;
@@ -353,7 +371,9 @@ private:
 
     void noteRead(const Step& step, const Ref& ref) {
         if (ref.target == SceneDepth) addShared(definition_, {Scope::Chain, reservedTargets[SceneDepth]});
-        if (ref.target < FirstOwnTarget || technique_.targets[ref.target].history || attached_[ref.target]) return;
+        if (ref.target < FirstOwnTarget || technique_.targets[ref.target].history ||
+            technique_.targets[ref.target].isHostBuffer() || attached_[ref.target])
+            return;
         const bool cleared = !step.desc.clear.empty() && std::ranges::count(step.targets, ref.target, &Ref::target) > 0;
         if (!cleared && !shared_.contains(technique_.targets[ref.target].name))
             early_.emplace_back(ref.target, Text{step.title(), ref.where});
@@ -372,7 +392,8 @@ private:
                 writers.push_back(&desc);
             if (ref.target == SceneDepth) addShared(definition_, {Scope::Chain, target.name, writes && !desc.once});
         }
-        if (!step.targets.empty())
+        if (!step.targets.empty() &&
+            (step.targets[0].target < 0 || !technique_.targets[step.targets[0].target].isOneWhole()))
             previous_ = {.target = step.targets[0].target, .lastWritten = !step.targets[0].subscripts.empty()};
     }
 
@@ -424,7 +445,7 @@ private:
 
     Definition& definition_;
     Technique& technique_;
-    const format::Symbols& symbols_;
+    const Symbols& symbols_;
     ShaderLibrary& library_;
     Diagnostics& diagnostics_;
     std::map<std::string, Ref> names_;
@@ -440,7 +461,7 @@ private:
 } // namespace
 
 void defineSteps(Definition& definition, Technique& technique, const std::vector<StepDesc>& steps,
-                 const format::Symbols& symbols, ShaderLibrary& library, Diagnostics& diagnostics) {
+                 const Symbols& symbols, ShaderLibrary& library, Diagnostics& diagnostics) {
     std::vector<ShaderFile> files;
     addShaderFiles(steps, files);
     library.loadAhead(files, definition.defaultMacros);

@@ -45,7 +45,9 @@ private:
     }
 
     void visit(const Step& step, bool certain) {
-        const auto isLive = [&](const Ref& ref) { return ref.target >= 0 && live.contains(ref.target); };
+        const auto isLive = [&](const Ref& ref) {
+            return ref.target >= 0 && (live.contains(ref.target) || technique_.targets[ref.target].supplies);
+        };
         if (!std::ranges::any_of(step.targets, isLive) && !isLive(step.depth) &&
             !(step.used && step.used->hasEffects()))
             return;

@@ -43,6 +43,7 @@ public:
         put(result, "version", json(static_cast<double>(formatVersion)));
         put(result, "description", json(join(names, ", then ")));
         put(result, "space", input_ == output_ ? json(nameOf(input_)) : spaces);
+        if (uses_.front()->compositor().upscales) put(result, "upscales", json(true));
         putIfAny(result, "params", params_);
         putIfAny(result, "images", images_);
         putIfAny(result, "targets", targets_);
@@ -73,6 +74,10 @@ private:
         for (const std::string& name : inner.values) values.items.push_back(json(name));
         put(result, "type", json(nameOf(inner.type)));
         putIfAny(result, "values", values);
+        Json members;
+        for (const ParamDesc& member : inner.members)
+            put(members, member.name.text, param(use, member, member.initial));
+        putIfAny(result, "members", members);
         if (inner.length > 1) put(result, "length", json(static_cast<double>(inner.length)));
         for (const NamedValue& given : {NamedValue{"default", initial}, {"min", inner.min}, {"max", inner.max}})
             if (!given.value.empty()) put(result, given.name.text, value(given));

@@ -15,9 +15,11 @@ public:
                 field("description", desc.description),
                 {"space", [&](const Json& given) { spaces(given, desc); }},
                 field("jitter", desc.jitter),
+                field("upscales", desc.upscales),
                 named("params", desc.params, &CompositorReader::param),
                 named("let", desc.lets, &CompositorReader::let),
                 named("images", desc.images, &CompositorReader::image),
+                named("buffers", desc.buffers, &CompositorReader::buffer),
                 named("targets", desc.targets, &CompositorReader::target),
                 listed("steps", desc.steps, &CompositorReader::step),
                 listed("techniques", desc.techniques, &CompositorReader::technique)});
@@ -78,6 +80,7 @@ private:
                 field("min", desc.min),
                 field("max", desc.max),
                 field("values", desc.values),
+                named("members", desc.members, &CompositorReader::param),
                 field("length", desc.length, 1, 1024),
                 field("constant", desc.constant),
                 field("description", desc.description),
@@ -124,10 +127,20 @@ private:
                 expression("samples", desc.samples),
                 expression("levels", desc.levels),
                 expression("layers", desc.layers),
+                expression("slices", desc.slices),
+                field("supplies", desc.supplies),
                 field("history", desc.history),
                 field("scope", desc.scope),
                 {"space", [&](const Json& given) { desc.data = choice(given, {"data"}) == 0; }},
                 remark("description")});
+        return desc;
+    }
+
+    BufferDesc buffer(const Json& json) {
+        BufferDesc desc{.name = json.key};
+        object(json, "buffer " + quote(desc.name.text),
+               {expression("bytes", desc.bytes), expression("counters", desc.counters), field("history", desc.history),
+                field("scope", desc.scope), remark("description")});
         return desc;
     }
 

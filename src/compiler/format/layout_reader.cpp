@@ -93,6 +93,7 @@ private:
                 field("scene", desc.scene),
                 field("samples", desc.samples, 1, 64),
                 {"scale", [&](const Json& given) { desc.scale = number(given, 0.001, 16); }},
+                {"maxScale", [&](const Json& given) { desc.maxScale = number(given, 0.001, 16); }},
                 field("blend", desc.blend),
                 field("quality", desc.quality),
                 field("inputs", desc.inputs)});

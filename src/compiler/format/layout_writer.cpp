@@ -83,6 +83,7 @@ private:
         if (!desc.cameras.empty()) put(result, "cameras", cameras);
         if (desc.samples != 1) put(result, "samples", json(static_cast<double>(desc.samples)));
         if (desc.scale != 1) put(result, "scale", json(desc.scale));
+        if (desc.maxScale > 0) put(result, "maxScale", json(desc.maxScale));
         if (desc.blend != Blend{}) put(result, "blend", json(desc.blend));
         if (!desc.quality.empty()) put(result, "quality", json(desc.quality));
         if (!desc.inputs.empty()) put(result, "inputs", inputs);

@@ -21,7 +21,10 @@ inline Names names(Wrap /*tag*/) { return {"clamp", "repeat", "mirror", "border"
 inline Names names(Widget /*tag*/) { return {"plain", "wheel", "object", "trigger"}; }
 inline Names names(BlendOp /*tag*/) { return {"add", "subtract", "reverse_subtract", "min", "max"}; }
 inline Names names(ParamType /*tag*/) {
-    return {"float", "int", "bool", "vec2", "vec3", "vec4", "color", "enum", "mat3", "mat4"};
+    Names all;
+    for (int type = 0; type <= static_cast<int>(ParamType::Struct); ++type)
+        all.emplace_back(paramTypeName(static_cast<ParamType>(type)));
+    return all;
 }
 inline Names names(BlendFactor /*tag*/) {
     return {"zero",      "one",

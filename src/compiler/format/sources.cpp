@@ -6,15 +6,6 @@
 namespace lacquer::format {
 namespace {
 
-constexpr std::string_view generatedPrefix = "<imported>/";
-
-std::filesystem::path portable(std::string path) {
-    std::ranges::replace(path, '\\', '/');
-    return pathFromUtf8(path);
-}
-
-std::string normal(const std::filesystem::path& path) { return pathToUtf8(path.lexically_normal()); }
-
 std::optional<std::size_t> hashOf(const std::optional<SourceFile>& file) {
     return file ? std::optional(std::hash<std::string>{}(file->bytes)) : std::nullopt;
 }
@@ -27,7 +18,7 @@ Sources::Sources(std::shared_ptr<FileSystem> files)
     : files_(files ? std::move(files) : std::make_shared<DiskFileSystem>()) {}
 
 void Sources::add(const std::string& path, std::string bytes) {
-    const std::string key = normal(portable(path));
+    const std::string key = normalPath(portablePath(path));
     if (stamps_.contains(key) || memory_.contains(key)) replaced_.insert(key);
     stamps_.erase(key);
     memory_[key] = std::move(bytes);
@@ -52,7 +43,8 @@ std::set<std::string> Sources::dropGenerated(const std::set<std::string>& needed
 std::set<std::string> Sources::list(const std::string& folder, FolderDepth depth) const {
     std::set<std::string> paths;
     for (const auto& file : memory_) {
-        const std::string within = normal(portable(file.first).lexically_relative(portable(folder).lexically_normal()));
+        const std::string within =
+            normalPath(portablePath(file.first).lexically_relative(portablePath(folder).lexically_normal()));
         if (!within.empty() && !within.starts_with("../") &&
             (depth == FolderDepth::Any || within.find('/') == std::string::npos))
             paths.insert(file.first);
@@ -65,14 +57,9 @@ std::set<std::string> Sources::list(const std::string& folder, FolderDepth depth
     return paths;
 }
 
-std::string Sources::beside(const Text& name) {
-    if (name.text.starts_with(builtinPrefix) || isGenerated(name.text)) return name.text;
-    return normal(portable(name.where.file).parent_path() / portable(name.text));
-}
-
 std::optional<SourceFile> Sources::find(const Text& name, std::size_t limit) {
     if (name.text.find('\0') != std::string::npos) return std::nullopt;
-    if (std::optional<SourceFile> file = read(beside(name), limit)) return file;
+    if (std::optional<SourceFile> file = read(pathBeside(name), limit)) return file;
     const std::optional<std::string> path = builtin(name);
     return path ? read(*path, limit) : std::nullopt;
 }
@@ -80,7 +67,7 @@ std::optional<SourceFile> Sources::find(const Text& name, std::size_t limit) {
 std::optional<std::string> Sources::builtin(const Text& name) {
     if (name.text.starts_with(builtinPrefix)) return name.text;
     for (const char* folder : {"shaders", "compositors", "assets"})
-        if (const std::string path = normal(folder / portable(name.text)); builtinFile(path))
+        if (const std::string path = normalPath(folder / portablePath(name.text)); builtinFile(path))
             return std::string(builtinPrefix) + path;
     return std::nullopt;
 }

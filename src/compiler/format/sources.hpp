@@ -1,7 +1,6 @@
 #pragma once
 
-#include <lacquer/compositor.hpp>
-#include <lacquer/files.hpp>
+#include "base/paths.hpp"
 
 #include <functional>
 #include <map>
@@ -32,14 +31,18 @@ public:
     explicit Sources(std::shared_ptr<FileSystem> files);
 
     void add(const std::string& path, std::string bytes);
+    /// Others that find the same files, and have looked at none.
+    [[nodiscard]] Sources fork() const {
+        Sources other(files_);
+        other.memory_ = memory_;
+        return other;
+    }
     /// Keeps a file that an importer has made, and gives its path, which ends in `name` and depends on nothing but that
     /// and the bytes. So whatever is made from one is shared by all imports that generate the same, and never outdated.
     std::string generate(const std::string& name, std::string bytes);
     /// Forgets the generated files that are not `needed`, and gives their paths.
     std::set<std::string> dropGenerated(const std::set<std::string>& needed);
 
-    /// The path that `name` has, relative to the file in which it was written, whether or not it exists.
-    [[nodiscard]] static std::string beside(const Text& name);
     /// The built-in file that `name` means if there is none beside it.
     [[nodiscard]] static std::optional<std::string> builtin(const Text& name);
     /// Beside the file in which `name` was written, else in the built-in library. Throws Error past `limit`.

@@ -31,7 +31,7 @@ Json keysJson(const KeysText& given) {
 
 // An enum's value or a texture's name may have a dot too.
 bool isPicture(const Text& name) {
-    const std::filesystem::path file = pathFromUtf8(Sources::beside(name));
+    const std::filesystem::path file = pathFromUtf8(pathBeside(name));
     const std::vector<std::string> usual = split(".png .jpg .jpeg .exr .hdr .dds .cube");
     std::error_code ignored;
     return std::ranges::count(usual, lowerCase(pathToUtf8(file.extension()))) > 0 ||
@@ -43,7 +43,7 @@ bool isPicture(const Text& name) {
 Writer::Writer(const std::string& path) : folder_(std::filesystem::absolute(pathFromUtf8(path)).parent_path()) {}
 
 Json Writer::rebased(const Text& name) const {
-    const std::filesystem::path file = pathFromUtf8(Sources::beside(name));
+    const std::filesystem::path file = pathFromUtf8(pathBeside(name));
     std::error_code error;
     const bool builtin = !std::filesystem::exists(file, error) && Sources::builtin(name);
     if (!file.has_extension() || builtin) return json(name.text);

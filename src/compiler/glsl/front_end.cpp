@@ -207,9 +207,10 @@ std::string authorsFile(const std::string& path, const Preprocessed& shader) {
 }
 
 void translate(Translation& translation, const std::string& path, Stage stage, Compiled& compiled) {
-    auto module = std::make_shared<Module>(Module{.file = authorsFile(path, translation.shader()),
-                                                  .stage = stage,
-                                                  .spirv = withPlainInterface(translation.spirv(), stage)});
+    auto module = std::make_shared<Module>(
+        Module{.file = authorsFile(path, translation.shader()),
+               .stage = stage,
+               .spirv = withPlainInterface(translation.spirv(), stage, translation.shader().boundBlocks)});
     module->version = translation.shader().version.number;
     module->asksForExtensions = !translation.shader().extensions.empty();
     describe(*module, [&] { return translation.declarationOrder(); }, compiled.diagnostics);

@@ -147,12 +147,23 @@ std::vector<std::pair<Id, Id>> variablesIn(const SpirvEditor& module, spv::Stora
     return found;
 }
 
-void dissolveUniformBlocks(SpirvEditor& module) {
+// Every device has room for 256 vectors of plain uniforms, which the steps of a fused pass share.
+bool holdsLongArray(const SpirvEditor& module, Id block) {
+    constexpr std::uint64_t mostBytes = 1024;
+    return std::ranges::any_of(module.definition(block).operands, [&](Id member) {
+        const std::optional<std::uint32_t> stride = module.decoration(spv::DecorationArrayStride, member);
+        return stride && std::uint64_t{*stride} * module.valueOf(module.definition(member).operands[1]) > mostBytes;
+    });
+}
+
+void dissolveUniformBlocks(SpirvEditor& module, const std::set<std::string>& bound) {
     constexpr spv::StorageClass plain = spv::StorageClassUniformConstant;
     std::map<Id, std::vector<Id>> membersOf;
     std::set<Id> blocks;
     for (const auto& [block, type] : variablesIn(module, spv::StorageClassUniform)) {
-        if (!module.decoration(spv::DecorationBlock, type)) continue;
+        if (!module.decoration(spv::DecorationBlock, type) || bound.contains(module.nameOf(type)) ||
+            holdsLongArray(module, type))
+            continue;
         blocks.insert(block);
         const Operands& types = module.definition(type).operands;
         for (std::uint32_t member = 0; member < types.size(); ++member)
@@ -354,11 +365,11 @@ void dropVulkanLayouts(Tokens& tokens) {
     tokens = std::move(kept);
 }
 
-Spirv withPlainInterface(const Spirv& spirv, Stage stage) {
+Spirv withPlainInterface(const Spirv& spirv, Stage stage, const std::set<std::string>& bound) {
     const auto isStruct = [](const Instruction& instruction) { return instruction.op == spv::OpTypeStruct; };
     if (std::ranges::none_of(instructionsOf(spirv), isStruct)) return spirv;
     SpirvEditor module(spirv);
-    dissolveUniformBlocks(module);
+    dissolveUniformBlocks(module, bound);
     if (stage == Stage::Vertex) VaryingSplitter(module, spv::StorageClassOutput).run();
     if (stage == Stage::Fragment) VaryingSplitter(module, spv::StorageClassInput).run();
     return module.words();

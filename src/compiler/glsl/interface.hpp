@@ -11,8 +11,9 @@ namespace lacquer::shader {
 /// block.
 void dropVulkanLayouts(Tokens& tokens);
 
-/// Makes each member of a uniform block a uniform of the member's name. Between stages, it makes each member of a
+/// Makes each member of a uniform block a uniform of the member's name, unless the block is one of `bound`, or holds a
+/// long array. Between stages, it makes each member of a
 /// struct or block a varying of its own, at the location that the member had.
-[[nodiscard]] Spirv withPlainInterface(const Spirv& spirv, Stage stage);
+[[nodiscard]] Spirv withPlainInterface(const Spirv& spirv, Stage stage, const std::set<std::string>& bound = {});
 
 } // namespace lacquer::shader

@@ -201,6 +201,8 @@ private:
     /// GLSL says to ignore a pragma that is not understood. Only two can change what a shader means.
     std::optional<Token> pragma(const DirectiveLine& line) {
         if (line.text() == "once") readOnce_.insert(files_.back().path);
+        if (line.rest.size() == 2 && line.rest[0].text == boundBlockPragma)
+            result_.boundBlocks.emplace(line.rest[1].text);
         constexpr auto invariant = std::to_array<std::string_view>({"STDGL", "invariant", "(", "all", ")"});
         if (!std::ranges::equal(line.rest, invariant, {}, &Token::text)) return std::nullopt;
         return line.name.replacedBy("#pragma STDGL invariant(all)", Token::Kind::Directive);
@@ -214,9 +216,9 @@ private:
         if (++includes_ > limits::includes)
             line.name.refuse("there are more than " + std::to_string(limits::includes) + " includes");
         const Text name{std::string(written.substr(1, written.size() - 2)), {files_.back().path}};
-        if (readOnce_.contains(format::Sources::beside(name))) return; // Which spares reading it again.
+        if (readOnce_.contains(pathBeside(name))) return; // Which spares reading it again.
         try {
-            setup_.pathsLookedAt.insert(format::Sources::beside(name));
+            setup_.pathsLookedAt.insert(pathBeside(name));
             const std::optional<format::SourceFile> file = setup_.sources.find(name, limits::textFileBytes);
             if (!file) line.name.refuse("cannot find the included file " + quote(name.text));
             if (readOnce_.contains(file->path)) return;
@@ -236,7 +238,7 @@ private:
         const std::size_t close = written.find_first_of("\">", open + 1);
         if (open == std::string_view::npos || close == std::string_view::npos) return;
         const Text name{std::string(written.substr(open + 1, close - open - 1)), {includer}};
-        if (std::ssize(skimmed_) >= limits::includes || !skimmed_.insert(format::Sources::beside(name)).second) return;
+        if (std::ssize(skimmed_) >= limits::includes || !skimmed_.insert(pathBeside(name)).second) return;
         std::optional<format::SourceFile> file;
         try {
             file = setup_.sources.find(name,

@@ -10,6 +10,9 @@
 
 namespace lacquer::shader {
 
+/// Followed by the name of a uniform block, it says that the step binds a buffer to that.
+inline constexpr std::string_view boundBlockPragma = "lacquer_bound_block";
+
 /// What `#version` says.
 struct GlslVersion {
     int number = 330;
@@ -21,6 +24,7 @@ struct Preprocessed {
     GlslVersion version{};
     Tokens tokens{};
     std::set<std::string_view> extensions{}; ///< Those that it switches on.
+    std::set<std::string> boundBlocks{};
     std::unique_ptr<TextStore> store = std::make_unique<TextStore>();
 };
 

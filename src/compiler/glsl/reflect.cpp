@@ -1,3 +1,4 @@
+#include "glsl/blocks.hpp"
 #include "glsl/front_end.hpp"
 #include "shader/instructions.hpp"
 
@@ -14,25 +15,6 @@ using spirv_cross::SPIRType;
 using spirv_cross::SPIRVariable;
 
 constexpr std::size_t mostUniformNumbers = 65536;
-
-std::string_view prefixOf(Scalar scalar) { return std::array{"", "i", "u", "b"}[static_cast<std::size_t>(scalar)]; }
-
-std::optional<Scalar> scalarOf(const SPIRType& type) {
-    switch (type.basetype) {
-    case SPIRType::Float: return Scalar::Float;
-    case SPIRType::Int: return Scalar::Int;
-    case SPIRType::UInt: return Scalar::Uint;
-    case SPIRType::Boolean: return Scalar::Bool;
-    default: return std::nullopt;
-    }
-}
-
-std::optional<Shape> shapeOf(const SPIRType& type) {
-    const std::optional<Scalar> scalar = scalarOf(type);
-    if (!scalar || type.array.size() > 1) return std::nullopt;
-    return Shape{*scalar, static_cast<int>(type.vecsize), static_cast<int>(type.columns),
-                 type.array.empty() ? 0 : static_cast<int>(type.array[0])};
-}
 
 /// What a vertex shader's input stands for: by its name, and else by its location.
 std::string attributeName(const Port& input) {
@@ -64,7 +46,9 @@ public:
         for (std::uint32_t axis = 0; axis < 3 && module_.stage == Stage::Compute; ++axis)
             module_.groupSize[axis] = static_cast<int>(get_execution_mode_argument(spv::ExecutionModeLocalSize, axis));
 
+        written_ = writtenVariables(module_.spirv);
         for (const SPIRVariable* each : variablesInOrder(declared)) variable(*each);
+        std::ranges::stable_sort(module_.images, {}, [](const StorageImage& each) { return each.type.block; });
     }
 
 private:
@@ -76,7 +60,8 @@ private:
             if (!is_builtin_variable(each)) variables.push_back(&each);
         });
         const auto ordered = std::ranges::stable_partition(variables, [&](const SPIRVariable* each) {
-            return each->storage != spv::StorageClassOutput &&
+            return each->storage != spv::StorageClassOutput && each->storage != spv::StorageClassAtomicCounter &&
+                   !(each->storage == spv::StorageClassUniform && written_.contains(each->self)) &&
                    get_variable_data_type(*each).basetype != SPIRType::Image;
         });
         constexpr std::uint32_t unstated = ~0U;
@@ -88,17 +73,57 @@ private:
         std::map<std::string, std::size_t> ranks;
         if (module_.stage != Stage::Vertex && ordered.size() > 1)
             for (const std::string& name : declared()) ranks.emplace(name, ranks.size());
-        std::ranges::stable_sort(ordered, {}, [&](const SPIRVariable* each) {
-            return std::pair(stated(each), ranks[get_name(each->self)]);
-        });
+        std::ranges::stable_sort(
+            ordered, {}, [&](const SPIRVariable* each) { return std::pair(stated(each), ranks[nameOf(*each)]); });
         return variables;
     }
 
+    // A block goes by its own name, and not by that of its instance.
+    [[nodiscard]] std::string nameOf(const SPIRVariable& variable) const {
+        const std::string& name = get_name(variable.self);
+        return name.empty() || variable.storage == spv::StorageClassUniform
+                   ? get_name(get_variable_data_type(variable).self)
+                   : name;
+    }
+
     void refuse(const SPIRVariable& variable, const std::string& why) {
-        if (!used_.contains(variable.self)) return;
-        const std::string name = get_name(variable.self);
-        diagnostics_.push_back(
-            {{module_.file}, quote(name.empty() ? get_name(get_variable_data_type(variable).self) : name) + " " + why});
+        if (used_.contains(variable.self))
+            diagnostics_.push_back({{module_.file}, quote(nameOf(variable)) + " " + why});
+    }
+
+    void block(const SPIRVariable& variable, const SPIRType& type) {
+        const Block kind = has_decoration(type.self, spv::DecorationBufferBlock) ? Block::Storage : Block::Uniform;
+        if (!used_.contains(variable.self)) return module_.unusedSamplers.push_back({nameOf(variable), variable.self});
+        if (!type.array.empty()) return refuse(variable, "is an array of blocks, which no step can bind");
+        if (!has_member_decoration(type.self, 0, spv::DecorationOffset))
+            return refuse(variable, kind == Block::Storage ? "needs layout(std430) or layout(std140)"
+                                                           : "needs layout(std140) to be read from a buffer");
+        BlockLayout layout = layoutOf(*this, type);
+        const auto bytes = static_cast<std::uint32_t>(
+            std::min<std::size_t>(get_declared_struct_size_runtime_array(type, 1), UINT32_MAX));
+        const SamplerType described{.kind = TextureKind::Buffer, .block = kind, .bytes = bytes};
+        if (!written_.contains(variable.self))
+            module_.samplers.push_back({nameOf(variable), variable.self, described, std::move(layout)});
+        else if (module_.stage == Stage::Compute)
+            module_.images.push_back({nameOf(variable), {variable.self}, described});
+        else
+            refuse(variable, "is written, which only a compute shader can do to a block");
+    }
+
+    // Those of one binding lie in one buffer.
+    void counter(const SPIRVariable& variable, const SPIRType& type) {
+        if (module_.stage != Stage::Compute)
+            return refuse(variable, "is a counter, which only a compute shader can have");
+        const std::uint32_t binding = get_decoration(variable.self, spv::DecorationBinding);
+        if (std::exchange(lastCounters_, binding) != binding)
+            module_.images.push_back({nameOf(variable), {}, {.kind = TextureKind::Buffer, .block = Block::Counters}});
+        StorageImage& counters =
+            *std::find_if(module_.images.rbegin(), module_.images.rend(),
+                          [](const StorageImage& each) { return each.type.block == Block::Counters; });
+        counters.variables.push_back(variable.self);
+        const std::uint32_t end =
+            get_decoration(variable.self, spv::DecorationOffset) + 4 * (type.array.empty() ? 1 : type.array[0]);
+        counters.type.bytes = std::max(counters.type.bytes, end);
     }
 
     void variable(const SPIRVariable& variable) {
@@ -110,7 +135,9 @@ private:
         case spv::StorageClassFunction:
         case spv::StorageClassPrivate:
         case spv::StorageClassWorkgroup: return;
-        default: return refuse(variable, "is a storage block, an array of blocks or a counter, which no step can bind");
+        case spv::StorageClassUniform: return block(variable, type);
+        case spv::StorageClassAtomicCounter: return counter(variable, type);
+        default: return refuse(variable, "is of a kind that no step can bind");
         }
         if (type.basetype == SPIRType::SampledImage) return sampler(variable, type);
         if (type.basetype == SPIRType::Image) return image(variable, type);
@@ -139,31 +166,33 @@ private:
         module_.ports.push_back(result);
     }
 
+    static std::optional<TextureKind> kindOf(const SPIRType::ImageType& image) {
+        if (image.dim == spv::Dim2D && !(image.arrayed && image.ms))
+            return image.arrayed ? TextureKind::Array : TextureKind::Flat;
+        if (image.dim == spv::DimCube && !image.arrayed) return TextureKind::Cube;
+        return image.dim == spv::Dim3D ? std::optional(TextureKind::Volume) : std::nullopt;
+    }
+
+    [[nodiscard]] SamplerType typeOf(const SPIRType::ImageType& image) const {
+        return {kindOf(image).value_or(TextureKind::Flat), scalarOf(get_type(image.type)).value_or(Scalar::Float),
+                image.ms, image.depth};
+    }
+
     void sampler(const SPIRVariable& variable, const SPIRType& type) {
-        SamplerType result{TextureKind::Flat, scalarOf(get_type(type.image.type)).value_or(Scalar::Float),
-                           type.image.ms, type.image.depth};
-        if (type.image.dim == spv::Dim2D && type.image.arrayed && !type.image.ms)
-            result.kind = TextureKind::Array;
-        else if (type.image.dim == spv::DimCube && !type.image.arrayed)
-            result.kind = TextureKind::Cube;
-        else if (type.image.dim == spv::Dim3D)
-            result.kind = TextureKind::Volume;
-        else if (type.image.dim != spv::Dim2D || type.image.arrayed)
+        if (!kindOf(type.image))
             refuse(
                 variable,
                 "has a type that no target has; use sampler2D, sampler2DMS, sampler2DArray, samplerCube or sampler3D");
         if (!type.array.empty()) refuse(variable, "is an array of samplers; declare each one, or use a sampler2DArray");
         (used_.contains(variable.self) ? module_.samplers : module_.unusedSamplers)
-            .push_back({get_name(variable.self), variable.self, result});
+            .push_back({get_name(variable.self), variable.self, typeOf(type.image)});
     }
 
     void image(const SPIRVariable& variable, const SPIRType& type) {
-        if (module_.stage != Stage::Compute || type.image.dim != spv::Dim2D || type.image.arrayed || type.image.ms ||
-            !type.array.empty())
-            return refuse(variable, "must be a single image2D in a compute shader");
+        if (module_.stage != Stage::Compute || !kindOf(type.image) || type.image.ms || !type.array.empty())
+            return refuse(variable, "must be a single image2D, image2DArray, imageCube or image3D in a compute shader");
         const char* layout = format_to_glsl(type.image.format);
-        module_.images.push_back({get_name(variable.self), variable.self, layout ? layout : "",
-                                  scalarOf(get_type(type.image.type)).value_or(Scalar::Float)});
+        module_.images.push_back({get_name(variable.self), {variable.self}, typeOf(type.image), layout ? layout : ""});
     }
 
     void uniform(const SPIRVariable& variable, const SPIRType& type, Uniform leaf, const SPIRConstant* initial) {
@@ -205,6 +234,8 @@ private:
     Module& module_;
     Diagnostics& diagnostics_;
     std::unordered_set<spirv_cross::VariableID> used_;
+    std::set<Id> written_;
+    std::optional<std::uint32_t> lastCounters_; // Their binding.
     std::size_t numbers_ = 0;
 };
 
@@ -232,19 +263,6 @@ void survey(Module& module, Diagnostics& diagnostics) {
 }
 
 } // namespace
-
-std::string Shape::name() const {
-    std::string result = std::array{"float", "int", "uint", "bool"}[static_cast<std::size_t>(scalar)];
-    if (rows > 1) result = std::string(prefixOf(scalar)) + "vec" + std::to_string(rows);
-    if (columns > 1) result = "mat" + std::to_string(columns) + (rows == columns ? "" : "x" + std::to_string(rows));
-    return length > 0 ? result + "[" + std::to_string(length) + "]" : result;
-}
-
-std::string SamplerType::name() const {
-    return std::string(prefixOf(scalar)) + "sampler" +
-           std::array{"2D", "Cube", "2DArray", "3D"}[static_cast<std::size_t>(kind)] + (multisampled ? "MS" : "") +
-           (shadow ? "Shadow" : "");
-}
 
 void describe(Module& module, const std::function<std::vector<std::string>()>& declared, Diagnostics& diagnostics) {
     const Spirv original = module.spirv;

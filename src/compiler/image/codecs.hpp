@@ -14,11 +14,6 @@ void checkPictureSize(std::int64_t width, std::int64_t height, const std::string
 
 /// The longest side of a 3D texture, in OpenGL 3.3 and ES 3.0.
 inline constexpr int maxTableSide = 256;
-/// A volume of data with square slices.
-[[nodiscard]] Image blankVolume(int side, int depth, Format format);
-
-[[nodiscard]] std::size_t pixelBytes(Format format);
-[[nodiscard]] std::size_t rowBytes(const Image& image);
 
 /// The unsigned number in `count` bytes at `at`, or 0 if they are not all there.
 [[nodiscard]] inline std::uint64_t unsignedAt(std::string_view bytes, std::size_t at, std::size_t count,

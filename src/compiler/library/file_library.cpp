@@ -2,10 +2,11 @@
 
 #include "base/archive.hpp"
 #include "base/errors.hpp"
-#include "format/expression_parser.hpp"
 #include "format/reader.hpp"
+#include "glsl/translate.hpp"
 #include "import/importers.hpp"
 #include "library/bare_shader.hpp"
+#include "library/gatherer.hpp"
 #include "plan/check/checker.hpp"
 
 #include <lacquer/renderer.hpp>
@@ -20,15 +21,13 @@ using model::Definition;
 
 bool isShader(const std::string& path) { return lowerCase(pathToUtf8(pathFromUtf8(path).extension())) == ".frag"; }
 
-bool isBare(const Text& name) { return name.text.find_first_of("./\\") == std::string::npos; }
-
 Error missing(const char* what, const Text& name, const std::string& hint) {
     return {causeAt(name.where), "cannot find the " + std::string(what) + " " + quote(name.text) + hint, name.where};
 }
 
 // A file of a similar name, or of the same but for its case, which Windows would have found.
 std::string nearFile(const Text& name) {
-    const std::filesystem::path path = pathFromUtf8(format::Sources::beside(name));
+    const std::filesystem::path path = pathFromUtf8(pathBeside(name));
     std::vector<std::string> siblings;
     std::error_code error;
     for (std::filesystem::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error);
@@ -45,19 +44,6 @@ std::vector<std::string> generatedPaths(const std::vector<format::Lookup>& looku
     return paths;
 }
 
-std::string whyNotTranslated(const shader::Module& module, const model::Device& device, std::size_t& parsed) {
-    try {
-        const shader::UnitText text = shader::standalone(module, device.dialect);
-        for (const std::string& needed : text.extensions)
-            if (!device.extensions.contains(needed)) return "it needs the extension " + needed;
-        // SPIRV-Cross writes later functions into an earlier version without a word, so its output is parsed again.
-        ++parsed;
-        return shader::firstError(text.code, module.stage);
-    } catch (const Error& error) {
-        return error.diagnostics().front().message;
-    }
-}
-
 } // namespace
 
 format::SourceFile require(format::Sources& sources, const char* what, const Text& name, std::size_t limit) {
@@ -70,10 +56,43 @@ FileLibrary::FileLibrary(const RendererDesc& desc) : sources_(desc.files), cache
 
 std::string_view FileLibrary::buildName() const { return buildId(); }
 
+std::optional<std::string> FileLibrary::loadSaved(const std::string& key) const {
+    const auto found = handedOver_.find(key);
+    return found != handedOver_.end() ? found->second : cache_.load(std::string(buildId()) + key);
+}
+
+void FileLibrary::keepSaved(const std::string& key, const std::string& bytes) {
+    if (toHandOver_) (*toHandOver_)[key] = bytes;
+    cache_.save(std::string(buildId()) + key, bytes);
+}
+
+// The other library's work comes back as the disk cache's does, so it counts only if its files are still the same.
+model::Library::Preload FileLibrary::preload(const std::vector<UseDesc>& uses, shader::Dialect dialect) {
+    const auto other = std::make_shared<FileLibrary>(RendererDesc{});
+    other->sources_ = sources_.fork();
+    other->cache_ = cache_;
+    other->defined_ = defined_;
+    other->toHandOver_.emplace();
+    return [this, other, uses, dialect]() -> std::function<void()> {
+        try {
+            Gatherer(*other, {dialect}).chain(uses);
+        } catch (const Error&) {
+            return {};
+        }
+        return [this, other] { adopt(*other); };
+    };
+}
+
+void FileLibrary::adopt(FileLibrary& other) {
+    handedOver_ = std::move(*other.toHandOver_);
+    ofShaders_.merge(other.ofShaders_);
+    std::erase_if(other.pictures_, [this](const auto& entry) { return !sources_.stillHold(entry.second.lookups); });
+    pictures_.merge(other.pictures_);
+}
+
 template <class Product>
 std::optional<FileLibrary::Made<Product>> FileLibrary::fromCache(const std::string& identity) {
-    const std::optional<std::string> saved =
-        identity.empty() ? std::nullopt : cache_.load(std::string(buildId()) + identity);
+    const std::optional<std::string> saved = identity.empty() ? std::nullopt : loadSaved(identity);
     if (!saved) return std::nullopt;
     auto made = lacquer::load<Made<Product>>(*saved);
     for (format::SourceFile& file : std::exchange(made.generated, {}))
@@ -83,16 +102,15 @@ std::optional<FileLibrary::Made<Product>> FileLibrary::fromCache(const std::stri
 
 template <class Product>
 void FileLibrary::addToCache(const std::string& identity, const Made<Product>& made) {
-    if (!made.product || identity.empty() || !cache_.enabled()) return;
-    const std::string key = std::string(buildId()) + identity;
+    if (!made.product || identity.empty() || !(cache_.enabled() || toHandOver_)) return;
     if constexpr (std::is_same_v<Product, Definition>) {
         // A definition that comes from the cache is not imported again, so it has to bring its generated files.
         Made<Product> entry = made;
         for (const std::string& path : generatedPaths(made.lookups))
             entry.generated.push_back(require(sources_, "generated file", path, limits::pictureFileBytes));
-        cache_.save(key, save(entry));
+        keepSaved(identity, save(entry));
     } else {
-        cache_.save(key, save(made));
+        keepSaved(identity, save(made));
     }
 }
 
@@ -119,7 +137,7 @@ std::uint64_t FileLibrary::refresh() {
     };
     definitions_.clear();
     changed.merge(dropGeneratedFiles());
-    unsupported_.clear();
+    ofShaders_.clear();
     shaderTexts_.clear();
     std::erase_if(variants_, [](const auto& entry) { return entry.second.owner.expired(); });
     std::erase_if(replacedPictures_, [](const auto& entry) { return entry.second.expired(); });
@@ -214,7 +232,7 @@ void FileLibrary::keep(const std::string& key, const std::string& identity,
 
 std::shared_ptr<const Definition> FileLibrary::load(const Text& name, Diagnostics& diagnostics) {
     const auto defined = defined_.find(name.text);
-    const std::string key = defined != defined_.end() || isBare(name) ? name.text : format::Sources::beside(name);
+    const std::string key = defined != defined_.end() || isBare(name) ? name.text : pathBeside(name);
     if (std::ranges::count(loading_, key) > 0 || std::ssize(loading_) > limits::useDepth) {
         diagnostics.push_back(
             {name.where, std::ssize(loading_) > limits::useDepth
@@ -279,7 +297,7 @@ std::optional<LayoutDesc> FileLibrary::layout(const Text& name, Diagnostics& dia
 
 std::optional<FileLibrary::PendingModule> FileLibrary::startModule(const check::ShaderFile& file,
                                                                    const std::string& macros, std::launch where) {
-    const ModuleKey key(format::Sources::beside(file.path), file.stage, macros);
+    const ModuleKey key(pathBeside(file.path), file.stage, macros);
     if (modules_.contains(key)) return std::nullopt;
     PendingModule pending{key, identity("shader", std::get<0>(key), file.path.text, file.stage, macros)};
     if (std::optional<Made<shader::Module>> saved = fromCache<shader::Module>(pending.identity)) {
@@ -309,7 +327,7 @@ void FileLibrary::loadAhead(std::span<const check::ShaderFile> files, const std:
     std::set<std::pair<std::string, shader::Stage>> seen;
     std::deque<PendingModule> pending;
     for (const check::ShaderFile& file : files) {
-        if (!seen.emplace(format::Sources::beside(file.path), file.stage).second) continue;
+        if (!seen.emplace(pathBeside(file.path), file.stage).second) continue;
         try {
             if (auto started = startModule(file, macros, std::launch::async | std::launch::deferred))
                 pending.push_back(std::move(*started));
@@ -331,7 +349,7 @@ std::shared_ptr<const shader::Module> FileLibrary::module(const Text& path, shad
         for (const Diagnostic& each : error.diagnostics()) addError(diagnostics, each);
         return nullptr;
     }
-    const Made<shader::Module>& made = modules_[{format::Sources::beside(path), stage, macros}];
+    const Made<shader::Module>& made = modules_[{pathBeside(path), stage, macros}];
     if (!macros.empty()) shaderTexts_.insert(made.text);
     sources_.note(made.lookups);
     append(diagnostics, made.diagnostics);
@@ -348,22 +366,28 @@ const model::Binding* FileLibrary::bind(const std::shared_ptr<const Definition>&
     return binding.get();
 }
 
-model::Expression FileLibrary::paramExpression(const ParamDesc& param, const std::string& text,
-                                               Diagnostics& diagnostics) const {
-    format::Symbols symbols{.slots = {{"time", model::TimeSlot}}};
-    symbols.addEnumValues(param);
-    return format::parseExpression(text, symbols, diagnostics);
+template <class Product, class Make>
+std::shared_ptr<const Product> FileLibrary::remembered(const std::string& key, const Make& make) {
+    if (!ofShaders_.contains(key)) {
+        const std::optional<std::string> saved = loadSaved(key);
+        const auto made = std::make_shared<const Product>(saved ? lacquer::load<Product>(*saved) : make());
+        if (!saved && cache_.enabled()) keepSaved(key, save(*made));
+        ofShaders_[key] = made;
+    }
+    return std::static_pointer_cast<const Product>(ofShaders_[key]);
 }
 
-const std::string& FileLibrary::whyUnsupported(const shader::Module& module, const model::Device& device) {
-    const auto [entry, isNew] = unsupported_.try_emplace({module.hash, &device});
-    const shader::Dialect dialect = device.dialect;
-    if (!isNew || (!dialect.es && module.version <= dialect.version && !module.asksForExtensions)) return entry->second;
-    const std::string key = identity(buildId(), "support", module.hash, fingerprint(dialect, device.extensions));
-    const std::optional<std::string> saved = cache_.load(key);
-    entry->second = saved ? *saved : whyNotTranslated(module, device, parsed_);
-    if (!saved) cache_.save(key, entry->second);
-    return entry->second;
+std::shared_ptr<const shader::Translation> FileLibrary::translation(const shader::Module& module,
+                                                                    shader::Dialect dialect) {
+    return remembered<shader::Translation>(model::packed::translation(module, dialect),
+                                           [&] { return shader::translate(module, dialect); });
+}
+
+std::shared_ptr<const model::Support> FileLibrary::support(const shader::Module& module, shader::Dialect dialect) {
+    return remembered<model::Support>(model::packed::support(module, dialect), [&] {
+        ++parsed_;
+        return shader::findSupport(module, dialect, translator());
+    });
 }
 
 } // namespace lacquer::library

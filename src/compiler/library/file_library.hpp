@@ -23,20 +23,21 @@ public:
     void addFile(const std::string& path, std::string bytes) override { sources_.add(path, std::move(bytes)); }
     void define(const std::string& name, const CompositorDesc& desc) override;
     std::uint64_t refresh() override;
+    Preload preload(const std::vector<UseDesc>& uses, shader::Dialect dialect) override;
 
     std::shared_ptr<const model::Definition> load(const Text& name, Diagnostics& diagnostics) override;
     std::shared_ptr<const model::Definition> compositor(const Text& name) override;
     std::shared_ptr<const model::Definition> joined(std::span<const model::Definition* const> members) override;
     std::optional<LayoutDesc> layout(const Text& name, Diagnostics& diagnostics) override;
-    model::Expression paramExpression(const ParamDesc& param, const std::string& text,
-                                      Diagnostics& diagnostics) const override;
 
     void loadAhead(std::span<const check::ShaderFile> files, const std::string& macros) override;
     std::shared_ptr<const shader::Module> module(const Text& path, shader::Stage stage, const std::string& macros,
                                                  Diagnostics& diagnostics) override;
     const model::Binding* bind(const std::shared_ptr<const model::Definition>& definition, const model::Step& step,
                                const std::string& macros, Diagnostics& diagnostics) override;
-    const std::string& whyUnsupported(const shader::Module& module, const model::Device& device) override;
+    std::shared_ptr<const shader::Translation> translation(const shader::Module& module,
+                                                           shader::Dialect dialect) override;
+    std::shared_ptr<const model::Support> support(const shader::Module& module, shader::Dialect dialect) override;
 
     std::shared_ptr<const model::Picture> picture(const model::PictureRequest& request) override;
     std::shared_ptr<const model::Picture> pictureOrLast(const model::PictureRequest& request) override;
@@ -70,7 +71,6 @@ private:
     };
     /// An imported file's author cannot act on advice about the compositor that it becomes.
     enum class Advice : std::uint8_t { Given, Withheld };
-    using PictureKey = std::tuple<std::string, Space, ReadAs, bool, bool, TextureKind>;
     using ModuleKey = std::tuple<std::string, shader::Stage, std::string>; ///< With its macros.
     /// A shader whose files have been read.
     struct PendingModule {
@@ -100,7 +100,13 @@ private:
                                         std::span<const format::SourceFile> files);
     /// Gives the paths of those that no living definition needs.
     std::set<std::string> dropGeneratedFiles();
-    static PictureKey keyOf(const model::PictureRequest& request);
+    /// What `make` gives for a shader, from memory or the cache if it can be.
+    template <class Product, class Make>
+    std::shared_ptr<const Product> remembered(const std::string& key, const Make& make);
+    [[nodiscard]] std::optional<std::string> loadSaved(const std::string& key) const;
+    void keepSaved(const std::string& key, const std::string& bytes);
+    /// Takes over what a library on another thread has made.
+    void adopt(FileLibrary& other);
 
     format::Sources sources_;
     DiskCache cache_;
@@ -108,9 +114,11 @@ private:
     std::map<std::string, Made<model::Definition>> definitions_;
     std::map<ModuleKey, Made<shader::Module>> modules_;
     std::map<const model::Step*, Variants> variants_; // With other constants than the defaults.
-    std::map<PictureKey, Made<model::Picture>> pictures_;
-    std::map<PictureKey, std::weak_ptr<const model::Picture>> replacedPictures_;
-    std::map<std::pair<std::uint64_t, const model::Device*>, std::string> unsupported_;
+    std::map<model::PictureKey, Made<model::Picture>> pictures_;
+    std::map<model::PictureKey, std::weak_ptr<const model::Picture>> replacedPictures_;
+    std::map<std::string, std::shared_ptr<const void>> ofShaders_; // Their translations and support.
+    std::optional<std::map<std::string, std::string>> toHandOver_; // What it would cache, if it works for another.
+    std::map<std::string, std::string> handedOver_;                // By the last such library.
     std::vector<GeneratedFiles> generated_;
     std::vector<std::string> loading_;
     std::set<std::string> shaderTexts_; // Of the compositor being built.

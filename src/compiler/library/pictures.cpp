@@ -13,14 +13,6 @@ namespace {
 
 using model::Picture, model::PictureRequest;
 
-ReadAs readAs(const ImageDesc& image) {
-    return image.table ? ReadAs::Table : image.data ? ReadAs::Data : ReadAs::Color;
-}
-
-Space spaceFor(const PictureRequest& request) {
-    return readAs(request.image) == ReadAs::Color ? request.space : Space::Data;
-}
-
 Picture oneTexel(const ImageDesc& image) {
     std::array<double, 4> rgba{};
     if (model::assignParam({.type = ParamType::Color}, image.color, rgba))
@@ -47,7 +39,7 @@ Picture decode(const PictureRequest& request, format::Sources& sources) {
         picture = oneTexel(request.image);
     } else {
         const format::SourceFile file = require(sources, "picture", request.file, limits::pictureFileBytes);
-        picture = {.image = decodeImage(file.bytes, file.path, readAs(request.image)),
+        picture = {.image = decodeImage(file.bytes, file.path, request.key().reading),
                    .hash = std::hash<std::string>{}(file.bytes)};
     }
     Image& image = picture.image;
@@ -55,7 +47,7 @@ Picture decode(const PictureRequest& request, format::Sources& sources) {
     picture.format = image.format;
     if (request.image.mipmaps)
         picture.levels = levelCount({std::max(image.size.width, image.depth), image.size.height});
-    const Space space = spaceFor(request);
+    const Space space = request.key().space;
     if (space != Space::Data && image.space != Space::Data && image.space != space && image.kind == TextureKind::Flat) {
         picture.format = picture.format == Format::Rgba8 ? Format::Rgba16F : Format::Rgba32F;
         image = image.converted(Format::Rgba32F, space);
@@ -67,18 +59,8 @@ Picture decode(const PictureRequest& request, format::Sources& sources) {
 
 } // namespace
 
-FileLibrary::PictureKey FileLibrary::keyOf(const PictureRequest& request) {
-    const auto& [image, file, space, colorKind] = request;
-    return {file.empty() ? "\n" + image.color.toString() : format::Sources::beside(file),
-            spaceFor(request),
-            readAs(image),
-            image.mipmaps,
-            image.topDown,
-            file.empty() ? colorKind : TextureKind::Flat};
-}
-
 std::shared_ptr<const Picture> FileLibrary::picture(const PictureRequest& request) {
-    const PictureKey key = keyOf(request);
+    const model::PictureKey key = request.key();
     if (const auto found = pictures_.find(key); found != pictures_.end()) {
         sources_.note(found->second.lookups);
         return found->second.product;
@@ -96,7 +78,7 @@ std::shared_ptr<const Picture> FileLibrary::pictureOrLast(const PictureRequest& 
     try {
         return picture(request);
     } catch (const Error&) {
-        if (auto last = replacedPictures_[keyOf(request)].lock()) return last;
+        if (auto last = replacedPictures_[request.key()].lock()) return last;
         throw;
     }
 }

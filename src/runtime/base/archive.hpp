@@ -1,7 +1,7 @@
 #pragma once
 
-// Plain data as bytes. One walk over its fields serves the disk cache, the keys of programs and plans, and the stamps
-// of kept results. The bytes are for this build on this machine: they are no file format.
+// Plain data as bytes. One walk over its fields serves the disk cache, packs, the keys of programs and plans, and the
+// stamps of kept results. The bytes hold for as long as the fields do, on processors of one kind.
 
 #include "base/fields.hpp"
 
@@ -11,6 +11,7 @@
 #include <cstring>
 #include <map>
 #include <memory>
+#include <typeindex>
 #include <variant>
 
 namespace lacquer {
@@ -22,7 +23,8 @@ template <template <class...> class Template, class... Arguments>
 inline constexpr bool isA<Template<Arguments...>, Template> = true;
 
 template <class Type>
-concept Number = std::is_arithmetic_v<Type> || std::is_enum_v<Type>;
+concept Number =
+    std::is_arithmetic_v<Type> || std::is_enum_v<Type> || requires { typename Type::length_type; }; // Or glm's.
 template <class Type>
 concept NumberList = (isA<Type, std::vector> || isA<Type, std::basic_string>) && Number<typename Type::value_type> &&
                      !std::is_same_v<typename Type::value_type, bool>;
@@ -81,8 +83,8 @@ private:
         } else if constexpr (isA<Type, std::variant>) {
             write(value.index());
             std::visit([this](const auto& held) { write(held); }, value);
-        } else if constexpr (isA<Type, std::pair>) {
-            (*this)(value.first, value.second);
+        } else if constexpr (isA<Type, std::pair> || isA<Type, std::tuple>) {
+            std::apply(*this, value);
         } else if constexpr (std::ranges::range<Type>) {
             write(std::size(value));
             for (const auto& item : value) write(item);
@@ -107,11 +109,24 @@ public:
     }
 
 private:
+    static void require(bool holds) {
+        if (!holds) throw Error(Error::Cause::InvalidFile, "saved data is damaged");
+    }
+
     void take(void* into, std::size_t size) {
-        if (size > bytes_.size()) throw Error(Error::Cause::System, "saved data ends too soon");
+        require(size <= bytes_.size());
         if (size > 0) std::memcpy(into, bytes_.data(), size);
         bytes_.remove_prefix(size);
     }
+
+    /// Of a list, whose items take at least a byte each.
+    std::size_t count() {
+        const auto size = next<std::size_t>();
+        require(size <= bytes_.size());
+        return size;
+    }
+
+    void read(bool& value) { value = next<std::uint8_t>() != 0; }
 
     void read(Text& text) {
         read(text.text);
@@ -130,10 +145,12 @@ private:
         const auto number = next<std::size_t>();
         if (number == objects_.size()) {
             const auto object = std::make_shared<Type>();
-            objects_.push_back(object);
+            objects_.push_back({nullptr, typeid(void)}); // So that nothing holds itself.
             read(*object);
+            objects_[number] = {object, typeid(Type)};
         }
-        shared = std::static_pointer_cast<const Type>(objects_.at(number));
+        require(number == 0 || (number < objects_.size() && objects_[number].type == typeid(Type)));
+        shared = std::static_pointer_cast<const Type>(objects_[number].pointer);
     }
 
     template <class Type>
@@ -141,22 +158,35 @@ private:
         if constexpr (Number<Type>) {
             take(&value, sizeof value);
         } else if constexpr (NumberList<Type>) {
-            value.resize(next<std::size_t>());
+            value.resize(count());
             take(value.data(), value.size() * sizeof value[0]);
         } else if constexpr (isA<Type, std::optional>) {
             value.reset();
             if (next<bool>()) read(value.emplace());
+        } else if constexpr (isA<Type, std::vector>) {
+            value.clear();
+            for (std::size_t left = count(); left > 0; --left) read(value.emplace_back());
+        } else if constexpr (isA<Type, std::map>) {
+            for (std::size_t left = count(); left > 0; --left) read(value[next<typename Type::key_type>()]);
         } else if constexpr (std::ranges::range<Type>) {
-            const auto size = next<std::size_t>();
-            if constexpr (isA<Type, std::vector>) value.resize(size);
+            require(count() == value.size());
             for (auto& item : value) read(item);
         } else {
+            require(++depth_ < deepest);
             withFields(value, [this](auto&... fields) { (read(fields), ...); });
+            --depth_;
         }
     }
 
+    struct Object {
+        std::shared_ptr<const void> pointer;
+        std::type_index type;
+    };
+    static constexpr int deepest = limits::useDepth * limits::jsonDepth;
+
     std::string_view bytes_;
-    std::vector<std::shared_ptr<const void>> objects_{nullptr};
+    std::vector<Object> objects_{{nullptr, typeid(void)}};
+    int depth_ = 0;
 };
 
 } // namespace detail
@@ -168,7 +198,7 @@ template <class Type>
     return std::move(packer.bytes);
 }
 
-/// `bytes` must be what `save` gave for this type. Throws Error if they end too soon.
+/// `bytes` should be what `save` gave for this type. Any others give Error, or a value that may break its invariants.
 template <class Type>
 [[nodiscard]] Type load(std::string_view bytes) {
     return detail::Unpacker(bytes).next<Type>();

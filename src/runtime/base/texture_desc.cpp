@@ -21,6 +21,7 @@ std::size_t TextureDesc::bytes() const {
 }
 
 std::string summary(const TextureDesc& desc) {
+    if (desc.kind == TextureKind::Buffer) return counted(desc.bytes(), "byte");
     std::string text = sizeText(desc.size) + " " + std::string(formatName(desc.format));
     if (desc.samples > 1) text += ", " + counted(desc.samples, "sample");
     if (desc.kind != TextureKind::Flat)

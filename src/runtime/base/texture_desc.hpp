@@ -16,6 +16,8 @@ struct TextureDesc {
     int levels = 1;
 
     [[nodiscard]] static TextureDesc of(const Texture& texture);
+    /// A buffer of that many times 32 bits.
+    [[nodiscard]] static TextureDesc ofWords(int count) { return {{count, 1}, Format::R32UI, 1, TextureKind::Buffer}; }
     [[nodiscard]] std::size_t bytes() const;
     [[nodiscard]] bool plain() const { return kind == TextureKind::Flat && levels == 1 && samples == 1; }
     [[nodiscard]] auto key() const {

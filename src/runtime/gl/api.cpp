@@ -92,6 +92,9 @@ Api::Api(const Loader& loader) : GladGLContext{} {
     device.prefersCompute = device.compute && isDataCentreCard(renderer);
     if (device.compute)
         device.uniformComponents = std::min(device.uniformComponents, integer(GL_MAX_COMPUTE_UNIFORM_COMPONENTS));
+    uniformAlignment = std::max(integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT), 1);
+    if (VERSION_4_3 || ES_VERSION_3_1)
+        storageAlignment = std::max(integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT), 1);
     device.filtersFloat32 = !es || has("GL_OES_texture_float_linear");
     device.blendsFloat32 = !es || has("GL_EXT_float_blend");
     device.borders = !es || ES_VERSION_3_2 || has("GL_EXT_texture_border_clamp");
@@ -125,8 +128,8 @@ Object::Object(Api& gl, ObjectKind kind) : gl_(&gl), kind_(kind) {
     if (kind == ObjectKind::Program)
         id_ = gl.CreateProgram();
     else
-        std::array{gl.GenTextures, gl.GenFramebuffers, gl.GenSamplers, gl.GenVertexArrays,
-                   gl.GenQueries}[static_cast<std::size_t>(kind)](1, &id_);
+        std::array{gl.GenTextures, gl.GenFramebuffers, gl.GenSamplers, gl.GenVertexArrays, gl.GenQueries, gl.GenBuffers}
+            [static_cast<std::size_t>(kind)](1, &id_);
 }
 
 Object::~Object() {
@@ -135,8 +138,9 @@ Object::~Object() {
     if (kind_ == ObjectKind::Program)
         gl.DeleteProgram(id_);
     else
-        std::array{gl.DeleteTextures, gl.DeleteFramebuffers, gl.DeleteSamplers, gl.DeleteVertexArrays,
-                   gl.DeleteQueries}[static_cast<std::size_t>(kind_)](1, &id_);
+        std::array{gl.DeleteTextures,     gl.DeleteFramebuffers, gl.DeleteSamplers,
+                   gl.DeleteVertexArrays, gl.DeleteQueries,      gl.DeleteBuffers}[static_cast<std::size_t>(kind_)](
+            1, &id_);
 }
 
 DebugGroup::DebugGroup(const Api& gl, std::string_view name) : gl_(gl) {

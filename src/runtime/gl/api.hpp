@@ -32,6 +32,8 @@ struct Api : GladGLContext {
     bool masksEachBuffer = false;  ///< Each draw buffer has its own colour mask, and its own switch for blending.
     bool blendsEachBuffer = false; ///< Each draw buffer has its own blend function.
     int viewports = 1;
+    int uniformAlignment = 1; ///< Of a block's offset in its buffer.
+    int storageAlignment = 1;
     bool overtakes = false; ///< llvmpipe 22 copies and dispatches at once, at times before an earlier clear has ended.
     bool batches = false; ///< llvmpipe runs all the draws into one framebuffer together, so they cannot be timed apart.
     bool abandoned = false; ///< The context is gone, so objects are no longer deleted.
@@ -41,7 +43,7 @@ struct Api : GladGLContext {
     void label(GLenum kind, GLuint id, std::string_view text) const;
 };
 
-enum class ObjectKind : std::uint8_t { Texture, Framebuffer, Sampler, VertexArray, Query, Program };
+enum class ObjectKind : std::uint8_t { Texture, Framebuffer, Sampler, VertexArray, Query, Buffer, Program };
 
 /// The one owner of a GL object.
 class Object {

@@ -53,6 +53,14 @@ bool isAllocated(const Api& gl, GLenum binding) {
     return found != 0;
 }
 
+Object createBuffer(Api& gl, State& state, std::size_t bytes, std::string_view label) {
+    Object buffer(gl, ObjectKind::Buffer);
+    state.bindBuffer(GL_COPY_WRITE_BUFFER, buffer.id());
+    gl.BufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_DRAW);
+    gl.label(GL_BUFFER, buffer.id(), label);
+    return buffer;
+}
+
 // Of the framebuffer that is bound for drawing. Before OpenGL 4.1, it is incomplete even for drawing if its read
 // buffer names an attachment that it lacks.
 void chooseBuffers(const Api& gl, GLuint framebuffer, std::span<const GLenum> buffers) {
@@ -122,9 +130,11 @@ Pool::Lease Pool::acquire(const TextureDesc& desc, std::string_view label) {
             throw Error(Error::Cause::InvalidFile, "with " + quote(label) + ", textures would take " +
                                                        megabytes(bytes_ + desc.bytes()) + "; the limit is " +
                                                        megabytes(limit_));
-        Object object = createTexture(gl_, state_, desc, label);
+        const bool isBuffer = desc.kind == TextureKind::Buffer;
+        Object object =
+            isBuffer ? createBuffer(gl_, state_, desc.bytes(), label) : createTexture(gl_, state_, desc, label);
         const Texture texture = textureOf(object.id(), desc);
-        forget(texture.id); // A host may have had the name, and been read through a framebuffer.
+        if (!isBuffer) forget(texture.id); // A host may have had the name, and been read through a framebuffer.
         lease.entry_ = &textures_[desc.key()].emplace_back(PoolEntry{std::move(object), texture, &frame_});
         bytes_ += desc.bytes();
     }
@@ -179,7 +189,7 @@ void Pool::bindPart(const Texture& texture, Part part) {
     if (fresh) gl_.label(GL_FRAMEBUFFER, partFramebuffer_.id(), "lacquer levels and layers");
     for (const GLenum other : {GL_COLOR_ATTACHMENT0, GL_DEPTH_STENCIL_ATTACHMENT})
         gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, other, GL_TEXTURE_2D, 0, 0);
-    if (texture.kind == TextureKind::Array)
+    if (texture.kind == TextureKind::Array || texture.kind == TextureKind::Volume)
         gl_.FramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, point, texture.id, level, layer);
     else
         gl_.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, point,
@@ -209,7 +219,7 @@ void Pool::trim(std::uint64_t usedBefore) {
         same.remove_if([&](const PoolEntry& entry) {
             if (entry.leased || entry.used >= usedBefore) return false;
             bytes_ -= TextureDesc::of(entry.texture).bytes();
-            freed.push_back(entry.texture.id);
+            if (entry.texture.kind != TextureKind::Buffer) freed.push_back(entry.texture.id);
             return true;
         });
     std::erase_if(textures_, [](const auto& same) { return same.second.empty(); });

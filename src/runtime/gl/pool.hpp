@@ -43,8 +43,8 @@ struct Attachments {
     void add(const Texture& texture, std::size_t color = 0);
 };
 
-/// Textures by description, and the framebuffers and samplers that go with them. Once a frame has run, the same
-/// frame again makes no GL object and allocates nothing.
+/// Textures and buffers by description, and the framebuffers and samplers that go with them. Once a frame has run, the
+/// same frame again makes no GL object and allocates nothing.
 class Pool {
 public:
     /// A texture, until this is destroyed. Its contents are undefined at first.

@@ -5,7 +5,6 @@
 
 #include <lacquer/detail/text.hpp>
 
-#include <bit>
 #include <cstring>
 
 namespace lacquer::gl {
@@ -15,12 +14,6 @@ using shader::Scalar;
 
 constexpr std::size_t mostIdlePrograms = 256;
 constexpr std::size_t mostBegunPrograms = 1024;
-
-std::uint32_t bitsOf(double number, Scalar scalar) {
-    const double held = shader::asUniform(number, scalar);
-    return scalar == Scalar::Float ? std::bit_cast<std::uint32_t>(static_cast<float>(held))
-                                   : static_cast<std::uint32_t>(static_cast<std::int64_t>(held));
-}
 
 std::string logOf(GLuint id, PFNGLGETSHADERINFOLOGPROC read) {
     std::string log(4096, '\0');
@@ -40,6 +33,8 @@ Program::Program(const Api& gl, Object object, const std::vector<shader::Uniform
         if (uniform.location < 0) continue;
         if (const auto* ofPass = std::get_if<shader::PassUniform>(&source))
             passUniforms_[static_cast<std::size_t>(*ofPass)] = std::move(uniform);
+        else if (const auto* used = std::get_if<shader::UsedUniform>(&source))
+            usedUniforms_.emplace_back(*used, std::move(uniform));
         else
             unitUniforms_.emplace_back(std::get<shader::UnitUniform>(source), std::move(uniform));
     }
@@ -49,7 +44,7 @@ void Program::set(Uniform& uniform, std::span<const double> numbers) {
     auto& [location, shape, held] = uniform;
     bool changed = false;
     for (std::size_t at = 0; at < held.size(); ++at) {
-        const std::uint32_t bits = bitsOf(at < numbers.size() ? numbers[at] : 0, shape.scalar);
+        const std::uint32_t bits = shader::bitsOf(at < numbers.size() ? numbers[at] : 0, shape.scalar);
         changed |= std::exchange(held[at], bits) != bits;
     }
     if (!changed) return;
@@ -80,7 +75,7 @@ std::string Programs::identityOf(const shader::ProgramText& text) const {
 
 // It asks the driver nothing about a program that it compiles, as any answer would wait for the end.
 Programs::Begun Programs::start(const shader::ProgramSpec& spec) {
-    Begun begun{.text = shader::generate(spec, gl_.device.dialect)};
+    Begun begun{.text = shader::generate(spec, gl_.device.dialect, translator_)};
     begun.object = Object(gl_, ObjectKind::Program);
     const GLuint program = begun.object.id();
     if (loadBinary(identityOf(begun.text), program)) {
@@ -172,6 +167,9 @@ std::shared_ptr<Program> Programs::get(const shader::ProgramSpec& spec, const st
     state_.useProgram(object.id());
     for (GLint unit = 0; unit < std::ssize(text.samplers); ++unit)
         gl_.Uniform1i(gl_.GetUniformLocation(object.id(), text.samplers[unit].c_str()), unit);
+    for (const auto& [block, slot] : text.uniformBlocks)
+        if (const GLuint index = gl_.GetUniformBlockIndex(object.id(), block.c_str()); index != GL_INVALID_INDEX)
+            gl_.UniformBlockBinding(object.id(), index, static_cast<GLuint>(slot));
     return (entries_[std::move(key)] = {std::make_shared<Program>(gl_, std::move(object), text.uniforms), ++requests_})
         .program;
 }

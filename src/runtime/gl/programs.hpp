@@ -24,6 +24,11 @@ public:
     void setUnitUniforms(const Numbers& numbers) {
         for (auto& [source, uniform] : unitUniforms_) set(uniform, numbers(source));
     }
+    /// The same for each UsedUniform.
+    template <class Numbers>
+    void setUsedUniforms(const Numbers& numbers) {
+        for (auto& [source, uniform] : usedUniforms_) set(uniform, numbers(source));
+    }
 
 private:
     struct Uniform {
@@ -38,12 +43,14 @@ private:
     Object object_;
     std::array<Uniform, 4> passUniforms_;
     std::vector<std::pair<shader::UnitUniform, Uniform>> unitUniforms_;
+    std::vector<std::pair<shader::UsedUniform, Uniform>> usedUniforms_;
 };
 
 /// Programs by what decides their text. One that no plan uses is kept a while, so that going back compiles nothing.
 class Programs {
 public:
-    Programs(Api& gl, State& state, DiskCache cache) : gl_(gl), state_(state), cache_(std::move(cache)) {}
+    Programs(Api& gl, State& state, DiskCache cache, shader::Translator translator)
+        : gl_(gl), state_(state), cache_(std::move(cache)), translator_(std::move(translator)) {}
 
     /// Has the driver start on the program, unless it is at hand. `get` reports any fault.
     void begin(const shader::ProgramSpec& spec);
@@ -76,6 +83,7 @@ private:
     Api& gl_;
     State& state_;
     DiskCache cache_;
+    shader::Translator translator_;
     std::unordered_map<std::string, Entry> entries_;
     std::unordered_map<std::string, Begun> begun_;
     std::uint64_t requests_ = 0;

@@ -18,6 +18,29 @@ constexpr auto textureBindings =
                                    {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
                                    {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE}});
 
+struct BufferTarget {
+    GLenum target;
+    GLenum parameter;
+    GLenum start = GL_NONE; ///< These two are of its slots, if it has any.
+    GLenum size = GL_NONE;
+};
+
+constexpr auto bufferTargets = std::to_array<BufferTarget>({
+    {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE},
+    {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START,
+     GL_SHADER_STORAGE_BUFFER_SIZE},
+    {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_ATOMIC_COUNTER_BUFFER_START,
+     GL_ATOMIC_COUNTER_BUFFER_SIZE},
+    {GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER_BINDING},
+    {GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING},
+    {GL_DISPATCH_INDIRECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER_BINDING},
+});
+
+std::size_t bufferKind(GLenum target) {
+    return static_cast<std::size_t>(std::ranges::find(bufferTargets, target, &BufferTarget::target) -
+                                    bufferTargets.begin());
+}
+
 // Callbacks bind their own textures here, so these units are saved before any can run.
 constexpr int commonUnits = 8;
 
@@ -69,6 +92,7 @@ SavedState::~SavedState() {
     restoreBlending();
     restoreUnits();
     restorePixelStore();
+    restoreBuffers();
     restoreBound();
 }
 
@@ -220,6 +244,38 @@ void SavedState::restoreUnits() const {
         if (const std::optional<ImageUnit>& image = images_[index])
             gl_.BindImageTexture(index, ifAlive(image->texture, gl_.IsTexture), image->level, image->layered != 0,
                                  image->layer, image->access, image->format);
+}
+
+void SavedState::saveBuffer(GLenum binding) {
+    const std::size_t kind = bufferKind(binding);
+    if (!buffers_[kind]) buffers_[kind] = BufferBinding{query(bufferTargets[kind].parameter)};
+}
+
+void SavedState::saveBlock(GLenum binding, int slot) {
+    saveBuffer(binding);
+    const BufferTarget& target = bufferTargets[bufferKind(binding)];
+    std::optional<BufferRange>& saved = buffers_[bufferKind(binding)]->slots[slot];
+    if (saved) return;
+    const auto index = static_cast<GLuint>(slot);
+    saved = BufferRange{query(target.parameter, index), 0, 0};
+    gl_.GetInteger64i_v(target.start, index, &saved->offset);
+    gl_.GetInteger64i_v(target.size, index, &saved->bytes);
+}
+
+void SavedState::restoreBuffers() const {
+    for (std::size_t kind = 0; kind < buffers_.size(); ++kind) {
+        if (!buffers_[kind]) continue;
+        const GLenum target = bufferTargets[kind].target;
+        for (GLuint index = 0; index < limits::blocks; ++index) {
+            const std::optional<BufferRange>& range = buffers_[kind]->slots[index];
+            if (!range) continue;
+            if (const GLuint buffer = ifAlive(range->buffer, gl_.IsBuffer); buffer != 0 && range->bytes > 0)
+                gl_.BindBufferRange(target, index, buffer, range->offset, range->bytes);
+            else
+                gl_.BindBufferBase(target, index, buffer);
+        }
+        gl_.BindBuffer(target, ifAlive(buffers_[kind]->buffer, gl_.IsBuffer));
+    }
 }
 
 void SavedState::savePixelStore() {

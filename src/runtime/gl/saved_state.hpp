@@ -18,6 +18,9 @@ public:
     void saveUnit(int unit, GLenum binding);
     void saveImage(int unit);
     void savePixelStore();
+    void saveBuffer(GLenum binding);
+    /// Also the plain binding of that name, which changes with it.
+    void saveBlock(GLenum binding, int slot);
 
 private:
     struct Bound {
@@ -65,6 +68,14 @@ private:
         GLint level, layered, layer;
         GLenum access, format;
     };
+    struct BufferRange {
+        GLuint buffer;
+        GLint64 offset, bytes; ///< 0 for all of it.
+    };
+    struct BufferBinding {
+        GLuint buffer = 0;
+        std::array<std::optional<BufferRange>, limits::blocks> slots{};
+    };
     struct PixelStore {
         GLuint packBuffer = 0;
         GLuint unpackBuffer = 0;
@@ -83,6 +94,7 @@ private:
     void restoreBlending() const;
     void restoreUnits() const;
     void restorePixelStore() const;
+    void restoreBuffers() const;
 
     State& state_;
     const Api& gl_;
@@ -97,6 +109,7 @@ private:
     std::array<std::optional<TextureUnit>, model::mostSamplers> units_{};
     std::array<std::optional<ImageUnit>, model::mostDrawBuffers> images_{};
     std::optional<PixelStore> pixelStore_;
+    std::array<std::optional<BufferBinding>, 6> buffers_; // For each kind of binding.
 };
 
 } // namespace lacquer::gl

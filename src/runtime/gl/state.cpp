@@ -133,9 +133,24 @@ void State::bindTexture(int unit, GLenum binding, GLuint texture, GLuint sampler
     samplersBound_ = std::max(samplersBound_, unit + 1);
 }
 
-void State::bindImage(int unit, GLuint texture, Format format) {
+void State::bindImage(int unit, const Texture& texture) {
     if (saved_) saved_->saveImage(unit);
-    gl_.BindImageTexture(static_cast<GLuint>(unit), texture, 0, GL_FALSE, 0, GL_READ_WRITE, info(format).glInternal);
+    gl_.BindImageTexture(static_cast<GLuint>(unit), texture.id, 0,
+                         texture.kind == TextureKind::Flat ? GL_FALSE : GL_TRUE, 0, GL_READ_WRITE,
+                         info(texture.format).glInternal);
+}
+
+void State::bindBuffer(GLenum binding, GLuint buffer) {
+    if (saved_) saved_->saveBuffer(binding);
+    gl_.BindBuffer(binding, buffer);
+}
+
+void State::bindBlock(shader::Block kind, int slot, const Buffer& buffer) {
+    const GLenum binding = std::array<GLenum, 4>{GL_NONE, GL_UNIFORM_BUFFER, GL_SHADER_STORAGE_BUFFER,
+                                                 GL_ATOMIC_COUNTER_BUFFER}[static_cast<std::size_t>(kind)];
+    if (saved_) saved_->saveBlock(binding, slot);
+    gl_.BindBufferRange(binding, static_cast<GLuint>(slot), buffer.id, static_cast<GLintptr>(buffer.offset),
+                        static_cast<GLsizeiptr>(buffer.bytes));
 }
 
 void State::handOver() {

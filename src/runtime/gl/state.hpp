@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl/api.hpp"
+#include "shader/module.hpp"
 
 namespace lacquer::gl {
 
@@ -42,7 +43,10 @@ public:
     void bindFramebuffer(GLuint framebuffer);
     void useProgram(GLuint program);
     void bindTexture(int unit, GLenum binding, GLuint texture, GLuint sampler);
-    void bindImage(int unit, GLuint texture, Format format);
+    /// With all its layers.
+    void bindImage(int unit, const Texture& texture);
+    void bindBuffer(GLenum binding, GLuint buffer);
+    void bindBlock(shader::Block kind, int slot, const Buffer& buffer);
     /// Before a host's code runs: no program, and no sampler objects to override its own texture parameters.
     void handOver();
     /// For uploads and read-backs: tightly packed client memory.

@@ -17,6 +17,7 @@ constexpr auto builtins = std::to_array<BuiltinUniform>({
     {"date", Builtin::Date, 4, "vec4"},
     {"pointer", Builtin::Pointer, 4, "vec4"},
     {"sceneBounds", Builtin::SceneBounds, 4, "vec4"},
+    {"displayPeak", Builtin::DisplayPeak, 1, "float"},
     {"historyValid", Builtin::HistoryValid, 1, "bool"},
     {"resolution", Builtin::Resolution, 2, "vec2"},
     {"texelSize", Builtin::TexelSize, 2, "vec2"},
@@ -36,7 +37,7 @@ constexpr auto builtins = std::to_array<BuiltinUniform>({
 });
 
 std::string literal(ParamType type, double number) {
-    if (type == ParamType::Int || type == ParamType::Bool || type == ParamType::Enum)
+    if (isWhole(type) || type == ParamType::Bool)
         return std::to_string(
             static_cast<long long>(std::clamp(std::isnan(number) ? 0 : number, -2147483647.0, 2147483647.0)));
     const std::string text = Value(std::isfinite(number) ? number : 0).toString();
@@ -63,6 +64,7 @@ std::size_t UniformSource::count() const {
 }
 
 TextureKind Target::kind() const {
+    if (isOneWhole()) return isBuffer ? TextureKind::Buffer : TextureKind::Volume;
     if (!layers) return TextureKind::Flat;
     return cube ? TextureKind::Cube : TextureKind::Array;
 }
@@ -71,8 +73,13 @@ void Target::forEachExpression(const std::function<void(const Expression&)>& vis
     std::ranges::for_each(scale, visit);
     std::ranges::for_each(size, visit);
     visit(samples);
-    if (levels) visit(*levels);
-    if (layers) visit(*layers);
+    for (const auto* count : {&levels, &layers, &slices, &words})
+        if (*count) visit(**count);
+}
+
+bool Binding::isLayered(std::size_t image) const {
+    const TextureKind kind = image < module->images.size() ? module->images[image].type.kind : TextureKind::Flat;
+    return kind == TextureKind::Array || kind == TextureKind::Cube;
 }
 
 std::vector<std::reference_wrapper<const Ref>> Step::attached() const {
@@ -105,6 +112,8 @@ bool Step::leavesNothing(const Binding* shaders) const { return rect.empty() && 
 void Step::forEachExpression(const Binding* shaders, const std::function<void(const Expression&)>& visit) const {
     const auto each = [&](const std::vector<Expression>& list) { std::ranges::for_each(list, std::ref(visit)); };
     for (const UniformSource& uniform : shaders ? shaders->uniforms : uniforms) each(uniform.components);
+    for (const Upload& upload : shaders ? std::span(shaders->uploads) : std::span<const Upload>{})
+        for (const UniformSource& uniform : upload.uniforms) each(uniform.components);
     for (const UniformSource& color : clear) each(color.components);
     for (const Input& input : inputs) each(input.from.subscripts);
     for (const Ref& target : targets) each(target.subscripts);
@@ -144,19 +153,22 @@ std::string Definition::macros(std::span<const double> slots) const {
             numbers.push_back(
                 literal(each.type, source.toLinear && numbers.size() < 3 ? srgbToLinear(number) : number));
         }
-        text += "#define " + each.name.text + " " + (numbers.size() > 1 ? "vec" + std::to_string(numbers.size()) : "") +
-                "(" + join(numbers) + ")\n";
+        const std::string vector = (isWhole(each.type) ? "ivec" : "vec") + std::to_string(numbers.size());
+        text += "#define " + each.name.text + " " + (numbers.size() > 1 ? vector : "") + "(" + join(numbers) + ")\n";
     }
     return text;
 }
 
 UniformSource Definition::param(std::size_t index) const {
-    const ParamDesc& each = desc.params[index];
-    UniformSource source{each.name};
-    source.color = each.type == ParamType::Color;
+    return param({static_cast<int>(index), &desc.params[index], 0, desc.params[index].numberCount()});
+}
+
+UniformSource Definition::param(const ParamPart& part) const {
+    UniformSource source{part.desc->name};
+    source.color = part.desc->type == ParamType::Color;
     source.toLinear = source.color && desc.inputSpace == Space::Linear;
-    for (std::size_t at = 0; at < numberCount(each); ++at)
-        source.components.push_back(Expression::variable(paramSlots[index] + static_cast<int>(at)));
+    for (std::size_t at = part.first; at < part.first + part.count; ++at)
+        source.components.push_back(Expression::variable(paramSlots[part.param] + static_cast<int>(at)));
     return source;
 }
 

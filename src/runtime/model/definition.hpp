@@ -5,6 +5,7 @@
 
 #include "base/formats.hpp"
 #include "model/expression.hpp"
+#include "model/params.hpp"
 #include "shader/module.hpp"
 
 #include <functional>
@@ -62,7 +63,14 @@ struct Target {
     Scope scope = Scope::Local;
     bool written = false;    ///< By one of the technique's own steps.
     bool isDeclared = false; ///< The file describes it. `input` and `output` exist even if it does not.
+    std::optional<Expression> slices{};
+    bool isBuffer = false;
+    std::optional<Expression> words{};        ///< Of a buffer, in 32 bits each. With none, the host supplies it.
+    std::optional<ReservedTarget> supplies{}; ///< The buffer of the scene that it is, once a step has drawn it.
 
+    /// A volume or a buffer. It has no parts that a step could draw, so only compute steps and clears write it.
+    [[nodiscard]] bool isOneWhole() const { return isBuffer || slices; }
+    [[nodiscard]] bool isHostBuffer() const { return isBuffer && !words; }
     [[nodiscard]] std::size_t dimensions() const { return (levels ? 1 : 0) + (layers ? 1 : 0); }
     [[nodiscard]] TextureKind kind() const;
     /// All that decide its size, samples, levels and layers.
@@ -75,11 +83,12 @@ struct Input {
     Sampling sampling{};
     bool implied = false; ///< The default `source`, which is read only if something has that name.
     bool mipmaps = false;
+    int upload = -1; ///< Instead of `from`, for a block that params fill: one of its binding's `uploads`.
 };
 
 enum class Builtin : std::uint8_t {
     // clang-format off
-    None, Time, DeltaTime, Frame, Date, Pointer, SceneBounds, HistoryValid, Resolution, TexelSize, Layer,
+    None, Time, DeltaTime, Frame, Date, Pointer, SceneBounds, DisplayPeak, HistoryValid, Resolution, TexelSize, Layer,
     View, Projection, InverseView, InverseProjection, PreviousView, PreviousProjection,
     CameraPosition, CameraNear, CameraFar, CameraJitter, DepthToClip, FarDepth,
     // clang-format on
@@ -90,6 +99,8 @@ struct BuiltinUniform {
     Builtin builtin;
     std::size_t count; ///< Of its numbers.
     const char* type;  ///< In GLSL.
+
+    [[nodiscard]] bool isOfCamera() const { return builtin >= Builtin::View; }
 };
 
 [[nodiscard]] std::span<const BuiltinUniform> builtinUniforms();
@@ -103,8 +114,16 @@ struct UniformSource {
     std::vector<Expression> components{};
     bool color = false;    ///< A colour param, which serves a vec3 too.
     bool toLinear = false; ///< Its red, green and blue are decoded from sRGB.
+    std::string camera{};  ///< A named one that gives the built-in value, in place of the step's.
 
     [[nodiscard]] std::size_t count() const;
+};
+
+/// A block that is filled as uniforms are.
+struct Upload {
+    std::vector<shader::BlockMember> members{};
+    std::vector<UniformSource> uniforms{}; ///< For each member.
+    std::uint32_t bytes = 0;
 };
 
 /// A step's shaders for one set of constants, and what feeds each sampler and uniform that they use.
@@ -114,12 +133,17 @@ struct Binding {
     std::vector<Input> inputs;              ///< The module's, then the vertex shader's.
     std::vector<shader::SamplerType> types; ///< For each input.
     std::vector<UniformSource> uniforms;    ///< In the same order.
+    std::vector<Upload> uploads{};
+
+    /// A compute shader's image of that number holds all the layers of an array or a cube.
+    [[nodiscard]] bool isLayered(std::size_t image) const;
 };
 
 /// A slot that an expression sets: a `let`, or a param that a `use` step gives.
 struct Wire {
     int slot = 0;
     Expression value{};
+    bool isAnimation = false; ///< It is the param's own default, which follows keys or an expression.
 };
 
 struct Step {
@@ -132,6 +156,7 @@ struct Step {
     std::vector<Ref> targets{};
     Ref depth{};
     std::vector<Input> inputs{};
+    std::vector<std::string> boundBlocks{}; ///< The names of its inputs that are buffers.
     std::vector<UniformSource> uniforms{};
     std::vector<UniformSource> clear{}; ///< One colour, or none.
     std::vector<Expression> rect{};
@@ -186,6 +211,7 @@ struct SharedTarget {
     Scope scope = Scope::Chain;
     std::string name{};
     bool written = false;
+    bool supplied = false; ///< It is a buffer of the scene, and one of the compositor's targets stands for it.
 };
 
 /// Expressions read the width of this image or target from `slot`, and its height from the next one.
@@ -223,6 +249,10 @@ struct Definition {
     /// The #defines that the constant params make.
     [[nodiscard]] std::string macros(std::span<const double> slots) const;
     [[nodiscard]] UniformSource param(std::size_t index) const;
+    [[nodiscard]] UniformSource param(const ParamPart& part) const;
+    [[nodiscard]] std::span<double> numbersOf(const ParamPart& part, std::span<double> slots) const {
+        return slots.subspan(paramSlots[part.param] + part.first, part.count);
+    }
     [[nodiscard]] const std::string& nameOf(const Ref& ref, const Technique& technique) const;
 };
 

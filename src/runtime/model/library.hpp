@@ -21,12 +21,31 @@ struct Picture {
     std::vector<Image> mipmaps{}; ///< Its levels after the first. The driver makes those of a volume.
 };
 
+/// Requests with the same key get the same picture.
+struct PictureKey {
+    std::string path;
+    Space space = Space::Data;
+    ReadAs reading = ReadAs::Color;
+    bool mipmaps = false;
+    bool topDown = false;
+    TextureKind colorKind = TextureKind::Flat;
+    auto operator<=>(const PictureKey&) const = default;
+};
+
 /// Which picture is wanted, and how.
 struct PictureRequest {
     const ImageDesc& image;
     Text file{}; ///< If it is empty, the image's colour.
     Space space = Space::Data;
     TextureKind colorKind = TextureKind::Flat; ///< What one texel of a colour is to pass for.
+
+    [[nodiscard]] PictureKey key() const;
+};
+
+/// What a shader needs of a device that has some version of GLSL.
+struct Support {
+    std::vector<std::string> extensions{};
+    std::string problem{}; ///< Why no such device can run it.
 };
 
 /// All that the runtime asks of the compiler: checked compositors, analysed shaders and decoded pictures.
@@ -39,6 +58,10 @@ public:
     virtual void define(const std::string& name, const CompositorDesc& desc) = 0;
     /// Forgets what has changed on disk. The result grows whenever something has.
     virtual std::uint64_t refresh() = 0;
+    /// Work for another thread, after which these uses load at once. It gives what is then left to do on this one. It
+    /// reports no errors, as loading will. Null if there is no such work.
+    using Preload = std::function<std::function<void()>()>;
+    [[nodiscard]] virtual Preload preload(const std::vector<UseDesc>& uses, shader::Dialect dialect) = 0;
 
     /// Null after an error. Warnings go to `diagnostics` too.
     [[nodiscard]] virtual std::shared_ptr<const Definition> load(const Text& name, Diagnostics& diagnostics) = 0;
@@ -50,16 +73,17 @@ public:
     /// Nothing if the file is no layout. Throws Error if it is missing, or no JSON.
     [[nodiscard]] virtual std::optional<LayoutDesc> layout(const Text& name, Diagnostics& diagnostics) = 0;
 
-    /// One that a param of a use is set to, whose only variable is the time.
-    [[nodiscard]] virtual Expression paramExpression(const ParamDesc& param, const std::string& text,
-                                                     Diagnostics& diagnostics) const = 0;
-
     /// The step's shaders with these macros, which live as long as the definition. Null if it has none, or after an
     /// error.
     [[nodiscard]] virtual const Binding* bind(const std::shared_ptr<const Definition>& definition, const Step& step,
                                               const std::string& macros, Diagnostics& diagnostics) = 0;
-    /// Empty if the device can run the module.
-    [[nodiscard]] virtual const std::string& whyUnsupported(const shader::Module& module, const Device& device) = 0;
+    /// Throws Error if the dialect cannot express the module.
+    [[nodiscard]] virtual std::shared_ptr<const shader::Translation> translation(const shader::Module& module,
+                                                                                 shader::Dialect dialect) = 0;
+    /// Calls `translation`, for as long as the library lives.
+    [[nodiscard]] shader::Translator translator();
+    [[nodiscard]] virtual std::shared_ptr<const Support> support(const shader::Module& module,
+                                                                 shader::Dialect dialect) = 0;
 
     /// Throws Error.
     [[nodiscard]] virtual std::shared_ptr<const Picture> picture(const PictureRequest& request) = 0;
@@ -72,7 +96,7 @@ public:
     [[nodiscard]] virtual std::size_t shadersParsed() const = 0;
 };
 
-/// The compiler defines this.
+/// The compiler defines this. In `lacquer::runtime`, it gives null.
 [[nodiscard]] std::unique_ptr<Library> makeLibrary(const RendererDesc& desc);
 
 } // namespace lacquer::model

@@ -1,5 +1,6 @@
 #include "model/motion.hpp"
 
+#include "model/expression_parser.hpp"
 #include "model/params.hpp"
 
 #include <lacquer/detail/keys_text.hpp>
@@ -11,7 +12,7 @@ namespace lacquer::model {
 namespace {
 
 Assigned readKeys(const ParamDesc& param, const KeysText& given, const std::string& text) {
-    const std::size_t count = numberCount(param);
+    const std::size_t count = param.numberCount();
     if (given.keys.size() * count > limits::jsonValues)
         return {"the keys of param " + quote(param.name.text) + " hold more than " +
                 counted(limits::jsonValues, "number")};
@@ -56,19 +57,19 @@ bool looksLikeExpression(const std::string& text) {
     return std::ranges::any_of(pieces, isTerm);
 }
 
-Assigned readExpressions(const ParamDesc& param, const std::string& text, std::span<double> numbers,
-                         const Library& library) {
+Assigned readExpressions(const ParamDesc& param, const std::string& text, std::span<double> numbers) {
     std::vector<std::string> pieces = listedExpressions(text);
     if (param.type == ParamType::Color && numbers.size() == 4 && pieces.size() == 3) pieces.emplace_back("1");
     if (pieces.size() != numbers.size())
         return {"param " + quote(param.name.text) + " takes " + counted(numbers.size(), "expression") +
                 (numbers.size() > 1 ? ", with commas between" : "") + ", not " + quote(text.substr(0, 60))};
+    Symbols symbols{.slots = {{"time", TimeSlot}}};
+    symbols.addEnumValues(param);
     Motion motion{{text}};
     std::vector<double> constants;
     for (const std::string& piece : pieces) {
         Diagnostics diagnostics;
-        const Expression& expression =
-            motion.expressions.emplace_back(library.paramExpression(param, piece, diagnostics));
+        const Expression& expression = motion.expressions.emplace_back(parseExpression(piece, symbols, diagnostics));
         if (!diagnostics.empty()) return {"for param " + quote(param.name.text) + ", " + diagnostics.front().message};
         if (expression.isConstant()) constants.push_back(expression.constant);
     }
@@ -105,32 +106,32 @@ Expression Motion::expressionFor(const ParamDesc& param, std::size_t position) c
 
     // These terms do what `nearestAllowed` does.
     int value = static_cast<int>(result.terms.size()) - 1;
-    if (param.type == ParamType::Bool) {
+    const ParamType type = leafAt(param, position).type;
+    if (type == ParamType::Bool) {
         add({NotEqual, 0, {value, add({Number, 0})}});
         return result;
     }
-    if (param.type == ParamType::Int || param.type == ParamType::Enum) value = add({Round, 0, {value}});
+    if (isWhole(type)) value = add({Round, 0, {value}});
     const int least = add({Number, nearestAllowed(param, position, -HUGE_VAL)});
     const int most = add({Number, nearestAllowed(param, position, HUGE_VAL)});
     add({Clamp, 0, {value, least, most}});
     return result;
 }
 
-Assigned assignOrAnimate(const ParamDesc& param, const Value& value, std::span<double> numbers,
-                         const Library& library) {
+Assigned assignOrAnimate(const ParamDesc& param, const Value& value, std::span<double> numbers) {
     std::optional<std::string> problem = assignParam(param, value, numbers);
     if (!problem || !value.isText()) return {std::move(problem)};
     const std::string& text = value.text();
     if (const std::optional<KeysText> keys = KeysText::parse(text)) return readKeys(param, *keys, text);
     if (text.find(':') != text.npos && text.find('?') == text.npos)
         return {*problem + "; keys are written as in 'smooth loop 0:0 0.5:1 2:0'"};
-    return looksLikeExpression(text) ? readExpressions(param, text, numbers, library) : Assigned{std::move(problem)};
+    return looksLikeExpression(text) ? readExpressions(param, text, numbers) : Assigned{std::move(problem)};
 }
 
-std::shared_ptr<const Motion> defaultMotion(const ParamDesc& param, const Library& library) {
+std::shared_ptr<const Motion> defaultMotion(const ParamDesc& param) {
     if (!param.initial.isText()) return nullptr;
-    std::vector<double> unused(numberCount(param));
-    return assignOrAnimate(param, param.initial, unused, library).motion;
+    std::vector<double> unused(param.numberCount());
+    return assignOrAnimate(param, param.initial, unused).motion;
 }
 
 } // namespace lacquer::model

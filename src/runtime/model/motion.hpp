@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/library.hpp"
+#include "model/definition.hpp"
 
 #include <lacquer/chain.hpp>
 
@@ -25,10 +25,9 @@ struct Assigned {
 };
 
 /// As `assignParam`, but text may also be keys or expressions. If they follow the time, `numbers` stay as they are.
-[[nodiscard]] Assigned assignOrAnimate(const ParamDesc& param, const Value& value, std::span<double> numbers,
-                                       const Library& library);
+[[nodiscard]] Assigned assignOrAnimate(const ParamDesc& param, const Value& value, std::span<double> numbers);
 
 /// What the param follows by default. Null if its default stands still.
-[[nodiscard]] std::shared_ptr<const Motion> defaultMotion(const ParamDesc& param, const Library& library);
+[[nodiscard]] std::shared_ptr<const Motion> defaultMotion(const ParamDesc& param);
 
 } // namespace lacquer::model

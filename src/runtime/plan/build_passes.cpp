@@ -68,6 +68,8 @@ private:
         if (root.is<Move>()) return Pass::Kind::Move;
         if (root.is<Gather>()) return Pass::Kind::Gather;
         if (root.is<Mipmaps>()) return Pass::Kind::Mipmaps;
+        if (root.is<Extract>()) return Pass::Kind::Extract;
+        if (root.is<Upload>()) return Pass::Kind::Upload;
         if (root.is<Probe>()) return Pass::Kind::Probe;
         return canDispatch(pass) ? Pass::Kind::Dispatch : Pass::Kind::Draw;
     }
@@ -151,6 +153,9 @@ private:
         return ValueId::None;
     }
 
+    // Each kind of block has binding points of its own, as images do.
+    int nextSlot(shader::Block kind) { return slots_[static_cast<std::size_t>(kind)]++; }
+
     // `wholeValue`: the program itself reads it, and not an author's shader.
     Source source(Pass& pass, const Read& read, const Node& reader, bool wholeValue) {
         if (read.value == inPlace_) return {Source::Kind::Target, 0, 0, true};
@@ -167,8 +172,9 @@ private:
         auto found = std::ranges::find(pass.textures, texture);
         if (found == pass.textures.end()) {
             // Depth and integers are resolved by taking the first sample.
-            pass.program.textures.push_back(
-                {read.type, format.isInteger() || format.isDepth() ? 1 : value.desc.samples});
+            pass.program.textures.push_back({read.type, format.isInteger() || format.isDepth() ? 1 : value.desc.samples,
+                                             graph_.isElastic(value),
+                                             read.type.block == shader::Block::None ? 0 : nextSlot(read.type.block)});
             found = pass.textures.insert(found, texture);
         }
         const bool sameSize = shape_.optimize && reader.is<Quad>() && value.desc.plain() &&
@@ -210,6 +216,10 @@ private:
             const bool overBase = node.mergedBy == MergedBy::Shader;
             spec.results.push_back({graph_[colors[at].value].desc.format,
                                     overBase ? source(pass, reads[node.reads.size() + at], node, true) : Source{}});
+            if (node.is<Compute>()) {
+                spec.results.back().partial = graph_.isElastic(graph_[colors[at].value]);
+                spec.results.back().slot = nextSlot(node.module()->images[at].type.block);
+            }
             if (!writesAll && !outlives(colors[at].value)) continue;
             pass.attachments.push_back(attachment(node, colors[at]));
             pass.program.outputs.push_back({Source::Kind::Result, unit, static_cast<int>(at)});
@@ -225,13 +235,15 @@ private:
         using ProgramKind = shader::ProgramSpec::Kind;
         const Node& root = plan_.root(pass);
         inPlace_ = readInPlace(pass);
+        slots_ = {};
         pass.program = {.kind = pass.kind == Pass::Kind::Draw       ? ProgramKind::Draw
                                 : pass.kind == Pass::Kind::Dispatch ? ProgramKind::Dispatch
                                                                     : ProgramKind::Compute,
                         .ownVertices = root.is<Quad>() && root.as<Quad>()->ownVertices,
                         .readsTarget = inPlace_ != ValueId::None,
                         .rectangle = !root.raster.rect.empty(),
-                        .reversedDepth = shape_.reversedDepth};
+                        .reversedDepth = shape_.reversedDepth,
+                        .display = root.firstTarget() == graph_.picture ? shape_.destination.display : Display{}};
         for (const NodeId node : pass.nodes) addUnit(pass, graph_.nodes[node]);
         pass.program.ownVertices |= shader::hadBetterDrawCorners(pass.program);
         if (pass.program.readsTarget) pass.attachments[0].running = {Start::By::Copying, inPlace_};
@@ -255,6 +267,7 @@ private:
     const Device& device_;
     Table<ValueId, int> lastReader_; // A pass.
     Table<ValueId, int> uses_;
+    std::array<int, 4> slots_{};      // How many of each kind the pass being built has taken.
     int index_ = 0;                   // Of the pass being built.
     ValueId inPlace_ = ValueId::None; // What that pass reads through the framebuffer.
 };

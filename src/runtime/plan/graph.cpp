@@ -35,14 +35,12 @@ bool clashesWithAny(const Read& read, std::span<const Read> others) {
         others, [&](const Read& other) { return other.value == read.value && other.sampling != read.sampling; });
 }
 
-bool Graph::readsNamedTextures() const {
-    return std::ranges::count(externals, External::Kind::Named, &External::kind) > 0;
-}
+bool Graph::readsNamedTextures() const { return std::ranges::any_of(externals, &External::isNamed); }
 
 bool Graph::hostMayChange(ValueId id) const {
     const External* given = external(id);
     const Load* load = std::get_if<Load>(&values[id].source);
-    return (given && given->kind == External::Kind::Named) || (load && load->when == Load::When::Latest);
+    return (given && given->isNamed()) || (load && load->when == Load::When::Latest);
 }
 
 bool Graph::isResult(const Write& write) const {
@@ -71,6 +69,18 @@ std::span<const UniformSource> Graph::uniformsOf(const Node& node) const {
 
 bool Graph::followsTime(const Expression& expression, InstanceId instance) const {
     return std::ranges::any_of(expression.slots, [&](int slot) { return instances[instance].followsTime[slot]; });
+}
+
+bool Graph::followsScale(const Expression& expression, InstanceId instance) const {
+    return std::ranges::any_of(expression.slots,
+                               [&](int slot) { return bool(instances[instance].followsScale[slot]); });
+}
+
+bool Graph::isElastic(const Node& node) const {
+    bool found =
+        std::ranges::any_of(node.writes, [this](const Write& write) { return isElastic(values[write.value]); });
+    Node::forEachInput(node, [&](ValueId id) { found |= isElastic(values[id]); });
+    return found;
 }
 
 RegionId Graph::addRegion(RegionId parent, decltype(Region::when) when) {

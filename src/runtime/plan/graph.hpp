@@ -63,6 +63,12 @@ struct Instance {
     int hostSlots = 0;      ///< How many slots its params take, if the host sets them. A nested one's are wired.
     std::vector<Assignment> assignments{}; ///< Its wires, then its lets.
     std::vector<bool> followsTime{};       ///< For each slot.
+    std::vector<bool> followsScale{};      ///< The same, for the view's dynamic scale.
+    struct SizeSlot {
+        int slot = 0; ///< Of the width. The height's is the next.
+        SizeClass size{};
+    };
+    std::vector<SizeSlot> elasticSizes{}; ///< In the order in which its lets may use them.
     OfUse owner{};
     std::set<std::string> keepers{}; ///< The keys of its `once` and `use` steps, on or off. No other step has cells.
     RegionId region = RegionId::Always;
@@ -127,6 +133,7 @@ struct Cell {
     bool keepsFrameStart = false;      ///< After this view has stored it, a later one may load it as the frame began.
     int oldestAge = 0;                 ///< Of its loads, in any plan. It keeps that many frames.
     KeptFor keptFor = KeptFor::Steps;
+    SizeClass sizeClass = SizeClass::Own; ///< It matters only if it is elastic.
 
     /// It holds a result of a region, for the frames in which that does not run.
     [[nodiscard]] bool holdsResult() const { return key.role == Role::Kept || key.role == Role::Shared; }
@@ -149,6 +156,15 @@ struct Store {
     CellId cell{};
     ValueId value = ValueId::None; ///< With none, the cell keeps its pixels, and counts as written.
     RegionId region = RegionId::Always;
+};
+
+/// How the size of a class follows the view's dynamic scale: it is the base's times all the rest, rounded down.
+struct ElasticSize {
+    std::variant<Extent, SizeClass, Load> base{}; ///< A load has the size that its cell's picture was stored with.
+    std::array<double, 2> factors{1, 1};
+    std::vector<Formula> formulas{}; ///< For each axis, or none.
+    bool timesScale = false;
+    Extent room{}; ///< The size of its textures. The plan holds only while the pictures fit.
 };
 
 struct Global {
@@ -221,11 +237,14 @@ struct External {
         SceneIds,
         SceneEmission,
         Named,
-        Picture
+        Picture,
+        Buffer, ///< One that the host has named.
     };
     Kind kind = Kind::Named;
     std::string name{};
     std::shared_ptr<const model::Picture> picture{};
+
+    [[nodiscard]] bool isNamed() const { return kind == Kind::Named || kind == Kind::Buffer; }
 };
 
 /// What a texture is like, and what it holds.
@@ -308,6 +327,16 @@ struct Move {};
 /// Makes one texture of its reads: layer by layer, and in each the levels.
 struct Gather {};
 
+/// Its value is one layer of its read.
+struct Extract {
+    int layer = 0;
+};
+
+/// Its value is a buffer, which holds its uniforms.
+struct Upload {
+    std::vector<shader::BlockMember> members{}; ///< For each uniform.
+};
+
 /// Its value has a whole mip chain, which the driver makes. Level 0 is its base or, if it has layers, its reads.
 struct Mipmaps {};
 
@@ -326,7 +355,7 @@ struct Probe {
 /// One of the others samples the same value in another way.
 [[nodiscard]] bool clashesWithAny(const Read& read, std::span<const Read> others);
 
-using Operation = std::variant<Copy, Quad, Compute, Callback, Fill, Move, Gather, Mipmaps, Probe>;
+using Operation = std::variant<Copy, Quad, Compute, Callback, Fill, Move, Gather, Mipmaps, Probe, Extract, Upload>;
 
 /// The step that a node comes from, and the numbers that it takes from there.
 struct StepInfo {
@@ -421,7 +450,12 @@ struct Graph {
     /// Named textures as it found them, less their ids. It holds only while they are the same.
     std::map<std::string, std::optional<Texture>> namedTextures;
 
-    Extent size{}; ///< At which the chain runs.
+    Extent size{}; ///< At which the scene is drawn; or the room for that, if it is elastic.
+    SizeClass sizeClass = SizeClass::View;
+    double scale = 1; ///< The view's, as it stood when the graph was made.
+    std::map<SizeClass, ElasticSize> elastic;
+    std::string whyOneScale; ///< If the view's scale is dynamic, but the graph holds only for `scale`.
+    double displayPeak = 1;
     bool jitter = false;
     std::map<std::string, Extent> cameraSizes; ///< Of the first target that a callback step names with each camera.
     std::size_t declaredBytes = 0;
@@ -434,7 +468,7 @@ struct Graph {
     [[nodiscard]] const External* external(ValueId id) const;
     /// It reads a texture target or a host's texture by name. The host's code can change those in mid-frame.
     [[nodiscard]] bool readsNamedTextures() const;
-    /// It is a named texture, or a global target as the last view left it. The host's code can change both.
+    /// It is a named texture or buffer, or a global target as the last view left it. The host's code can change those.
     [[nodiscard]] bool hostMayChange(ValueId id) const;
     /// The value is seen outside its node's region, so what it holds depends on whether that ran.
     [[nodiscard]] bool isResult(const Write& write) const;
@@ -444,6 +478,14 @@ struct Graph {
     [[nodiscard]] std::span<const Write> colors(const Node& node) const;
     [[nodiscard]] std::span<const UniformSource> uniformsOf(const Node& node) const;
     [[nodiscard]] bool followsTime(const Expression& expression, InstanceId instance) const;
+    [[nodiscard]] bool followsScale(const Expression& expression, InstanceId instance) const;
+    [[nodiscard]] bool isElastic(const ValueDesc& value) const { return elastic.contains(value.sizeClass); }
+    /// It reads or writes an elastic value.
+    [[nodiscard]] bool isElastic(const Node& node) const;
+    /// Their pictures have one size in every frame.
+    [[nodiscard]] bool haveOneSize(const ValueDesc& a, const ValueDesc& b) const {
+        return a.desc.size == b.desc.size && (a.sizeClass == b.sizeClass || !(isElastic(a) || isElastic(b)));
+    }
 
     RegionId addRegion(RegionId parent, decltype(Region::when) when);
     /// `inner` is `outer`, or lies in it.

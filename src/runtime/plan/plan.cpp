@@ -57,10 +57,16 @@ constexpr bool alwaysVerify = true;
 
 // Only now is it known whether anything reads the view's own scene.
 void requireCallbacks(const Graph& graph, const ViewSetup& setup) {
-    for (const Node& node : graph.nodes)
-        if (const Callback* callback = node.as<Callback>(); callback && !setup.callbacks.contains(callback->name))
-            throw Error(Error::Cause::InvalidFile,
-                        "the view needs the callback " + quote(callback->name) + ", which its host does not supply");
+    for (const Node& node : graph.nodes) {
+        const Callback* callback = node.as<Callback>();
+        if (!callback || setup.callbacks.contains(callback->name)) continue;
+        const auto later = graph.nodes | std::views::drop(&node - &*graph.nodes.begin());
+        const auto reader = std::ranges::find_if(later, [](const Node& each) { return each.step.has_value(); });
+        const std::string who =
+            reader != later.end() ? quote(setup.uses[graph.instances[reader->step->instance].use].name) : "the view";
+        throw Error(Error::Cause::InvalidFile,
+                    who + " needs the callback " + quote(callback->name) + ", which this view's host does not supply");
+    }
 }
 
 bool remembers(const Plan& plan, const ViewSetup& setup) {
@@ -107,6 +113,24 @@ bool isSelfContained(const Plan& plan, const ViewSetup& setup) {
            std::ranges::none_of(plan.graph.cells.ids(), drawsOverHistory);
 }
 
+// No step made such a pass, and the host's code cannot change what it reads.
+void findPassesThatReadyExposed(Plan& plan) {
+    const Graph& graph = plan.graph;
+    Table<ValueId, bool> exposed(graph.values.size());
+    for (const Store& store : graph.stores)
+        if (graph.cells[store.cell].key.role == Role::Exposed && store.value != ValueId::None)
+            exposed[store.value] = true;
+    for (Pass& pass : std::views::reverse(plan.passes)) {
+        const Node& node = plan.root(pass);
+        if (pass.nodes.size() > 1 || node.step || node.callsHost() || !exposed[node.firstTarget()]) continue;
+        pass.readiesExposed = true;
+        Node::forEachInput(node, [&](ValueId input) {
+            exposed[input] = true;
+            pass.readiesExposed &= !graph.hostMayChange(input);
+        });
+    }
+}
+
 Plan lowered(const ViewInput& view, const Planner& planner, TimeConditions timeConditions) {
     return {.graph = lower(view, planner, timeConditions), .timeConditions = timeConditions};
 }
@@ -139,6 +163,7 @@ Plan runStages(Plan plan, const ViewInput& view, const Setting& setting, const T
     assignHomes(plan);
     done("assignHomes");
     requireMemory(plan, view);
+    findPassesThatReadyExposed(plan);
 
     for (const Saving& saving : savings)
         if (std::ranges::any_of(plan.passes, [&](const Pass& pass) { return saving.shows(plan.graph, pass); }))

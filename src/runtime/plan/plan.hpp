@@ -34,7 +34,19 @@ struct Attachment {
 
 /// One draw, dispatch, clear or call.
 struct Pass {
-    enum class Kind : std::uint8_t { Draw, Dispatch, Compute, Callback, Clear, Move, Gather, Mipmaps, Probe };
+    enum class Kind : std::uint8_t {
+        Draw,
+        Dispatch,
+        Compute,
+        Callback,
+        Clear,
+        Move,
+        Gather,
+        Mipmaps,
+        Probe,
+        Extract,
+        Upload
+    };
     Kind kind = Kind::Draw;
     std::vector<NodeId>
         nodes{}; ///< One for each unit of the program, all of one region. The last decides the GL state.
@@ -43,6 +55,8 @@ struct Pass {
     shader::ProgramSpec program{};
     std::string label{};
     std::string boundary{};
+    /// It only readies an exposed target, so the listeners after the pass before it wait for it.
+    bool readiesExposed = false;
 
     [[nodiscard]] bool hasProgram() const { return kind <= Kind::Compute; }
 };
@@ -129,6 +143,6 @@ void verify(const Plan& plan, std::string_view stage);
 /// For people who work on the planner: its nodes or, once it has them, its passes.
 [[nodiscard]] std::string print(const Plan& plan);
 /// Each stage of each pass's program, under a comment that names them.
-[[nodiscard]] std::string printGlsl(const Plan& plan, shader::Dialect dialect);
+[[nodiscard]] std::string printGlsl(const Plan& plan, shader::Dialect dialect, const shader::Translator& translator);
 
 } // namespace lacquer::plan

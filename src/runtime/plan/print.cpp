@@ -70,7 +70,8 @@ private:
     }
 
     void node(const Node& node) {
-        constexpr std::array kinds{"copy", "quad", "compute", "callback", "fill", "move", "gather", "mipmaps", "probe"};
+        constexpr std::array kinds{"copy",   "quad",    "compute", "callback", "fill",  "move",
+                                   "gather", "mipmaps", "probe",   "extract",  "upload"};
         static_assert(kinds.size() == std::variant_size_v<Operation>);
         std::vector<std::string> writes;
         std::vector<std::string> reads;
@@ -115,13 +116,13 @@ private:
 
 std::string print(const Plan& plan) { return Printer(plan).run(); }
 
-std::string printGlsl(const Plan& plan, shader::Dialect dialect) {
+std::string printGlsl(const Plan& plan, shader::Dialect dialect, const shader::Translator& translator) {
     std::string text;
     for (const Pass& pass : plan.passes) {
         if (!pass.hasProgram()) continue;
         std::string label = pass.label;
         std::ranges::replace_if(label, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
-        for (const auto& [stage, glsl] : shader::generate(pass.program, dialect).stages)
+        for (const auto& [stage, glsl] : shader::generate(pass.program, dialect, translator).stages)
             text += "// " + label + ": " +
                     std::array{"vertex", "fragment", "compute"}[static_cast<std::size_t>(stage)] + " shader\n" + glsl +
                     "\n";

@@ -17,7 +17,9 @@ const char* kindName(const Plan& plan, const Pass& pass) {
     case Pass::Kind::Compute: return "dispatch";
     case Pass::Kind::Callback: return "callback";
     case Pass::Kind::Clear: return "clear";
+    case Pass::Kind::Upload: return "upload";
     case Pass::Kind::Move:
+    case Pass::Kind::Extract:
     case Pass::Kind::Gather: return "copy";
     case Pass::Kind::Mipmaps: return "mipmaps";
     case Pass::Kind::Probe: break;
@@ -76,7 +78,7 @@ void noteDrawn(const Graph& graph, const Registers& registers, DrawnGlobals& dra
 ViewReport report(const Plan& plan, const Registers& registers, DrawnGlobals& drawn,
                   const std::function<double(std::size_t)>& milliseconds) {
     const Graph& graph = plan.graph;
-    ViewReport result{.removed = plan.removed, .optimizations = plan.optimizations};
+    ViewReport result{.removed = plan.removed, .optimizations = plan.optimizations, .whyOneScale = graph.whyOneScale};
     const std::vector<const Pass*> passes = listedPasses(plan, drawn);
     noteDrawn(graph, registers, drawn);
     Table<ValueId, int> producers(graph.values.size(), -1);

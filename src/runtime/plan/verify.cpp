@@ -62,7 +62,8 @@ private:
             const GraphValue& value = graph_[write.value];
             require(!defined_[write.value] && graph_.producer(write.value) == &node, "a value has two sources",
                     write.value);
-            require(value.desc.size == graph_[node.firstTarget()].desc.size, "its targets differ in size", write.value);
+            require(node.is<Compute>() || value.desc.size == graph_[node.firstTarget()].desc.size,
+                    "its targets differ in size", write.value);
             if (write.base != ValueId::None && node.mergedBy == MergedBy::Hardware)
                 require(graph_[write.base].desc.size == value.desc.size &&
                             graph_[write.base].desc.format == value.desc.format,

@@ -14,6 +14,7 @@ struct Destination {
     bool isTexture = false;
     bool storable = false; ///< A compute shader can write it.
     bool whole = false;    ///< The view covers it exactly.
+    Display display{};
     bool operator==(const Destination&) const = default;
 };
 
@@ -35,6 +36,7 @@ struct ViewShape {
     bool verify = false;
     /// There is another render target. A callback may render it, and its views may read or draw global targets.
     bool hostMayNest = false;
+    bool dynamicScale = false;                         ///< `scale` is then the most that it can be.
     std::array<std::optional<TextureDesc>, 6> scene{}; ///< The host's textures, in the order of External::Kind.
     bool operator==(const ViewShape&) const = default;
 };
@@ -76,6 +78,8 @@ struct ViewInput {
     ViewSetup setup{};
     std::vector<std::span<const double>> slots{}; ///< For each use, with its params.
     double time = 0;
+    double dynamicScale = 1;          ///< As it now stands, if the shape has one.
+    std::set<std::string> supplied{}; ///< For checking: the scene's buffers that any compositor of the chain supplies.
     std::size_t memoryLimit = SIZE_MAX; ///< In bytes, for the plan's textures.
     /// A texture target's or a host's texture, by name, less its id.
     std::function<std::optional<Texture>(const std::string&)> texture = [](const std::string&) { return std::nullopt; };

@@ -20,13 +20,21 @@ bool startsWithStep(std::string_view path, const plan::Instance& instance) {
 
 } // namespace
 
-void CellState::visit(const plan::Cell& cell, std::uint64_t run) {
-    if (cell.shape != shape_ || (cell.keptFor == plan::KeptFor::Steps && keptFor_ == plan::KeptFor::Nobody)) release();
-    shape_ = cell.shape;
+void CellState::visit(const plan::Cell& cell, std::uint64_t shape, std::uint64_t run) {
+    if (shape != shape_ || (cell.keptFor == plan::KeptFor::Steps && keptFor_ == plan::KeptFor::Nobody)) release();
+    shape_ = shape;
     keptFor_ = cell.keptFor;
     if (keptFor_ == plan::KeptFor::Nobody) hasPixels_ = false;
     if (bornIn_ == 0) bornIn_ = run;
     visitedIn_ = run;
+}
+
+// Its list keeps its memory, as a dynamic scale may do this in every frame.
+void CellState::release() {
+    std::vector<Extent> pictures = std::move(pictures_);
+    *this = {};
+    pictures.clear();
+    pictures_ = std::move(pictures);
 }
 
 void CellState::clear() {
@@ -41,19 +49,22 @@ void CellState::prepare(Gpu& gpu, const plan::Cell& cell, plan::CellUse use, boo
     while (std::ssize(older_) < use.older)
         gpu.blank(older_.emplace_back(gpu.pool.acquire(*cell.desc, cell.key.target)).texture(), reversedDepth);
     if (use.textures() == 0) return;
+    pictures_.resize(older_.size() + 1, cell.desc->size);
     space_ = cell.space;
     if (!first_) first_ = gpu.pool.acquire(*cell.desc, cell.key.target);
     if (use.swapped && !second_) second_ = gpu.pool.acquire(*cell.desc, cell.key.target);
     if (use.loaded && !std::exchange(hasPixels_, true)) gpu.blank(first_.texture(), reversedDepth);
 }
 
-void CellState::store(plan::CellUse drawn, std::uint64_t stamp, std::uint64_t frame) {
+void CellState::store(plan::CellUse drawn, std::uint64_t stamp, std::uint64_t frame, Extent picture) {
     if (drawn.swapped)
         std::swap(first_, second_);
     else if (drawn.drawn)
         second_ = {}; // It is not what the cell held before.
     // Each frame moves on by one, and the oldest one's texture is the next to be drawn.
     for (gl::Pool::Lease& older : older_) std::swap(second_, older);
+    if (drawn.drawn)
+        for (Extent& each : pictures_) std::swap(picture, each);
     hasPixels_ |= drawn.drawn;
     stamp_ = stamp;
     storedIn_ = frame;

@@ -20,17 +20,17 @@ class CellState {
 public:
     /// In each run of a view that may use it. It is as new if it had another shape, or if steps want pixels that were
     /// not kept.
-    void visit(const plan::Cell& cell, std::uint64_t run);
+    void visit(const plan::Cell& cell, std::uint64_t shape, std::uint64_t run);
     /// It is as new, and has no textures.
-    void release() { *this = {}; }
+    void release();
     /// It is unwritten, and loads as blank. It keeps its two textures.
     void clear();
     /// It keeps its pixels, but no stamp is its own.
     void expire() { stamp_.reset(); }
     /// Gets the textures that a plan needs. If it is to be read, and holds nothing, it is made blank.
     void prepare(Gpu& gpu, const plan::Cell& cell, plan::CellUse use, bool reversedDepth);
-    /// `drawn` tells where its new pixels are, if it has any.
-    void store(plan::CellUse drawn, std::uint64_t stamp, std::uint64_t frame);
+    /// `drawn` tells where its new pixels are, if it has any, and `picture` how much of the texture they fill.
+    void store(plan::CellUse drawn, std::uint64_t stamp, std::uint64_t frame, Extent picture = {});
 
     [[nodiscard]] bool written() const { return storedIn_ != 0; }
     /// The last frame that stored it, or 0.
@@ -46,6 +46,7 @@ public:
     [[nodiscard]] Texture texture() const;
     /// What the store so many before the next one left. 1 is `texture()`.
     [[nodiscard]] Texture atAge(int age) const { return age == 1 ? texture() : older_[age - 2].texture(); }
+    [[nodiscard]] Extent pictureAtAge(int age) const { return pictures_[age - 1]; }
     /// Where a store that swaps is drawn. After that store, it holds what the cell held before.
     [[nodiscard]] Texture second() const { return second_ ? second_.texture() : texture(); }
 
@@ -56,6 +57,7 @@ private:
     gl::Pool::Lease first_;
     gl::Pool::Lease second_;
     std::vector<gl::Pool::Lease> older_; // From age 2 on.
+    std::vector<Extent> pictures_;       // From age 1 on.
     Space space_ = Space::Data;
     bool hasPixels_ = false;
     plan::KeptFor keptFor_ = plan::KeptFor::Steps;

@@ -7,9 +7,10 @@
 namespace lacquer::render {
 
 Engine::Engine(const Loader& loader, const RendererDesc& desc)
-    : settings(desc.settings), library(model::makeLibrary(desc)), cache(desc.cacheFolder) {
+    : settings(desc.settings), library(std::make_unique<model::PackedLibrary>(model::makeLibrary(desc))),
+      cache(desc.cacheFolder) {
     if (loader.load) {
-        gpuOrNull = std::make_shared<Gpu>(loader, cache);
+        gpuOrNull = std::make_shared<Gpu>(loader, cache, library->translator());
         device = gpuOrNull->gl.device;
         deviceName = gpuOrNull->gl.name;
     }

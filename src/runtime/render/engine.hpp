@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl/saved_state.hpp"
+#include "model/packed_library.hpp"
 #include "render/cells.hpp"
 
 #include <future>
@@ -28,11 +29,13 @@ public:
     ~Engine();
 
     RenderSettings settings;
-    const std::unique_ptr<model::Library> library;
+    const std::unique_ptr<model::PackedLibrary> library;
     const DiskCache cache;
     /// The last specialised plan that was begun on another thread. There is one at a time, and only the engine's end
     /// waits for it.
     std::shared_future<plan::Plan> planning;
+    std::vector<std::future<std::function<void()>>>
+        unwantedWork; ///< Chains that were still being read when they were cancelled.
     plan::Analyses analyses;
     std::uint64_t analysedGeneration = 0; ///< The library's, when `analyses` was last emptied.
     std::shared_ptr<Gpu> gpuOrNull;
@@ -40,6 +43,7 @@ public:
     std::string deviceName = "plain OpenGL 3.3, with no context";
 
     std::map<std::string, Texture, std::less<>> hostTextures;
+    std::map<std::string, Buffer, std::less<>> hostBuffers;
     GlobalTargets globals;
     std::shared_ptr<Target> screen;
     std::vector<std::shared_ptr<Target>> targets;
@@ -47,7 +51,6 @@ public:
     Shared<std::function<void()>> afterFrame;
 
     Frame frame{.deltaSeconds = 0, .index = -1}; ///< The one being drawn, or the last. Its optionals are set.
-    std::uint64_t readersFoundIn = 0;            ///< The last frame in which the targets were told who samples them.
     std::uint64_t searches = 0;                  ///< Counts walks over which target samples which.
     std::uint64_t serial = 0;                    ///< Counts frames, whatever numbers the host gives them.
     std::uint64_t runs = 0;                      ///< Counts the times that any view was drawn.

@@ -6,6 +6,7 @@ using plan::CellId, plan::RegionId, plan::Role;
 
 void FrameState::begin(Gpu& gpu, std::uint64_t frame, std::uint64_t run, bool reversedDepth) {
     frame_ = frame;
+    begun_.assign(graph_.regions.size(), false);
     decideConditions();
     visitCells(run);
     onceSteps_.decide(runs_, frame);
@@ -27,8 +28,11 @@ void FrameState::decideConditions() {
 void FrameState::visitCells(std::uint64_t run) {
     for (const CellId id : graph_.cells.ids()) {
         const plan::Cell& cell = graph_.cells[id];
+        // History is scaled as it is loaded. What a `once` step has kept is drawn again for each size.
+        std::uint64_t shape = cell.shape;
+        if (cell.key.role == Role::Kept && graph_.elastic.contains(cell.sizeClass)) mixIn(shape, pictureOf(id));
         if (isInUse(id))
-            bound.cells[id]->visit(cell, run);
+            bound.cells[id]->visit(cell, shape, run);
         else if (resized && std::holds_alternative<plan::OfUse>(cell.key.owner))
             bound.cells[id]->release();
     }
@@ -91,6 +95,19 @@ void FrameState::prepareCells(Gpu& gpu, bool reversedDepth) {
         state.prepare(gpu, cell, use, reversedDepth);
         findTextures(id);
     }
+    for (const auto& [size, rule] : graph_.elastic) {
+        const auto* load = std::get_if<plan::Load>(&rule.base);
+        if (!load) continue;
+        registers.storedSizes.resize(static_cast<std::size_t>(graph_.elastic.rbegin()->first) + 1);
+        const bool isLoaded = isInUse(load->cell) && plan_.cellUses[load->cell].loaded;
+        registers.storedSizes[static_cast<std::size_t>(size)] =
+            isLoaded ? bound.cells[load->cell]->pictureAtAge(load->age) : rule.room;
+    }
+}
+
+Extent FrameState::pictureOf(CellId id) const {
+    const plan::Cell& cell = graph_.cells[id];
+    return cell.desc ? registers.sizeOf(graph_, cell.sizeClass, cell.desc->size) : Extent{};
 }
 
 void FrameState::findTextures(CellId id) {
@@ -130,7 +147,7 @@ void FrameState::reconsider() {
 }
 
 void FrameState::store(CellId cell, RegionId region) {
-    bound.cells[cell]->store(plan_.cellUses[cell], stamps_[region], frame_);
+    bound.cells[cell]->store(plan_.cellUses[cell], stamps_[region], frame_, pictureOf(cell));
     textures_[cell].isStored = true;
     onceSteps_.settle(region);
     const auto* draws = std::get_if<plan::DrawsGlobal>(&graph_.regions[region].when);
@@ -144,6 +161,9 @@ void FrameState::store(CellId cell, RegionId region) {
 }
 
 void FrameState::beforePass(const plan::Pass& pass) {
+    if (const plan::Node& node = plan_.root(pass); node.step)
+        for (RegionId region = node.region; region != RegionId::Always; region = graph_.regions[region].parent)
+            begun_[region] = true;
     for (const plan::Attachment& each : pass.attachments) {
         const plan::Home home = plan_.homes[each.value];
         if (each.use != plan::Attachment::Use::Tested && home.kind == plan::Home::Kind::CellStored &&
@@ -175,10 +195,9 @@ void FrameState::finish() {
 
 void FrameState::abandon() {
     const auto isStored = [this](CellId cell) { return textures_[cell].isStored; };
-    for (const plan::Region& region : graph_.regions) {
-        const auto* once = std::get_if<plan::Once>(&region.when);
-        if (!once || std::ranges::none_of(once->cells, isStored) || std::ranges::all_of(once->cells, isStored))
-            continue;
+    for (const RegionId id : graph_.regions.ids()) {
+        const auto* once = std::get_if<plan::Once>(&graph_.regions[id].when);
+        if (!once || !begun_[id] || !once->seeds.empty() || std::ranges::all_of(once->cells, isStored)) continue;
         for (const CellId cell : once->cells) bound.cells[cell]->clear();
     }
     onceSteps_.recordRuns();

@@ -53,6 +53,8 @@ private:
     [[nodiscard]] bool isInUse(plan::CellId cell) const { return runs_[graph_.cells[cell].owner]; }
     [[nodiscard]] bool drawnByAnother(plan::GlobalId global) const;
     void prepareCells(Gpu& gpu, bool reversedDepth);
+    /// The size of what this frame would store in it.
+    [[nodiscard]] Extent pictureOf(plan::CellId id) const;
     void findTextures(plan::CellId id);
     void findDemand();
     void store(plan::CellId cell, plan::RegionId region);
@@ -61,6 +63,7 @@ private:
     const plan::Graph& graph_;
     std::uint64_t frame_ = 0;
     Table<plan::RegionId, bool> runs_;
+    Table<plan::RegionId, bool> begun_; // A step in it has begun to draw.
     Table<plan::RegionId, std::uint64_t> stamps_;
     OnceDecider onceSteps_{graph_, registers, bound};
     Table<plan::CellId, bool> written_;

@@ -1,6 +1,7 @@
 #include "render/gpu.hpp"
 
 #include "plan/lower/builder.hpp"
+#include "shader/numbers.hpp"
 
 #include <lacquer/detail/text.hpp>
 
@@ -145,10 +146,35 @@ void Gpu::clear(gl::DrawState area, int index, Format format, const std::array<d
     }
 }
 
-void Gpu::blank(const Texture& texture, bool reversedDepth) {
+void Gpu::fill(const Texture& texture, const std::array<double, 4>& value) {
     finishDispatches();
-    drawInto(texture);
-    clear({}, 0, texture.format, {info(texture.format).isDepth() && !reversedDepth ? 1.0 : 0.0});
+    if (texture.kind == TextureKind::Buffer) {
+        const std::uint32_t word = shader::bitsOf(value[0], shader::Scalar::Uint);
+        state.bindBuffer(GL_COPY_WRITE_BUFFER, texture.id);
+        return gl.ClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
+    }
+    for (int layer = 0; layer < texture.layers; ++layer) {
+        if (texture.kind == TextureKind::Flat)
+            drawInto(texture);
+        else
+            pool.bindPart(texture, {.layer = layer});
+        clear({}, 0, texture.format, value);
+    }
+}
+
+void Gpu::blank(const Texture& texture, bool reversedDepth) {
+    fill(texture, {info(texture.format).isDepth() && !reversedDepth ? 1.0 : 0.0});
+}
+
+void Gpu::write(const Texture& buffer, std::span<const std::uint32_t> words) {
+    state.bindBuffer(GL_COPY_WRITE_BUFFER, buffer.id);
+    gl.BufferSubData(GL_COPY_WRITE_BUFFER, 0, static_cast<GLsizeiptr>(words.size_bytes()), words.data());
+}
+
+void Gpu::copyLayers(const Texture& from, int firstLayer, const Texture& into) {
+    if (gl.overtakes) gl.Finish();
+    gl.CopyImageSubData(from.id, gl::bindingOf(from.kind, 1), 0, 0, 0, firstLayer, into.id, gl::bindingOf(into.kind, 1),
+                        0, 0, 0, 0, from.size.width, from.size.height, into.layers);
 }
 
 void Gpu::drawInto(const Texture& texture) { state.bindFramebuffer(pool.framebuffer(gl::Attachments::of(texture))); }
@@ -156,6 +182,13 @@ void Gpu::drawInto(const Texture& texture) { state.bindFramebuffer(pool.framebuf
 void Gpu::blit(const Texture& from, gl::Owner owner, const Texture& into, std::optional<gl::Part> part) {
     finishDispatches();
     const auto [width, height] = from.size;
+    if (from.kind == TextureKind::Buffer) {
+        state.bindBuffer(GL_COPY_READ_BUFFER, from.id);
+        state.bindBuffer(GL_COPY_WRITE_BUFFER, into.id);
+        return gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0,
+                                    static_cast<GLsizeiptr>(TextureDesc::of(from).bytes()));
+    }
+    if (from.kind != TextureKind::Flat) return copyLayers(from, 0, into);
     if (gl.overtakes) gl.Finish();
     // ES cannot blit into samples.
     if (gl.es && into.samples > 1)
@@ -183,7 +216,8 @@ void Gpu::makeMipmaps(const Texture& texture) {
 void Gpu::finishDispatches() {
     if (std::exchange(dispatched, false))
         gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
-                         GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+                         GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
+                         (std::exchange(wroteBuffers, false) ? GL_ALL_BARRIER_BITS : 0));
 }
 
 void Gpu::endFrame(bool trimNow) {

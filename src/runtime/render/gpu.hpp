@@ -9,8 +9,8 @@ namespace lacquer::render {
 /// The GL objects of one context.
 class Gpu {
 public:
-    Gpu(const Loader& loader, DiskCache cache)
-        : gl(loader), state(gl), pool(gl, state), programs(gl, state, std::move(cache)) {}
+    Gpu(const Loader& loader, DiskCache cache, shader::Translator translator)
+        : gl(loader), state(gl), pool(gl, state), programs(gl, state, std::move(cache), std::move(translator)) {}
 
     gl::Api gl;
     gl::State state;
@@ -24,14 +24,20 @@ public:
                                                         std::string_view label, std::span<const Image> mipmaps = {});
     [[nodiscard]] Image read(const Texture& texture);
 
-    /// Sets all of a 2D texture to transparent black, or to the far plane.
+    /// Sets level 0 of every layer, as `clear` does. Each word of a buffer gets the first number.
+    void fill(const Texture& texture, const std::array<double, 4>& value);
+    /// The same with transparent black, or the far plane.
     void blank(const Texture& texture, bool reversedDepth = false);
     /// Clears attachment `index` of the bound framebuffer, within the scissor of `area`. For depth, `value` is the
     /// depth and the stencil, each below 0 to leave it.
     void clear(gl::DrawState area, int index, Format format, const std::array<double, 4>& value);
     /// Binds a framebuffer with that one attachment, for drawing.
     void drawInto(const Texture& texture);
-    /// All of a 2D texture, with its samples, into one of the same size and format.
+    void write(const Texture& buffer, std::span<const std::uint32_t> words);
+    /// Level 0 of the layers from `firstLayer` on, as many as `into` has. It needs OpenGL 4.3, as the compute steps do
+    /// that write such textures.
+    void copyLayers(const Texture& from, int firstLayer, const Texture& into);
+    /// All of a texture or a buffer, with its samples, into one like it; or a 2D texture into a part of another.
     void blit(const Texture& from, gl::Owner owner, const Texture& into, std::optional<gl::Part> part = {});
     /// Has the driver fill every level from level 0.
     void makeMipmaps(const Texture& texture);
@@ -40,6 +46,7 @@ public:
     void endFrame(bool trimNow);
 
     bool dispatched = false;
+    bool wroteBuffers = false; ///< One of those did. A host may then use the buffer in any way.
 
 private:
     void uploadLevel(const Image& given, Format format, int level);

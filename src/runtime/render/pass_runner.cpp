@@ -46,7 +46,7 @@ Texture Scheduler::texture(ValueId id) const {
     Texture result = surface_.texture;
     if (home.kind == Home::Kind::Pool) result = prepared_.slots[home.index].texture();
     if (home.kind == Home::Kind::External) result = prepared_.externals[static_cast<plan::ExternalId>(home.index)];
-    if (home.inCell()) result = frame_.texture(home);
+    if (home.inCell()) result = standIns_ ? standIns_->at(home).texture() : frame_.texture(home);
     result.space = graph_[id].space;
     return result;
 }
@@ -75,14 +75,16 @@ GLuint Scheduler::bindTargets(const Pass& pass) {
 gl::DrawState Scheduler::areaOf(const Pass& pass) {
     const plan::Node& root = plan_.root(pass);
     const std::vector<plan::ExpressionId>& given = root.raster.rect;
-    const Extent size = graph_[root.firstTarget()].desc.size;
+    const Extent size = sizeOf(root.firstTarget());
     const Rect whole{0, 0, size.width, size.height};
     if (toDestination(pass) && given.empty())
         return {.viewport = area_,
                 .scissor = intersection(area_, {0, 0, surface_.size.width, surface_.size.height}),
                 .firstBufferOnly = surface_.framebuffer != 0,
                 .srgb = surface_.encodes};
-    if (given.empty()) return {.viewport = whole};
+    if (given.empty())
+        return {.viewport = whole,
+                .scissor = size == graph_[root.firstTarget()].desc.size ? std::nullopt : std::optional(whole)};
     const auto side = [&](std::size_t at) {
         return std::clamp(frame_.registers.evaluate(graph_, {given[at], root.step->instance, root.step->index}), -1e3,
                           1e3);
@@ -109,45 +111,90 @@ gl::DrawState Scheduler::stateOf(const Pass& pass) {
     return state;
 }
 
-void Scheduler::fill(plan::NodeId node, gl::DrawState area, int index, Format format) {
+std::array<double, 4> Scheduler::clearValue(plan::NodeId fill, Format format) {
     std::array<double, 4> value{};
     if (info(format).isDepth()) {
-        const auto [depth, stencil] = *graph_.nodes[node].as<plan::Fill>();
+        const auto [depth, stencil] = *graph_.nodes[fill].as<plan::Fill>();
         value = {!depth ? -1 : reversedDepth_ ? 1 - *depth : *depth, 1.0 * stencil.value_or(-1)};
-    } else if (!graph_.uniformsOf(graph_.nodes[node]).empty()) {
-        std::ranges::copy(numbers(node, 0), value.begin());
+    } else if (!graph_.uniformsOf(graph_.nodes[fill]).empty()) {
+        std::ranges::copy(numbers(fill, 0), value.begin());
     }
-    gpu_.clear(area, index, format, value);
+    return value;
+}
+
+void Scheduler::clear(const Pass& pass) {
+    const TextureDesc& desc = graph_[pass.attachments[0].value].desc;
+    const std::array<double, 4> value = clearValue(pass.nodes.back(), desc.format);
+    if (desc.kind != TextureKind::Flat) return gpu_.fill(texture(pass.attachments[0].value), value);
+    bindTargets(pass);
+    gpu_.clear(areaOf(pass), 0, desc.format, value);
 }
 
 void Scheduler::start(const Pass& pass, const Attachment& attachment, const plan::Start& start) {
     if (start.by == plan::Start::By::Copying)
         gpu_.blit(texture(start.from), ownerOf(start.from), texture(attachment.value));
     if (start.by != plan::Start::By::Clearing) return;
-    // A pass that does not run may have attachments that stand for nothing.
-    const bool runs = frame_.runs(plan_.root(pass).region);
-    if (runs)
-        bindTargets(pass);
-    else
-        gpu_.drawInto(texture(attachment.value));
-    fill(std::get<plan::NodeId>(graph_[start.from].source), {},
-         runs ? static_cast<int>(&attachment - pass.attachments.data()) : 0, graph_[attachment.value].desc.format);
+    const Format format = graph_[attachment.value].desc.format;
+    const std::array<double, 4> value = clearValue(std::get<plan::NodeId>(graph_[start.from].source), format);
+    // A pass that does not run may have attachments that stand for nothing, and a compute step's make no framebuffer.
+    if (!frame_.runs(plan_.root(pass).region) || pass.kind == Pass::Kind::Compute ||
+        graph_[attachment.value].desc.kind != TextureKind::Flat)
+        return gpu_.fill(texture(attachment.value), value);
+    bindTargets(pass);
+    gpu_.clear({}, static_cast<int>(&attachment - pass.attachments.data()), format, value);
 }
 
-void Scheduler::runProgram(const Pass& pass, gl::Program& program) {
+void Scheduler::bindInputs(const Pass& pass, gl::Program& program) {
     gpu_.state.useProgram(program.id());
     for (int unit = 0; unit < std::ssize(pass.textures); ++unit) {
         const plan::TextureRead& read = pass.textures[unit];
+        if (read.type.block != shader::Block::None) {
+            gpu_.state.bindBlock(read.type.block, pass.program.textures[unit].slot, buffer(read.value));
+            continue;
+        }
         const TextureDesc& desc = graph_[read.value].desc;
         gl::SamplerDesc sampler{.sampling = read.sampling, .mipmaps = desc.levels > 1};
         if (read.type.shadow) sampler.shadowTest = reversedDepth_ ? Compare::GreaterEqual : Compare::LessEqual;
         gpu_.state.bindTexture(unit, gl::bindingOf(desc.kind, desc.samples), texture(read.value).id,
                                gpu_.pool.sampler(sampler));
     }
+}
+
+void Scheduler::bindImages(const Pass& pass) {
+    for (std::size_t at = 0; at < pass.attachments.size(); ++at) {
+        const ValueId value = pass.attachments[at].value;
+        if (graph_[value].desc.kind != TextureKind::Buffer) {
+            gpu_.state.bindImage(static_cast<int>(at), texture(value));
+            continue;
+        }
+        gpu_.state.bindBlock(plan_.root(pass).module()->images[at].type.block, pass.program.units[0].results[at].slot,
+                             buffer(value));
+        gpu_.wroteBuffers = true;
+    }
+}
+
+void Scheduler::drawQuad(const Pass& pass, const gl::DrawState& state) {
+    gpu_.state.apply(state);
+    if (pass.program.ownVertices)
+        gpu_.gl.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    else
+        gpu_.gl.DrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void Scheduler::runProgram(const Pass& pass, gl::Program& program) {
+    requireBuffers(pass); // A callback may have changed one.
+    bindInputs(pass, program);
+    program.setUsedUniforms([&](const shader::UsedUniform& which) {
+        const ValueId value = which.of == shader::UsedUniform::Of::Image ? pass.attachments[which.index].value
+                                                                         : pass.textures[which.index].value;
+        const Extent used = sizeOf(value);
+        const Extent room = graph_[value].desc.size;
+        return std::array{1.0 * used.width, 1.0 * used.height, 1.0 / room.width, 1.0 / room.height};
+    });
     setUniforms(pass, program);
 
     const gl::DrawState state = stateOf(pass);
-    const Extent size = graph_[plan_.root(pass).firstTarget()].desc.size;
+    const Extent size = sizeOf(plan_.root(pass).firstTarget());
     const Rect target = toDestination(pass) ? area_ : Rect{0, 0, size.width, size.height};
     const std::array<double, 4> place = asNumbers(target);
     program.set(shader::PassUniform::Origin, std::span(place).first(2));
@@ -156,18 +203,11 @@ void Scheduler::runProgram(const Pass& pass, gl::Program& program) {
                                                       state.viewport.width, state.viewport.height}));
     if (pass.kind != Pass::Kind::Draw) return dispatch(pass, program, state);
     bindTargets(pass);
-    gpu_.state.apply(state);
-    if (pass.program.ownVertices)
-        gpu_.gl.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-    else
-        gpu_.gl.DrawArrays(GL_TRIANGLES, 0, 3);
+    drawQuad(pass, state);
 }
 
 void Scheduler::dispatch(const Pass& pass, gl::Program& program, const gl::DrawState& state) {
-    for (int unit = 0; unit < std::ssize(pass.attachments); ++unit) {
-        const Texture image = texture(pass.attachments[unit].value);
-        gpu_.state.bindImage(unit, image.id, image.format);
-    }
+    bindImages(pass);
     const Rect clip = state.scissor.value_or(state.viewport);
     const int left = clip.x - state.viewport.x;
     const int bottom = clip.y - state.viewport.y;
@@ -190,7 +230,8 @@ void Scheduler::runCallback(const Pass& pass) {
     const std::shared_ptr<const View::Callback> callback = view_.callback(name);
     if (!callback) return; // An earlier callback of this frame took it away.
     prepared_.callbackInputs.clear();
-    for (const plan::Read& read : node.reads) prepared_.callbackInputs.push_back({read.name, texture(read.value)});
+    for (const plan::Read& read : node.reads)
+        prepared_.callbackInputs.push_back({read.name, texture(read.value), sizeOf(read.value)});
     std::span<NamedValue> values;
     if (const std::span<const plan::UniformSource> uniforms = graph_.uniformsOf(node); !uniforms.empty()) {
         std::vector<NamedValue>& held = prepared_.callbackValues[id];
@@ -203,7 +244,7 @@ void Scheduler::runCallback(const Pass& pass) {
     const gl::DrawState state = stateOf(pass);
     gl::OwnSampling sampling(gpu_.gl, gpu_.state);
     for (const plan::Read& read : std::span(node.reads).first(ownReads))
-        sampling.set(texture(read.value), read.sampling);
+        if (graph_[read.value].desc.kind != TextureKind::Buffer) sampling.set(texture(read.value), read.sampling);
     const GLuint framebuffer = bindTargets(pass);
     gpu_.state.apply(state);
     gpu_.state.handOver();

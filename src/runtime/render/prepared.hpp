@@ -34,15 +34,18 @@ struct Prepared {
     std::vector<gl::Pool::Lease> slots;
     Table<plan::ExternalId, Texture> externals;
     std::vector<double> numbers;
+    std::vector<std::uint32_t> words;
     std::vector<NamedTexture> callbackInputs;
     std::map<plan::NodeId, std::vector<NamedValue>> callbackValues;
     std::vector<Override> overrides;
     PassTimer timer;
 
     /// Loads the uses' params, and tells if the plan still holds for them. The key is the caller's to compare.
-    [[nodiscard]] bool holds(const Engine& engine, double time);
+    [[nodiscard]] bool holds(const Engine& engine, double time, double scale);
     /// Throws Error.
     void compile(Gpu& gpu);
+    /// Null for a pass that has none. Throws Error.
+    [[nodiscard]] std::shared_ptr<gl::Program> programOf(Gpu& gpu, const plan::Pass& pass) const;
 };
 
 /// Where a view's last write goes.

@@ -29,6 +29,8 @@ public:
     }
 };
 
+std::string_view version() { return LACQUER_VERSION; }
+
 Renderer::Renderer(const Loader& loader, const RendererDesc& desc) : impl_(std::make_unique<Impl>(loader, desc)) {}
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
@@ -44,7 +46,12 @@ const std::string& Renderer::deviceName() const { return impl_->deviceName; }
 
 RenderTarget& Renderer::screen() { return *impl_->screen; }
 
-void Renderer::setScreen(const FramebufferDesc& desc) { impl_->screen->setFramebuffer(desc); }
+void Renderer::setScreen(const FramebufferDesc& desc) {
+    const auto isLight = [](float nits) { return nits > 0 && nits <= 10'000; };
+    if (!isLight(desc.display.peakNits) || !isLight(desc.display.whiteNits))
+        throw Error(Error::Cause::BadRequest, "a display's peak and white must be above 0, and at most 10,000 nits");
+    impl_->screen->setFramebuffer(desc);
+}
 
 RenderTarget& Renderer::addTarget(const TextureTargetDesc& desc) {
     if (impl_->isTextureName(desc.name.text))
@@ -123,6 +130,13 @@ void Renderer::setTexture(std::string_view name, const Texture& texture) {
     held.space = sampledSpace(texture.format, texture.space);
 }
 
+void Renderer::setBuffer(std::string_view name, const Buffer& buffer) {
+    if (buffer.id == 0) return void(impl_->hostBuffers.erase(std::string(name)));
+    if (buffer.bytes == 0) throw Error(Error::Cause::BadRequest, "the host buffer " + quote(name) + " needs a size");
+    const auto found = impl_->hostBuffers.find(name);
+    (found != impl_->hostBuffers.end() ? found->second : impl_->hostBuffers[std::string(name)]) = buffer;
+}
+
 void Renderer::renderFrame(const Frame& frame) { impl_->renderFrame(&frame, nullptr); }
 
 void Renderer::beforeFrame(std::function<void()> listener) { impl_->beforeFrame = render::share(std::move(listener)); }
@@ -130,6 +144,8 @@ void Renderer::beforeFrame(std::function<void()> listener) { impl_->beforeFrame 
 void Renderer::afterFrame(std::function<void()> listener) { impl_->afterFrame = render::share(std::move(listener)); }
 
 void Renderer::addFile(const std::string& path, std::string bytes) { impl_->library->addFile(path, std::move(bytes)); }
+
+void Renderer::addPack(std::string bytes, const std::string& path) { impl_->library->addPack(std::move(bytes), path); }
 
 void Renderer::define(const std::string& name, const CompositorDesc& compositor) {
     impl_->library->define(name, compositor);
@@ -191,7 +207,8 @@ std::string Renderer::generatedGlsl(double timeSeconds) {
     for (const Target* target : impl_->inDrawingOrder(timeSeconds))
         for (const auto& view : target->views())
             if (!view->area().size().empty())
-                text += plan::printGlsl(view->planned(timeSeconds)->plan, impl_->device.dialect);
+                text += plan::printGlsl(view->planned(timeSeconds)->plan, impl_->device.dialect,
+                                        impl_->library->translator());
     return text;
 }
 

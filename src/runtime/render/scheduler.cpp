@@ -24,6 +24,11 @@ void Scheduler::acquire() {
 
 Texture Scheduler::textureOf(const plan::External& external) {
     if (external.picture) return gpu_.textureFor(external.picture, external.name);
+    if (external.kind == plan::External::Kind::Buffer) {
+        const auto found = engine_.hostBuffers.find(external.name);
+        const Buffer given = found == engine_.hostBuffers.end() ? Buffer{} : found->second;
+        return gl::textureOf(given.id, TextureDesc::ofWords(static_cast<int>(given.bytes / 4)));
+    }
     if (Target* target = engine_.findTarget(external)) return target->forSampling();
     Texture texture = view_.hostTexture(external);
     if (texture.id == surface_.overwritten) texture.id = surface_.lastFrame;
@@ -34,7 +39,7 @@ void Scheduler::returnFromHost() {
     gpu_.state.forget();
     frame_.reconsider();
     for (const auto id : graph_.externals.ids()) {
-        if (graph_.externals[id].kind != plan::External::Kind::Named) continue;
+        if (!graph_.externals[id].isNamed()) continue;
         const Texture now = textureOf(graph_.externals[id]);
         Texture& planned = prepared_.externals[id];
         if (now.kind == planned.kind && now.samples == planned.samples) planned = now;
@@ -47,9 +52,11 @@ bool Scheduler::begin() {
         acquire();
         frame_.begin(gpu_, engine_.serial, ++engine_.runs, reversedDepth_);
         // A refusal must come before the first pass, so that no history is left half drawn.
-        for (std::size_t index = 0; index < plan_.passes.size(); ++index)
-            if (plan_.passes[index].kind == Pass::Kind::Compute && frame_.demand().action(index) == Action::Run)
-                (void)frame_.registers.workGroups(graph_, plan_.root(plan_.passes[index]));
+        for (std::size_t index = 0; const Pass& pass : plan_.passes) {
+            if (frame_.demand().action(index++) != Action::Run) continue;
+            requireBuffers(pass);
+            if (pass.kind == Pass::Kind::Compute) (void)frame_.registers.workGroups(graph_, plan_.root(pass));
+        }
     } catch (const Error& error) {
         engine_.fail(error);
         prepared_.slots.clear();
@@ -68,9 +75,11 @@ void Scheduler::perform(const Pass& pass, gl::Program* program) {
     case Pass::Kind::Mipmaps: gather(pass); break;
     case Pass::Kind::Probe: return probe(pass);
     case Pass::Kind::Move: return; // Its start was all of it.
-    case Pass::Kind::Clear:
-        bindTargets(pass);
-        fill(pass.nodes.back(), areaOf(pass), 0, graph_[pass.attachments[0].value].desc.format);
+    case Pass::Kind::Clear: clear(pass); break;
+    case Pass::Kind::Upload: upload(pass); break;
+    case Pass::Kind::Extract:
+        gpu_.copyLayers(texture(pass.textures[0].value), plan_.root(pass).as<plan::Extract>()->layer,
+                        texture(pass.attachments[0].value));
         break;
     default: runProgram(pass, *program);
     }
@@ -78,8 +87,7 @@ void Scheduler::perform(const Pass& pass, gl::Program* program) {
     invalidate(pass);
 }
 
-void Scheduler::runPass(std::size_t index) {
-    if (index >= plan_.passes.size()) return;
+void Scheduler::runAlone(std::size_t index) {
     const Action action = frame_.demand().action(index);
     if (action == Action::Skip) return;
     const Pass& pass = plan_.passes[index];
@@ -92,7 +100,18 @@ void Scheduler::runPass(std::size_t index) {
         if (action == Action::FallBack && frame_.demand().needsFallback(each)) start(pass, each, each.fallback);
     measurement.reset();
     frame_.afterPass(pass);
-    if (action == Action::Run) notify(pass, &ChainUse::Listeners::after);
+}
+
+void Scheduler::runPass(std::size_t index) {
+    const std::vector<Pass>& passes = plan_.passes;
+    if (index >= passes.size() || (index > 0 && passes[index].readiesExposed)) return;
+    const bool runs = frame_.demand().action(index) == Action::Run;
+    runAlone(index);
+    for (std::size_t next = index + 1; next < passes.size() && passes[next].readiesExposed; ++next) {
+        gpu_.finishDispatches();
+        runAlone(next);
+    }
+    if (runs) notify(passes[index], &ChainUse::Listeners::after);
 }
 
 void Scheduler::finish() {

@@ -20,7 +20,7 @@ bool isDone(const std::shared_future<plan::Plan>& future) {
 
 // Both plans come from the same lowering, so they have the same registers and guards.
 bool takesRegisters(Prepared& special, const Prepared& general) {
-    special.registers.values = general.registers.values;
+    special.registers = general.registers;
     return special.registers.steadyOnesHold(special.plan.graph);
 }
 

@@ -76,6 +76,8 @@ Texture Target::texture() const {
 
 plan::Destination Target::destination() const {
     if (!isScreen_) return {desc_.format, desc_.space, true, storable_};
+    if (framebuffer_.display.signal != Display::Signal::Standard)
+        return {.space = Space::Linear, .display = framebuffer_.display};
     return {.space = encodes_ && framebuffer_.space == Space::Srgb ? Space::Linear : framebuffer_.space};
 }
 
@@ -136,30 +138,25 @@ void Target::examine() {
     }
 }
 
-void Target::forEachSampled(const std::function<void(Target&)>& visit) const {
-    for (const auto& view : views_) {
-        // A listener may yet switch it on.
-        for (const Text& input : view->settings().inputs)
-            if (Target* named = engine_.findTarget(input.text)) visit(*named);
-        if (view->area().size().empty()) continue;
-        try {
-            const std::shared_ptr<Prepared> prepared = view->planned(engine_.frame.timeSeconds);
-            for (const plan::External& external : prepared->plan.graph.externals)
-                if (Target* sampled = engine_.findTarget(external)) visit(*sampled);
-        } catch (const Error&) {
-            continue; // Drawing it will say why.
-        }
-    }
-}
-
 // Directly, or through other targets.
 bool Target::samples(const Target& other) { return reaches(other, ++engine_.searches); }
 
 bool Target::reaches(const Target& other, std::uint64_t search) {
     if (std::exchange(searchedIn_, search) == search) return false;
     bool found = false;
-    const auto follow = [&](Target& sampled) { found = found || &sampled == &other || sampled.reaches(other, search); };
-    forEachSampled(std::ref(follow));
+    for (const auto& view : views_) {
+        // A listener may yet switch it on.
+        for (const Text& input : view->settings().inputs) found = found || engine_.findTarget(input.text) == &other;
+        if (found || view->area().size().empty()) continue;
+        try {
+            const std::shared_ptr<Prepared> prepared = view->planned(engine_.frame.timeSeconds);
+            for (const plan::External& external : prepared->plan.graph.externals)
+                if (Target* sampled = engine_.findTarget(external))
+                    found = found || sampled == &other || sampled->reaches(other, search);
+        } catch (const Error&) {
+            continue; // Drawing it will say why.
+        }
+    }
     return found;
 }
 

@@ -40,6 +40,8 @@ public:
     /// Draws what its views sample, then them, unless this frame has begun to already.
     void drawOnce();
     void draw();
+    /// See `Scheduler::rehearse`.
+    void rehearse(View& view, Prepared& prepared, std::size_t firstPass, std::size_t endPass);
     /// What a view reads of it: while it is being drawn, a copy of the last frame.
     [[nodiscard]] Texture forSampling();
 
@@ -61,8 +63,6 @@ private:
     [[nodiscard]] bool drawSampled(std::span<const Job> jobs);
     /// `drawOnce`, for a target that another samples.
     void drawInTurn();
-    /// Calls `visit` with each target that one of its views may sample directly.
-    void forEachSampled(const std::function<void(Target&)>& visit) const;
     [[nodiscard]] bool samples(const Target& other);
     [[nodiscard]] bool reaches(const Target& other, std::uint64_t search);
     [[nodiscard]] Surface surface();
@@ -80,8 +80,6 @@ private:
     // target_copy.cpp
     /// For those who sample it by name: its own views, if they may, and targets that a callback renders meanwhile.
     void keepLastFrame(std::span<const Job> jobs, bool viewsMaySample);
-    /// A target that a callback could render samples this one.
-    [[nodiscard]] bool hasReaderThatMayNest();
     [[nodiscard]] bool isHalfDrawnWhileHostRuns(std::span<const Job> jobs);
     /// For views that read, as a host's texture, the one that they draw into.
     void keepOverwritten(std::span<const Job> planned, std::span<const Job> later);
@@ -93,14 +91,13 @@ private:
     TextureTargetDesc desc_;
     FramebufferDesc described_;
     FramebufferDesc framebuffer_; // The same, with the name that `boundFramebuffer` stands for.
-    bool encodes_ = false; // The screen has an sRGB format that cannot be switched off.
+    bool encodes_ = false;        // The screen has an sRGB format that cannot be switched off.
     bool examined_ = false;
     bool storable_ = true;
     bool automatic_ = true;
     bool drawing_ = false;
     std::uint64_t searchedIn_ = 0; // The last call of `samples` that came by.
     std::uint64_t drawnIn_ = 0;
-    std::uint64_t sampledIn_ = 0; // The last frame in which `hasReaderThatMayNest` found one.
     gl::Pool::Lease lease_;
     gl::Pool::Lease lastFrame_;
     GLuint overwritten_ = 0; // The host's texture of which that is a copy, if it is.

@@ -13,17 +13,6 @@ void Target::copyAside(const Texture& texture, gl::Owner owner) {
     if (texture.levels > 1) gpu.makeMipmaps(lastFrame_.texture());
 }
 
-// The screen is drawn last, unless the host renders it.
-bool Target::hasReaderThatMayNest() {
-    if (engine_.targets.size() == 1 && engine_.screen->automatic()) return false;
-    if (std::exchange(engine_.readersFoundIn, engine_.serial) != engine_.serial) {
-        const auto note = [this](Target& sampled) { sampled.sampledIn_ = engine_.serial; };
-        for (const auto& reader : engine_.targets) reader->forEachSampled(note);
-        if (!engine_.screen->automatic()) engine_.screen->forEachSampled(note);
-    }
-    return sampledIn_ == engine_.serial;
-}
-
 // Not so if one view covers it with its last pass, after all of the host's code.
 bool Target::isHalfDrawnWhileHostRuns(std::span<const Job> jobs) {
     if (jobs_.size() != 1 || jobs.size() != 1 || jobs[0].view->after || !isTiledBy(jobs)) return true;
@@ -41,7 +30,9 @@ bool Target::isHalfDrawnWhileHostRuns(std::span<const Job> jobs) {
 }
 
 void Target::keepLastFrame(std::span<const Job> jobs, bool viewsMaySample) {
-    if (name().empty() || !(viewsMaySample || (hasReaderThatMayNest() && isHalfDrawnWhileHostRuns(jobs)))) return;
+    // Any other target that a callback can render may have come to sample this one by then.
+    const bool othersMayNest = engine_.targets.size() > 1 || !engine_.screen->automatic();
+    if (name().empty() || !(viewsMaySample || (othersMayNest && isHalfDrawnWhileHostRuns(jobs)))) return;
     allocate();
     copyAside(texture(), gl::Owner::Pool);
 }

@@ -7,6 +7,7 @@ namespace lacquer::render {
 
 void Target::planViews(std::span<Job> jobs) {
     for (Job& job : jobs) {
+        job.view->advanceLoading();
         job.area = job.view->area();
         if (job.area.size().empty()) continue;
         try {
@@ -109,6 +110,13 @@ bool Target::runsTogether(std::span<const Job> jobs) const {
             if (!intersection(job.area, other->area).size().empty()) return false;
     }
     return true;
+}
+
+void Target::rehearse(View& view, Prepared& prepared, std::size_t firstPass, std::size_t endPass) {
+    if (!isScreen_ && desc_.size.empty()) return;
+    if (!engine_.drawing()) findFramebuffer();
+    const Surface into = surface();
+    Scheduler(engine_, view, prepared, into, view.area()).rehearse(firstPass, endPass);
 }
 
 void Target::runJobs(std::span<Job> jobs, const Surface& into) {

@@ -81,7 +81,8 @@ CameraState Scheduler::cameraOf(const plan::Node& node) const {
     return cubeFace ? view_.cameraNamed(camera).cubeFace(layer) : view_.cameraNamed(camera).state();
 }
 
-void Scheduler::builtin(const plan::Node& node, Builtin which) {
+void Scheduler::builtin(const plan::Node& node, const plan::UniformSource& source) {
+    const Builtin which = source.builtin;
     std::vector<double>& out = prepared_.numbers;
     const Frame& frame = engine_.frame;
     switch (which) {
@@ -95,7 +96,7 @@ void Scheduler::builtin(const plan::Node& node, Builtin which) {
     case Builtin::HistoryValid: return out.assign({frame_.historyValid(node.step->instance) ? 1.0 : 0.0});
     default: break;
     }
-    const CameraState camera = cameraOf(node);
+    const CameraState camera = source.camera.empty() ? cameraOf(node) : view_.cameraNamed(source.camera).state();
     const auto matrix = [&](const glm::mat4& value) { out.assign(&value[0].x, &value[0].x + 16); };
     switch (which) {
     case Builtin::View: return matrix(camera.view);
@@ -123,7 +124,7 @@ std::span<const double> Scheduler::numbers(plan::NodeId id, std::size_t uniform)
     if (plan::isFixed(source.builtin))
         frame_.registers.uniform(graph_, node, source, out);
     else
-        builtin(node, source.builtin);
+        builtin(node, source);
     return out;
 }
 

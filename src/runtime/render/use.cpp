@@ -54,7 +54,7 @@ ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const model::Definiti
     Loaded next{definition, definition->defaults, std::vector<plan::ImageSource>(desc.images.size()),
                 std::vector<bool>(desc.params.size())};
     for (int param = 0; param < std::ssize(desc.params); ++param)
-        if (auto motion = model::defaultMotion(desc.params[param], *engine_.library)) {
+        if (auto motion = model::defaultMotion(desc.params[param])) {
             next.motions[param] = std::move(motion);
             next.animatedByDefault.insert(param);
         }
@@ -62,11 +62,11 @@ ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const model::Definiti
         const int param = indexOf(desc.params, compositor().params[old].name.text);
         if (param < 0 || !loaded.changed[old]) continue;
         const std::span<double> into =
-            std::span(next.slots).subspan(definition->paramSlots[param], model::numberCount(desc.params[param]));
+            std::span(next.slots).subspan(definition->paramSlots[param], desc.params[param].numberCount());
         const auto motion = loaded.motions.find(old);
         const Value value = motion != loaded.motions.end() ? Value(motion->second->text)
                                                            : model::paramValue(compositor().params[old], numbers(old));
-        const model::Assigned assigned = model::assignOrAnimate(desc.params[param], value, into, *engine_.library);
+        const model::Assigned assigned = model::assignOrAnimate(desc.params[param], value, into);
         next.changed[param] = !assigned.problem;
         if (!assigned.problem) next.motions.erase(param);
         if (assigned.motion) next.motions[param] = assigned.motion;
@@ -79,7 +79,7 @@ ChainUse::Loaded ChainUse::carriedTo(const std::shared_ptr<const model::Definiti
 
 std::span<double> ChainUse::numbers(int param) {
     return std::span(loaded.slots)
-        .subspan(loaded.definition->paramSlots[param], model::numberCount(compositor().params[param]));
+        .subspan(loaded.definition->paramSlots[param], compositor().params[param].numberCount());
 }
 
 std::span<const double> ChainUse::numbers(int param) const { return const_cast<ChainUse*>(this)->numbers(param); }
@@ -101,11 +101,18 @@ Error ChainUse::unknown(std::string_view param, const Location& where) const {
 void ChainUse::assign(std::string_view param, const Value& value, const Location& where,
                       const std::function<bool(const std::string&)>& isTexture) {
     if (const int index = indexOf(compositor().params, param); index >= 0) {
-        const auto [problem, motion] =
-            model::assignOrAnimate(compositor().params[index], value, numbers(index), *engine_.library);
+        const auto [problem, motion] = model::assignOrAnimate(compositor().params[index], value, numbers(index));
         if (problem) throw Error(causeAt(where), "in " + quote(name_) + ", " + *problem, where);
         setMotion(index, motion);
         loaded.changed[index] = true;
+        return;
+    }
+    if (const std::optional<model::ParamPart> part = model::findParam(compositor().params, param)) {
+        if (const auto problem =
+                model::assignParam(*part->desc, value, loaded.definition->numbersOf(*part, loaded.slots)))
+            throw Error(causeAt(where), "in " + quote(name_) + ", at " + quote(param) + ", " + *problem, where);
+        setMotion(part->param, nullptr);
+        loaded.changed[part->param] = true;
         return;
     }
     const int image = indexOf(compositor().images, param);
@@ -156,6 +163,8 @@ Value ChainUse::get(std::string_view param, double seconds) const {
         motion->second->evaluate(compositor().params[index], seconds, defaults(index), then);
         return then;
     }
+    if (const std::optional<model::ParamPart> part = model::findParam(compositor().params, param))
+        return get(compositor().params[part->param].name.text, seconds).numbers().subspan(part->first, part->count);
     const int image = indexOf(compositor().images, param);
     if (image < 0) throw unknown(param, {});
     return (loaded.images[image].name.empty() ? compositor().images[image].file : loaded.images[image].name).text;
@@ -190,7 +199,7 @@ void ChainUse::animate(double time) {
 Use& ChainUse::reset(std::string_view param) {
     if (const int index = indexOf(compositor().params, param); index >= 0) {
         std::ranges::copy(defaults(index), numbers(index).begin());
-        setMotion(index, model::defaultMotion(compositor().params[index], *engine_.library));
+        setMotion(index, model::defaultMotion(compositor().params[index]));
         loaded.changed[index] = false;
         return *this;
     }

@@ -116,6 +116,9 @@ plan::ViewShape View::shape() const {
     if (result.optimize) result.dispatch = dispatchFor(engine_.device, settings.compute, target_.size());
     result.inspect = inspector != nullptr;
     result.verify = settings.verify;
+    // An inspector is shown whole textures.
+    result.dynamicScale = desc_.maxScale > 0 && !inspector;
+    if (desc_.maxScale > 0) result.scale = result.dynamicScale ? desc_.maxScale : dynamicScale();
     result.hostMayNest = engine_.hostMayNest();
     if (scene_[0].id != 0) result.sceneSpace = sampledSpace(scene_[0].format, result.sceneSpace);
     for (std::size_t at = 0; at < scene_.size(); ++at)
@@ -123,17 +126,21 @@ plan::ViewShape View::shape() const {
     return result;
 }
 
-std::vector<std::shared_ptr<ChainUse>> View::enabledUses() const {
-    std::vector<std::shared_ptr<ChainUse>> enabled;
-    std::ranges::copy_if(uses_, std::back_inserter(enabled), &ChainUse::enabled);
-    return enabled;
+double View::dynamicScale() const {
+    if (!(desc_.maxScale > 0)) return 1;
+    if (!(desc_.scale > 0)) throw Error(Error::Cause::BadRequest, "a view's scale must be above 0");
+    return std::min(desc_.scale, desc_.maxScale);
 }
 
-plan::ViewInput View::inputFor(std::span<const ChainUse* const> uses, double time) const {
-    plan::ViewInput input{.shape = shape(), .setup = {.quality = desc_.quality, .inputs = desc_.inputs}, .time = time};
+plan::ViewInput View::inputFor(std::span<const std::shared_ptr<ChainUse>> uses, double time) const {
+    plan::ViewInput input{.shape = shape(),
+                          .setup = {.quality = desc_.quality, .inputs = desc_.inputs},
+                          .time = time,
+                          .dynamicScale = dynamicScale()};
     for (const auto& [name, callback] : callbacks_) input.setup.callbacks[name] = callback->traits;
     for (const auto& entry : desc_.cameras) input.setup.cameras.insert(entry.first);
-    for (const ChainUse* use : uses) {
+    for (const auto& use : uses) {
+        if (!use->enabled()) continue;
         input.setup.uses.push_back(use->input());
         input.slots.emplace_back(use->loaded.slots);
     }
@@ -141,13 +148,21 @@ plan::ViewInput View::inputFor(std::span<const ChainUse* const> uses, double tim
     return input;
 }
 
-plan::ViewInput View::input(double time) const {
-    std::vector<const ChainUse*> uses;
-    for (const auto& use : enabledUses()) uses.push_back(use.get());
-    return inputFor(uses, time);
-}
+plan::ViewInput View::input(double time) const { return inputFor(uses_, time); }
 
-void View::checkHost(const ChainUse& use) const { plan::checkHost(inputFor(std::array{&use}, 0), engine_.planner()); }
+void View::checkHost(const ChainUse& use, std::span<const std::shared_ptr<ChainUse>> coming) const {
+    plan::ViewInput input = inputFor({}, 0);
+    input.setup.uses = {use.input()};
+    input.slots = {use.loaded.slots};
+    const auto noteSupplied = [&](const ChainUse& each) {
+        for (const model::SharedTarget& target : each.loaded.definition->shared)
+            if (target.supplied) input.supplied.insert(target.name);
+    };
+    noteSupplied(use);
+    for (const auto others : {std::span(uses_), coming})
+        for (const auto& other : others) noteSupplied(*other);
+    plan::checkHost(input, engine_.planner());
+}
 
 plan::PlanKey View::key() {
     noteSettings();
@@ -175,14 +190,21 @@ std::string View::trace(double time) {
     return text;
 }
 
-std::shared_ptr<Prepared> View::makePlan(const plan::PlanKey& key, double time) {
-    animate(time);
-    plan::ViewInput given = input(time);
+std::shared_ptr<Prepared> View::makePlan(const plan::PlanKey& key, std::span<const std::shared_ptr<ChainUse>> uses,
+                                         double time) {
+    std::vector<std::shared_ptr<ChainUse>> enabled;
+    std::ranges::copy_if(uses, std::back_inserter(enabled), &ChainUse::enabled);
+    for (const auto& use : enabled) use->animate(time);
+    plan::ViewInput given = inputFor(uses, time);
     given.shape = key.shape;
     given.memoryLimit = engine_.settings.memoryLimit;
-    auto prepared = std::make_shared<Prepared>(plan::compile(given, engine_.planner()), key, enabledUses());
+    auto prepared = std::make_shared<Prepared>(plan::compile(given, engine_.planner()), key, std::move(enabled));
     ++engine_.stats.plansCompiled;
     return prepared;
+}
+
+std::shared_ptr<Prepared> View::planFor(std::span<const std::shared_ptr<ChainUse>> uses) {
+    return makePlan({shape(), fingerprint(inputFor(uses, 0).setup)}, uses, engine_.frame.timeSeconds);
 }
 
 // The host changes `settings()` in place, so the names in it are compared with those that it last had.
@@ -206,12 +228,12 @@ void View::noteSettings() {
 const std::shared_ptr<Prepared>& View::general(double time) {
     animate(time);
     const plan::PlanKey now = key();
-    const auto found =
-        std::ranges::find_if(plans_, [&](const auto& each) { return each->key == now && each->holds(engine_, time); });
+    const auto found = std::ranges::find_if(
+        plans_, [&](const auto& each) { return each->key == now && each->holds(engine_, time, dynamicScale()); });
     if (found != plans_.end())
         plans_.splice(plans_.begin(), plans_, found);
     else
-        plans_.push_front(makePlan(now, time));
+        plans_.push_front(makePlan(now, uses_, time));
     if (plans_.size() > mostVariants) plans_.pop_back();
     return plans_.front();
 }
@@ -272,14 +294,16 @@ void View::prepare() {
         plan::PlanKey nominal = key();
         nominal.shape.size = scene_[0].id != 0 ? scene_[0].size : Extent{1280, 720};
         nominal.shape.destination.whole = desc_.viewport == Viewport{};
-        prepared = makePlan(nominal, engine_.frame.timeSeconds);
+        prepared = makePlan(nominal, uses_, engine_.frame.timeSeconds);
     }
     if (!engine_.gpuOrNull) return;
     const GlScope scope(engine_);
     if (sized)
-        compiled(prepared, engine_.frame.timeSeconds);
+        prepared = compiled(prepared, engine_.frame.timeSeconds);
     else
         compileGeneral(*prepared);
+    target_.rehearse(*this, *prepared, 0, prepared->plan.passes.size());
+    engine_.trimNow |= !sized;
 }
 
 void View::compileGeneral(Prepared& prepared) {
@@ -292,7 +316,7 @@ void View::compileGeneral(Prepared& prepared) {
     plan::PlanKey other = prepared.key;
     plan::Dispatch& dispatch = other.shape.dispatch;
     dispatch = dispatch == plan::Dispatch::Always ? plan::Dispatch::InLongPlans : plan::Dispatch::Always;
-    makePlan(other, engine_.frame.timeSeconds)->compile(engine_.gpu());
+    makePlan(other, uses_, engine_.frame.timeSeconds)->compile(engine_.gpu());
 }
 
 void View::bind(const std::shared_ptr<Prepared>& prepared) {
@@ -316,6 +340,7 @@ void View::activate(const std::shared_ptr<Prepared>& prepared) {
         for (auto& entry : cameras_) entry.second.cut();
     }
     updateCameras(*prepared);
+    frameBounds_ = sceneBounds_;
     pointer_.update(engine_.frame.pointer, desc_.viewport);
     if (std::exchange(forgot_, false) || prepared != active_) bind(prepared);
     prepared->frame.registers = prepared->registers;
@@ -343,7 +368,8 @@ void View::updateCameras(const Prepared& prepared) {
                         "a camera with zeroToOneDepth needs glClipControl, which this device lacks");
         track.update(camera, aspectOf(seen), jitter, engine_.serial);
     };
-    update(camera_, *desc_.camera, size, graph.jitter ? jitterFor(*engine_.frame.index, graph.size) : glm::vec2(0));
+    const Extent rendered = prepared.registers.sizeOf(graph, graph.sizeClass, graph.size);
+    update(camera_, *desc_.camera, size, graph.jitter ? jitterFor(*engine_.frame.index, rendered) : glm::vec2(0));
     for (const auto& [name, camera] : desc_.cameras) {
         const auto drawn = graph.cameraSizes.find(name);
         // One view has one depth convention, as its steps share depth buffers and tests.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "render/cameras.hpp"
+#include "render/chain_loader.hpp"
 #include "render/pointer.hpp"
-#include "render/prepared.hpp"
 
 namespace lacquer::render {
 
@@ -36,14 +36,23 @@ public:
 
     Use& insert(std::size_t position, const UseDesc& use) override;
     void assign(const std::vector<UseDesc>& uses) override;
+    void assignInBackground(const std::vector<UseDesc>& uses) override;
+    [[nodiscard]] bool isLoading() const override { return loader_ != nullptr; }
     void remove(const Use& use) override;
     void move(const Use& use, std::size_t position) override;
     [[nodiscard]] std::size_t size() const override { return uses_.size(); }
     [[nodiscard]] Use& at(std::size_t position) const override;
     [[nodiscard]] Use* find(std::string_view name) const override;
 
-    /// Throws Error if the use needs what this view lacks.
-    void checkHost(const ChainUse& use) const;
+    /// The new uses, as they would stand after the first `position` of the chain. Throws Error.
+    [[nodiscard]] std::vector<std::shared_ptr<ChainUse>> load(std::span<const UseDesc> descs, std::size_t position);
+    /// A plan for another chain than its own. Throws Error.
+    [[nodiscard]] std::shared_ptr<Prepared> planFor(std::span<const std::shared_ptr<ChainUse>> uses);
+    /// Once in each frame, for a chain that loads in the background. It tells the engine of any error.
+    void advanceLoading();
+    /// Throws Error if the use needs what this view lacks. Its chain, and the uses that are `coming`, may supply
+    /// buffers.
+    void checkHost(const ChainUse& use, std::span<const std::shared_ptr<ChainUse>> coming = {}) const;
     /// Takes up new versions of its compositors. Those with errors stay as they were.
     void reload(Diagnostics& diagnostics);
     /// Something of its ViewSetup has changed. Its plans stay, in case it changes back.
@@ -64,7 +73,7 @@ public:
     void activate(const std::shared_ptr<Prepared>& prepared);
     /// The view's own, if it has none of that name.
     [[nodiscard]] const CameraTrack& cameraNamed(const std::string& name) const;
-    [[nodiscard]] const glm::vec4& sceneBounds() const { return sceneBounds_; }
+    [[nodiscard]] const glm::vec4& sceneBounds() const { return frameBounds_; }
     [[nodiscard]] const glm::vec4& pointer() const { return pointer_.uniform(); }
     /// The plan for how things stand, as text, after each stage of its making. Throws Error.
     [[nodiscard]] std::string trace(double time);
@@ -80,11 +89,13 @@ public:
 
 private:
     [[nodiscard]] plan::ViewShape shape() const;
-    [[nodiscard]] std::vector<std::shared_ptr<ChainUse>> enabledUses() const;
-    [[nodiscard]] plan::ViewInput inputFor(std::span<const ChainUse* const> uses, double time) const;
+    /// If it is dynamic, it is within its range. Otherwise 1, as the shape has it.
+    [[nodiscard]] double dynamicScale() const;
+    [[nodiscard]] plan::ViewInput inputFor(std::span<const std::shared_ptr<ChainUse>> uses, double time) const;
+    [[nodiscard]] std::shared_ptr<Prepared> makePlan(const plan::PlanKey& key,
+                                                     std::span<const std::shared_ptr<ChainUse>> uses, double time);
     [[nodiscard]] plan::ViewInput input(double time) const;
     [[nodiscard]] plan::PlanKey key();
-    [[nodiscard]] std::shared_ptr<Prepared> makePlan(const plan::PlanKey& key, double time);
     [[nodiscard]] const std::shared_ptr<Prepared>& general(double time);
     [[nodiscard]] Specialize specializing() const;
     [[nodiscard]] plan::Deferred startSpecialising(const Prepared& general, double time,
@@ -94,7 +105,7 @@ private:
     /// The same, with its programs. Throws Error.
     std::shared_ptr<Prepared> compiled(const std::shared_ptr<Prepared>& general, double time);
     void compileGeneral(Prepared& prepared);
-    [[nodiscard]] std::vector<std::shared_ptr<ChainUse>> load(std::span<const UseDesc> descs, std::size_t position);
+    void replaceChain(std::vector<std::shared_ptr<ChainUse>> uses);
     [[nodiscard]] std::size_t positionOf(const Use& use) const;
     /// Gives the uses' animated params their values at that time.
     void animate(double time);
@@ -109,7 +120,9 @@ private:
     std::map<std::string, std::shared_ptr<const Callback>, std::less<>> callbacks_;
     std::array<Texture, 6> scene_{};
     glm::vec4 sceneBounds_{0};
+    glm::vec4 frameBounds_{0}; // As they were when its frame was planned.
 
+    std::unique_ptr<ChainLoader> loader_;
     std::list<std::shared_ptr<Prepared>> plans_; // The latest first.
     std::shared_ptr<Prepared> active_;
     std::optional<std::uint64_t> setupKey_;

@@ -7,7 +7,6 @@
 
 namespace lacquer::render {
 
-// Gives the new uses, as they would stand after the first `position` of the chain.
 std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs, std::size_t position) {
     if (position + descs.size() > limits::steps)
         throw Error(Error::Cause::BadRequest, "a chain has at most " + counted(limits::steps, "compositor"));
@@ -22,7 +21,7 @@ std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs
             loaded.push_back(std::make_shared<ChainUse>(engine_, this, desc, engine_.library->compositor(desc.use),
                                                         isTexture, params));
             if (!params.empty()) throwErrors(params, causeAt(params[0].where));
-            checkHost(*loaded.back());
+            checkHost(*loaded.back(), loaded);
         } catch (const Error& error) {
             append(diagnostics, error.diagnostics());
             filesAreFine &= error.cause() != Error::Cause::InvalidFile;
@@ -47,12 +46,32 @@ Use& View::insert(std::size_t position, const UseDesc& use) {
     return *added;
 }
 
-void View::assign(const std::vector<UseDesc>& uses) {
-    for (const auto& old : std::exchange(uses_, load(uses, 0))) {
+void View::replaceChain(std::vector<std::shared_ptr<ChainUse>> uses) {
+    for (const auto& old : std::exchange(uses_, std::move(uses))) {
         forget(*old);
         old->detach();
     }
     dropPlans();
+}
+
+void View::assign(const std::vector<UseDesc>& uses) {
+    replaceChain(load(uses, 0));
+    loader_.reset();
+}
+
+void View::assignInBackground(const std::vector<UseDesc>& uses) {
+    loader_ = std::make_unique<ChainLoader>(engine_, *this, target_, uses);
+}
+
+void View::advanceLoading() {
+    try {
+        if (!loader_ || !loader_->advance()) return;
+        replaceChain(std::move(loader_->uses));
+        if (loader_->prepared) plans_.push_front(loader_->prepared);
+    } catch (const Error& error) {
+        engine_.fail(error);
+    }
+    loader_.reset();
 }
 
 std::size_t View::positionOf(const Use& use) const {

@@ -39,11 +39,33 @@ struct Uniform {
     std::vector<double> initial{};
 };
 
+/// How a shader declares a buffer.
+enum class Block : std::uint8_t { None, Uniform, Storage, Counters };
+
+/// A scalar, vector or matrix in a block, or an array of them. Its place and strides are in bytes.
+struct BlockMember {
+    std::string name; ///< As a uniform's.
+    Shape shape{};
+    std::uint32_t offset = 0;
+    std::uint32_t arrayStride = 0;
+    std::uint32_t matrixStride = 0;
+    bool rowMajor = false;
+};
+
+struct BlockLayout {
+    std::vector<BlockMember> members{}; ///< None if it has too many for params to fill, or arrays of arrays.
+    std::string tail{};                 ///< A last member that is an array of no size. It is listed with one element.
+    std::uint32_t tailStride = 0;
+};
+
+/// Of a sampler, or of a block that is only read.
 struct SamplerType {
     TextureKind kind = TextureKind::Flat;
     Scalar scalar = Scalar::Float;
     bool multisampled = false;
     bool shadow = false;
+    Block block = Block::None;
+    std::uint32_t bytes = 0; ///< The fewest that a block needs.
 
     [[nodiscard]] std::string name() const;
     bool operator==(const SamplerType&) const = default;
@@ -53,14 +75,15 @@ struct Sampler {
     std::string name;
     Id id = 0;
     SamplerType type{};
+    BlockLayout layout{};
 };
 
-/// An image of a compute shader.
+/// What a compute shader writes: an image, a storage block, or the counters of one binding.
 struct StorageImage {
     std::string name;
-    Id id = 0;
+    std::vector<Id> variables{};
+    SamplerType type{};
     std::string layout{}; ///< Its format qualifier, if it has one.
-    Scalar scalar = Scalar::Float;
 };
 
 /// An `in` or `out` variable.
@@ -102,9 +125,7 @@ struct Module {
     std::uint64_t hash = 0;
     std::size_t instructions = 0;
 
-    /// If it is specialised, it may have these GLSL statements instead of SPIR-V. Its names in them begin with `@`: an
-    /// id,
-    /// `@sampler0`, `@fragCoord` or `@discard`. `@own0(tap)` marks a tap at the pixel's own place.
+    /// If it is specialised, it may have these GLSL statements instead of SPIR-V, with blanks as in a `Translation`.
     std::string body;
 
     std::vector<Uniform> uniforms;
@@ -112,7 +133,7 @@ struct Module {
     std::vector<Sampler> samplers;
     std::vector<Uniform> unusedUniforms;
     std::vector<Sampler> unusedSamplers;
-    std::vector<StorageImage> images; ///< All, in the order of their bindings.
+    std::vector<StorageImage> images; ///< All images, then blocks, then counters, each by their bindings.
     std::vector<Port> inputs;
     std::vector<Port> ports;     ///< Every `out`.
     std::vector<Output> outputs; ///< In the order of their locations.
@@ -127,6 +148,16 @@ struct Module {
     bool bias = false;
     bool loops = false;
     bool rasterState = false; ///< It uses a built-in variable that only a real draw has, such as gl_SampleID.
+
+    /// Any device of that version of GLSL has all that it needs.
+    [[nodiscard]] bool fits(int deviceVersion, bool es) const {
+        return !es && version <= deviceVersion && !asksForExtensions;
+    }
+    /// How many of its samplers are blocks.
+    [[nodiscard]] int blocks() const {
+        return static_cast<int>(
+            std::ranges::count_if(samplers, [](const Sampler& each) { return each.type.block != Block::None; }));
+    }
 };
 
 } // namespace lacquer::shader

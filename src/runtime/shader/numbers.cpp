@@ -17,6 +17,12 @@ double asUniform(double number, Scalar scalar) {
                                   : std::clamp(whole, -2147483648.0, 2147483647.0);
 }
 
+std::uint32_t bitsOf(double number, Scalar scalar) {
+    const double held = asUniform(number, scalar);
+    return scalar == Scalar::Float ? std::bit_cast<std::uint32_t>(static_cast<float>(held))
+                                   : static_cast<std::uint32_t>(static_cast<std::int64_t>(held));
+}
+
 std::string literal(double number, Scalar scalar) {
     if (scalar == Scalar::Bool) return number != 0 ? "true" : "false";
     if (scalar == Scalar::Uint) return std::to_string(static_cast<std::uint32_t>(number)) + "u";

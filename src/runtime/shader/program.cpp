@@ -14,6 +14,7 @@ using std::to_string;
 
 std::string vec4Of(Scalar scalar) { return Shape{scalar, 4}.name(); }
 std::string textureName(int index) { return "lqTexture" + to_string(index); }
+std::string usedName(int texture) { return "lqUsed" + to_string(texture); }
 std::string resultName(int unit, int output) { return "lqResult" + to_string(unit) + "_" + to_string(output); }
 std::string portName(const std::string& prefix, const Port& port) { return prefix + to_string(port.id); }
 
@@ -28,6 +29,8 @@ std::string declareZero(const Shape& shape, const std::string& name) {
 // One stage's text, gathered in its three parts.
 class StageText {
 public:
+    StageText(Dialect dialect, const Translator& translator) : dialect_(dialect), translator_(translator) {}
+
     std::string globals;
     std::string main;
 
@@ -39,23 +42,27 @@ public:
         if (module.stage == Stage::Vertex)
             globals += "vec4 " + options.prefix + "position = vec4(0.0);\nfloat " + options.prefix + "pointSize;\n";
         if (options.discardToFlag) globals += "bool " + options.prefix + "discarded = false;\n";
-        const UnitText text = emitUnit(module, options);
-        globals += text.code;
-        extensions_.insert(text.extensions.begin(), text.extensions.end());
+        const std::shared_ptr<const Translation> text =
+            module.body.empty() ? translator_(module, dialect_)
+                                : std::make_shared<const Translation>(translateBody(module));
+        globals += fillBlanks(text->code, module, options);
+        extensions_.insert(text->extensions.begin(), text->extensions.end());
     }
 
     void require(const std::string& extension) { extensions_.insert(extension); }
     [[nodiscard]] const std::set<std::string>& extensions() const { return extensions_; }
     void line(const std::string& statement) { main += "    " + statement + ";\n"; }
 
-    [[nodiscard]] std::string finish(Dialect dialect) const {
-        std::string text = "#version " + to_string(dialect.version) + (dialect.es ? " es\n" : " core\n");
+    [[nodiscard]] std::string finish() const {
+        std::string text = "#version " + to_string(dialect_.version) + (dialect_.es ? " es\n" : " core\n");
         for (const std::string& extension : extensions_) text += "#extension " + extension + " : require\n";
-        if (dialect.es) text += "precision highp float;\nprecision highp int;\n";
+        if (dialect_.es) text += "precision highp float;\nprecision highp int;\n";
         return text + globals + "void main() {\n" + main + "}\n";
     }
 
 private:
+    Dialect dialect_;
+    const Translator& translator_;
     std::set<std::string> extensions_;
 };
 
@@ -65,6 +72,7 @@ std::string groupLayout(int x, int y, int z) {
 }
 
 std::string declareSampler(const SamplerType& type, int index) {
+    if (type.block != Block::None) return {}; // Each unit declares its own.
     return "uniform highp " + type.name() + " " + textureName(index) + ";\n";
 }
 
@@ -81,7 +89,8 @@ int varyingComponents(std::span<const UnitSpec> units) {
 
 class Generator {
 public:
-    Generator(const ProgramSpec& spec, Dialect dialect) : spec_(spec), dialect_(dialect) {}
+    Generator(const ProgramSpec& spec, Dialect dialect, const Translator& translator)
+        : spec_(spec), dialect_(dialect), vertex_(dialect, translator), pixel_(dialect, translator) {}
 
     ProgramText run() {
         const bool draws = spec_.kind == ProgramSpec::Kind::Draw;
@@ -97,13 +106,18 @@ public:
         for (int index = 0; index < std::ssize(spec_.textures); ++index) {
             text_.samplers.push_back(textureName(index));
             pixel_.globals += declareSampler(spec_.textures[index].type, index);
+            if (spec_.textures[index].partial)
+                declareUniform(usedName(index), {Scalar::Float, 4}, UsedUniform{.index = index});
         }
+        if (std::ranges::any_of(spec_.textures, &TextureSpec::partial) ||
+            std::ranges::any_of(spec_.units[0].results, &ResultSpec::partial))
+            for (StageText* stage : {&vertex_, &pixel_}) stage->globals += partialFunctions();
         if (spec_.kind == ProgramSpec::Kind::Compute)
             compute(spec_.units.front());
         else
             quad();
-        if (draws) text_.stages.emplace_back(Stage::Vertex, vertex_.finish(dialect_));
-        text_.stages.emplace_back(draws ? Stage::Fragment : Stage::Compute, pixel_.finish(dialect_));
+        if (draws) text_.stages.emplace_back(Stage::Vertex, vertex_.finish());
+        text_.stages.emplace_back(draws ? Stage::Fragment : Stage::Compute, pixel_.finish());
         return std::move(text_);
     }
 
@@ -129,7 +143,7 @@ private:
         return true;
     }
 
-    void declareUniform(const std::string& name, const Shape& shape, decltype(UniformDecl::source) source) {
+    void declareUniform(const std::string& name, const Shape& shape, UniformRole source) {
         if (relay({name, shape, source})) return;
         pixel_.globals += "uniform " + shape.name() + " " + name + ";\n";
         text_.uniforms.push_back({name, shape, source});
@@ -147,7 +161,14 @@ private:
     void compute(const UnitSpec& unit) {
         const auto [x, y, z] = unit.module->groupSize;
         pixel_.globals += groupLayout(x, y, z);
-        pixel_.addUnit(*unit.module, options("u0_", *unit.module, unit.sources, {0, 0}));
+        UnitOptions given = options("u0_", *unit.module, unit.sources, {0, 0});
+        for (int at = 0; const ResultSpec& result : unit.results) {
+            const std::string used = result.partial ? "lqImageUsed" + to_string(at) : "";
+            if (result.partial) declareUniform(used, {Scalar::Float, 4}, UsedUniform{UsedUniform::Of::Image, at});
+            given.images.push_back({.used = used, .slot = result.slot});
+            ++at;
+        }
+        pixel_.addUnit(*unit.module, given);
         pixel_.line("u0_main()");
     }
 
@@ -182,7 +203,8 @@ private:
         const FormatInfo& format = info(spec_.units[from.index].results[from.output].format);
         const Scalar scalar = scalarOf(format.format);
         const std::string name = "lqOutput" + to_string(index);
-        const std::string value = resultName(from.index, from.output);
+        if (spec_.display.signal == Display::Signal::Hdr10) pixel_.globals += hdr10Function();
+        const std::string value = forDisplay(resultName(from.index, from.output), spec_.display);
         if (format.isDepth()) {
             pixel_.line("gl_FragDepth = " + value + ".r");
         } else if (spec_.kind == ProgramSpec::Kind::Draw) {
@@ -214,7 +236,11 @@ private:
     [[nodiscard]] std::string read(const Source& source) const {
         if (source.kind == Source::Kind::Result) return storedResult(source);
         if (source.kind == Source::Kind::Target) return "lqOutput0";
-        if (source.kind == Source::Kind::Sampled) return "textureLod(" + textureName(source.index) + ", lqUv, 0.0)";
+        if (source.kind == Source::Kind::Sampled) {
+            const std::string place =
+                spec_.textures[source.index].partial ? "lqAt(lqUv, " + usedName(source.index) + ", vec2(0.0))" : "lqUv";
+            return "textureLod(" + textureName(source.index) + ", " + place + ", 0.0)";
+        }
         std::vector<std::string> samples(spec_.textures[source.index].samples);
         for (std::size_t sample = 0; sample < samples.size(); ++sample)
             samples[sample] = "texelFetch(" + textureName(source.index) + ", lqPixel, " + to_string(sample) + ")";
@@ -222,16 +248,30 @@ private:
                                    : "((" + join(samples, " + ") + ") / " + to_string(samples.size()) + ".0)";
     }
 
+    std::string usedAtCorners(const std::string& prefix, int texture, std::size_t sampler) {
+        std::string name = prefix + "used" + to_string(sampler);
+        vertex_.globals += "uniform vec4 " + name + ";\n";
+        text_.uniforms.push_back({name, {Scalar::Float, 4}, UsedUniform{.index = texture}});
+        return name;
+    }
+
     // `next` names the module's first uniform.
     UnitOptions options(const std::string& prefix, const Module& module, std::span<const Source> sources,
                         UnitUniform next) {
-        UnitOptions result{prefix, dialect_};
+        UnitOptions result{prefix};
         const bool inPixelStage = module.stage != Stage::Vertex || !runsAtCorners(next.unit);
         for (std::size_t at = 0; at < module.samplers.size(); ++at) {
             SamplerBinding& binding = result.samplers.emplace_back();
             if (sources[at].sameSize && module.stage != Stage::Vertex) binding.size = "lqSize";
             if (sources[at].kind == Source::Kind::Sampled) {
+                const TextureSpec& texture = spec_.textures[sources[at].index];
                 binding.texture = textureName(sources[at].index);
+                binding.slot = texture.slot;
+                if (texture.partial)
+                    binding.used =
+                        inPixelStage ? usedName(sources[at].index) : usedAtCorners(prefix, sources[at].index, at);
+                if (texture.type.block == Block::Uniform)
+                    text_.uniformBlocks.emplace_back(prefix + "block" + to_string(at), texture.slot);
                 continue;
             }
             binding.value = prefix + "read" + to_string(at);
@@ -338,7 +378,9 @@ private:
         if (!std::exchange(hasMean_, true)) pixel_.globals += meanFunction();
         // A rectangle may be far larger than its target, and than the function's whole numbers allow.
         if (spec_.rectangle) pixel_.line("vec2 lqShrink = floor(lqQuad.zw / 32768.0) + 1.0");
-        return "lqMean(" + textureName(unit.sources[0].index) +
+        const int texture = unit.sources[0].index;
+        return "lqMean(" + textureName(texture) + ", " +
+               (spec_.textures[texture].partial ? "ivec2(" + usedName(texture) + ")" : "ivec2(0)") +
                (spec_.rectangle ? ", ivec2((lqCentre - lqQuad.xy) / lqShrink), ivec2(lqQuad.zw / lqShrink), "
                                 : ", lqPixel, ivec2(lqQuad.zw), ") +
                (unit.copying == Copying::MeanByAlpha ? "true)" : "false)");
@@ -349,6 +391,7 @@ private:
         const Source& from = unit.sources[0];
         if (unit.copying == Copying::Mean || unit.copying == Copying::MeanByAlpha)
             return converted(mean(unit), unit.conversion);
+        if (unit.copying == Copying::FirstSample) return "texelFetch(" + textureName(from.index) + ", lqPixel, 0)";
         if (unit.copying == Copying::Changes)
             pixel_.line("if (" + read(from) + ".r == " + read(unit.sources[1]) + ".r) discard");
         const bool plain = from.kind == Source::Kind::Result && unit.conversion == Conversion::None &&
@@ -409,18 +452,20 @@ bool hadBetterDrawCorners(const ProgramSpec& spec) {
     return spec.kind == ProgramSpec::Kind::Draw && components > 0 && components <= fewestComponents;
 }
 
-ProgramText generate(const ProgramSpec& spec, Dialect dialect) { return Generator(spec, dialect).run(); }
+ProgramText generate(const ProgramSpec& spec, Dialect dialect, const Translator& translator) {
+    return Generator(spec, dialect, translator).run();
+}
 
-UnitText standalone(const Module& module, Dialect dialect) {
-    StageText stage;
+Translation standalone(const Module& module, Dialect dialect, const Translator& translator) {
+    StageText stage(dialect, translator);
     if (module.stage == Stage::Compute) stage.globals += std::apply(groupLayout, module.groupSize);
-    UnitOptions options{"u_", dialect};
+    UnitOptions options{.prefix = "u_", .images = std::vector<SamplerBinding>(module.images.size())};
     for (const Sampler& sampler : module.samplers) {
         stage.globals += declareSampler(sampler.type, static_cast<int>(options.samplers.size()));
         options.samplers.push_back({textureName(static_cast<int>(options.samplers.size()))});
     }
     stage.addUnit(module, options);
-    return {stage.finish(dialect), {stage.extensions().begin(), stage.extensions().end()}};
+    return {stage.finish(), {stage.extensions().begin(), stage.extensions().end()}};
 }
 
 } // namespace lacquer::shader

@@ -3,6 +3,8 @@
 #include "base/formats.hpp"
 #include "shader/unit.hpp"
 
+#include <lacquer/view.hpp>
+
 #include <variant>
 
 namespace lacquer::shader {
@@ -14,6 +16,7 @@ enum class Copying : std::uint8_t {
     OneTap,
     Mean,        ///< Of the texels under a box that is a pixel or a texel wide, whichever is wider.
     MeanByAlpha, ///< The same, with colour weighted by alpha.
+    FirstSample, ///< Of a multisampled texture, in place of their mean.
     Changes,     ///< One tap of its first source. It discards where the second source is the same.
 };
 
@@ -36,6 +39,9 @@ struct ResultSpec {
     Format format = Format::Rgba16F;
     /// The earlier value, if the program itself is to blend, mask and discard over it.
     Source base{};
+    // For a compute shader's image, these are as for a texture.
+    bool partial = false;
+    int slot = 0;
 };
 
 /// One step inside a program.
@@ -56,6 +62,8 @@ struct UnitSpec {
 struct TextureSpec {
     SamplerType type{};
     int samples = 1;
+    bool partial = false; ///< The picture fills only a corner of it, whose size is a uniform.
+    int slot = 0;         ///< A block's binding point, among those of its kind.
 };
 
 /// Everything that decides the text of a pass's program. It holds no size, so a resize compiles nothing.
@@ -73,6 +81,7 @@ struct ProgramSpec {
     bool readsTarget = false;
     bool rectangle = false; ///< The quad covers only part of the target.
     bool reversedDepth = false;
+    Display display{}; ///< Its one output is linear light, to be encoded for this.
 };
 
 /// The uniforms that every program has.
@@ -89,11 +98,20 @@ struct UnitUniform {
     std::optional<std::size_t> uniform{};
 };
 
+/// The `SamplerBinding::used` of a texture, or of a compute shader's image.
+struct UsedUniform {
+    enum class Of : std::uint8_t { Texture, Image };
+    Of of = Of::Texture;
+    int index = 0;
+};
+
+using UniformRole = std::variant<PassUniform, UnitUniform, UsedUniform>;
+
 /// One row of a program's table of uniforms.
 struct UniformDecl {
     std::string name;
     Shape shape;
-    std::variant<PassUniform, UnitUniform> source;
+    UniformRole source;
 };
 
 inline constexpr std::array<int, 2> dispatchGroup{16, 16};
@@ -101,6 +119,7 @@ inline constexpr std::array<int, 2> dispatchGroup{16, 16};
 struct ProgramText {
     std::vector<std::pair<Stage, std::string>> stages;
     std::vector<std::string> samplers;
+    std::vector<std::pair<std::string, int>> uniformBlocks; ///< With their binding points.
     std::vector<UniformDecl> uniforms;
 };
 
@@ -109,10 +128,10 @@ struct ProgramText {
 [[nodiscard]] bool hadBetterDrawCorners(const ProgramSpec& spec);
 
 /// Throws Error if the dialect cannot express one of the modules.
-[[nodiscard]] ProgramText generate(const ProgramSpec& spec, Dialect dialect);
+[[nodiscard]] ProgramText generate(const ProgramSpec& spec, Dialect dialect, const Translator& translator);
 
 /// The module as a whole shader, to find out whether the dialect has all that it needs. Throws Error as `generate`
 /// does.
-[[nodiscard]] UnitText standalone(const Module& module, Dialect dialect);
+[[nodiscard]] Translation standalone(const Module& module, Dialect dialect, const Translator& translator);
 
 } // namespace lacquer::shader

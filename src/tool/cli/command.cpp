@@ -31,9 +31,9 @@ Space fileSpace(const std::string& path) {
 RendererDesc rendererDesc() { return stage::rendererDesc(cacheFolder()); }
 
 std::vector<Command> allCommands() {
-    return {renderCommand(), viewCommand(), checkCommand(),   planCommand(),      benchCommand(),
-            listCommand(),   newCommand(),  compareCommand(), testCommand(),      importCommand(),
-            reduceCommand(), bakeCommand(), consoleCommand(), completionCommand()};
+    return {renderCommand(), viewCommand(), checkCommand(),   planCommand(),    benchCommand(),
+            listCommand(),   newCommand(),  compareCommand(), testCommand(),    importCommand(),
+            reduceCommand(), bakeCommand(), packCommand(),    consoleCommand(), completionCommand()};
 }
 
 } // namespace lacquer::cli

@@ -101,6 +101,7 @@ struct StageArguments {
 Command bakeCommand();
 Command benchCommand();
 Command checkCommand();
+Command packCommand();
 Command compareCommand();
 Command completionCommand();
 Command consoleCommand();

@@ -17,22 +17,6 @@ struct ListArguments {
 /// A name, a kind, and what it is for.
 using Row = std::array<std::string, 3>;
 
-std::string_view typeName(ParamType type) {
-    switch (type) {
-    case ParamType::Float: return "float";
-    case ParamType::Int: return "int";
-    case ParamType::Bool: return "bool";
-    case ParamType::Vec2: return "vec2";
-    case ParamType::Vec3: return "vec3";
-    case ParamType::Vec4: return "vec4";
-    case ParamType::Color: return "color";
-    case ParamType::Enum: return "enum";
-    case ParamType::Mat3: return "mat3";
-    case ParamType::Mat4: return "mat4";
-    }
-    return {};
-}
-
 /// As `--set` takes it.
 std::string defaultText(const ParamDesc& param) {
     const Value& value = param.initial;
@@ -44,7 +28,7 @@ std::string defaultText(const ParamDesc& param) {
 
 Row paramRow(const ParamDesc& param) {
     std::string kind =
-        param.values.empty() ? std::string(typeName(param.type)) : fmt::to_string(fmt::join(param.values, "|"));
+        param.values.empty() ? std::string(paramTypeName(param.type)) : fmt::to_string(fmt::join(param.values, "|"));
     if (param.length > 1) kind += fmt::format("[{}]", param.length);
     if (!param.min.empty()) kind += (param.max.empty() ? " from " : " ") + param.min.toString();
     if (!param.max.empty()) kind += (param.min.empty() ? " up to " : " to ") + param.max.toString();

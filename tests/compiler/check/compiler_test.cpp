@@ -1,7 +1,7 @@
 // Expressions, the front end, and the proofs about GLSL. None needs a GL context.
 
-#include "format/expression_parser.hpp"
 #include "glsl/front_end.hpp"
+#include "model/expression_parser.hpp"
 #include "shader/analysis.hpp"
 
 #include <lacquer/detail/text.hpp>
@@ -17,7 +17,7 @@ using shader::Access;
 
 double evaluate(const char* text, Diagnostics& diagnostics) {
     const std::array<double, 4> variables{640, 360, 0.5, 0};
-    return format::parseExpression(text, {}, diagnostics)(variables, 3);
+    return model::parseExpression(text, {}, diagnostics)(variables, 3);
 }
 
 TEST(Expression, HasTheDocumentedOperatorsAndFunctions) {

@@ -303,5 +303,39 @@ TEST_P(MidFrame, AnExposedGlobalShowsWhatANestedViewDrewBeforeItsUse) {
     }
 }
 
+TEST_P(MidFrame, AListenerRendersTheGlobalThatItsStepSamplesWhole) {
+    const std::string global = R"({"targets": {"g": {"scope": "global", "size": [2, 2], "layers": 2}}, "steps": [$1]})";
+    shader("layer.frag", "color = texture(layers, vec3(uv, 1));", "uniform sampler2DArray layers;");
+    RenderTarget& monitor = manualTarget("monitor");
+    monitor.view(0).chain().add(save(with(global, {draws("time + 1", R"("target": "g")")})));
+    add(with(global, {R"({"shader": "layer.frag", "inputs": {"layers": "g"}})"})).beforeStep("layer", [&](StepEvent&) {
+        monitor.render();
+    });
+    EXPECT_EQ(next(3), (Reds{1, 2, 3}));
+}
+
+TEST_P(MidFrame, ANestedViewThatIsOnlyThenSwitchedOnSeesItsCallersLastFrame) {
+    RenderTarget& room = renderer->addTarget({.name = "room", .size = {2, 2}});
+    RenderTarget& portal = manualTarget("portal");
+    portal.view(0).chain().add(save(R"({"images": {"room": {}}, "steps": [{"copy": "room"}]})"));
+    portal.view(0).setActive(false);
+    room.addView().onDraw("scene", [&](const DrawContext& at) {
+        portal.view(0).setActive(true);
+        portal.render();
+        portal.view(0).setActive(false);
+        host.paint({{1 + at.frame, 0, 0, 1}});
+    });
+    add(R"({"images": {"portal": {}}, "steps": [{"copy": "portal"}]})");
+    EXPECT_EQ(next(4), (Reds{0, 1, 2, 3}));
+}
+
+TEST_P(MidFrame, BoundsThatACallbackSetsShowFromTheNextFrame) {
+    shader("radius.frag", "color = vec4(sceneBounds.w, 0, 0, 0);", "uniform vec4 sceneBounds;");
+    view->onDraw("grow", [](const DrawContext& at) { at.view.setSceneBounds({}, 1.0F + at.frame); });
+    add(R"({"targets": {"a": {}, "b": {}}, "steps": [{"shader": "radius.frag", "target": "a"}, {"callback": "grow", "target": "b"},
+        {"shader": "sum.frag", "inputs": {"a": "a", "b": "b"}}]})");
+    EXPECT_EQ(next(3), (Reds{0, 1, 2}));
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -136,5 +136,47 @@ TEST_P(NamedTextures, ACallbackInAGroupOrAUseFindsAnExposedTargetDone) {
     }
 }
 
+TEST_P(NamedTextures, AListenerAfterAStepFindsWhatThatExposes) {
+    for (const char* keys : {"", R"("history": true)", R"("samples": 4)", R"("scope": "global", "size": [2, 2])"}) {
+        Use& use =
+            start(with(R"({"targets": {"t": {$1}}, "steps": [$2, $3]})",
+                       {keys, draws("time + 1", R"("name": "draw", "target": "t")"), draws("0", R"("name": "show")")}));
+        float seen = 0;
+        use.expose("t").afterStep("draw", [&](StepEvent&) { seen = redOf(use.texture("t")); });
+        use.beforeStep("show", [&](StepEvent& step) { step.set("value", vec4(seen, 0, 0, 0)); });
+        EXPECT_EQ(next(3), (Reds{1, 2, 3})) << keys;
+    }
+}
+
+TEST_P(NamedTextures, AListenerBeforeAnExposedTargetIsDrawnFindsTheLastFrames) {
+    Use& use = add(with(R"({"targets": {"a": {}, "meter": {"size": [1, 1]}}, "steps": [$1, $2, {"copy": "a"}]})",
+                        {draws("0", R"("name": "early", "target": "a")"), draws("time + 1", R"("target": "meter")")}));
+    use.expose("meter").beforeStep(
+        "early", [&](StepEvent& step) { step.set("value", vec4(redOf(use.texture("meter")), 0, 0, 0)); });
+    EXPECT_EQ(next(4), (Reds{0, 1, 2, 3}));
+}
+
+TEST_P(NamedTextures, TwoInputsOfOneTextureHaveTheirOwnWrapModes) {
+    renderer->setTexture("video", plain(1));
+    std::vector<GLint> seen;
+    view->onDraw("look", [&](const DrawContext& at) {
+        for (const char* input : {"a", "b", "c", "d"}) seen.push_back(wrapOf(at.input(input)));
+    });
+    const std::string path = save(R"({"images": {"p": {}, "q": {}}, "targets": {"t": {"levels": 2}}, "steps": [
+        {"copy": "input", "target": "t"}, {"mipmaps": "t"},
+        {"callback": "look", "inputs": {"a": {"from": "p", "wrap": "repeat"}, "b": "q", "c": {"from": "t", "wrap": "repeat"}, "d": "t"}}]})");
+    view->chain().add({.use = path, .params = {{"p", "video"}, {"q", "video"}}});
+    frame();
+    EXPECT_EQ(seen, (std::vector<GLint>{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_REPEAT, GL_CLAMP_TO_EDGE}));
+}
+
+TEST_P(NamedTextures, AnExposedChainTargetHoldsDataIfItsFirstCompositorSaysSo) {
+    add(R"({"targets": {"c": {"scope": "chain", "space": "data"}}, "steps": [{"clear": [0.25, 0, 0, 1], "target": "c"}]})");
+    const Use& second =
+        add(R"({"space": "srgb", "targets": {"c": {"scope": "chain"}}, "steps": [{"copy": "c"}]})").expose("c");
+    frame();
+    EXPECT_EQ(second.texture("c").space, Space::Data);
+}
+
 } // namespace
 } // namespace lacquer::testing

@@ -129,5 +129,60 @@ TEST_P(Once, FollowsAFileThatOnlyAnotherValueOfAConstantIncludes) {
     EXPECT_EQ(next(), 2);
 }
 
+TEST_P(Once, FollowsAnAnimatedDefaultInAChainAndInAUse) {
+    const std::string path = save(with(R"({"params": {"k": {"type": "float", "default": {"keys": [[0, 1], [3, 4]]}}},
+        "targets": {"t": {}}, "steps": [$1, {"copy": "t"}]})",
+                                       {draws("k", R"("target": "t", "once": true)")}));
+    view->chain().add(path);
+    EXPECT_EQ(next(3), (Reds{1, 2, 3}));
+    start(with(R"({"steps": [{"use": "$1"}]})", {path}));
+    EXPECT_EQ(next(3), (Reds{1, 2, 3}));
+}
+
+TEST_P(Once, IntoColourIsNotRunAgainByReversedDepth) {
+    add(with(R"({"targets": {"t": {"history": true}}, "steps": [$1, $2]})",
+             {draws("10", R"("target": "t", "once": true)"), countsIn("t")}));
+    EXPECT_EQ(next(2), (Reds{11, 12}));
+    view->camera().reversedDepth = true;
+    EXPECT_EQ(next(2), (Reds{13, 14}));
+}
+
+TEST_P(Once, InARoundIsNotRunAgainByAStepThatOnlyReads) {
+    shader("layer.frag", "color = texture(layers, vec3(uv, 0));", "uniform sampler2DArray layers;");
+    Use& use = add(with(R"({"params": {"reads": {"type": "bool"}}, "targets": {"t": {"layers": 3}}, "steps": [
+        {"repeat": 2, "steps": [$1, {"shader": "layer.frag", "inputs": {"layers": "t"}, "if": "reads"}]}, {"copy": "t[1]"}]})",
+                        {draws("time + 1", R"("target": "t[index]", "once": true)")}));
+    EXPECT_EQ(next(2), (Reds{1, 1}));
+    use.set("reads", true);
+    EXPECT_EQ(next(2), (Reds{1, 1}));
+}
+
+TEST_P(Once, IsNotRunAgainByAHostTextureThatHasAWiredImagesName) {
+    const std::string inner = save(R"({"images": {"picture": {}}, "steps": [{"copy": "picture"}]})");
+    add(with(R"({"targets": {"a": {}, "t": {}}, "steps": [{"clear": [1, 0, 0, 1], "target": "a"},
+        {"use": "$1", "inputs": {"picture": "a"}, "target": "a"},
+        {"shader": "plus.frag", "uniforms": {"value": ["time", 0, 0, 0]}, "target": "t", "once": true}, {"copy": "t"}]})",
+             {inner}));
+    EXPECT_EQ(next(2), (Reds{1, 1}));
+    renderer->setTexture("picture", host.texture({1, 1}, ramp));
+    EXPECT_EQ(next(), 1);
+}
+
+TEST_P(Once, ThatIsCutShortKeepsNothingInAnySpace) {
+    view->onDraw("scene", [&](const DrawContext& at) {
+        if (at.timeSeconds == 1) throw std::runtime_error("the host failed");
+        host.paint({red});
+    });
+    for (const char* space : {"linear", "srgb"}) {
+        start(with(R"({"space": "$1", "targets": {"t": {}}, "steps": [
+            {"callback": "scene", "target": "t", "once": true, "if": "time < 2"}, {"copy": "t"}]})",
+                   {space}));
+        EXPECT_EQ(next(), 1);
+        view->resetHistory();
+        EXPECT_THROW(next(), std::runtime_error);
+        EXPECT_EQ(next(), 0) << space;
+    }
+}
+
 } // namespace
 } // namespace lacquer::testing

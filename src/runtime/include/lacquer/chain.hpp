@@ -40,6 +40,7 @@ public:
     [[nodiscard]] virtual UseDesc describe() const = 0;
 
     /// Sets a param; or an image, to the name of a texture target, a host texture or a picture file.
+    /// A path such as "lights[3].color" names a part of a param.
     /// A Curve, or an expression such as "1 + sin(time)", makes a param follow the use's clock.
     /// Throws Error, and changes nothing, for an unknown name or a value that does not fit.
     virtual Use& set(std::string_view param, const Value& value) = 0;
@@ -85,6 +86,12 @@ public:
     Use& add(const std::string& compositor) { return add(UseDesc{.use = compositor}); }
     /// Replaces the whole chain.
     virtual void assign(const std::vector<UseDesc>& uses) = 0;
+    /// The same, but the present chain runs until the new one is ready. Another thread reads and checks the files, so a
+    /// host's FileSystem must allow that, and each frame then does a little of the driver's work. If the new chain has
+    /// errors, a frame throws them when it is done, and the present one stays. This and `assign` cancel an earlier
+    /// call.
+    virtual void assignInBackground(const std::vector<UseDesc>& uses) = 0;
+    [[nodiscard]] virtual bool isLoading() const = 0;
     virtual void remove(const Use& use) = 0;
     virtual void move(const Use& use, std::size_t position) = 0;
 

@@ -32,7 +32,14 @@ struct NamedValue {
     Value value{};
 };
 
-enum class ParamType : std::uint8_t { Float, Int, Bool, Vec2, Vec3, Vec4, Color, Enum, Mat3, Mat4 };
+enum class ParamType : std::uint8_t {
+    // clang-format off
+    Float, Int, Bool, Vec2, Vec3, Vec4, Color, Enum, Mat3, Mat4, IVec2, IVec3, IVec4, Struct,
+    // clang-format on
+};
+
+/// The type's name in files, such as "vec3".
+[[nodiscard]] std::string_view paramTypeName(ParamType type);
 
 /// How an editor lets a param be changed, besides by its numbers.
 enum class Widget : std::uint8_t {
@@ -57,6 +64,10 @@ struct ParamDesc {
     std::string group{}; ///< The heading that it stands under.
     double step = 0;     ///< What a slider moves by. With 0, by any amount.
     Widget widget = Widget::Plain;
+    std::vector<ParamDesc> members{}; ///< Of a struct. Its numbers are theirs, in this order.
+
+    /// How many numbers hold it. A colour always has four.
+    [[nodiscard]] std::size_t numberCount() const;
 };
 
 /// A named expression.
@@ -90,6 +101,17 @@ struct TargetDesc {
     bool history = false;
     Scope scope = Scope::Local;
     bool data = false; ///< The file's `"space": "data"`.
+    Expr slices{};     ///< Makes it a volume.
+    Text supplies{};   ///< A buffer of the scene, such as "scene.depth".
+};
+
+/// With neither `bytes` nor `counters`, the host supplies it.
+struct BufferDesc {
+    Text name{};
+    Expr bytes{};
+    Expr counters{};
+    bool history = false;
+    Scope scope = Scope::Local;
 };
 
 enum class Filter : std::uint8_t { Linear, Nearest, Bilinear };
@@ -237,6 +259,8 @@ struct CompositorDesc {
     std::vector<StepDesc> steps{};
     std::vector<TechniqueDesc> techniques{}; ///< Instead of `steps`.
     Location where{};                        ///< Paths are relative to its file.
+    std::vector<BufferDesc> buffers{};
+    bool upscales = false;
 };
 
 } // namespace lacquer

@@ -27,11 +27,13 @@ struct ViewDesc {
     Text scene{};                            ///< The host's name for what the view shows.
     Space sceneSpace = Space::Linear;
     int samples = 1;  ///< Multisampling of the scene.
-    double scale = 1; ///< The chain runs at this multiple of the viewport's size.
+    double scale = 1; ///< The chain runs at this multiple of the viewport's size, until a compositor `upscales`.
     Blend blend{};    ///< Over the views beneath.
     std::string quality{};
     std::vector<Text> inputs{}; ///< Texture targets and host textures that its callbacks sample.
     std::vector<UseDesc> chain{};
+    /// Above 0, `scale` is dynamic: it can be anything up to this in each frame, at no cost.
+    double maxScale = 0;
 };
 
 struct TextureTargetDesc {

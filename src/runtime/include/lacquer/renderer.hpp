@@ -93,6 +93,8 @@ public:
                    const std::function<void(RenderView&, const ViewDesc&)>& setUp);
     /// Names a host texture, for images and for views' `inputs`. Id 0 withdraws it.
     void setTexture(std::string_view name, const Texture& texture);
+    /// Names a host buffer, for the compositors that declare one of that name with no size. Id 0 withdraws it.
+    void setBuffer(std::string_view name, const Buffer& buffer);
 
     /// Draws the texture targets in the order of what they sample, then the screen. If a view fails, the others are
     /// still drawn and the first Error is thrown at the end. What a callback throws passes straight through.
@@ -102,6 +104,9 @@ public:
 
     /// A file in memory, which hides any other of that path. Adding it again counts as saving it.
     void addFile(const std::string& path, std::string bytes);
+    /// The bytes of a pack. What it holds is found from then on by the name that it was packed under, and hides any
+    /// file of that name. Throws Error, naming `path`, if it is damaged or from another release.
+    void addPack(std::string bytes, const std::string& path = "pack");
     /// A compositor built in C++, which chains and `use` steps then find by name. Throws Error.
     void define(const std::string& name, const CompositorDesc& compositor);
     /// The checked compositor. Throws Error.

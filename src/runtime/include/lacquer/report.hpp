@@ -37,6 +37,7 @@ struct ViewReport {
     std::vector<PassReport> passes{};
     std::vector<std::string> removed{};       ///< Steps whose result nothing reads.
     std::vector<std::string> optimizations{}; ///< Those that changed this plan, in the order in which they ran.
+    std::string whyOneScale{}; ///< If the view's scale is dynamic, but each scale needs a plan of its own.
 };
 
 /// What a frame runs, in order.

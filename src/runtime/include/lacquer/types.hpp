@@ -55,7 +55,13 @@ enum class Format : std::uint8_t {
 /// The format's name in files, such as "rgba16f".
 [[nodiscard]] std::string_view formatName(Format format);
 
-enum class TextureKind : std::uint8_t { Flat, Cube, Array, Volume };
+enum class TextureKind : std::uint8_t {
+    Flat,
+    Cube,
+    Array,
+    Volume,
+    Buffer, ///< No texture, but a buffer object of as many 32-bit words as the width says.
+};
 
 /// A GL texture that someone else owns. Its first row is the bottom one.
 struct Texture {
@@ -68,6 +74,13 @@ struct Texture {
     int levels = 1;
     int samples = 1;
     bool operator==(const Texture&) const = default;
+};
+
+/// A stretch of a GL buffer object that the host owns.
+struct Buffer {
+    unsigned id = 0;
+    std::size_t bytes = 0;
+    std::size_t offset = 0; ///< A multiple of the device's alignment for the kind of block that reads it.
 };
 
 /// Input past one of these is refused at once.
@@ -87,6 +100,8 @@ inline constexpr int side = 16384;
 inline constexpr int layers = 256;
 inline constexpr int levels = 16;
 inline constexpr int age = 64;
+inline constexpr int bufferBytes = 1 << 27;
+inline constexpr int blocks = 8; ///< In one step.
 } // namespace limits
 
 } // namespace lacquer

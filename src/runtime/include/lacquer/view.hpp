@@ -19,6 +19,7 @@ struct Frame {
 struct NamedTexture {
     std::string_view name{};
     Texture texture{};
+    Extent used{}; ///< The picture's size. Under a dynamic scale it fills only the texture's bottom left corner.
 };
 
 /// What a callback is handed. Its framebuffer, viewport, scissor, depth, stencil and blend state are set; culling
@@ -100,8 +101,8 @@ public:
 
     /// A camera cut: clears every history target, and the last frame's matrices.
     virtual void resetHistory() = 0;
-    /// Plans the chain as it now stands, and compiles its programs. To prepare a variant ahead, set its params,
-    /// call this, and set them back. Throws Error.
+    /// Plans the chain as it now stands, compiles its programs, and has the driver finish them by drawing nothing with
+    /// each. To prepare a variant ahead, set its params, call this, and set them back. Throws Error.
     virtual void prepare() = 0;
 
     virtual void beforeView(std::function<void(RenderView&)> listener) = 0;
@@ -117,11 +118,25 @@ protected:
 /// In place of a framebuffer's name: whichever is bound for drawing as each frame begins, as in a Qt or GTK widget.
 inline constexpr unsigned boundFramebuffer = ~0U;
 
+/// What a screen makes of the numbers that it is given.
+struct Display {
+    enum class Signal : std::uint8_t {
+        Standard, ///< 1 is white, and nothing is brighter.
+        Hdr10,    ///< Rec. 2020 primaries on the PQ curve.
+        ScRgb,    ///< Linear, with sRGB's primaries. 1 is 80 nits.
+    };
+    Signal signal = Signal::Standard;
+    float peakNits = 1000; ///< The brightest that an HDR display shows.
+    float whiteNits = 203; ///< How bright it is to show a chain's 1.
+    bool operator==(const Display&) const = default;
+};
+
 /// A framebuffer that the host owns. It may be multisampled, or have an sRGB format.
 struct FramebufferDesc {
     unsigned framebuffer = 0;
     Space space = Space::Srgb; ///< Of the numbers stored in it.
     bool clear = true;         ///< Off: what the host drew there stays, where no view replaces it.
+    Display display{};         ///< For HDR, this says what the numbers are, and `space` does not count.
 };
 
 /// The screen or a texture, and the views that draw into it in order.

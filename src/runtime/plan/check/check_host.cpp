@@ -71,18 +71,18 @@ private:
     void needs(const Ref& ref, const Location& where) {
         if (ref.image >= 0 && !missing_[ref.image].empty()) diagnostics_.push_back({where, missing_[ref.image]});
         if (!model::isSceneBuffer(ref.target) || view_.shape.scene[ref.target - model::SceneDepth + 1]) return;
-        if (ref.target == model::SceneEmission) return; // Without it, nothing glows.
-        if (ref.target != model::SceneDepth)
-            return needsCallback(model::reservedTargets[ref.target], "this effect", where);
+        const std::string name = model::reservedTargets[ref.target];
+        if (ref.target == model::SceneEmission || view_.supplied.contains(name))
+            return; // Without emission, nothing glows.
+        if (ref.target != model::SceneDepth) return needsCallback(name, quote(label_), where);
         const auto scene = view_.setup.callbacks.find("scene");
-        if (view_.hostDrewScene() || (scene != view_.setup.callbacks.end() && !scene->second.depth))
-            diagnostics_.push_back({where, noSceneDepth});
+        if (view_.hostDrewScene() || scene == view_.setup.callbacks.end() || !scene->second.depth)
+            diagnostics_.push_back({where, noSceneDepth(label_)});
     }
 
     void needsCallback(const std::string& name, const std::string& reader, const Location& where) {
         // A host that applies the chain to its own textures may not have handed them over yet.
-        const bool sceneToCome =
-            name.starts_with("scene") && !view_.setup.callbacks.contains("scene") && !view_.hostDrewScene();
+        const bool sceneToCome = name == "scene" && !view_.setup.callbacks.contains("scene") && !view_.hostDrewScene();
         if (!sceneToCome) (void)findCallback(view_.setup, name, reader, where, diagnostics_);
     }
 

@@ -58,12 +58,18 @@ private:
         // A step cannot know the samples of the scene, and its depth is made to fit.
         if (model::isSceneBuffer(index)) return;
         Known& known = declared.whole;
+        if (target.isBuffer) {
+            const std::optional<double> words = target.words ? count(target.words) : std::nullopt;
+            if (words && checkBuffer(target, *words, diagnostics_))
+                known = {target.name, target.format, target.kind(), 1, Unit::Pixels, {*words, 1}};
+            return;
+        }
         if (const std::optional<double> samples = count(target.samples))
             known.samples = planner_.device.samplesFor(use_.technique.multisampledFormats(), *samples);
         measure(target, known);
         const Extent size =
             known.unit == Unit::Pixels ? Extent{wholeSide(known.size[0]), wholeSide(known.size[1])} : Extent{1, 1};
-        const std::optional<double> layers = count(target.layers);
+        const std::optional<double> layers = count(target.slices ? target.slices : target.layers);
         const std::optional<double> levels = target.allLevels ? std::nullopt : count(target.levels);
         if (!checkTarget(target, size, layers.value_or(1), levels.value_or(1), planner_.device.side, diagnostics_))
             return;
@@ -75,7 +81,7 @@ private:
     [[nodiscard]] Known part(const Ref& ref) const {
         const Declared& declared = targets_[ref.target];
         Known known = declared.whole;
-        known.kind = TextureKind::Flat;
+        if (!use_.technique.targets[ref.target].isOneWhole()) known.kind = TextureKind::Flat;
         for (std::size_t at = 0; at < ref.subscripts.size(); ++at) {
             const bool isLayer = at == 0 && declared.whole.kind != TextureKind::Flat;
             const std::optional<int> parts = isLayer ? declared.layers : declared.levels;
@@ -98,7 +104,7 @@ private:
             if (namesPart(ref, kind)) known.kind = TextureKind::Flat;
             return known;
         }
-        std::optional<Known> known = use_.images[ref.image];
+        std::optional<Known> known = ref.valid() ? use_.images[ref.image] : std::nullopt;
         if (known) known->name = use_.definition->nameOf(ref, use_.technique);
         return known;
     }
@@ -120,8 +126,10 @@ private:
             checkShader(step, *binding, attached, rules);
     }
 
-    void checkShader(const Step& step, const model::Binding& binding, std::span<const Known> attached,
-                     StepRules& rules) {
+    void checkShader(const Step& step, const model::Binding& binding, std::span<Known> attached, StepRules& rules) {
+        for (std::size_t at = 0; at < step.targets.size(); ++at)
+            if (binding.isLayered(at) && step.targets[at].subscripts.empty())
+                attached[at].kind = targets_[step.targets[at].target].whole.kind;
         rules.outputs(*binding.module, attached);
         rules.samplerCount(binding.inputs.size(), planner_.device.samplers);
         for (std::size_t at = 0; at < binding.inputs.size(); ++at)

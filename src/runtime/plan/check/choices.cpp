@@ -7,6 +7,25 @@
 namespace lacquer::plan {
 namespace {
 
+std::string whyUnsupported(const shader::Module& module, const Planner& planner) {
+    const Device& device = planner.device;
+    if (module.fits(device.dialect.version, device.dialect.es)) return {};
+    const std::shared_ptr<const model::Support> support = planner.library.support(module, device.dialect);
+    for (const std::string& needed : support->extensions)
+        if (!device.extensions.contains(needed)) return "it needs the extension " + needed;
+    return support->problem;
+}
+
+// Only compute shaders can fill a compositor's own buffers and volumes, and only their devices can clear those.
+bool needsCompute(const model::Step& step, const model::Technique& technique) {
+    const auto isOneWhole = [&](const model::Ref& ref) {
+        return ref.target >= 0 && technique.targets[ref.target].isOneWhole() &&
+               !technique.targets[ref.target].isHostBuffer();
+    };
+    return step.kind == model::Step::Kind::Compute || std::ranges::any_of(step.targets, isOneWhole) ||
+           std::ranges::any_of(step.inputs, isOneWhole, &model::Input::from);
+}
+
 std::string whyNotRun(const std::shared_ptr<const model::Definition>& definition, const model::Technique& technique,
                       const std::string& macros, const Planner& planner, Diagnostics& diagnostics) {
     const Device& device = planner.device;
@@ -17,14 +36,13 @@ std::string whyNotRun(const std::shared_ptr<const model::Definition>& definition
         if (!device.has(target.format))
             why = "target " + quote(target.name) + " needs the format " + std::string(formatName(target.format));
     model::forEachStep(technique.steps, [&](const model::Step& step) {
-        if (step.kind == model::Step::Kind::Compute && !device.compute)
+        if (!device.compute && needsCompute(step, technique))
             why = step.title() + " needs compute shaders (OpenGL 4.3)";
         const model::Binding* binding =
             why.empty() ? planner.library.bind(definition, step, macros, diagnostics) : nullptr;
         if (!binding) return;
         for (const shader::Module* module : {binding->module.get(), binding->vertex.get()})
-            if (const std::string problem = module ? planner.library.whyUnsupported(*module, device) : "";
-                !problem.empty())
+            if (const std::string problem = module ? whyUnsupported(*module, planner) : ""; !problem.empty())
                 why = module->file + " needs more than GLSL " + std::to_string(device.dialect.version) +
                       (device.dialect.es ? " es: " : ": ") + problem;
     });
@@ -76,10 +94,17 @@ CallbackTraits findCallback(const ViewSetup& setup, const std::string& name, con
 }
 
 std::string whyNoCamera(const model::Step& step, const ViewSetup& setup) {
-    const std::string& camera = step.desc.camera.text;
-    if (camera.empty() || setup.cameras.contains(camera)) return {};
-    return step.title() + " needs the camera " + quote(camera) + ", which this view does not have" +
-           suggestion(camera, std::vector(setup.cameras.begin(), setup.cameras.end()));
+    std::vector<std::string> cameras{step.desc.camera.text};
+    for (const UniformSource& uniform : step.uniforms) cameras.push_back(uniform.camera);
+    for (const std::string& camera : cameras)
+        if (!camera.empty() && !setup.cameras.contains(camera))
+            return step.title() + " needs the camera " + quote(camera) + ", which this view does not have" +
+                   suggestion(camera, std::vector(setup.cameras.begin(), setup.cameras.end()));
+    return {};
+}
+
+std::string noSceneDepth(const std::string& label) {
+    return quote(label) + " needs 'scene.depth', which this view's scene does not have";
 }
 
 std::string whyNotConvertible(const std::string& name, TextureKind kind, Space from, Space to,

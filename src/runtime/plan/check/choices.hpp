@@ -48,6 +48,6 @@ using ImageChoice = std::variant<std::monostate, NamedImage, Text>;
 [[nodiscard]] std::string whyNotConvertible(const std::string& name, TextureKind kind, Space from, Space to,
                                             const std::string& label);
 
-inline constexpr const char* noSceneDepth = "this effect needs 'scene.depth', which this view's scene does not have";
+[[nodiscard]] std::string noSceneDepth(const std::string& label);
 
 } // namespace lacquer::plan

@@ -41,7 +41,8 @@ bool StepRules::targets(std::span<const Known> attached, int drawBuffers) {
         const FormatInfo& format = info(each.format);
         const std::string name = quote(each.name);
         const bool asDepth = at >= step_.targets.size();
-        if (differInSize(each, first))
+        if (!takes(each)) continue;
+        if (differInSize(each, first) && step_.kind != Kind::Compute && step_.kind != Kind::Clear)
             refuse(" needs targets of equal size, but " + quote(first.name) + " is " + sizeOf(first) + " and " + name +
                    " is " + sizeOf(each));
         else if (each.samples && first.samples && each.samples != first.samples)
@@ -59,37 +60,71 @@ bool StepRules::targets(std::span<const Known> attached, int drawBuffers) {
     return diagnostics_.size() == before;
 }
 
+bool StepRules::takes(const Known& target) {
+    if (target.kind != TextureKind::Volume && target.kind != TextureKind::Buffer) return true;
+    return step_.kind == Kind::Compute || (step_.kind == Kind::Clear && step_.rect.empty()) ||
+           refuse(" cannot write " + quote(target.name) +
+                  ": only a compute step, or a clear of all of it, writes a volume or a buffer");
+}
+
+bool StepRules::block(const std::string& name, const shader::SamplerType& type, const Known& buffer,
+                      const Location& where) {
+    if (buffer.kind != TextureKind::Buffer)
+        return refuse(": " + quote(name) + " is a " + type.name() + ", but " + quote(buffer.name) + " is no buffer",
+                      where);
+    const double bytes = 4 * buffer.size[0];
+    return buffer.unit == Known::Unit::Unknown || bytes >= type.bytes ||
+           refuse(": " + quote(name) + " needs " + counted(type.bytes, "byte") + ", but the buffer " +
+                      quote(buffer.name) + " has " + numberText(bytes),
+                  where);
+}
+
+void StepRules::image(const shader::StorageImage& image, const Known& target) {
+    if (image.type.block != shader::Block::None) return void(block(image.name, image.type, target, step_.desc.where));
+    const FormatInfo& format = info(target.format);
+    const std::string what = quote(target.name) + ", which is " + std::string(format.name);
+    const bool multisampled = target.samples.value_or(1) > 1;
+    if (image.type.kind != target.kind)
+        refuse(": the image " + quote(image.name) + " must be " +
+               std::array{"an image2D", "an imageCube or an image2D", "an image2DArray or an image2D", "an image3D",
+                          "a storage block"}[static_cast<std::size_t>(target.kind)] +
+               " to write " + quote(target.name));
+    else if (format.imageLayout.empty() || multisampled)
+        refuse(": a compute shader cannot write " + what + (multisampled ? " and multisampled" : ""));
+    else if (image.type.scalar != shader::scalarOf(format.format) ||
+             (!image.layout.empty() && image.layout != format.imageLayout))
+        refuse(": the image " + quote(image.name) + " needs layout(" + std::string(format.imageLayout) + ") to write " +
+               what);
+}
+
 bool StepRules::outputs(const shader::Module& module, std::span<const Known> attached) {
     const std::size_t before = diagnostics_.size();
     const bool computes = step_.kind == Kind::Compute;
     const std::size_t wanted = step_.targets.size();
     const std::size_t given = computes ? module.images.size() : module.outputs.size();
+    const auto isBlock = [](const shader::StorageImage& each) { return each.type.block != shader::Block::None; };
+    const auto blocks = static_cast<std::size_t>(std::ranges::count_if(module.images, isBlock));
     if (given != wanted && !(given > wanted && (module.openOutputs || wanted == 0)))
         return refuse(" has " + counted(wanted, "target") + ", but " + module.file + " has " +
-                      counted(given, computes ? "image" : "output"));
+                      counted(given - blocks, computes ? "image" : "output") +
+                      (blocks > 0 ? " and writes " + counted(blocks, "block") : ""));
+    if (std::cmp_greater(blocks + module.blocks(), limits::blocks))
+        return refuse(" has more than " + counted(limits::blocks, "block"));
     for (std::size_t at = 0; at < wanted; ++at) {
-        const FormatInfo& format = info(attached[at].format);
-        const shader::Scalar scalar = shader::scalarOf(format.format);
-        const std::string target = quote(attached[at].name) + ", which is " + std::string(format.name);
-        if (!computes) {
-            const shader::Port& port = module.ports[module.outputs[at].port];
-            if (port.shape.scalar != scalar)
-                refuse(": the output " + quote(port.name) + " must be " + shader::Shape{scalar, 4}.name() +
-                       " to write " + target);
+        if (computes) {
+            image(module.images[at], attached[at]);
             continue;
         }
-        const shader::StorageImage& image = module.images[at];
-        const bool multisampled = attached[at].samples.value_or(1) > 1;
-        if (format.imageLayout.empty() || multisampled)
-            refuse(": a compute shader cannot write " + target + (multisampled ? " and multisampled" : ""));
-        else if (image.scalar != scalar || (!image.layout.empty() && image.layout != format.imageLayout))
-            refuse(": the image " + quote(image.name) + " needs layout(" + std::string(format.imageLayout) +
-                   ") to write " + target);
+        const shader::Scalar scalar = shader::scalarOf(attached[at].format);
+        if (const shader::Port& port = module.ports[module.outputs[at].port]; port.shape.scalar != scalar)
+            refuse(": the output " + quote(port.name) + " must be " + shader::Shape{scalar, 4}.name() + " to write " +
+                   quote(attached[at].name) + ", which is " + std::string(formatName(attached[at].format)));
     }
     return diagnostics_.size() == before;
 }
 
 bool StepRules::sampler(const model::Input& input, const shader::SamplerType& type, const Known& from) {
+    if (type.block != shader::Block::None) return block(input.name, type, from, input.from.where);
     const shader::SamplerType fitting{from.kind, shader::scalarOf(from.format),
                                       type.multisampled && from.samples.value_or(2) > 1,
                                       type.shadow && info(from.format).isDepth()};
@@ -132,10 +167,18 @@ bool checkTarget(const model::Target& target, Extent size, double layers, double
         refuse("would be " + sizeText(size) + "; a side can be at most " + std::to_string(largestSide));
     if (target.cube && size.width != size.height) refuse("is a cube, so it must be square, not " + sizeText(size));
     if (layers > limits::layers)
-        refuse("would have " + numberText(layers) + " layers; the limit is " + std::to_string(limits::layers));
+        refuse("would have " + numberText(layers) + (target.slices ? " slices" : " layers") + "; the limit is " +
+               std::to_string(limits::layers));
     if (levels > limits::levels)
         refuse("would have " + numberText(levels) + " levels; the limit is " + std::to_string(limits::levels));
     return diagnostics.size() == before;
+}
+
+bool checkBuffer(const model::Target& buffer, double words, Diagnostics& diagnostics) {
+    if (4 * words <= limits::bufferBytes) return true;
+    diagnostics.push_back({buffer.where, "buffer " + quote(buffer.name) + " would have " + numberText(4 * words) +
+                                             " bytes; the limit is " + std::to_string(limits::bufferBytes)});
+    return false;
 }
 
 std::array<unsigned, 3> checkedGroups(const std::array<double, 3>& groups, const shader::Module& module,

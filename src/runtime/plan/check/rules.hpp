@@ -27,6 +27,9 @@ public:
 
     /// `attached` are the step's targets, then its depth.
     bool targets(std::span<const Known> attached, int drawBuffers);
+    /// Only some steps can write a volume or a buffer.
+    bool takes(const Known& target);
+    /// For an image that holds all the layers of a target, that must be known whole.
     bool outputs(const shader::Module& module, std::span<const Known> attached);
     bool sampler(const model::Input& input, const shader::SamplerType& type, const Known& from);
     bool samplerCount(std::size_t count, int most);
@@ -35,6 +38,8 @@ public:
     bool repeat(double count);
 
 private:
+    void image(const shader::StorageImage& image, const Known& target);
+    bool block(const std::string& name, const shader::SamplerType& type, const Known& buffer, const Location& where);
     bool refuse(const std::string& why, const Location& where);
     bool refuse(const std::string& why) { return refuse(why, step_.desc.where); }
 
@@ -45,6 +50,8 @@ private:
 /// The same for a target's description. What is not known is left at 1.
 bool checkTarget(const model::Target& target, Extent size, double layers, double levels, int largestSide,
                  Diagnostics& diagnostics);
+
+bool checkBuffer(const model::Target& buffer, double words, Diagnostics& diagnostics);
 
 /// The work groups of a compute step, as whole numbers. Throws Error past the limits.
 std::array<unsigned, 3> checkedGroups(const std::array<double, 3>& groups, const shader::Module& module,

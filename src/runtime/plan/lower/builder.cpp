@@ -4,6 +4,8 @@
 #include "plan/check/rules.hpp"
 #include "shader/pixel_code.hpp"
 
+#include <lacquer/detail/text.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -28,8 +30,18 @@ Size Builder::fixed(Extent extent) {
 Size Builder::scaled(Size of, double x, double y) {
     if (x == 1 && y == 1) return of;
     const auto next = static_cast<SizeClass>(classes_.size() + 1);
-    return {classes_.try_emplace({static_cast<int>(of.sizeClass), x, y}, next).first->second,
-            {wholeSide(of.extent.width * x), wholeSide(of.extent.height * y)}};
+    const Size size{classes_.try_emplace({static_cast<int>(of.sizeClass), x, y}, next).first->second,
+                    {wholeSide(of.extent.width * x), wholeSide(of.extent.height * y)}};
+    if (graph.elastic.contains(of.sizeClass))
+        graph.elastic[size.sizeClass] = {.base = of.sizeClass, .factors = {x, y}, .room = size.extent};
+    return size;
+}
+
+Size Builder::elastic(ElasticSize rule, const std::string& key) {
+    const int number = elasticKeys_.try_emplace(key, static_cast<int>(elasticKeys_.size())).first->second;
+    const auto next = static_cast<SizeClass>(classes_.size() + 1);
+    const SizeClass size = classes_.try_emplace({-2, number, 0}, next).first->second;
+    return {size, graph.elastic.try_emplace(size, std::move(rule)).first->second.room};
 }
 
 Size Builder::level(Size of, int level) {
@@ -93,6 +105,8 @@ void Builder::makeCopy(Node& node, ValueId from, const ValueDesc& like, Space sp
     if (differ(space, like.space))
         copy.conversion = like.space == Space::Linear ? shader::Conversion::ToLinear : shader::Conversion::ToSrgb;
     Access access = Access::OwnPixel;
+    if (graph.isElastic(graph[from]) && (sampling.wrapX != Wrap::Clamp || sampling.wrapY != Wrap::Clamp))
+        graph.whyOneScale = quote(graph[from].name) + " is copied with a 'wrap'";
     if (graph[from].sizeClass != like.sizeClass || !node.raster.rect.empty()) {
         from = resolved(from);
         access = Access::Anywhere;
@@ -131,6 +145,14 @@ ValueId Builder::move(ValueId from, ValueDesc like, RegionId region, ValueId oth
     return addWriting(std::move(node), {add(std::move(like)), from, otherwise});
 }
 
+ValueId Builder::duplicate(ValueId id) {
+    const ValueDesc like = graph[id];
+    if (like.desc.plain()) return copy(id, like, like.space);
+    const Node* assembling = graph.producer(id);
+    return assembling && assembling->assembles() ? addWriting(*assembling, {add(like), assembling->writes[0].base})
+                                                 : id;
+}
+
 ValueId Builder::resolved(ValueId id) {
     if (graph[id].desc.samples == 1) return id;
     if (!resolved_.contains(id)) {
@@ -139,6 +161,12 @@ ValueId Builder::resolved(ValueId id) {
         resolved_[id] = copy(id, like, like.space);
     }
     return resolved_[id];
+}
+
+ValueId Builder::firstSample(ValueId id, const ValueDesc& like) {
+    const ValueId value = copy(id, like, like.space);
+    std::get<Copy>(graph.nodes[std::get<NodeId>(graph[value].source)].op).copying = Copying::FirstSample;
+    return value;
 }
 
 ValueId Builder::gather(const std::vector<ValueId>& parts, ValueDesc like) {

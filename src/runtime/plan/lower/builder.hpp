@@ -22,6 +22,8 @@ public:
     [[nodiscard]] Size sizeOf(ValueId id) const { return {graph[id].sizeClass, graph[id].desc.size}; }
     [[nodiscard]] Size fixed(Extent extent);
     [[nodiscard]] Size scaled(Size of, double x, double y);
+    /// Rules with the same key give one class.
+    [[nodiscard]] Size elastic(ElasticSize rule, const std::string& key);
     [[nodiscard]] Size level(Size of, int level);
 
     [[nodiscard]] static ValueDesc describe(std::string name, Size size, Format format, Space space, int samples = 1);
@@ -47,8 +49,12 @@ public:
     ValueId move(ValueId from, ValueDesc like, RegionId region = RegionId::Always, ValueId otherwise = ValueId::None);
     /// Every level and layer, in another colour space. A host's texture must have no layers.
     ValueId converted(ValueId id, Space from, Space to, const std::string& name);
+    /// The same picture in a texture of its own. A host's texture with levels or layers stays itself.
+    ValueId duplicate(ValueId id);
     /// With one sample.
     ValueId resolved(ValueId id);
+    /// The same without averaging. `like` is the value's own description, but for its samples.
+    ValueId firstSample(ValueId id, const ValueDesc& like);
     /// One texture of many parts, layer by layer and in each the levels.
     ValueId gather(const std::vector<ValueId>& parts, ValueDesc like);
     /// A texture whose first level is this plain value, and each other is scaled from the one before.
@@ -61,6 +67,7 @@ private:
     ValueId shrunkToward(ValueId from, Extent size, shader::Copying copying);
 
     std::map<std::tuple<int, double, double>, SizeClass> classes_;
+    std::map<std::string, int> elasticKeys_;
     std::map<ValueId, ValueId> resolved_;
     std::map<std::pair<Load, int>, ValueId> loads_;
     std::map<std::pair<std::vector<ValueId>, TextureKind>, ValueId> withMipmaps_;

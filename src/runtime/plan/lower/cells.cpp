@@ -9,9 +9,14 @@ namespace {
 
 void addPartCells(Lowering& in, TargetState& target, const Owner& owner, Role role, std::uint64_t shape,
                   RegionId region) {
-    for (int part = 0; part < std::ssize(target.parts); ++part)
-        target.cells.push_back(
-            in.graph.cells.add({{owner, role, target.name, part}, partLike(in, target, part).desc, shape, region}));
+    for (int part = 0; part < std::ssize(target.parts); ++part) {
+        const ValueDesc like = partLike(in, target, part);
+        target.cells.push_back(in.graph.cells.add({.key = {owner, role, target.name, part},
+                                                   .desc = like.desc,
+                                                   .shape = shape,
+                                                   .owner = region,
+                                                   .sizeClass = like.sizeClass}));
+    }
 }
 
 // With the present constants, which may decide whether a shader writes its depth.
@@ -71,9 +76,10 @@ void countWritingStep(Lowering& in, TargetState& target) {
 ValueId exposedValue(Run& run, int index) {
     Builder& build = run.in.build;
     TargetState& target = stateOf(run, {.target = index});
-    const ValueId value = build.resolved(whole(run.in, target));
+    const ValueId value = stretched(run.in, build.resolved(whole(run.in, target)));
     // A texture of many parts cannot be moved into a cell as one, so the cell gets one of its own.
-    if (!build.graph[value].desc.plain()) return build.gather(target.gatheredParts, build.graph[value]);
+    if (!build.graph[value].desc.plain() && !target.isOnePart())
+        return build.gather(target.gatheredParts, build.graph[value]);
     return build.graph.hostMayChange(value) ? build.move(value, build.graph[value]) : value;
 }
 
@@ -151,7 +157,7 @@ void noteGlobalWrites(Run& run, const Step& step) {
 }
 
 void noteGlobalsOfUnused(Run& run, const model::Definition& unused) {
-    for (const auto& [scope, name, written] : unused.shared)
+    for (const auto& [scope, name, written, supplied] : unused.shared)
         if (const auto found = run.in.shared.find({scope, name});
             scope == Scope::Global && written && found != run.in.shared.end())
             countWritingStep(run.in, *found->second);
@@ -161,13 +167,14 @@ void storeExposed(Run& run) {
     Graph& graph = run.in.graph;
     for (const std::string& name : run.use.exposed) {
         const int index = indexOf(run.technique->targets, name);
-        if (index < 0) continue; // Another technique has it.
+        // Another technique has it, or the host itself.
+        if (index < 0 || run.technique->targets[index].isHostBuffer()) continue;
         const ValueId value = exposedValue(run, index);
         const TextureDesc desc = graph[value].desc;
         const CellId cell = graph.cells.add({.key = {run.owner, Role::Exposed, name},
                                              .desc = desc,
                                              .shape = fingerprint(desc),
-                                             .space = run.technique->targets[index].space});
+                                             .space = run.spaceOf({.target = index})});
         graph.stores.push_back({cell, value});
     }
 }

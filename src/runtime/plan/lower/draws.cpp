@@ -20,8 +20,16 @@ public:
     void lower() {
         std::vector<Known> attached;
         attached.reserve(places_.size());
-        for (const auto& [target, part, space] : places_)
-            attached.push_back(known(partName(*target, part), partLike(in_, *target, part).desc));
+        for (const auto& [target, part, space] : places_) {
+            const ValueDesc like = partLike(in_, *target, part);
+            if (step_.kind != Step::Kind::Compute && in_.graph.isElastic(like) != in_.graph.isElastic(like_))
+                for (const ValueDesc& each : {like, like_})
+                    needOneScale(in_, each, "is drawn together with a target of a fixed size");
+            const bool isWhole =
+                binding_ && binding_->isLayered(attached.size()) && step_.targets[attached.size()].subscripts.empty();
+            attached.push_back(known(partName(*target, part), isWhole ? target->whole() : like.desc));
+        }
+        if (!in_.graph.whyOneScale.empty() && in_.view.shape.dynamicScale) return; // It will be lowered again.
         if (!rules_.targets(attached, in_.planner.device.drawBuffers)) return;
         if (const std::string why = whyNoCamera(step_, in_.view.setup); !why.empty())
             in_.diagnostics.push_back({desc_.camera.where, why});
@@ -61,12 +69,15 @@ private:
         if (drawsPlainScene(step_) && places_[0].space != Space::Data) sceneInto_ = run_.definition->desc.inputSpace;
     }
 
-    // A listener may upload the named texture that its step reads, so it must run before that is converted.
+    // A listener may upload the named texture that its step reads, or have another view draw its global target. So it
+    // must run before anything is made of those.
     void announceEarly() {
-        const auto isNamed = [&](const model::Input& input) {
+        const auto mayChange = [&](const model::Input& input) {
+            if (input.from.target >= 0)
+                return in_.view.shape.hostMayNest && run_.targets[input.from.target]->start == Load::When::Latest;
             return input.from.image >= 0 && isNamedTexture(run_, input.from.image);
         };
-        if (node_.listened() && std::ranges::any_of(binding_ ? binding_->inputs : step_.inputs, isNamed))
+        if (node_.listened() && std::ranges::any_of(binding_ ? binding_->inputs : step_.inputs, mayChange))
             node_.step->announcement = tellListener(run_, step_, index_, Probe::Tells::ListenerOfDraw);
     }
 
@@ -79,7 +90,30 @@ private:
         showResults(run_, step_, places_);
     }
 
+    void finishCompute() {
+        const std::vector<Place> given = places_;
+        for (std::size_t at = 0; at < given.size(); ++at)
+            if (binding_->isLayered(at)) places_[at] = gatherLayers(in_, given[at]);
+        finish();
+        for (std::size_t at = 0; at < given.size(); ++at)
+            if (binding_->isLayered(at)) splitLayers(run_, step_, index_, places_[at], given[at]);
+    }
+
+    ValueId upload(const model::Upload& block, const std::string& name) {
+        Node node = stepNode(run_, step_, Upload{block.members}, index_);
+        node.name += " (" + name + ")";
+        node.region = run_.region;
+        node.step->listened = false;
+        node.step->uniforms = in_.variables.add(block.uniforms);
+        const TextureDesc desc = TextureDesc::ofWords(static_cast<int>(block.bytes + 15) / 16 * 4);
+        const ValueId value = in_.build.add({run_.label + "." + name, desc, in_.build.fixed(desc.size).sizeClass});
+        node.writes = {{value}};
+        in_.build.add(std::move(node));
+        return value;
+    }
+
     void commitNode() {
+        requireElasticReads(in_, node_);
         if (step_.depth.valid() && !step_.changesDepthTarget(binding_)) testOnly(places_.back());
         commit(run_, std::move(node_), places_, coverage_);
     }
@@ -119,9 +153,15 @@ private:
         for (std::size_t at = 0; at < binding_->inputs.size(); ++at) {
             const model::Input& input = binding_->inputs[at];
             const shader::SamplerType& type = binding_->types[at];
+            if (input.upload >= 0) {
+                node_.reads.push_back({upload(binding_->uploads[input.upload], input.name), input.name, {}, type});
+                continue;
+            }
             const ValueId value = readInput(run_, input, index_, type.kind);
-            if (value == ValueId::None || !rules_.sampler(input, type, known(nameOf(input.from), graph_[value].desc)))
-                return;
+            if (value == ValueId::None) return;
+            Known from = known(nameOf(input.from), graph_[value].desc);
+            if (from.kind == TextureKind::Buffer && graph_.external(value)) from.unit = Known::Unit::Unknown;
+            if (!rules_.sampler(input, type, from)) return;
             node_.reads.push_back(
                 {type.multisampled ? value : in_.build.resolved(value), input.name, input.sampling, type});
         }
@@ -129,11 +169,11 @@ private:
         if (step_.kind == Step::Kind::Compute) {
             node_.op = Compute{binding_->module, in_.variables.add(step_.groups)};
             coverage_ = Coverage::Partial;
-        } else {
-            const bool ownVertices = prove();
-            node_.op = Quad{binding_->module, binding_->vertex, ownVertices};
-            keepsSomeIf(module.discards || ownVertices || (module.rasterState && like_.desc.samples > 1));
+            return finishCompute();
         }
+        const bool ownVertices = prove();
+        node_.op = Quad{binding_->module, binding_->vertex, ownVertices};
+        keepsSomeIf(module.discards || ownVertices || (module.rasterState && like_.desc.samples > 1));
         finish();
     }
 
@@ -187,9 +227,13 @@ private:
 
     // A texture holds only one sampling, so an input that wants another gets a copy.
     void addCallbackRead(Read read) {
-        const ValueDesc like = graph_[read.value];
-        if (clashesWithAny(read, node_.reads) && like.desc.plain())
-            read.value = in_.build.copy(read.value, like, like.space);
+        const External* named = graph_.external(read.value);
+        const auto clashesByName = [&](const Read& other) {
+            const External* same = graph_.external(other.value);
+            return named && same && named->name == same->name && other.sampling != read.sampling;
+        };
+        if (clashesWithAny(read, node_.reads) || std::ranges::any_of(node_.reads, clashesByName))
+            read.value = in_.build.duplicate(read.value);
         node_.reads.push_back(std::move(read));
     }
 
@@ -198,7 +242,7 @@ private:
         const int samples = in_.planner.device.samplesFor({like_.desc.format}, in_.view.shape.samples);
         return drawsPlainScene(step_) && run_.at.region == RegionId::Always && !desc_.args && desc_.camera.empty() &&
                step_.rect.empty() && !desc_.stencil && !desc_.depth.test && !desc_.depth.write && !desc_.depth.clear &&
-               like_.sizeClass == in_.size.sizeClass && like_.desc.samples == samples &&
+               like_.sizeClass == in_.sceneSize.sizeClass && like_.desc.samples == samples &&
                !node_.step->viewpoint.cubeFace && step_.inputs.empty() && step_.uniforms.empty() && !node_.listened() &&
                !step_.repeat && node_.step->viewpoint.layer == 0;
     }
@@ -295,6 +339,7 @@ void showResults(Run& run, const Step& step, std::span<const Place> places) {
 
 void lowerClear(Run& run, const Step& step, const Place& place, int index, const Fill& fill) {
     const FormatInfo& format = info(place.target->like.desc.format);
+    if (!StepRules(step, run.in.diagnostics).takes(known(place.target->name, place.target->like.desc))) return;
     Node node = stepNode(run, step, fill, index);
     node.raster.rect = run.in.variables.add(step.rect);
     if (!format.isDepth()) node.step->uniforms = run.in.variables.add(step.clear);

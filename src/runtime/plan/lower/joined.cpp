@@ -19,11 +19,11 @@ Incoming lowerJoined(Lowering& in, int first, int count, const Incoming& picture
     for (int position = first; position < first + count; ++position) {
         const UseInput& use = in.view.setup.uses[position];
         definitions.push_back(use.definition.get());
-        instances.push_back(in.variables.addUse(use, position, in.view.slots[position], in.size.extent));
+        instances.push_back(in.variables.addUse(use, position, in.view.slots[position], in.size));
         all.images.insert(all.images.end(), use.images.begin(), use.images.end());
     }
     all.definition = in.planner.library.joined(definitions);
-    return lowerUse(in, all, in.variables.addJoined(*all.definition, instances, in.size.extent), picture);
+    return lowerUse(in, all, in.variables.addJoined(*all.definition, instances, in.size), picture);
 }
 
 } // namespace lacquer::plan::lowering

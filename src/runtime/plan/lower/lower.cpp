@@ -14,17 +14,48 @@ namespace {
 void measureView(Lowering& in) {
     const ViewShape& shape = in.view.shape;
     if (!(shape.scale > 0)) throw Error(Error::Cause::BadRequest, "a view's scale must be above 0");
-    const Extent size = in.build.scaled({SizeClass::View, shape.size}, shape.scale, shape.scale).extent;
+    const Size viewport{SizeClass::View, shape.size};
+    const Size scaled = in.build.scaled(viewport, shape.scale, shape.scale);
+    const Extent size = scaled.extent;
     const int largest = in.planner.device.side;
     if (std::max({size.width, size.height, shape.size.width, shape.size.height}) > largest)
         throw Error(Error::Cause::InvalidFile, "the view is " + sizeText(shape.scale > 1 ? size : shape.size) +
                                                    "; a side can be at most " + std::to_string(largest));
-    in.size = {SizeClass::View, in.graph.size = size};
+    const auto upscales = [](const UseInput& use) { return use.definition->desc.upscales; };
+    const bool isUpscaled =
+        std::ranges::any_of(in.view.setup.uses, upscales) && (shape.scale < 1 || !in.graph.whyOneScale.empty());
+    if (shape.dynamicScale || isUpscaled) {
+        in.viewportSize = viewport;
+        in.size = shape.dynamicScale ? in.build.elastic({.base = shape.size, .timesScale = true, .room = size}, "scene")
+                                     : scaled;
+    } else {
+        in.size = {SizeClass::View, size};
+        in.viewportSize = shape.scale == 1 ? in.size : in.build.fixed(shape.size);
+    }
+    in.sceneSize = in.bufferSize = in.size;
+    in.graph.size = size;
+    in.graph.sizeClass = in.size.sizeClass;
+    const Display& display = shape.destination.display;
+    if (display.signal != Display::Signal::Standard)
+        in.graph.displayPeak = std::max(display.peakNits / display.whiteNits, 1.0F);
+}
+
+// Later compositors find the scene's buffers at their own size.
+void enlargeSceneBuffers(Lowering& in) {
+    in.bufferSize = in.size;
+    for (int buffer = model::SceneDepth; model::isSceneBuffer(buffer); ++buffer)
+        if (const TargetState& state = *in.shared[{Scope::Chain, model::reservedTargets[buffer]}]; !state.parts.empty())
+            setSceneBuffer(in, static_cast<model::ReservedTarget>(buffer), state.parts[0]);
 }
 
 Incoming lowerAlone(Lowering& in, int position, const Incoming& picture) {
     const UseInput& use = in.view.setup.uses[position];
-    return lowerUse(in, use, in.variables.addUse(use, position, in.view.slots[position], in.size.extent), picture);
+    const bool upscales = use.definition->desc.upscales && in.viewportSize.sizeClass == SizeClass::View;
+    if (upscales) in.size = in.viewportSize;
+    const Incoming result =
+        lowerUse(in, use, in.variables.addUse(use, position, in.view.slots[position], in.size), picture);
+    if (upscales) enlargeSceneBuffers(in);
+    return result;
 }
 
 // A global target lasts while a compositor that is off declares it, too.
@@ -39,12 +70,13 @@ void holdGlobals(Lowering& in) {
 
 void present(Lowering& in, Incoming picture) {
     const ViewShape& shape = in.view.shape;
-    const Size size = shape.scale == 1 ? in.size : in.build.fixed(shape.size);
-    const ValueDesc like = Builder::describe("destination", size, shape.destination.format, shape.destination.space);
+    const ValueDesc like =
+        Builder::describe("destination", in.viewportSize, shape.destination.format, shape.destination.space);
     if (picture.value == ValueId::None) {
         ValueDesc wanted = like;
         // Blending and scaling need more of the scene than a narrow destination would keep.
-        if (shape.blend != Blend{} || shape.scale != 1) wanted.desc.format = carrierFor(like.desc.format);
+        if (shape.blend != Blend{} || in.sceneSize.sizeClass != in.viewportSize.sizeClass)
+            wanted.desc.format = carrierFor(like.desc.format);
         picture.value = sceneColor(in, wanted);
     }
     in.graph.picture = in.build.copy(picture.value, like, picture.space);
@@ -107,7 +139,7 @@ ValueId lowerCompositor(Run& run, Incoming input) {
 
     // The size of a scene that the host hands over is needed first, and the format of one that it draws, last.
     if (input.value == ValueId::None && in.view.hostDrewScene()) input.value = sceneColor(in, {});
-    declareTargets(run, input.value == ValueId::None ? in.size : in.build.sizeOf(input.value));
+    declareTargets(run, input.value == ValueId::None ? in.sceneSize : in.build.sizeOf(input.value));
     TargetState& first = *run.targets[model::InputTarget];
     TargetState& last = *run.targets[model::OutputTarget];
     if (input.value == ValueId::None) input.value = sceneColor(in, first.like);
@@ -128,18 +160,28 @@ ValueId lowerCompositor(Run& run, Incoming input) {
 } // namespace lowering
 
 // A global target is shared after the view's last step that writes it. Only a first lowering can tell which that is.
-Graph lower(const ViewInput& view, const Planner& planner, TimeConditions timeConditions) {
-    const std::map<std::string, int> unknown;
-    lowering::Lowering first{view, planner, timeConditions, unknown};
-    lowering::lowerView(first);
+static Graph lowerTwice(const ViewInput& view, const Planner& planner, TimeConditions timeConditions,
+                        const std::string& whyOneScale) {
     std::map<std::string, int> writingSteps;
+    const std::map<std::string, int> unknown;
+    lowering::Lowering first{view, planner, timeConditions, unknown, {.whyOneScale = whyOneScale}};
+    lowering::lowerView(first);
     for (const auto& [key, target] : first.shared)
         if (target->global && target->global->writingSteps > 0) writingSteps[key.second] = target->global->writingSteps;
     if (writingSteps.empty()) return std::move(first.graph);
 
-    lowering::Lowering second{view, planner, timeConditions, writingSteps};
+    lowering::Lowering second{view, planner, timeConditions, writingSteps, {.whyOneScale = whyOneScale}};
     lowering::lowerView(second);
     return std::move(second.graph);
+}
+
+Graph lower(const ViewInput& view, const Planner& planner, TimeConditions timeConditions) {
+    Graph graph = lowerTwice(view, planner, timeConditions, {});
+    if (graph.whyOneScale.empty()) return graph;
+    ViewInput atOneScale = view;
+    atOneScale.shape.scale = view.dynamicScale;
+    atOneScale.shape.dynamicScale = false;
+    return lowerTwice(atOneScale, planner, timeConditions, graph.whyOneScale);
 }
 
 } // namespace lacquer::plan

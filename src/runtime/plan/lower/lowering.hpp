@@ -24,7 +24,8 @@ struct GlobalState {
 };
 
 /// A target while its chain is being lowered. Each level of each layer is a **part**, with a 2D value of its own.
-/// They are gathered into one texture only for a step that samples the whole.
+/// They are gathered into one texture only for a step that samples the whole. A volume or a buffer counts as flat here:
+/// it is one part, and only `like` tells what it is.
 struct TargetState {
     std::string name;
     ValueDesc like; ///< Of level 0.
@@ -46,8 +47,10 @@ struct TargetState {
 
     [[nodiscard]] Size size() const { return {like.sizeClass, like.desc.size}; }
     [[nodiscard]] TextureDesc whole() const {
-        return {like.desc.size, like.desc.format, like.desc.samples, kind, layers, levels};
+        return isOnePart() ? like.desc
+                           : TextureDesc{like.desc.size, like.desc.format, like.desc.samples, kind, layers, levels};
     }
+    [[nodiscard]] bool isOnePart() const { return kind == TextureKind::Flat && levels == 1; }
 };
 
 using SharedName = std::pair<Scope, std::string>; ///< The scene's buffers have the chain's scope.
@@ -63,8 +66,11 @@ struct Lowering {
     Graph graph{};
     Diagnostics diagnostics{};
     Builder build{graph};
-    Variables variables{graph, view.time, diagnostics};
-    Size size{};
+    Variables variables{graph, view, diagnostics};
+    Size viewportSize{};
+    Size sceneSize{};
+    Size size{};       ///< Of the present compositor: the scene's, until one `upscales` to the viewport's.
+    Size bufferSize{}; ///< In which steps find the scene's buffers. It follows `size` after that compositor.
     std::deque<TargetState> targets{};
     std::map<SharedName, TargetState*> shared{};
     /// What they are made from so far, in the present use. A step that is off may name one that nothing has declared.
@@ -154,7 +160,12 @@ Incoming lowerJoined(Lowering& in, int first, int count, const Incoming& picture
 
 /// The scene draws straight into something like `wanted`, unless it needs converting.
 ValueId sceneColor(Lowering& in, const ValueDesc& wanted);
-ValueId sceneBuffer(Lowering& in, model::ReservedTarget buffer, const Location& where);
+/// `reader` is the label of the compositor that wants it.
+ValueId sceneBuffer(Lowering& in, model::ReservedTarget buffer, const std::string& reader, const Location& where);
+/// The value, in the size that the scene's buffers now have, is that buffer from here on.
+void setSceneBuffer(Lowering& in, model::ReservedTarget buffer, ValueId value);
+/// After a step that is on, for each of its targets that `supplies` a buffer.
+void supplySceneBuffers(Run& run, const Step& step);
 ValueId hostScene(Lowering& in, External::Kind kind, const std::string& name, Space space);
 /// The graph holds from then on only while the name gives the same.
 std::optional<Texture> findTexture(Lowering& in, const std::string& name);
@@ -182,6 +193,27 @@ ValueId whole(Lowering& in, TargetState& target);
 ValueId readRef(Run& run, const Ref& ref, int index, TextureKind kind, bool mips);
 /// The same for the input of a shader or a callback.
 ValueId readInput(Run& run, const model::Input& input, int index, TextureKind kind);
+
+// elastic.cpp: a dynamic scale.
+
+/// The base times the expressions, which are for both axes or one for each. Nothing unless they follow the scale.
+std::optional<Size> elasticSize(Run& run, std::variant<Extent, SizeClass, Load> base,
+                                std::span<const Expression> factors);
+/// If the value is elastic, the view is lowered again for just its present scale.
+void needOneScale(Lowering& in, const ValueDesc& value, std::string_view because);
+/// The same for each read of a step that a part of a texture cannot serve.
+void requireElasticReads(Lowering& in, const Node& node);
+/// History, scaled from the size that it was stored with.
+ValueId loadElastic(Lowering& in, const ValueDesc& like, Load from);
+/// For the host: a value whose picture fills its texture.
+ValueId stretched(Lowering& in, ValueId value);
+
+// layered_images.cpp: arrays and cubes that a compute step writes whole.
+
+/// A place of one part, which holds level 0 of all the target's layers.
+Place gatherLayers(Lowering& in, const Place& place);
+/// After the step has written that, gives each layer of the target its new value.
+void splitLayers(Run& run, const Step& step, int index, const Place& gathered, const Place& place);
 
 // images.cpp
 

@@ -118,7 +118,9 @@ private:
         const bool isLocal = run_.technique->targets[ref.target].scope == Scope::Local;
         for (int part = 0; part < std::ssize(target.parts); ++part) {
             ValueId& value = target.parts[part];
-            if (value == ValueId::None && isLocal && !mayNameOtherParts(ref)) continue;
+            const bool isAsItStarted =
+                value == ValueId::None || (graph_.plainFill(value) && !graph_.producer(value)->step);
+            if (isAsItStarted && isLocal && !mayNameOtherParts(ref)) continue;
             const ValueId before = beforeTheStep(current(in_, target, part));
             if (drew(value) && graph_.producer(value)->region == region_)
                 writeOf(value).otherwise = before;
@@ -126,6 +128,7 @@ private:
                 value = in_.build.move(value, graph_[value], region_, before);
             const CellId cell = addCell(target.name, part, graph_[value].desc);
             graph_[value].cell = cell;
+            graph_.cells[cell].sizeClass = graph_[value].sizeClass;
             graph_.stores.push_back({cell, value, region_});
         }
     }

@@ -6,6 +6,8 @@
 #include "base/archive.hpp"
 #include "plan/lower/lowering.hpp"
 
+#include <lacquer/detail/text.hpp>
+
 namespace lacquer::plan::lowering {
 namespace {
 
@@ -23,7 +25,7 @@ class RecipeWriter {
 public:
     explicit RecipeWriter(Run& run) : run_(run), graph_(run.in.graph) {
         const CompositorDesc& desc = run.definition->desc;
-        note(desc.inputSpace, desc.outputSpace, run.in.view.shape.reversedDepth);
+        note(desc.inputSpace, desc.outputSpace);
     }
 
     RecipeId finish() { return graph_.recipes.add(std::move(recipe_)); }
@@ -50,7 +52,7 @@ public:
             if (!certain || &ref == &step.depth || target.parts.size() > 1 || !step.leavesNothing(binding))
                 follow(madeFrom(run_, ref.target));
         }
-        if (step.used) usedCompositor(*step.used);
+        if (step.used) usedCompositor(step);
         for (const Step& inner : step.steps) this->step(inner, false);
     }
 
@@ -59,6 +61,7 @@ public:
 
     void read(const model::Input& input) {
         const Ref& ref = input.from;
+        if (!ref.valid()) return; // Its step's expressions fill it.
         note(input.sampling, input.mipmaps, ref.age, ref.lastWritten, run_.definition->nameOf(ref, *run_.technique),
              run_.spaceOf(ref));
         for (const Expression& subscript : ref.subscripts) watch(subscript, run_.instance);
@@ -78,7 +81,9 @@ private:
     }
 
     void describe(const Ref& ref) {
-        if (!model::isSceneBuffer(ref.target)) note(run_.targets[ref.target]->whole(), run_.spaceOf(ref));
+        if (model::isSceneBuffer(ref.target)) return;
+        const TargetState& target = *run_.targets[ref.target];
+        note(target.whole(), run_.spaceOf(ref), target.like.isDepth() && run_.in.view.shape.reversedDepth);
     }
 
     void image(int index) {
@@ -92,11 +97,13 @@ private:
     }
 
     // Its hash covers its files. This adds what it takes from the view and from the compositors around it.
-    void usedCompositor(const model::Definition& used) {
+    void usedCompositor(const Step& user) {
+        const model::Definition& used = *user.used;
+        for (const ImageDesc& each : used.desc.images)
+            if (each.file.empty() && indexOf(user.inputs, each.name.text) < 0)
+                note(findTexture(run_.in, each.name.text));
         if (!usedCompositors_.insert(&used).second) return;
         if (used.techniques.size() > 1) note(run_.in.view.setup.quality);
-        for (const ImageDesc& each : used.desc.images)
-            if (each.file.empty()) note(findTexture(run_.in, each.name.text));
         for (const model::SharedTarget& target : used.shared) {
             follow(run_.in.sharedRecipes[{target.scope, target.name}]);
             // Whether any other compositor has declared it may depend on the time.
@@ -106,7 +113,7 @@ private:
         }
         for (const model::Technique& technique : used.techniques)
             model::forEachStep(technique.steps, [this](const Step& inner) {
-                if (inner.used) usedCompositor(*inner.used);
+                if (inner.used) usedCompositor(inner);
             });
     }
 

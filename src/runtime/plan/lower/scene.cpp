@@ -2,6 +2,8 @@
 
 #include "plan/lower/lowering.hpp"
 
+#include <lacquer/detail/text.hpp>
+
 namespace lacquer::plan::lowering {
 namespace {
 
@@ -17,7 +19,7 @@ const Node& addSceneCallback(Lowering& in, const std::string& name, const ValueD
 ValueId drawScene(Lowering& in, const ValueDesc& wanted) {
     const ViewShape& shape = in.view.shape;
     const Format format = differ(shape.sceneSpace, wanted.space) ? carrierFor(wanted.desc.format) : wanted.desc.format;
-    const ValueDesc like = Builder::describe("scene", in.size, format, shape.sceneSpace,
+    const ValueDesc like = Builder::describe("scene", in.sceneSize, format, shape.sceneSpace,
                                              in.planner.device.samplesFor({format}, shape.samples));
     // Whether the host must have this callback shows only once it is known that something reads the scene.
     const auto given = in.view.setup.callbacks.find("scene");
@@ -59,8 +61,10 @@ void readViewInputs(Lowering& in, Node& callback) {
 ValueId hostScene(Lowering& in, External::Kind kind, const std::string& name, Space space) {
     const TextureDesc& desc = *in.view.shape.scene[static_cast<std::size_t>(kind)];
     const Texture texture{.size = desc.size, .format = desc.format, .samples = desc.samples};
-    return in.build.external({kind, name}, texture, desc.size == in.size.extent ? in.size : in.build.fixed(desc.size),
-                             space);
+    for (const Size size : {in.sceneSize, in.viewportSize})
+        if (desc.size == size.extent && !in.graph.elastic.contains(size.sizeClass))
+            return in.build.external({kind, name}, texture, size, space);
+    return in.build.external({kind, name}, texture, in.build.fixed(desc.size), space);
 }
 
 ValueId sceneColor(Lowering& in, const ValueDesc& wanted) {
@@ -71,39 +75,55 @@ ValueId sceneColor(Lowering& in, const ValueDesc& wanted) {
     if (!view.shape.inspect || (!view.hostDrewScene() && !view.setup.callbacks.contains("scene"))) return color;
     probe(in, {.name = "scene"}, color, "scene");
     if (view.shape.scene[1] || in.sceneDepth != ValueId::None)
-        probe(in, {.name = "scene"}, sceneBuffer(in, model::SceneDepth, {}), "scene.depth");
+        probe(in, {.name = "scene"}, sceneBuffer(in, model::SceneDepth, {}, {}), "scene.depth");
     return color;
 }
 
-ValueId sceneBuffer(Lowering& in, model::ReservedTarget buffer, const Location& where) {
+ValueId sceneBuffer(Lowering& in, model::ReservedTarget buffer, const std::string& reader, const Location& where) {
     const std::string name = model::reservedTargets[buffer];
     const auto kind = static_cast<External::Kind>(buffer - model::SceneDepth + 1);
-    const auto like = [&](Format format) { return Builder::describe(name, in.size, format, Space::Data); };
-    if (in.view.shape.scene[static_cast<std::size_t>(kind)]) {
-        const ValueId given = hostScene(in, kind, name, Space::Data);
-        if (in.graph[given].sizeClass == in.size.sizeClass) return given;
-        const Sampling sampling{buffer == model::SceneIds ? Filter::Nearest : Filter::Linear};
-        return in.build.fit(given, like(in.graph[given].desc.format), Space::Data, sampling);
-    }
+    const auto like = [&](Format format) { return Builder::describe(name, in.sceneSize, format, Space::Data); };
+    if (in.view.shape.scene[static_cast<std::size_t>(kind)]) return hostScene(in, kind, name, Space::Data);
     if (buffer == model::SceneEmission && !in.view.setup.callbacks.contains(name))
         return in.build.blank(like(Format::Rgba16F));
     if (buffer != model::SceneDepth) {
-        const CallbackTraits traits = findCallback(in.view.setup, name, "this effect", where, in.diagnostics);
+        const CallbackTraits traits = findCallback(in.view.setup, name, quote(reader), where, in.diagnostics);
         const Format format = buffer == model::SceneVelocity ? Format::Rg16F
                               : buffer == model::SceneIds    ? Format::R32F
                                                              : Format::Rgba16F;
         return addSceneCallback(in, name, like(format), traits).writes[0].value;
     }
     if (in.sceneDepth == ValueId::None) {
-        in.diagnostics.push_back({where, noSceneDepth});
+        in.diagnostics.push_back({where, noSceneDepth(reader)});
         return in.build.blank(like(Format::Depth24Stencil8));
     }
     in.graph[in.sceneDepth].name = name;
     return in.sceneDepth;
 }
 
+void setSceneBuffer(Lowering& in, model::ReservedTarget buffer, ValueId value) {
+    const std::string name = model::reservedTargets[buffer];
+    // The mean of two objects' numbers would be a third's.
+    const bool isIds = buffer == model::SceneIds;
+    ValueDesc like = in.graph[value];
+    like.desc.samples = 1;
+    if (isIds && in.graph[value].desc.samples > 1) value = in.build.firstSample(value, like);
+    if (like.sizeClass != in.bufferSize.sizeClass)
+        value = in.build.fit(value, Builder::describe(name, in.bufferSize, like.desc.format, Space::Data), Space::Data,
+                             {isIds ? Filter::Nearest : Filter::Linear});
+    TargetState& state = *in.shared[{Scope::Chain, name}];
+    state.parts = {value};
+    state.like = in.graph[value];
+}
+
+void supplySceneBuffers(Run& run, const Step& step) {
+    for (const Ref& ref : step.attached())
+        if (const auto buffer = run.technique->targets[ref.target].supplies)
+            setSceneBuffer(run.in, *buffer, current(run.in, *run.targets[ref.target], 0));
+}
+
 void probe(Lowering& in, Node shown, ValueId value, const std::string& target) {
-    if (!in.view.shape.inspect) return;
+    if (!in.view.shape.inspect || in.graph[value].desc.kind != TextureKind::Flat) return;
     shown.op = Probe{};
     shown.reads = {{in.build.resolved(value), target}};
     in.build.add(std::move(shown));

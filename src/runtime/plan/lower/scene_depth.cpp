@@ -14,14 +14,14 @@ void SceneDepthFit::fitTo(int index) {
         const Place first = placeOf(run_, step_.targets[0], index, 0);
         const ValueDesc color = partLike(in, *first.target, first.part);
         like.desc.samples = color.desc.samples;
-        if (color.desc.size != like.desc.size) like.sizeClass = color.sizeClass;
+        if (!in.graph.haveOneSize(color, like)) like.sizeClass = color.sizeClass;
         like.desc.size = color.desc.size;
     }
-    if (copy_ && copy_->like.desc == like.desc) return;
+    if (copy_ && copy_->like.desc == like.desc && in.graph.haveOneSize(copy_->like, like)) return;
     leaveCopy();
 
-    const bool sameSize = like.desc.size == scene_->like.desc.size;
-    const bool fits = like.desc == scene_->like.desc;
+    const bool sameSize = in.graph.haveOneSize(like, scene_->like);
+    const bool fits = sameSize && like.desc == scene_->like.desc;
     fitted_ = scene_->parts[0];
     if (!fits && sameSize && like.desc.samples == 1)
         fitted_ = in.build.move(fitted_, like);

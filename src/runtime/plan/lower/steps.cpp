@@ -10,9 +10,11 @@ namespace {
 using Kind = Step::Kind;
 
 // Switching it off changes more than pixels: which compositor describes a shared target, how cameras project, or
-// how many samples `scene.depth` has.
+// what the scene's buffers are.
 bool shapesView(Run& run, const Step& step) {
     if (step.used) return step.used->shapesView();
+    for (const Ref& ref : step.attached())
+        if (run.technique->targets[ref.target].supplies) return true;
     if (step.depth.target == model::SceneDepth) return !step.desc.once && step.changesDepthTarget(run.bind(step));
     return std::ranges::any_of(step.steps, [&](const Step& inner) { return shapesView(run, inner); });
 }
@@ -79,7 +81,7 @@ void lowerUseStep(Run& run, const Step& step, int index) {
     Run inner{.in = in,
               .definition = step.used,
               .use = run.use,
-              .instance = in.variables.addNested(step, run.instance, index, like.desc.size),
+              .instance = in.variables.addNested(step, run.instance, index, {like.sizeClass, like.desc.size}),
               .label = run.label + "." + step.name + run.at.path,
               .owner = {run.owner.use, run.owner.path + "/" + step.key + run.at.key},
               .size = {like.sizeClass, like.desc.size},
@@ -176,8 +178,10 @@ private:
         const std::vector<std::reference_wrapper<const Ref>> refs = step_.attached();
         const int layers = layersOf(run_, refs[0]);
         for (const Ref& ref : refs)
-            for (int layer = 0; layer < layers && layersOf(run_, ref) == layers; ++layer) clear(ref, layer, index);
-        for (int layer = 0; layer < layers; ++layer) {
+            for (int layer = 0; layer < layersOf(run_, ref) && (layersOf(run_, ref) == layers || takesAllLayers());
+                 ++layer)
+                clear(ref, layer, index);
+        for (int layer = 0; layer < (takesAllLayers() ? 1 : layers); ++layer) {
             std::vector<Place> places;
             for (const Ref& ref : refs) {
                 if (layersOf(run_, ref) != layers) clear(ref, layer, index);
@@ -188,6 +192,13 @@ private:
             else
                 showResults(run_, step_, places);
         }
+    }
+
+    // It is a compute step with an image that holds them.
+    [[nodiscard]] bool takesAllLayers() const {
+        const model::Binding* binding = run_.bind(step_);
+        return binding && std::ranges::any_of(std::views::iota(std::size_t{0}, step_.targets.size()),
+                                              [&](std::size_t at) { return binding->isLayered(at); });
     }
 
     void clear(const Ref& ref, int layer, int index) {
@@ -269,10 +280,12 @@ void lowerStep(Run& run, const Step& step, int index) {
     const std::optional<RecipeId> recipe = recipeOf(run, step);
     const std::size_t firstRegion = run.in.graph.regions.size();
     const Position outer = run.at;
-    if (!run.at.off && (step.decidesEachRound() || admit(run, step, index)))
+    if (!run.at.off && (step.decidesEachRound() || admit(run, step, index))) {
         lowerAdmitted(run, step, index, recipe);
-    else
+        supplySceneBuffers(run, step);
+    } else {
         passOver(run, step, index, recipe);
+    }
     run.at = outer;
     if (recipe) noteRecipe(run, step, *recipe, firstRegion);
     noteGlobalWrites(run, step);

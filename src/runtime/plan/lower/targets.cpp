@@ -20,6 +20,9 @@ Size sizeOfTarget(Run& run, const Target& target, Size arriving) {
     Builder& build = run.in.build;
     if (target.atSourceSize) return arriving;
     if (!target.size.empty()) {
+        const auto is = [](const Expression& side, int slot) { return side.terms.empty() && side.uses(slot); };
+        if (is(target.size[0], model::WidthSlot) && is(target.size[1], model::HeightSlot)) return run.size;
+        if (const std::optional<Size> elastic = elasticSize(run, Extent{1, 1}, target.size)) return *elastic;
         const Extent extent{wholeSide(run.decide(target.size[0], 0, Rounding::Down)),
                             wholeSide(run.decide(target.size[1], 0, Rounding::Down))};
         const bool ofView = target.size[0].uses(model::WidthSlot) && target.size[1].uses(model::HeightSlot);
@@ -28,27 +31,57 @@ Size sizeOfTarget(Run& run, const Target& target, Size arriving) {
     Size size = run.size;
     if (target.of.image >= 0) size = sizeOfImage(run, target.of.image, target.where);
     if (target.of.target >= 0 && !model::isSceneBuffer(target.of.target)) size = run.targets[target.of.target]->size();
-    if (!target.scale.empty())
-        size = build.scaled(size, run.decide(target.scale.front(), 0, Rounding::Exact),
-                            run.decide(target.scale.back(), 0, Rounding::Exact));
+    if (!target.scale.empty()) {
+        const bool ofElastic = build.graph.elastic.contains(size.sizeClass);
+        const std::optional<Size> elastic =
+            ofElastic ? elasticSize(run, size.sizeClass, target.scale) : elasticSize(run, size.extent, target.scale);
+        size = elastic ? *elastic
+                       : build.scaled(size, run.decide(target.scale.front(), 0, Rounding::Exact),
+                                      run.decide(target.scale.back(), 0, Rounding::Exact));
+    }
+    if (target.cube)
+        needOneScale(run.in, Builder::describe(target.name, size, target.format, target.space),
+                     "is a cube with no 'size'");
     return target.cube ? build.fixed({size.extent.height, size.extent.height}) : size;
+}
+
+TargetState describedBuffer(Run& run, const Target& target) {
+    Lowering& in = run.in;
+    const double words = target.words ? std::max(run.decide(*target.words, 0, Rounding::Down), 1.0) : 1;
+    if (!checkBuffer(target, words, in.diagnostics)) throwErrors(in.diagnostics);
+    const TextureDesc desc = TextureDesc::ofWords(static_cast<int>(words));
+    const Size size = in.build.fixed(desc.size);
+    const Texture ofHost{.size = desc.size, .format = desc.format, .kind = desc.kind};
+    return {.name = target.name,
+            .like = {run.label + "." + target.name, desc, size.sizeClass},
+            .parts = {target.words
+                          ? ValueId::None
+                          : in.build.external({External::Kind::Buffer, target.name}, ofHost, size, Space::Data)}};
 }
 
 // As this compositor describes it. Throws Error past the limits.
 TargetState described(Run& run, const Target& target, Size arriving) {
+    if (target.isBuffer) return describedBuffer(run, target);
     const Device& device = run.in.planner.device;
     const Size size = sizeOfTarget(run, target, arriving);
     const auto count = [&](const std::optional<Expression>& given) {
         return given ? std::max(run.decide(*given, 0, Rounding::Down), 1.0) : 1;
     };
-    const double layers = count(target.layers);
+    const double layers = count(target.slices ? target.slices : target.layers);
     const double levels = target.allLevels ? std::min(levelCount(size.extent), limits::levels) : count(target.levels);
     if (!checkTarget(target, size.extent, layers, levels, device.side, run.in.diagnostics))
         throwErrors(run.in.diagnostics);
     const int samples =
         device.samplesFor(run.technique->multisampledFormats(), run.decide(target.samples, 0, Rounding::Down));
+    ValueDesc like = Builder::describe(run.label + "." + target.name, size, target.format, target.space, samples);
+    if (target.cube || target.slices) needOneScale(run.in, like, "is a cube or a volume whose size follows the view's");
+    if (target.slices) {
+        like.desc.kind = TextureKind::Volume;
+        like.desc.layers = static_cast<int>(layers);
+        return {.name = target.name, .like = like, .parts = {ValueId::None}};
+    }
     return {target.name,
-            Builder::describe(run.label + "." + target.name, size, target.format, target.space, samples),
+            like,
             target.kind(),
             static_cast<int>(layers),
             static_cast<int>(levels),
@@ -103,7 +136,7 @@ void declareTargets(Run& run, Size arriving) {
     for (const auto& [name, slot] : run.definition->sizes) {
         sizeSlots[name] = slot;
         if (const int image = indexOf(run.definition->desc.images, name); image >= 0)
-            in.variables.setSize(run.instance, slot, sizeOfImage(run, image, run.definition->desc.where).extent);
+            in.variables.setSize(run.instance, slot, sizeOfImage(run, image, run.definition->desc.where));
     }
 
     run.targets.resize(targets.size());
@@ -117,7 +150,7 @@ void declareTargets(Run& run, Size arriving) {
         }
         run.targets[index] = &declare(run, target, arriving);
         if (const auto slot = sizeSlots.find(target.name); slot != sizeSlots.end())
-            in.variables.setSize(run.instance, slot->second, run.targets[index]->size().extent);
+            in.variables.setSize(run.instance, slot->second, run.targets[index]->size());
     };
     add(model::InputTarget);
     std::ranges::for_each(run.technique->order, add);
@@ -127,8 +160,8 @@ void declareTargets(Run& run, Size arriving) {
 TargetState& stateOf(Run& run, const Ref& ref) {
     TargetState& state = *run.targets[ref.target];
     if (state.parts.empty()) {
-        state.parts = {sceneBuffer(run.in, static_cast<model::ReservedTarget>(ref.target), ref.where)};
-        state.like = run.in.graph[state.parts[0]];
+        const auto buffer = static_cast<model::ReservedTarget>(ref.target);
+        setSceneBuffer(run.in, buffer, sceneBuffer(run.in, buffer, run.label, ref.where));
     }
     return ref.age > 0 ? atAge(run.in, state, ref.age) : state;
 }
@@ -141,7 +174,7 @@ std::string partName(const TargetState& target, int part) {
 }
 
 ValueDesc partLike(Lowering& in, const TargetState& target, int part) {
-    if (target.kind == TextureKind::Flat && target.levels == 1) return target.like;
+    if (target.isOnePart()) return target.like;
     const ValueDesc& like = target.like;
     return Builder::describe(like.name + partName(target, part).substr(target.name.size()),
                              in.build.level(target.size(), part % target.levels), like.desc.format, like.space,
@@ -150,12 +183,14 @@ ValueDesc partLike(Lowering& in, const TargetState& target, int part) {
 
 ValueId current(Lowering& in, TargetState& target, int part) {
     ValueId& value = target.parts[part];
-    if (value != ValueId::None && !in.graph.hostMayChange(value)) return value;
+    if (value != ValueId::None && !(target.start && in.graph.hostMayChange(value))) return value;
     const ValueDesc like = partLike(in, target, part);
     if (!target.start) return value = in.build.blank(like);
+    const Load load{target.cells[part], *target.start, target.age};
+    if (in.graph.isElastic(like)) return value = loadElastic(in, like, load);
     // What has been made of a global target holds only until a callback could render a view that draws it.
     const int version = target.start == Load::When::Latest && in.view.shape.hostMayNest ? in.build.hostCalls : 0;
-    return value = in.build.load(like, {target.cells[part], *target.start, target.age}, version);
+    return value = in.build.load(like, load, version);
 }
 
 int layersOf(Run& run, const Ref& ref) { return ref.subscripts.empty() ? stateOf(run, ref).layers : 1; }
@@ -178,7 +213,7 @@ ValueId whole(Lowering& in, TargetState& target) {
     like.desc = target.whole();
     like.desc.samples = 1;
     like.desc.levels = std::min(target.levels, levelCount(like.desc.size));
-    if (like.desc.plain()) return current(in, target, 0);
+    if (like.desc.plain() || target.isOnePart()) return current(in, target, 0);
     std::vector<ValueId> parts;
     for (int layer = 0; layer < target.layers; ++layer)
         for (int level = 0; level < like.desc.levels; ++level)

@@ -7,28 +7,57 @@
 
 namespace lacquer::plan {
 
-InstanceId Variables::begin(const model::Definition& definition, int use, std::span<const double> slots, Extent size) {
+InstanceId Variables::begin(const model::Definition& definition, int use, std::span<const double> slots, Size size) {
     constexpr std::size_t mostRegisters = std::size_t{1} << 22;
     std::vector<double>& values = registers_.values;
-    Instance instance{.use = use, .offset = values.size(), .followsTime = std::vector<bool>(slots.size())};
+    Instance instance{.use = use,
+                      .offset = values.size(),
+                      .followsTime = std::vector<bool>(slots.size()),
+                      .followsScale = std::vector<bool>(slots.size())};
     if (instance.offset > mostRegisters)
         throw Error(Error::Cause::InvalidFile, "the chain's params hold too many numbers", definition.desc.where);
     values.insert(values.end(), slots.begin(), slots.end());
-    values[instance.offset + model::WidthSlot] = size.width;
-    values[instance.offset + model::HeightSlot] = size.height;
     instance.followsTime[model::TimeSlot] = true;
-    return graph_.instances.add(std::move(instance));
+    const InstanceId id = graph_.instances.add(std::move(instance));
+    noteSize(id, model::WidthSlot, size);
+    return id;
+}
+
+void Variables::noteSize(InstanceId id, int slot, Size size) {
+    Instance& instance = graph_.instances[id];
+    registers_.values[instance.offset + slot] = size.extent.width;
+    registers_.values[instance.offset + slot + 1] = size.extent.height;
+    if (!graph_.elastic.contains(size.sizeClass)) return;
+    instance.elasticSizes.push_back({slot, size.sizeClass});
+    instance.followsScale[slot] = instance.followsScale[slot + 1] = true;
+}
+
+void Variables::update(InstanceId id) {
+    Instance& instance = graph_.instances[id];
+    for (const auto& [slot, value] : instance.assignments)
+        instance.followsScale[slot] = graph_.followsScale(graph_.expressions[value.expression], value.instance);
+    registers_.update(graph_, instance, clocks_[instance.use]);
+}
+
+Extent Variables::roomFor(const ElasticSize& rule) const {
+    Registers atMost = registers_;
+    atMost.scale = maxScale_;
+    for (const Instance& instance : graph_.instances) atMost.update(graph_, instance, clocks_.at(instance.use));
+    const Extent now = registers_.wanted(graph_, rule);
+    const Extent most = atMost.wanted(graph_, rule);
+    return {std::max(now.width, most.width), std::max(now.height, most.height)};
 }
 
 void Variables::assign(InstanceId instance, std::span<const model::Wire> wires, InstanceId from, int index) {
-    for (const auto& [slot, value] : wires) {
+    for (const auto& [slot, value, isAnimation] : wires) {
+        if (isAnimation) graph_.animatedRegisters.push_back(graph_.instances[instance].offset + slot);
         graph_.instances[instance].assignments.push_back({slot, {add(value), from, index}});
-        graph_.instances[instance].followsTime[slot] = graph_.followsTime(value, from);
+        graph_.instances[instance].followsTime[slot] = !isAnimation && graph_.followsTime(value, from);
     }
-    registers_.update(graph_, graph_.instances[instance], clocks_[graph_.instances[instance].use]);
+    update(instance);
 }
 
-InstanceId Variables::addUse(const UseInput& given, int use, std::span<const double> slots, Extent size) {
+InstanceId Variables::addUse(const UseInput& given, int use, std::span<const double> slots, Size size) {
     const model::Definition& definition = *given.definition;
     const InstanceId instance = begin(definition, use, slots, size);
     for (const int slot : given.animatedSlots)
@@ -39,14 +68,14 @@ InstanceId Variables::addUse(const UseInput& given, int use, std::span<const dou
     return instance;
 }
 
-InstanceId Variables::addNested(const model::Step& step, InstanceId parent, int index, Extent size) {
+InstanceId Variables::addNested(const model::Step& step, InstanceId parent, int index, Size size) {
     const InstanceId instance = begin(*step.used, graph_.instances[parent].use, step.used->defaults, size);
     assign(instance, step.wires, parent, index);
     assign(instance, step.used->lets, instance, 0);
     return instance;
 }
 
-InstanceId Variables::addJoined(const model::Definition& definition, std::span<const InstanceId> members, Extent size) {
+InstanceId Variables::addJoined(const model::Definition& definition, std::span<const InstanceId> members, Size size) {
     const InstanceId instance = begin(definition, graph_.instances[members.front()].use, definition.defaults, size);
     int slot = model::FirstParamSlot;
     for (const InstanceId member : members)
@@ -59,11 +88,9 @@ InstanceId Variables::addJoined(const model::Definition& definition, std::span<c
     return instance;
 }
 
-void Variables::setSize(InstanceId instance, int slot, Extent size) {
-    const std::size_t first = graph_.instances[instance].offset + slot;
-    registers_.values[first] = size.width;
-    registers_.values[first + 1] = size.height;
-    registers_.update(graph_, graph_.instances[instance], clocks_[graph_.instances[instance].use]);
+void Variables::setSize(InstanceId instance, int slot, Size size) {
+    noteSize(instance, slot, size);
+    update(instance);
 }
 
 std::span<const double> Variables::slots(InstanceId instance) const {
@@ -74,7 +101,8 @@ double Variables::decide(const Formula& formula, Guard::Rounding rounding, const
     const Expression& expression = graph_.expressions[formula.expression];
     const double value = registers_.decide(graph_, formula, rounding);
     const auto canChange = [](int slot) { return slot == model::TimeSlot || slot >= model::FirstParamSlot; };
-    if (std::ranges::any_of(expression.slots, canChange)) graph_.guards.push_back({formula, rounding, value});
+    if (std::ranges::any_of(expression.slots, canChange) || graph_.followsScale(expression, formula.instance))
+        graph_.guards.push_back({formula, rounding, value});
     if (std::isfinite(value)) return value;
     diagnostics_.push_back({expression.source.where, "in " + quote(label) + ", the expression " +
                                                          quote(expression.source.text) +

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/lower/builder.hpp"
 #include "plan/registers.hpp"
 #include "plan/view_input.hpp"
 
@@ -9,17 +10,21 @@ namespace lacquer::plan {
 /// the graph becomes a guard.
 class Variables {
 public:
-    Variables(Graph& graph, double time, Diagnostics& diagnostics)
-        : graph_(graph), time_(time), diagnostics_(diagnostics) {}
+    Variables(Graph& graph, const ViewInput& view, Diagnostics& diagnostics)
+        : graph_(graph), time_(view.time), maxScale_(view.shape.scale), diagnostics_(diagnostics) {
+        graph.scale = registers_.scale = view.dynamicScale;
+    }
 
     /// One of the view's own uses. `slots` hold its params.
-    InstanceId addUse(const UseInput& given, int use, std::span<const double> slots, Extent size);
+    InstanceId addUse(const UseInput& given, int use, std::span<const double> slots, Size size);
     /// The compositor of a `use` step, in one round.
-    InstanceId addNested(const model::Step& step, InstanceId parent, int index, Extent size);
+    InstanceId addNested(const model::Step& step, InstanceId parent, int index, Size size);
     /// The compositor that runs in place of several uses, whose instances hand it their params.
-    InstanceId addJoined(const model::Definition& definition, std::span<const InstanceId> members, Extent size);
+    InstanceId addJoined(const model::Definition& definition, std::span<const InstanceId> members, Size size);
     /// Lets the instance's expressions read that size from `slot` and the one after it.
-    void setSize(InstanceId instance, int slot, Extent size);
+    void setSize(InstanceId instance, int slot, Size size);
+    /// For its size at the present scale, and at the largest.
+    [[nodiscard]] Extent roomFor(const ElasticSize& rule) const;
 
     [[nodiscard]] std::span<const double> slots(InstanceId instance) const;
     /// A result that is not finite is reported for the compositor `label`, and gives 1.
@@ -34,11 +39,15 @@ public:
     void finish() { graph_.registers = std::move(registers_.values); }
 
 private:
-    InstanceId begin(const model::Definition& definition, int use, std::span<const double> slots, Extent size);
+    InstanceId begin(const model::Definition& definition, int use, std::span<const double> slots, Size size);
     void assign(InstanceId instance, std::span<const model::Wire> wires, InstanceId from, int index);
+    /// After a change to the instance's assignments or sizes.
+    void update(InstanceId instance);
+    void noteSize(InstanceId instance, int slot, Size size);
 
     Graph& graph_;
     double time_;
+    double maxScale_;
     std::map<int, double> clocks_; ///< By use.
     Diagnostics& diagnostics_;
     Registers registers_;

@@ -28,10 +28,12 @@ struct Budget {
     std::size_t instructions = 0;
     int components = reservedComponents;
     int outputs = 0;
+    int blocks = 0;
 
     void add(const shader::Module* module) {
         if (!module) return;
         instructions += module->instructions;
+        blocks += module->blocks();
         // Some drivers give every column of every element a whole vec4.
         for (const shader::Uniform& uniform : module->uniforms)
             components += 4 * uniform.shape.columns * std::max(uniform.shape.length, 1);
@@ -95,6 +97,7 @@ private:
             std::erase_if(budget.textures, [&](const TextureRead& each) { return each.value == write.value; });
         for (const Read& read : node.assembles() ? std::vector<Read>{} : readsOf(graph_, node))
             if (std::ranges::count(budget.textures, textureFor(read)) == 0) budget.textures.push_back(textureFor(read));
+        budget.components += graph_.isElastic(node) ? 4 * static_cast<int>(node.reads.size()) : 0;
         budget.components += node.is<Fill>() || node.switchedBy ? 4 : 0;
         budget.add(node.module());
         if (const Quad* quad = node.as<Quad>()) budget.add(quad->vertex.get());
@@ -115,11 +118,12 @@ private:
     [[nodiscard]] std::string whyNotProducer(const Node& node) const {
         if (node.is<Callback>()) return "the host draws it";
         if (node.is<Compute>()) return "it is a compute shader";
-        if (node.assembles() || node.is<Probe>() || node.is<Move>()) return "it is no quad";
+        if (!node.is<Quad>() && !node.is<Copy>() && !node.is<Fill>()) return "it is no quad";
         if (graph_.hasResults(node) || graph_.decider(node.region) != node.region) return whyEdge(node);
         if (const char* why = whyFixedFunction(graph_, node)) return why;
         for (const Write& write : node.writes) {
             const GraphValue& value = graph_[write.value];
+            if (value.desc.kind != TextureKind::Flat) return "its target is no 2D picture";
             if (info(value.desc.format).isInteger()) return "its target holds integers";
             if (value.cell && graph_.cells[*value.cell].key.role == Role::Exposed) return "the host reads its target";
         }
@@ -177,6 +181,7 @@ private:
             return "the pass would need more than this device's " + counted(device.samplers, "sampler");
         if (budget.components > device.uniformComponents)
             return "the pass would need more uniforms than this device has";
+        if (budget.blocks > limits::blocks) return "the pass would need more than " + counted(limits::blocks, "block");
         if (budget.outputs > device.drawBuffers)
             return "the pass would need more than this device's " + counted(device.drawBuffers, "colour target");
         return budget.units > mostUnits || budget.instructions > mostInstructions ? "the program would be too long"

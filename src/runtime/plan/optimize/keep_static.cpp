@@ -41,8 +41,9 @@ private:
 
     // Nothing if a frame could change what the node makes.
     std::optional<Static> staticOf(const Node& node) {
-        if (node.callsHost() || node.is<Compute>() || node.switchedBy || graph_.hasResults(node) ||
-            graph_.decider(node.region) != node.region || node.firstTarget() == graph_.picture)
+        if (node.callsHost() || node.is<Compute>() || graph_.isElastic(node) || node.switchedBy ||
+            graph_.hasResults(node) || graph_.decider(node.region) != node.region ||
+            node.firstTarget() == graph_.picture)
             return std::nullopt;
         bool same = true;
         std::size_t work = workOf(node);
@@ -55,7 +56,8 @@ private:
         });
         if (!same) return std::nullopt;
         const auto watch = [&](const Expression& expression) {
-            same &= !graph_.followsTime(expression, node.step->instance);
+            same &= !graph_.followsTime(expression, node.step->instance) &&
+                    !graph_.followsScale(expression, node.step->instance);
             for (const int slot : expression.slots)
                 recipe.registers.push_back(graph_.instances[node.step->instance].offset + slot);
         };

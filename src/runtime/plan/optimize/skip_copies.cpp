@@ -32,7 +32,10 @@ public:
             for (Read& read : node.reads) {
                 const ValueId copy = read.value;
                 skip(read.value, id, Formats::MayDiffer);
-                if (node.is<Callback>() && clashesWithAny(read, node.reads)) read.value = copy;
+                // A callback's inputs each need their own sampling, and two names may stand for one texture of the
+                // host's.
+                if (node.is<Callback>() && (clashesWithAny(read, node.reads) || graph_.hostMayChange(read.value)))
+                    read.value = copy;
             }
             for (Write& write : node.writes) {
                 skip(write.base, id, node.mergedBy == MergedBy::Shader ? Formats::MayDiffer : Formats::Same);

@@ -18,7 +18,7 @@ using Numbers = std::optional<std::vector<double>>;
 class GraphSpecialiser {
 public:
     GraphSpecialiser(Graph& graph, const Setting& setting)
-        : graph_(graph), device_(setting.device), steady_(*setting.steady), registers_{graph.registers},
+        : graph_(graph), device_(setting.device), steady_(*setting.steady), registers_(graph),
           moves_(movingRegisters(graph, steady_.changing)) {}
 
     bool run() {
@@ -60,13 +60,15 @@ public:
 private:
     // A listener may set any uniform, and a step that runs once is not worth a compile.
     [[nodiscard]] bool canSpecialise(const Node& node) const {
-        return node.module() && !node.listened() && !runsOnce(graph_, node.region) &&
-               graph_.decider(node.region) == node.region;
+        const auto isBuffer = [this](const Read& read) { return graph_[read.value].desc.kind == TextureKind::Buffer; };
+        return node.module() && std::ranges::none_of(node.reads, isBuffer) && !node.listened() &&
+               !runsOnce(graph_, node.region) && graph_.decider(node.region) == node.region;
     }
 
     [[nodiscard]] bool canFlatten(const Node& node) const {
-        return node.is<Quad>() && canSpecialise(node) && node.raster.rect.empty() && node.tested == ValueId::None &&
-               graph_.colors(node).size() == node.writes.size() && graph_[node.firstTarget()].desc.samples == 1;
+        return node.is<Quad>() && canSpecialise(node) && !graph_.isElastic(node) && node.raster.rect.empty() &&
+               node.tested == ValueId::None && graph_.colors(node).size() == node.writes.size() &&
+               graph_[node.firstTarget()].desc.samples == 1;
     }
 
     [[nodiscard]] flat::Chain describeValues() const {
@@ -104,7 +106,8 @@ private:
         for (const UniformSource& source : graph_.uniformsOf(node)) {
             const shader::Shape& shape = uniforms[result.size()].shape;
             Numbers& numbers = result.emplace_back();
-            if (!isFixed(source.builtin) ||
+            const bool isSize = source.builtin == Builtin::Resolution || source.builtin == Builtin::TexelSize;
+            if (!isFixed(source.builtin) || (isSize && graph_.isElastic(node)) ||
                 std::ranges::any_of(registersOf(node, source), [&](std::size_t at) { return moves_[at]; }))
                 continue;
             registers_.uniform(graph_, node, source, numbers.emplace());

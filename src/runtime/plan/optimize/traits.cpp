@@ -105,8 +105,10 @@ bool HostChanges::between(ValueId value, NodeId earlier, NodeId later) const {
 }
 
 bool HostChanges::mindsWaiting(NodeId node, NodeId later) const {
+    const auto isExposed = [](const Cell& cell) { return cell.key.role == Role::Exposed; };
     return graph_.nodes[node].listened() &&
-           (graph_.readsNamedTextures() || !graph_.globals.empty() || callbacksUpTo_[node] != callbacksUpTo_[later]);
+           (graph_.readsNamedTextures() || std::ranges::any_of(graph_.cells, isExposed) || !graph_.globals.empty() ||
+            callbacksUpTo_[node] != callbacksUpTo_[later]);
 }
 
 } // namespace lacquer::plan

@@ -38,7 +38,8 @@ double dragSpeed(const ParamDesc& param, double number) {
 
 /// A slider if one can span the range, else a field to drag.
 bool numberWidget(const ParamDesc& param, std::size_t component, double& number) {
-    const bool whole = param.type == ParamType::Int;
+    const bool whole =
+        param.type == ParamType::Int || (param.type >= ParamType::IVec2 && param.type <= ParamType::IVec4);
     const bool continuous = !whole && param.step == 0;
     const char* format = whole ? "%.0f" : param.step > 0 ? "%g" : "%.4g";
     const std::optional<double> least = bound(param.min, component);
@@ -129,7 +130,25 @@ bool wheelWidget(Ui& ui, const PlacedParam& placed, std::span<double> rgb, float
 }
 
 /// One element of the param: all of it, unless it is an array.
+bool elementWidget(const ParamDesc& param, std::span<double> numbers, float width);
+
+bool membersWidget(const ParamDesc& param, std::span<double> numbers, float width) {
+    bool changed = false;
+    for (const ParamDesc& member : param.members) {
+        text(member.name.text, colour::dim);
+        const std::size_t each = member.numberCount() / static_cast<std::size_t>(member.length);
+        for (int element = 0; element < member.length; ++element) {
+            ImGui::PushID(static_cast<int>(numbers.size()));
+            changed = elementWidget(member, numbers.first(each), width) || changed;
+            ImGui::PopID();
+            numbers = numbers.subspan(each);
+        }
+    }
+    return changed;
+}
+
 bool elementWidget(const ParamDesc& param, std::span<double> numbers, float width) {
+    if (param.type == ParamType::Struct) return membersWidget(param, numbers, width);
     ImGui::SetNextItemWidth(width);
     if (param.type == ParamType::Color) return colourWidget(param, numbers);
     if (param.type == ParamType::Enum) return choiceWidget(param, numbers[0]);

@@ -11,6 +11,10 @@ namespace lacquer {
 /// A blank image of a header's size. Throws Error if that is empty or past the limits.
 [[nodiscard]] Image allocatePicture(std::int64_t width, std::int64_t height, Format format, Space space,
                                     const std::string& path);
+/// A volume of data with square slices.
+[[nodiscard]] Image blankVolume(int side, int depth, Format format);
+[[nodiscard]] std::size_t pixelBytes(Format format);
+[[nodiscard]] std::size_t rowBytes(const Image& image);
 /// Turns a flat image upside down, for a file whose top row comes first.
 void flipRows(Image& image);
 /// The picture as its EXIF block, which starts at the TIFF header, says that it should be shown.

@@ -1,5 +1,4 @@
-#include "image/codecs.hpp"
-
+#include <lacquer/detail/pictures.hpp>
 #include <lacquer/diagnostic.hpp>
 
 #include <algorithm>
@@ -67,9 +66,9 @@ void convertPixels(const Image& from, Image& to) {
     };
     to.bytes.resize(count * 4 * sizeof(To));
     if constexpr (std::is_integral_v<From>) {
-        std::vector<To> table(std::size_t{std::numeric_limits<From>::max()} + 1);
-        for (std::size_t level = 0; level < table.size(); ++level) table[level] = colour(static_cast<From>(level));
-        convertAll([&](From sample) { return table[sample]; });
+        std::vector<To> levels(std::size_t{std::numeric_limits<From>::max()} + 1);
+        for (std::size_t level = 0; level < levels.size(); ++level) levels[level] = colour(static_cast<From>(level));
+        convertAll([&](From sample) { return levels[sample]; });
     } else {
         convertAll(colour);
     }

@@ -6,7 +6,7 @@
 #include <map>
 #include <numbers>
 
-namespace lacquer::format {
+namespace lacquer::model {
 
 /// Numbers that a subscript chooses among.
 struct Array {
@@ -17,10 +17,8 @@ struct Array {
 
 /// The names that expressions may use.
 struct Symbols {
-    std::map<std::string, int> slots{{"width", model::WidthSlot},
-                                     {"height", model::HeightSlot},
-                                     {"time", model::TimeSlot},
-                                     {"index", model::IndexSlot}};
+    std::map<std::string, int> slots{
+        {"width", WidthSlot}, {"height", HeightSlot}, {"time", TimeSlot}, {"index", IndexSlot}};
     std::map<std::string, double> constants{{"true", 1}, {"false", 0}, {"pi", std::numbers::pi}};
     std::map<std::string, Array> arrays{};
     /// Gives a slot to a name that is in neither list, if it can have one.
@@ -33,6 +31,6 @@ struct Symbols {
 };
 
 /// An expression that has an error is reported, and gives 1.
-[[nodiscard]] model::Expression parseExpression(const Expr& source, const Symbols& symbols, Diagnostics& diagnostics);
+[[nodiscard]] Expression parseExpression(const Expr& source, const Symbols& symbols, Diagnostics& diagnostics);
 
-} // namespace lacquer::format
+} // namespace lacquer::model

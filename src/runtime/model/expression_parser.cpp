@@ -1,16 +1,15 @@
 // Precedence climbing, straight into the terms that the runtime evaluates.
 
-#include "format/expression_parser.hpp"
+#include "model/expression_parser.hpp"
 
 #include "base/errors.hpp"
 
 #include <lacquer/detail/text.hpp>
 
-namespace lacquer::format {
+namespace lacquer::model {
 namespace {
 
-using model::Expression;
-using Op = model::Term::Op;
+using Op = Term::Op;
 
 constexpr std::size_t longestExpression = 4096;
 
@@ -108,7 +107,7 @@ private:
         return std::min(rest_.find_first_not_of(letters, from), rest_.size());
     }
 
-    int add(const model::Term& term) {
+    int add(const Term& term) {
         result.terms.push_back(term);
         return static_cast<int>(result.terms.size()) - 1;
     }
@@ -193,7 +192,7 @@ private:
             rest_.remove_prefix(1);
             slot += static_cast<int>(letter % 4);
         }
-        if (const model::Term& given = result.terms[subscript]; given.op == Op::Number) {
+        if (const Term& given = result.terms[subscript]; given.op == Op::Number) {
             if (given.number >= length)
                 fail(quote(name) + " has only " + counted(length, "element") + ", counted from 0");
             return read(slot + static_cast<int>(given.number) * width);
@@ -266,4 +265,4 @@ Expression parseExpression(const Expr& source, const Symbols& symbols, Diagnosti
     return std::move(result);
 }
 
-} // namespace lacquer::format
+} // namespace lacquer::model

@@ -32,6 +32,4 @@ std::vector<std::string> builtinNames() {
     return names;
 }
 
-std::string_view version() { return LACQUER_VERSION; }
-
 } // namespace lacquer

@@ -1,0 +1,8 @@
+# The host makes its context with EGL.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_executable(pack_host host.cpp)
+    lacquer_target(pack_host)
+    target_link_libraries(pack_host PRIVATE lacquer::runtime EGL)
+    target_link_options(pack_host PRIVATE -Wl,--gc-sections)
+    lacquer_python_test(packs packs_test.py $<TARGET_FILE:pack_host> $<CONFIG>)
+endif()
