@@ -26,8 +26,9 @@ add_subdirectory(kits/gltf)
 add_subdirectory(kits/animation)
 add_subdirectory(kits/bake)
 add_subdirectory(kits/regress)
+add_subdirectory(kits/c)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT LACQUER_INSTALL)
-    set_target_properties(lacquer_animation lacquer_bake lacquer_console lacquer_gltf lacquer_regress
+    set_target_properties(lacquer_animation lacquer_bake lacquer_c lacquer_console lacquer_gltf lacquer_regress
                           PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 

@@ -16,9 +16,8 @@ bool retro_load_game(const struct retro_game_info* game) {
 }
 
 void retro_run(void) {
-    static const uint32_t colors[3][4] = {{0x7C00, 0x03E0, 0x001F, 0x7FFF},
-                                          {0xFF0000, 0x00FF00, 0x0000FF, 0xFFFFFF},
-                                          {0xF800, 0x07E0, 0x001F, 0xFFFF}};
+    static const uint32_t colors[3][4] = {
+        {0x7C00, 0x03E0, 0x001F, 0x7FFF}, {0xFF0000, 0x00FF00, 0x0000FF, 0xFFFFFF}, {0xF800, 0x07E0, 0x001F, 0xFFFF}};
     static uint32_t wide[height][pitch];
     static uint16_t narrow[height][pitch];
     for (int y = 0; y < height; ++y)
@@ -33,7 +32,9 @@ void retro_run(void) {
     ++frame;
 }
 
-void retro_get_system_info(struct retro_system_info* info) { *info = (struct retro_system_info){.library_name = "stripes"}; }
+void retro_get_system_info(struct retro_system_info* info) {
+    *info = (struct retro_system_info){.library_name = "stripes"};
+}
 void retro_get_system_av_info(struct retro_system_av_info* info) {
     *info = (struct retro_system_av_info){{width, height, width, height, 1}, {50, 48000}};
 }
