@@ -1,0 +1,28 @@
+# These hosts make their contexts with EGL.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    return()
+endif()
+
+add_library(c_harness STATIC harness.c)
+target_link_libraries(c_harness PUBLIC lacquer::c example_gl EGL)
+add_executable(c_tests main.c chain_test.c errors_test.c frames_test.c regress_test.c)
+add_executable(c_host_without_exceptions without_exceptions.cpp)
+add_executable(c_host_that_throws throws.cpp)
+target_compile_options(c_host_without_exceptions PRIVATE -fno-exceptions -fno-rtti)
+foreach(name c_harness c_tests c_host_without_exceptions c_host_that_throws)
+    lacquer_target(${name})
+    set_target_properties(${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+    target_compile_options(${name} PRIVATE -O0)
+    if(NOT name STREQUAL "c_harness")
+        target_link_libraries(${name} PRIVATE c_harness)
+    endif()
+endforeach()
+lacquer_python_test(c_hosts hosts_test.py ${CMAKE_CURRENT_BINARY_DIR})
+
+# A library with a sanitizer in it loads only into a program that has the same.
+if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=")
+    lacquer_python_test(c_surface surface_test.py $<TARGET_FILE:lacquer_c>)
+    if(LACQUER_INSTALL)
+        lacquer_python_test(c_installed installed_test.py ${CMAKE_COMMAND} ${lacquer_BINARY_DIR} ${CMAKE_C_COMPILER})
+    endif()
+endif()
