@@ -83,17 +83,18 @@ static void aHostGivesItsOwnMatrices(Stage* stage) {
     CHECK(draws(stage, 2, 0.25, 2));
 }
 
-static void shadersSeeThePointerAndTheDate(Stage* stage) {
+static void shadersSeeThePointerTheDateAndTheBounds(Stage* stage) {
     addText(stage, "clock.frag",
-            "#version 330 core\nuniform vec4 pointer, date; out vec4 color;\n"
-            "void main() { color = vec4(pointer.xy, date.y, 1); }\n");
+            "#version 330 core\nuniform vec4 pointer, date, sceneBounds; out vec4 color;\n"
+            "void main() { color = vec4(pointer.xy, date.y * sceneBounds.y + sceneBounds.w, 1); }\n");
     OK(lacquer_chain_add(stage->view, "clock.frag", NULL));
     const lacquer_frame frame = {
         .struct_size = sizeof frame, .date = (float[]){2001, 2, 3, 4}, .pointer = (float[]){0.25F, 0.75F}};
     int reads = 0;
+    OK(lacquer_view_set_scene_bounds(stage->view, (float[]){0, 3, 0}, 0.5F));
     OK(lacquer_renderer_render_frame(stage->renderer, &frame));
     OK(lacquer_view_reads_pointer(stage->view, &reads));
-    CHECK(reads && targetShows(stage, 0, 0.25, 0.75, 2));
+    CHECK(reads && targetShows(stage, 0, 0.25, 0.75, 6.5));
 }
 
 static lacquer_texture uploadColor(const Stage* stage, float red, float green, float blue) {
@@ -278,7 +279,7 @@ void testFrames(void) {
     RUN(viewsLieOverOneAnother);
     RUN(callbacksGetTheirStepAndCamera);
     RUN(aHostGivesItsOwnMatrices);
-    RUN(shadersSeeThePointerAndTheDate);
+    RUN(shadersSeeThePointerTheDateAndTheBounds);
     RUN(texturesGoInAndComeOut);
     RUN(aDrawnSceneIsApplied);
     RUN(aLayoutAddsTargetsThatCallbacksRender);

@@ -101,7 +101,8 @@ typedef struct lacquer_run {
     void* user;
 } lacquer_run;
 
-/// The same as lacquer_checker_check_image, and a failure names the step that broke and the param that changed.
+/// The same as lacquer_checker_check_image, and a failure names the step that broke, and the params and files that
+/// have changed. Of the files, it knows only those on the disk.
 LACQUER_API lacquer_status lacquer_checker_check_run(lacquer_checker* checker, const char* name, const lacquer_run* run,
                                                      const lacquer_tolerance* tolerance, lacquer_result* result);
 /// Writes NAME.html, NAME.xml (JUnit) and NAME.json into the folder for reports.
