@@ -15,19 +15,21 @@ set(compilerLinks
 add_subdirectory(runtime)
 add_subdirectory(compiler)
 
-add_library(lacquer STATIC $<TARGET_OBJECTS:lacquer_runtime> $<TARGET_OBJECTS:lacquer_compiler>)
+set(runtimeObjects $<TARGET_OBJECTS:lacquer_runtime> $<TARGET_OBJECTS:lacquer_planning>)
+add_library(lacquer STATIC ${runtimeObjects} $<TARGET_OBJECTS:lacquer_compiler>)
 add_library(lacquer::lacquer ALIAS lacquer)
 lacquer_target(lacquer)
 target_include_directories(lacquer PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/runtime/include>)
 target_link_libraries(lacquer PUBLIC glm::glm PRIVATE ${compilerLinks} ${CMAKE_DL_LIBS})
 
 # The same API, for a program that loads only packs.
-add_library(lacquer_alone STATIC $<TARGET_OBJECTS:lacquer_runtime> $<TARGET_OBJECTS:lacquer_no_compiler>)
+add_library(lacquer_alone STATIC ${runtimeObjects} $<TARGET_OBJECTS:lacquer_no_compiler>)
 add_library(lacquer::runtime ALIAS lacquer_alone)
 lacquer_target(lacquer_alone)
 set_target_properties(lacquer_alone PROPERTIES OUTPUT_NAME lacquer_runtime EXPORT_NAME runtime)
 target_include_directories(lacquer_alone PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/runtime/include>)
 target_link_libraries(lacquer_alone PUBLIC glm::glm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(lacquer_alone INTERFACE $<$<PLATFORM_ID:Linux,Android>:LINKER:--gc-sections>)
 
 add_subdirectory(kits/console)
 add_subdirectory(kits/gltf)

@@ -31,7 +31,7 @@ void main() { light = vec4(color.rgb * (0.25 + 0.75 * max(dot(normal, normalize(
 
 void attach(GLuint program, GLenum stage, const char* source) {
     const GLuint shader = glCreateShader(stage);
-    const std::array parts{GLAD_GL_ES_VERSION_3_0 ? "#version 300 es\nprecision highp float;" : "#version 330 core",
+    const std::array parts{GLAD_GL_ES_VERSION_3_0 ? "#version 300 es\nprecision highp float;\n" : "#version 330 core\n",
                            source};
     glShaderSource(shader, parts.size(), parts.data(), nullptr);
     glCompileShader(shader);

@@ -18,16 +18,32 @@ add_library(lacquer_runtime_headers INTERFACE)
 target_include_directories(lacquer_runtime_headers INTERFACE . include)
 target_link_libraries(lacquer_runtime_headers INTERFACE glm::glm)
 
-lacquer_sources(sources base model shader flat plan plan/check plan/lower plan/optimize gl render)
+# Code that runs only when a chain changes is built for size, in a library of its own.
+lacquer_sources(planningSources model shader plan plan/check plan/lower plan/optimize)
+lacquer_sources(sources base flat gl render)
+foreach(inEachFrame model/expression.cpp model/motion.cpp plan/registers.cpp)
+    list(FILTER planningSources EXCLUDE REGEX "/${inEachFrame}$")
+    list(APPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/${inEachFrame})
+endforeach()
 # <windows.h> has macros with the names of GL functions.
 set_source_files_properties(gl/system_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_library(lacquer_planning OBJECT ${planningSources})
 add_library(lacquer_runtime OBJECT ${sources} ${generated}/glad/src/gl.c)
-lacquer_target(lacquer_runtime)
+foreach(part lacquer_planning lacquer_runtime)
+    lacquer_target(${part})
+    target_compile_definitions(${part} PRIVATE LACQUER_VERSION="${PROJECT_VERSION}")
+    target_link_libraries(${part} PRIVATE lacquer_runtime_headers FastFloat::fast_float)
+    # Of SPIRV-Cross it reads only the names of SPIR-V's opcodes.
+    target_include_directories(${part} SYSTEM PRIVATE $<TARGET_PROPERTY:spirv-cross-core,INTERFACE_INCLUDE_DIRECTORIES>)
+    if(NOT MSVC) # So that a host's linker can drop what the host never calls.
+        target_compile_options(${part} PRIVATE -ffunction-sections -fdata-sections)
+    endif()
+endforeach()
+if(NOT MSVC)
+    target_compile_options(lacquer_planning PRIVATE $<$<CONFIG:Release>:-Os>)
+endif()
 target_include_directories(lacquer_runtime SYSTEM PRIVATE ${generated}/glad/include)
-target_compile_definitions(lacquer_runtime PRIVATE ${gladNames} LACQUER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lacquer_runtime PRIVATE lacquer_runtime_headers FastFloat::fast_float)
-# Of SPIRV-Cross it reads only the names of SPIR-V's opcodes.
-target_include_directories(lacquer_runtime SYSTEM PRIVATE $<TARGET_PROPERTY:spirv-cross-core,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(lacquer_runtime PRIVATE ${gladNames})
 
 add_library(lacquer_no_compiler OBJECT alone/no_compiler.cpp)
 lacquer_target(lacquer_no_compiler)

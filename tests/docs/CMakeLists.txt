@@ -2,7 +2,7 @@ lacquer_python_test(schema schema_test.py)
 lacquer_python_test(docs docs_test.py)
 
 # The manual's C++ is compiled and run. Listings declare names that the fixture has too, so warnings are left off.
-set(pages animation.md api.md ogre.md tutorial.md)
+set(pages animation.md api.md games.md ogre.md tutorial.md)
 list(TRANSFORM pages PREPEND ${lacquer_SOURCE_DIR}/docs/)
 add_custom_command(
     OUTPUT snippets.cpp

@@ -4,6 +4,7 @@
 #include "support/scratch.hpp"
 
 #include <lacquer/lacquer.hpp>
+#include <lacquer/pack.hpp>
 
 #include <iostream>
 
@@ -17,6 +18,7 @@ protected:
             glClearBufferfv(GL_COLOR, 0, std::array{1.0F, 0.5F, 0.25F, 1.0F}.data());
         }
         static void drawNormals(const CameraState& camera) { draw(camera); }
+        static void drawHud(Rect viewport) { EXPECT_GT(viewport.width, 0); }
         static void drawMonitor(const CameraState& /*camera*/, unsigned texture) { EXPECT_TRUE(glIsTexture(texture)); }
     };
 
@@ -45,6 +47,7 @@ protected:
     const glm::mat4 myView = viewMatrix({});
     const glm::mat4 myProjection = projectionMatrix({}, 1);
     const unsigned myFramebuffer = 0;
+    const unsigned lightBuffer = 0;
     const unsigned colorTexture = texture(GL_RGBA16F, GL_RGBA, GL_FLOAT);
     const unsigned depthTexture = texture(GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
     const unsigned videoTexture = texture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE);

@@ -29,6 +29,16 @@ EShLanguage language(Stage stage) {
     return stage == Stage::Vertex ? EShLangVertex : stage == Stage::Fragment ? EShLangFragment : EShLangCompute;
 }
 
+// The defaults are the least that any device has. The device that runs the shader is asked later.
+const TBuiltInResource* resources() {
+    static const TBuiltInResource raised = [] {
+        TBuiltInResource all = *GetDefaultResources();
+        all.maxAtomicCounterBindings = limits::blocks;
+        return all;
+    }();
+    return &raised;
+}
+
 // glslang crashes on texture2D in the core profile, and the compatibility profile takes all that core does.
 EProfile profileOf(GlslVersion version) {
     if (version.number < 150) return ENoProfile; // Also for ES 100, which names none.
@@ -121,7 +131,7 @@ private:
         shader.setStrings(&text, 1);
         // Drivers take some of its rules for initialisers and qualifiers in any version.
         shader.setPreamble("#extension GL_ARB_shading_language_420pack : enable\n");
-        if (!shader.parse(GetDefaultResources(), shader_.version.number, profileOf(shader_.version), true, false,
+        if (!shader.parse(resources(), shader_.version.number, profileOf(shader_.version), true, false,
                           EShMsgCascadingErrors))
             throw Error(readLog(shader.getInfoLog(), listing));
         glslang::TProgram program;
@@ -236,8 +246,7 @@ bool glslangDefines(std::string_view name, GlslVersion version) {
     shader.setStrings(&text, 1);
     glslang::TShader::ForbidIncluder includer;
     std::string answer;
-    shader.preprocess(GetDefaultResources(), version.number, profileOf(version), true, false, EShMsgDefault, &answer,
-                      includer);
+    shader.preprocess(resources(), version.number, profileOf(version), true, false, EShMsgDefault, &answer, includer);
     return answer.find("yes") != std::string::npos;
 }
 
@@ -280,7 +289,7 @@ std::string firstError(const std::string& glsl, Stage stage) {
     glslang::TShader shader(language(stage));
     const char* text = glsl.c_str();
     shader.setStrings(&text, 1);
-    if (shader.parse(GetDefaultResources(), defaultVersion, false, EShMsgDefault)) return {};
+    if (shader.parse(resources(), defaultVersion, false, EShMsgDefault)) return {};
     std::string log = shader.getInfoLog();
     log.erase(0, log.find("ERROR"));
     log = log.substr(0, log.find('\n'));

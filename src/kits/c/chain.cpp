@@ -35,6 +35,19 @@ lacquer_status lacquer_chain_insert(lacquer_view* view, size_t position, const c
     return guarded(__func__, [&] { insertUse(view, position, compositor, name, use); });
 }
 
+lacquer_status lacquer_chain_load_in_background(lacquer_view* view, const char* const* compositors, size_t count) {
+    return guarded(__func__, [&] {
+        std::vector<UseDesc> uses;
+        for (const char* name : arrayIn(compositors, count, "compositors"))
+            uses.push_back({.use = notNull(name, "compositors[i]")});
+        object(view).chain().assignInBackground(uses);
+    });
+}
+
+lacquer_status lacquer_chain_is_loading(lacquer_view* view, int* loading) {
+    return guarded(__func__, [&] { *notNull(loading, "loading") = object(view).chain().isLoading(); });
+}
+
 lacquer_status lacquer_chain_remove(lacquer_view* view, lacquer_use* use) {
     return guarded(__func__, [&] { object(view).chain().remove(object(use)); });
 }

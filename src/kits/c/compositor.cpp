@@ -22,6 +22,10 @@ lacquer_param_type typeOut(ParamType type) {
     case ParamType::Enum: return LACQUER_PARAM_ENUM;
     case ParamType::Mat3: return LACQUER_PARAM_MAT3;
     case ParamType::Mat4: return LACQUER_PARAM_MAT4;
+    case ParamType::IVec2: return LACQUER_PARAM_IVEC2;
+    case ParamType::IVec3: return LACQUER_PARAM_IVEC3;
+    case ParamType::IVec4: return LACQUER_PARAM_IVEC4;
+    case ParamType::Struct: return LACQUER_PARAM_STRUCT;
     }
     return LACQUER_PARAM_FLOAT;
 }
@@ -106,7 +110,15 @@ lacquer_status lacquer_param_describe(const lacquer_param* param, lacquer_param_
                   .type = typeOut(desc.type),
                   .widget = widgetOut(desc.widget),
                   .length = desc.length,
-                  .constant = desc.constant});
+                  .constant = desc.constant,
+                  .member_count = desc.members.size()});
+    });
+}
+
+lacquer_status lacquer_param_member(const lacquer_param* param, size_t position, const lacquer_param** member) {
+    return guarded(__func__, [&] {
+        auto& out = handleOut(member, "member");
+        out = handle(itemAt(object(param).members, position, "member"));
     });
 }
 

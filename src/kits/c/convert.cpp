@@ -21,6 +21,7 @@ const std::vector<std::string>& formatNames() {
 lacquer_texture_kind kindOut(TextureKind kind) {
     switch (kind) {
     case TextureKind::Flat: break;
+    case TextureKind::Buffer: return LACQUER_TEXTURE_BUFFER;
     case TextureKind::Cube: return LACQUER_TEXTURE_CUBE;
     case TextureKind::Array: return LACQUER_TEXTURE_ARRAY;
     case TextureKind::Volume: return LACQUER_TEXTURE_VOLUME;

@@ -87,6 +87,18 @@ lacquer_status lacquer_draw_input(const lacquer_draw* at, const char* name, lacq
     });
 }
 
+lacquer_status lacquer_draw_input_size(const lacquer_draw* at, const char* name, int* width, int* height) {
+    return guarded(__func__, [&] {
+        *notNull(width, "width") = *notNull(height, "height") = 0;
+        notNull(name, "name");
+        for (const NamedTexture& input : contextOf(at).inputs) {
+            if (input.name != name) continue;
+            *width = input.used.width;
+            *height = input.used.height;
+        }
+    });
+}
+
 lacquer_status lacquer_draw_value(const lacquer_draw* at, const char* name, lacquer_value* value) {
     return guarded(__func__, [&] {
         lacquer_value& out = *notNull(value, "value");

@@ -73,6 +73,13 @@ lacquer_status lacquer_renderer_set_texture(lacquer_renderer* renderer, const ch
                    [&] { object(renderer).setTexture(notNull(name, "name"), textureIn(texture, "texture")); });
 }
 
+lacquer_status lacquer_renderer_set_buffer(lacquer_renderer* renderer, const char* name, unsigned id, size_t offset,
+                                           size_t size) {
+    return guarded(__func__, [&] {
+        object(renderer).setBuffer(notNull(name, "name"), {.id = id, .bytes = size, .offset = offset});
+    });
+}
+
 lacquer_status lacquer_renderer_upload(lacquer_renderer* renderer, const lacquer_image* image,
                                        lacquer_texture* texture) {
     return guarded(__func__, [&] {

@@ -98,6 +98,13 @@ lacquer_status lacquer_renderer_add_file(lacquer_renderer* renderer, const char*
     });
 }
 
+lacquer_status lacquer_renderer_add_pack(lacquer_renderer* renderer, const void* bytes, size_t size) {
+    return guarded(__func__, [&] {
+        const std::span<const char> given = arrayIn(static_cast<const char*>(bytes), size, "bytes");
+        object(renderer).addPack({given.begin(), given.end()});
+    });
+}
+
 lacquer_status lacquer_renderer_check(lacquer_renderer* renderer, const char* name_or_path) {
     return guarded(__func__, [&] { reportFindings(object(renderer).check(notNull(name_or_path, "name_or_path"))); });
 }

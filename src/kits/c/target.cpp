@@ -19,10 +19,14 @@ lacquer_status lacquer_renderer_screen(lacquer_renderer* renderer, lacquer_targe
 lacquer_status lacquer_renderer_set_screen(lacquer_renderer* renderer, const lacquer_screen_desc* desc) {
     return guarded(__func__, [&] {
         const lacquer_screen_desc given = structIn(desc, "desc");
-        requireReserved(given.reserved);
+        using enum Display::Signal;
+        Display display{.signal = choice(given.signal, {Standard, Hdr10, ScRgb}, "signal")};
+        display.peakNits = positiveOr(given.peak_nits, display.peakNits, "peak_nits");
+        display.whiteNits = positiveOr(given.white_nits, display.whiteNits, "white_nits");
         object(renderer).setScreen({.framebuffer = given.framebuffer,
                                     .space = spaceIn(given.space, Space::Srgb),
-                                    .clear = given.keep_contents == 0});
+                                    .clear = given.keep_contents == 0,
+                                    .display = display});
     });
 }
 

@@ -31,6 +31,7 @@ Viewport viewportIn(const double (&numbers)[4]) {
 void applySettings(const lacquer_view_settings& given, ViewDesc& desc) {
     const Viewport viewport = viewportIn(given.viewport);
     const double scale = positiveOr(given.scale, 1.0, "scale");
+    const double maxScale = positiveOr(given.max_scale, 0.0, "max_scale");
     const int samples = positiveOr(given.samples, 1, "samples");
     const Space sceneSpace = spaceIn(given.scene_space, Space::Linear);
     const Blend blend = blendIn(given.blend, desc.blend);
@@ -44,6 +45,7 @@ void applySettings(const lacquer_view_settings& given, ViewDesc& desc) {
     desc.quality = std::move(quality);
     desc.viewport = viewport;
     desc.scale = scale;
+    desc.maxScale = maxScale;
     desc.samples = samples;
     desc.sceneSpace = sceneSpace;
     desc.blend = blend;
@@ -140,7 +142,8 @@ lacquer_status lacquer_view_get_settings(lacquer_view* view, lacquer_view_settin
                   .samples = desc.samples,
                   .scene_space = spaceOut(desc.sceneSpace),
                   .blend = blendOut(desc.blend),
-                  .inactive = !desc.active});
+                  .inactive = !desc.active,
+                  .max_scale = desc.maxScale});
     });
 }
 

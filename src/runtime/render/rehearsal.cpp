@@ -49,6 +49,7 @@ void Scheduler::rehearse(std::size_t firstPass, std::size_t endPass) {
             if (gl::Program* program = prepared_.programs[index].get()) rehearse(plan_.passes[index], *program);
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): the first frame will say what there is no room for.
     }
+    gpu_.gl.Flush();
     prepared_.slots.clear();
     standIns_ = nullptr;
 }

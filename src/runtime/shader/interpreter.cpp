@@ -76,6 +76,8 @@ void Interpreter::declare(const Instruction& instruction) {
         if (in[0] == spv::StorageClassInput || in[0] == spv::StorageClassUniformConstant)
             std::ranges::fill(
                 facts_[id], anything(typeOf_[id], in[0] == spv::StorageClassInput ? Degree::Curved : Degree::Uniform));
+        else if (in[0] == spv::StorageClassUniform || in[0] == spv::StorageClassStorageBuffer)
+            facts_[id].clear(); // Of what a buffer holds, nothing is known.
         else if (in.size() > 1)
             facts_[id] = facts_[in[1]];
         if (isBuiltin && builtin->second == spv::BuiltInFragCoord)

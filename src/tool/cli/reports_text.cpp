@@ -94,6 +94,7 @@ std::string planText(const PlanReport& plan, const std::string& device) {
             for (const std::string& why : pass.notSplit) text += "       not split: " + why + "\n";
             if (!pass.boundary.empty()) text += "       not fused: " + pass.boundary + "\n";
         }
+        if (!view.whyOneScale.empty()) text += "  Each scale needs a plan of its own, since " + view.whyOneScale + "\n";
         if (!view.removed.empty()) text += "  Removed, since nothing reads them: " + join(view.removed) + "\n";
         text += "\n";
     }

@@ -5,7 +5,7 @@ endif()
 
 add_library(c_harness STATIC harness.c)
 target_link_libraries(c_harness PUBLIC lacquer::c example_gl EGL)
-add_executable(c_tests main.c chain_test.c errors_test.c frames_test.c regress_test.c)
+add_executable(c_tests main.c chain_test.c errors_test.c frames_test.c game_test.c regress_test.c)
 add_executable(c_host_without_exceptions without_exceptions.cpp)
 add_executable(c_host_that_throws throws.cpp)
 target_compile_options(c_host_without_exceptions PRIVATE -fno-exceptions -fno-rtti)

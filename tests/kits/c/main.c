@@ -13,6 +13,7 @@ void runTest(const char* name, void (*test)(Stage*)) {
 
 int main(void) {
     testChains();
+    testGames();
     testErrors();
     testFrames();
     testRegress();

@@ -9,6 +9,7 @@
 void runTest(const char* name, void (*test)(Stage*));
 
 void testChains(void);
+void testGames(void);
 void testErrors(void);
 void testFrames(void);
 void testRegress(void);

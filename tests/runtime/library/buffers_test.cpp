@@ -42,6 +42,17 @@ TEST_P(HostBuffers, FeedAUniformBlockFromAnyOffsetWithOnePlan) {
     EXPECT_EQ(renderer->stats().plansCompiled, plans);
 }
 
+TEST_P(HostBuffers, CanMoveWhereAStepReads) {
+    shader("ramp.frag", "color = vec4(floor(gl_FragCoord.x));");
+    shader("moved.frag", "color = texelFetch(source, ivec2(gl_FragCoord.xy) + ivec2(look.tint.yx), 0);",
+           "layout(std140) uniform Look { vec4 tint; } look;");
+    add(R"({"buffers": {"looks": {}}, "steps": [
+        {"shader": "ramp.frag"}, {"shader": "moved.frag", "inputs": {"Look": "looks"}}]})");
+    resize({8, 2});
+    renderer->setBuffer("looks", {id, 16});
+    EXPECT_EQ(frame().at(1, 0).r, 3);
+}
+
 TEST_P(HostBuffers, LeaveTheHostsBindingsAsTheyWere) {
     add(reads);
     renderer->setBuffer("looks", {id, 16});

@@ -39,13 +39,18 @@ void Variables::update(InstanceId id) {
     registers_.update(graph_, instance, clocks_[instance.use]);
 }
 
+// A size need not grow with the scale: it may be a remainder, or a difference. So every stretch of scales is tried.
 Extent Variables::roomFor(const ElasticSize& rule) const {
-    Registers atMost = registers_;
-    atMost.scale = maxScale_;
-    for (const Instance& instance : graph_.instances) atMost.update(graph_, instance, clocks_.at(instance.use));
-    const Extent now = registers_.wanted(graph_, rule);
-    const Extent most = atMost.wanted(graph_, rule);
-    return {std::max(now.width, most.width), std::max(now.height, most.height)};
+    constexpr int scalesTried = 64;
+    Extent room = registers_.wanted(graph_, rule);
+    Registers tried = registers_;
+    for (int step = 1; step <= scalesTried; ++step) {
+        tried.scale = maxScale_ * step / scalesTried;
+        for (const Instance& instance : graph_.instances) tried.update(graph_, instance, clocks_.at(instance.use));
+        const Extent wanted = tried.wanted(graph_, rule);
+        room = {std::max(room.width, wanted.width), std::max(room.height, wanted.height)};
+    }
+    return room;
 }
 
 void Variables::assign(InstanceId instance, std::span<const model::Wire> wires, InstanceId from, int index) {

@@ -11,6 +11,11 @@ LACQUER_API lacquer_status lacquer_chain_add(lacquer_view* view, const char* com
 /// The same at a position, from 0, or last if there are fewer. If `name` is NULL, the use takes its file's stem.
 LACQUER_API lacquer_status lacquer_chain_insert(lacquer_view* view, size_t position, const char* compositor,
                                                 const char* name, lacquer_use** use);
+/// Replaces the chain with these compositors, but the present one runs until they are ready. Another thread reads them,
+/// so a file reader must allow that. If they have errors, a frame fails with those, and the present chain stays.
+LACQUER_API lacquer_status lacquer_chain_load_in_background(lacquer_view* view, const char* const* compositors,
+                                                            size_t count);
+LACQUER_API lacquer_status lacquer_chain_is_loading(lacquer_view* view, int* loading);
 LACQUER_API lacquer_status lacquer_chain_remove(lacquer_view* view, lacquer_use* use);
 LACQUER_API lacquer_status lacquer_chain_move(lacquer_view* view, lacquer_use* use, size_t position);
 LACQUER_API lacquer_status lacquer_chain_count(lacquer_view* view, size_t* count);

@@ -37,7 +37,11 @@ enum {
     LACQUER_PARAM_COLOR = 6,
     LACQUER_PARAM_ENUM = 7,
     LACQUER_PARAM_MAT3 = 8,
-    LACQUER_PARAM_MAT4 = 9
+    LACQUER_PARAM_MAT4 = 9,
+    LACQUER_PARAM_IVEC2 = 10,
+    LACQUER_PARAM_IVEC3 = 11,
+    LACQUER_PARAM_IVEC4 = 12,
+    LACQUER_PARAM_STRUCT = 13
 };
 
 /// How an editor lets a param be changed, besides by its numbers.
@@ -65,13 +69,17 @@ typedef struct lacquer_param_info {
     size_t choice_count; ///< An enum's values.
     lacquer_param_type type;
     lacquer_widget widget;
-    int length;   ///< Above 1, the param is an array.
-    int constant; ///< It is a macro in the GLSL, so a change compiles programs.
+    int length;          ///< Above 1, the param is an array.
+    int constant;        ///< It is a macro in the GLSL, so a change compiles programs.
+    size_t member_count; ///< A struct's.
 } lacquer_param_info;
 
 LACQUER_API lacquer_status lacquer_compositor_param(const lacquer_compositor* compositor, size_t position,
                                                     const lacquer_param** param);
 LACQUER_API lacquer_status lacquer_param_describe(const lacquer_param* param, lacquer_param_info* info);
+/// One of a struct's members. Set it by its path, such as "lights[3].color".
+LACQUER_API lacquer_status lacquer_param_member(const lacquer_param* param, size_t position,
+                                                const lacquer_param** member);
 /// One of an enum's values.
 LACQUER_API lacquer_status lacquer_param_choice(const lacquer_param* param, size_t position, const char** name);
 

@@ -56,6 +56,8 @@ LACQUER_API lacquer_status lacquer_view_on_draw(lacquer_view* view, const char* 
                                                 void* user, unsigned promises);
 /// One of the step's or the view's `inputs`. Its id is 0 if there is none of that name.
 LACQUER_API lacquer_status lacquer_draw_input(const lacquer_draw* at, const char* name, lacquer_texture* texture);
+/// The size of an input's picture, or 0 by 0. Under a dynamic scale it fills only the texture's bottom left corner.
+LACQUER_API lacquer_status lacquer_draw_input_size(const lacquer_draw* at, const char* name, int* width, int* height);
 /// One of the step's `uniforms` or free `args`. It is empty if there is none of that name.
 LACQUER_API lacquer_status lacquer_draw_value(const lacquer_draw* at, const char* name, lacquer_value* value);
 

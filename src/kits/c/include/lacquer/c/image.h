@@ -31,6 +31,10 @@ LACQUER_API lacquer_status lacquer_image_save(const lacquer_image* image, const 
 /// the name. Do that before you delete the GL texture.
 LACQUER_API lacquer_status lacquer_renderer_set_texture(lacquer_renderer* renderer, const char* name,
                                                         const lacquer_texture* texture);
+/// Names a stretch of a host's GL buffer, for the compositors that declare a buffer of that name with no size. An `id`
+/// of 0 withdraws the name. `offset` is a multiple of the device's alignment for the kind of block that reads it.
+LACQUER_API lacquer_status lacquer_renderer_set_buffer(lacquer_renderer* renderer, const char* name, unsigned id,
+                                                       size_t offset, size_t size);
 /// Makes a texture from an image. The renderer keeps it until it is released, or the renderer is destroyed.
 LACQUER_API lacquer_status lacquer_renderer_upload(lacquer_renderer* renderer, const lacquer_image* image,
                                                    lacquer_texture* texture);

@@ -57,6 +57,8 @@ LACQUER_API lacquer_status lacquer_renderer_set_settings(lacquer_renderer* rende
 /// A file in memory, which hides any other of that path. Adding it again counts as saving it.
 LACQUER_API lacquer_status lacquer_renderer_add_file(lacquer_renderer* renderer, const char* path, const void* bytes,
                                                      size_t size);
+/// The bytes of a pack, which `lacquer pack` makes. What it holds is then found by the name that it was packed under.
+LACQUER_API lacquer_status lacquer_renderer_add_pack(lacquer_renderer* renderer, const void* bytes, size_t size);
 /// Checks a compositor, shader or layout, and all that it names. The message and the diagnostics then hold every error
 /// and warning, or nothing. Only errors make it fail.
 LACQUER_API lacquer_status lacquer_renderer_check(lacquer_renderer* renderer, const char* name_or_path);

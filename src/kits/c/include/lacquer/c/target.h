@@ -7,13 +7,23 @@
 /// In place of a framebuffer's name: whichever is bound for drawing as each frame begins, as in a Qt or GTK widget.
 #define LACQUER_BOUND_FRAMEBUFFER 0xffffffffU
 
+/// What a screen makes of the numbers that it is given.
+typedef int lacquer_signal;
+enum {
+    LACQUER_SIGNAL_STANDARD = 0, ///< 1 is white, and nothing is brighter.
+    LACQUER_SIGNAL_HDR10 = 1,    ///< Rec. 2020 primaries on the PQ curve.
+    LACQUER_SIGNAL_SCRGB = 2     ///< Linear, with sRGB's primaries. 1 is 80 nits.
+};
+
 /// A framebuffer that the host owns. It may be multisampled, or have an sRGB format.
 typedef struct lacquer_screen_desc {
     size_t struct_size;
     unsigned framebuffer;
-    lacquer_space space; ///< Of the numbers stored in it. By default sRGB.
-    int keep_contents;   ///< What the host drew there stays, where no view replaces it. By default it is cleared.
-    int reserved;        ///< Must be 0.
+    lacquer_space space;   ///< Of the numbers stored in it. By default sRGB.
+    int keep_contents;     ///< What the host drew there stays, where no view replaces it. By default it is cleared.
+    lacquer_signal signal; ///< For HDR, this says what the numbers are, and `space` does not count.
+    float peak_nits;       ///< The brightest that an HDR display shows. By default 1000.
+    float white_nits;      ///< How bright it is to show a chain's 1. By default 203.
 } lacquer_screen_desc;
 
 /// The screen is framebuffer 0 in sRGB, until lacquer_renderer_set_screen. It lives as long as the renderer.

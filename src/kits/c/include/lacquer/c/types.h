@@ -50,7 +50,13 @@ enum {
 };
 
 typedef int lacquer_texture_kind;
-enum { LACQUER_TEXTURE_2D = 0, LACQUER_TEXTURE_CUBE = 1, LACQUER_TEXTURE_ARRAY = 2, LACQUER_TEXTURE_VOLUME = 3 };
+enum {
+    LACQUER_TEXTURE_2D = 0,
+    LACQUER_TEXTURE_CUBE = 1,
+    LACQUER_TEXTURE_ARRAY = 2,
+    LACQUER_TEXTURE_VOLUME = 3,
+    LACQUER_TEXTURE_BUFFER = 4 ///< Only among a callback's inputs: a buffer object, of `width` 32-bit words.
+};
 
 /// A GL texture that someone else owns. Its first row is the bottom one.
 typedef struct lacquer_texture {

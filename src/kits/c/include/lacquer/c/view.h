@@ -25,7 +25,8 @@ typedef struct lacquer_view_settings {
     int samples;               ///< Multisampling of the scene. By default 1.
     lacquer_space scene_space; ///< By default linear.
     lacquer_blend blend;
-    int inactive; ///< The view is not drawn.
+    int inactive;     ///< The view is not drawn.
+    double max_scale; ///< Above 0, `scale` is dynamic: it can be anything up to this in each frame, at no cost.
 } lacquer_view_settings;
 
 /// Adds a view over the target's others. `settings` may be NULL.
