@@ -4,9 +4,11 @@ include(GNUInstallDirs)
 
 set(packageFolder ${CMAKE_INSTALL_LIBDIR}/cmake/lacquer)
 
-install(TARGETS lacquer lacquer_alone lacquer_animation lacquer_console lacquer_gltf EXPORT lacquer INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS lacquer lacquer_alone lacquer_animation lacquer_console lacquer_gltf lacquer_particles
+        EXPORT lacquer INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS lacquer_regress EXPORT lacquerRegress INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY src/runtime/include/ src/kits/animation/include/ src/kits/console/include/ src/kits/regress/include/ TYPE INCLUDE)
+install(DIRECTORY src/runtime/include/ src/kits/animation/include/ src/kits/console/include/ src/kits/particles/include/
+                  src/kits/regress/include/ TYPE INCLUDE)
 if(LACQUER_EMBREE)
     install(TARGETS lacquer_bake EXPORT lacquerBake INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     install(DIRECTORY src/kits/bake/include/ TYPE INCLUDE)
@@ -28,7 +30,7 @@ if(LACQUER_BUILD_TOOL AND UNIX AND NOT CMAKE_CROSSCOMPILING)
     endforeach()
     install(DIRECTORY ${PROJECT_BINARY_DIR}/completion/ TYPE DATA)
 endif()
-install(FILES assets/lacquer.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/lacquer)
+install(FILES assets/lacquer.schema.json docs/particles.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/lacquer)
 install(FILES LICENSE README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 

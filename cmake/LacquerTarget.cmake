@@ -41,3 +41,19 @@ function(lacquer_sources variable)
     endforeach()
     set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
+
+# Generates `output`, which defines the array `embeddedFiles`: the files under `root` that the further arguments match.
+function(lacquer_embed output root)
+    list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${patterns})
+    list(JOIN files "\n" lines)
+    file(CONFIGURE OUTPUT ${output}.txt CONTENT "${lines}\n")
+    list(TRANSFORM files PREPEND ${root}/)
+    add_custom_command(
+        OUTPUT ${output}
+        COMMAND ${CMAKE_COMMAND} -DROOT=${root} -DLIST=${output}.txt -DOUTPUT=${output}
+                -P ${lacquer_SOURCE_DIR}/cmake/EmbedFiles.cmake
+        DEPENDS ${files} ${output}.txt ${lacquer_SOURCE_DIR}/cmake/EmbedFiles.cmake
+        COMMENT "Embedding files"
+        VERBATIM)
+endfunction()

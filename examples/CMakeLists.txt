@@ -12,11 +12,12 @@ lacquer_target(example_host)
 target_compile_definitions(example_host PUBLIC GLFW_INCLUDE_NONE EFFECTS="${CMAKE_CURRENT_SOURCE_DIR}/effects/")
 target_link_libraries(example_host PUBLIC lacquer::lacquer example_gl glfw)
 
-foreach(name minimal own_loop split_screen deferred transparency)
+foreach(name minimal own_loop split_screen deferred transparency particles)
     add_executable(${name} ${name}.cpp)
     lacquer_target(${name})
     target_link_libraries(${name} PRIVATE example_host)
 endforeach()
+target_link_libraries(particles PRIVATE lacquer::particles)
 
 lacquer_sources(sources game)
 add_executable(game_frame ${sources})

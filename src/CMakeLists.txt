@@ -33,11 +33,12 @@ add_subdirectory(kits/console)
 add_subdirectory(kits/gltf)
 add_subdirectory(kits/animation)
 add_subdirectory(kits/bake)
+add_subdirectory(kits/particles)
 add_subdirectory(kits/regress)
 add_subdirectory(kits/c)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT LACQUER_INSTALL)
     set_target_properties(lacquer_alone lacquer_no_compiler lacquer_animation lacquer_bake lacquer_c lacquer_console
-                          lacquer_gltf lacquer_regress
+                          lacquer_gltf lacquer_particles lacquer_regress
                           PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 

@@ -12,13 +12,18 @@ struct CheckArguments {
 
 int check(const CheckArguments& arguments) {
     Renderer renderer(Loader{}, rendererDesc());
+    particles::Library effects;
     std::set<std::string> printed; // Files may share a shader, and so its faults.
     int status = exitFine;
     for (const std::string& file : arguments.files) {
         Diagnostics found;
         try {
-            stage::requireCompositor(file);
-            found = renderer.check(file);
+            if (scene::isParticleEffect(file)) {
+                found = effects.load(file)->warnings;
+            } else {
+                stage::requireCompositor(file);
+                found = renderer.check(file);
+            }
         } catch (const Error& error) {
             found = error.diagnostics();
             status = std::max(status, exitStatus(error));
@@ -36,11 +41,11 @@ Command checkCommand() {
     const auto arguments = std::make_shared<CheckArguments>();
     return {
         .name = "check",
-        .summary = "Report every error in compositors, layouts and shaders; needs no GL",
+        .summary = "Report every error in compositors, layouts, shaders and particle effects; needs no GL",
         .examples = {"lacquer check glow.json", "lacquer check --strict effects/*.json"},
         .options = {{.names = "FILE",
                      .value = &arguments->files,
-                     .help = "Compositors, layouts or shaders",
+                     .help = "Compositors, layouts, shaders or particle effects",
                      .completion = Completion::Compositor,
                      .required = true},
                     {"--strict", &arguments->strict, "Fail on warnings too"}},

@@ -13,12 +13,35 @@ namespace {
 struct NewArguments {
     std::string name;
     std::string from;
+    bool particles = false;
 };
 
 /// Paths relative to the new effect's folder, to their bytes.
 using Files = std::map<std::string, std::string>;
 
 constexpr std::string_view schemaName = "lacquer.schema.json";
+constexpr std::string_view particleSchemaName = "particles.schema.json";
+
+constexpr std::string_view starterParticles = R"({
+  "description": "A fountain of sparks",
+  "elements": {
+    "sparks": {
+      "type": "emitter",
+      "rate": 200,
+      "spread": 15,
+      "life": [1, 1.5],
+      "speed": [3, 4],
+      "size": [0.04, 0.08],
+      "gravity": [0, -5, 0],
+      "intensity": 8,
+      "overLife": {
+        "color": { "keys": [[0, "#ffd080"], [1, "#ff4010"]] },
+        "opacity": { "keys": [[0.6, 1], [1, 0]] }
+      }
+    }
+  }
+}
+)";
 
 constexpr std::string_view starterJson = R"({
   "description": "Tints the picture, more towards its edges",
@@ -52,12 +75,12 @@ void repoint(std::string& json, const std::string& oldPath, const std::string& n
     json = replaceAll(json, jsonString(oldPath), jsonString(newPath));
 }
 
-std::string withSchema(std::string json) {
+std::string withSchema(std::string json, std::string_view schema = schemaName) {
     const std::string key = "\n  \"$schema\": ";
     if (const std::size_t old = json.find(key); old != std::string::npos)
         json.erase(old, json.find('\n', old + 1) - old);
     const std::size_t brace = json.starts_with('{') ? 0 : json.find("\n{") + 1;
-    return json.insert(brace + 1, key + jsonString(std::string(schemaName)) + ",");
+    return json.insert(brace + 1, key + jsonString(schema) + ",");
 }
 
 /// Copies a built-in shader, and what it includes from beside itself. The include library is found from anywhere.
@@ -82,7 +105,9 @@ Files starter(const std::string& stem) {
 Files copyOf(const std::string& builtin, const std::string& stem) {
     const std::string path = "compositors/" + builtin + ".json";
     const std::optional<std::string_view> original = builtinFile(path);
-    if (!original) refuse("no built-in is called '" + builtin + "'" + suggestion(builtin, builtinNames()));
+    std::vector<std::string> names = builtinNames();
+    std::ranges::copy(particles::builtinEffects(), std::back_inserter(names));
+    if (!original) refuse("no built-in is called '" + builtin + "'" + suggestion(builtin, names));
     std::string json(*original);
     Files files;
     if (Renderer renderer{Loader{}}; !renderer.loadLayout(builtin))
@@ -97,17 +122,33 @@ Files copyOf(const std::string& builtin, const std::string& stem) {
     return files;
 }
 
+Files compositorFiles(const std::string& from, const std::string& stem) {
+    Files files = from.empty() ? starter(stem) : copyOf(from, stem);
+    files.emplace(schemaName, builtinFile("assets/" + std::string(schemaName)).value());
+    return files;
+}
+
+Files particleFiles(const std::string& from, const std::string& stem) {
+    const std::optional<std::string_view> json = from.empty() ? starterParticles : particles::builtinEffectText(from);
+    if (!json)
+        refuse("no built-in particle effect is called " + quote(from) + "; they are " + join(particles::builtinEffects()));
+    return {{stem + ".json", withSchema(std::string(*json), particleSchemaName)},
+            {std::string(particleSchemaName), particles::schema()}};
+}
+
 int startEffect(const NewArguments& arguments) {
     std::string name = replaceAll(arguments.name, "\\", "/");
     if (name.ends_with(".json")) name.resize(name.rfind('.'));
     const std::string folder = name.substr(0, name.rfind('/') + 1);
     const std::string stem = name.substr(folder.size());
-    if (stem.find_first_not_of('.') == std::string::npos || stem + ".json" == schemaName)
+    if (stem.find_first_not_of('.') == std::string::npos || stem + ".json" == schemaName ||
+        stem + ".json" == particleSchemaName)
         refuse("'" + arguments.name + "' cannot be the name of an effect");
 
-    Files files = arguments.from.empty() ? starter(stem) : copyOf(arguments.from, stem);
-    if (!isTaken(folder + std::string(schemaName)))
-        files.emplace(schemaName, builtinFile("assets/" + std::string(schemaName)).value());
+    const bool isParticles = arguments.particles || particles::builtinEffectText(arguments.from);
+    Files files = isParticles ? particleFiles(arguments.from, stem) : compositorFiles(arguments.from, stem);
+    if (const std::string schema(isParticles ? particleSchemaName : schemaName); isTaken(folder + schema))
+        files.erase(schema);
     FileContents placed;
     Diagnostics clashes;
     for (auto& [path, bytes] : files) {
@@ -129,12 +170,13 @@ Command newCommand() {
     return {
         .name = "new",
         .summary = "Start an effect of your own; overwrites nothing",
-        .examples = {"lacquer new glow", "lacquer new effects/my_bloom --from bloom"},
+        .examples = {"lacquer new glow", "lacquer new effects/my_bloom --from bloom", "lacquer new sparks --particles"},
         .options = {{.names = "NAME",
                      .value = &arguments->name,
                      .help = "Writes NAME.json, its shaders, and the schema for editors",
                      .required = true},
-                    {"--from", &arguments->from, "Start from a copy of this built-in", "BUILTIN", Completion::Builtin}},
+                    {"--from", &arguments->from, "Start from a copy of this built-in", "BUILTIN", Completion::Builtin},
+                    {"--particles", &arguments->particles, "Start a particle effect, and not a compositor"}},
         .run = [arguments] { return startEffect(*arguments); },
     };
 }

@@ -31,7 +31,7 @@ std::vector<Option> StageArguments::options(const std::string& framesHelp) {
         {"--input", &inputs, "A picture or a video to put through the chain", "FILE", Completion::File},
         {"--depth", &given.depth, "The picture's depth map (default: NAME_depth.png beside it)", "IMAGE",
          Completion::File},
-        {"--scene", &given.scene, "Instead of --input: a built-in scene or a glTF file", "NAME", Completion::Scene},
+        {"--scene", &given.scene, "Instead of --input: a built-in scene, a glTF file or a particle effect", "NAME", Completion::Scene},
         {"--size", &size, "In pixels (default: the picture's, else 1280x720)", "WxH"},
         {"--time", &timeSeconds, "Of frame 0, in seconds (default 0)", "T"},
         {.names = "--frames", .value = &frames, .help = framesHelp, .valueName = "N", .min = 1},
@@ -59,7 +59,10 @@ stage::Options StageArguments::stageOptions() const {
     if (!pointer.empty()) options.pointer = parsePointer(pointer);
     options.ifUnused = stage::IfUnused::ReplaceOwnScenes;
     if (compute != "auto") options.compute = compute == "never" ? ComputePolicy::Never : ComputePolicy::WherePossible;
-    if (inputs.empty()) return options;
+    if (inputs.empty()) {
+        stage::takeParticleEffect(options);
+        return options;
+    }
     std::erase_if(options.compositors, isInputName);
     options.input = inputFiles().front(); // It stands for a sequence.
     return options;

@@ -8,6 +8,8 @@
 namespace lacquer::context {
 namespace {
 
+Loader lastLoader; // As global as the functions that glad took from it.
+
 // Drivers answer a request for an old version with their newest. Mesa can be held to the old one.
 void tellMesa([[maybe_unused]] const char* name, [[maybe_unused]] const std::string& value) {
 #ifndef _WIN32
@@ -83,11 +85,15 @@ Loader heldToVersion(const Loader& driver) {
 }
 
 void loadGl(const Loader& loader, const GlVersion& version) {
-    Loader copy = loader;
+    lastLoader = loader;
     const auto load = [](void* from, const char* name) { return static_cast<Loader*>(from)->load(name); };
     const bool es = version.profile == Profile::Es;
-    if ((es ? gladLoadGLES2UserPtr(load, &copy) : gladLoadGLUserPtr(load, &copy)) == 0)
+    if ((es ? gladLoadGLES2UserPtr(load, &lastLoader) : gladLoadGLUserPtr(load, &lastLoader)) == 0)
         throw Error(Error::Cause::System, "cannot load the OpenGL functions");
+}
+
+Loader currentLoader() {
+    return [](const char* name) { return lastLoader.load(name); };
 }
 
 bool drawsFloats() { return !isEs() || GLAD_GL_ES_VERSION_3_2 || GLAD_GL_EXT_color_buffer_float; }

@@ -25,6 +25,9 @@ struct GlVersion {
 /// Points <glad/gl.h> at the current context. Contexts and windows made here have called it. Throws Error.
 void loadGl(const Loader& loader, const GlVersion& version);
 
+/// The loader that `loadGl` was last given, for the kits that call GL themselves.
+[[nodiscard]] Loader currentLoader();
+
 /// Whether the current context can draw into float textures, as the renderer needs. Some with OpenGL ES cannot.
 [[nodiscard]] bool drawsFloats();
 

@@ -1,7 +1,7 @@
 lacquer_sources(sources)
 add_library(lacquer_scene STATIC ${sources})
 lacquer_target(lacquer_scene)
-target_link_libraries(lacquer_scene PUBLIC lacquer::lacquer lacquer_gltf PRIVATE lacquer_context)
+target_link_libraries(lacquer_scene PUBLIC lacquer::lacquer lacquer::particles lacquer_gltf PRIVATE lacquer_context)
 
 # Debian builds tinygltf as a library. Elsewhere it is a header, whose implementation is compiled here.
 find_path(LACQUER_TINYGLTF_INCLUDE tiny_gltf.h REQUIRED)

@@ -60,6 +60,12 @@ GlObject::~GlObject() {
 
 void setEnabled(GLenum capability, bool enabled) { enabled ? glEnable(capability) : glDisable(capability); }
 
+bool depthWrites() {
+    GLboolean writes = GL_FALSE;
+    glGetBooleanv(GL_DEPTH_WRITEMASK, &writes);
+    return writes != GL_FALSE;
+}
+
 GlObject uploadMap(const Image& image, const Map& map, Space space) {
     GlObject texture(GlObject::Kind::Texture);
     glBindTexture(GL_TEXTURE_2D, texture.id());

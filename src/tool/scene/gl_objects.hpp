@@ -25,6 +25,7 @@ private:
 };
 
 void setEnabled(GLenum capability, bool enabled);
+[[nodiscard]] bool depthWrites();
 
 [[nodiscard]] GlObject uploadMap(const Image& image, const Map& map, Space space);
 

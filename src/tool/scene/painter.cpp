@@ -41,12 +41,6 @@ void bind(int unit, GLenum target, GLuint texture) {
     glBindTexture(target, texture);
 }
 
-bool depthWrites() {
-    GLboolean writes = GL_FALSE;
-    glGetBooleanv(GL_DEPTH_WRITEMASK, &writes);
-    return writes != GL_FALSE;
-}
-
 void setPassUniforms(Program& program, const Pass& pass, const Environment& environment) {
     const CameraState& camera = pass.camera;
     const glm::mat4 cameraToWorld = glm::inverse(camera.view);

@@ -1,5 +1,7 @@
 #include "scene/studio.hpp"
 
+#include "context/context.hpp"
+
 #include <lacquer/detail/text.hpp>
 
 #include <glm/geometric.hpp>
@@ -26,6 +28,9 @@ constexpr std::array callbacks{
     Callback{"scene.velocity", Output::Velocity, {.covers = true}}, Callback{"scene.ids", Output::Ids, {}},
     Callback{"scene.emission", Output::Emission, {}}};
 
+/// For steps that draw a particle effect's elements into targets of their own.
+constexpr const char* particlesCallback = "particles";
+
 constexpr Extent monitorSize{256, 144};
 
 class WorldScene final : public Scene, public std::enable_shared_from_this<WorldScene> {
@@ -43,6 +48,7 @@ public:
     void detach(Renderer& renderer, RenderView& view) override {
         const std::shared_ptr<Scene> alive = shared_from_this();
         for (const Callback& callback : callbacks) view.onDraw(callback.name, {});
+        view.onDraw(particlesCallback, {});
         view.setSceneBounds({}, 0);
         if (monitor_ == nullptr) return;
         const auto isMonitor = [&](const Text& input) { return input.text == monitor_->name(); };
@@ -63,6 +69,10 @@ public:
     [[nodiscard]] Bounds bounds() const override { return world_.bounds; }
     [[nodiscard]] glm::vec3 toSun() const override { return ownSun_; }
     [[nodiscard]] const std::string& file() const override { return world_.file; }
+    [[nodiscard]] const std::string& effectName() const override { return world_.effect.name; }
+    [[nodiscard]] std::span<const std::string> effectFiles() const override {
+        return world_.effect.effect ? std::span(world_.effect.effect->files) : std::span<const std::string>();
+    }
 
 private:
     void giveCallbacks(RenderView& view) {
@@ -74,6 +84,8 @@ private:
             };
             view.onDraw(callback.name, draw, callback.traits);
         }
+        view.onDraw(particlesCallback,
+                    [self = shared_from_this()](const DrawContext& at) { self->drawEffect(at, Output::Color); });
     }
 
     /// Its view has no inputs, so that a frame never depends on the one before.
@@ -107,12 +119,35 @@ private:
             pass.monitorIsSrgb = shown.space == Space::Srgb;
         }
         if (!studio_) studio_.emplace(world_);
+        const bool writesDepth = depthWrites();
         studio_->draw(at, pass);
+        glDepthMask(writesDepth ? GL_TRUE : GL_FALSE);
+        const Layer layer = effectName().empty() ? Lamps : Subject;
+        if ((at.args.mask & layer) != 0 && at.args.firstQueue <= BlendedQueue && BlendedQueue <= at.args.lastQueue)
+            drawEffect(at, output);
+    }
+
+    void drawEffect(const DrawContext& at, Output output) {
+        const auto replaced = edited.find(effectName());
+        const std::shared_ptr<const particles::Effect>& wanted =
+            replaced != edited.end() ? replaced->second : world_.effect.effect;
+        if (!wanted || output == Output::Ids) return;
+        if (std::exchange(playing_, wanted) != wanted) {
+            particles_.remove(instance_);
+            instance_ = particles_.start(wanted, world_.effect.instance);
+        }
+        particles_.draw(at, output == Output::Velocity   ? particles::Output::Velocity
+                            : output == Output::Emission ? particles::Output::Emission
+                            : output == Output::Normals  ? particles::Output::Normals
+                                                         : particles::Output::Color);
     }
 
     World world_;
     glm::vec3 ownSun_;
     std::optional<Studio> studio_;
+    particles::System particles_{context::currentLoader()};
+    std::shared_ptr<const particles::Effect> playing_;
+    particles::InstanceId instance_{};
     RenderTarget* monitor_ = nullptr;
     int monitorViewers_ = 0;
     using Moment = std::tuple<int, double, bool, bool, bool>;
@@ -137,15 +172,29 @@ std::optional<GltfName> gltfName(std::string_view text) {
     }
 }
 
+bool isJsonName(std::string_view path) { return lowerCase(std::string(path)).ends_with(".json"); }
+bool isBuiltinEffect(std::string_view name) { return std::ranges::count(particles::builtinEffects(), name) > 0; }
+
 } // namespace
 
 const std::vector<std::string>& sceneNames() {
-    static const std::vector<std::string> names = namesOf(builtins);
+    static const std::vector<std::string> names = [] {
+        std::vector<std::string> all = namesOf(builtins);
+        std::ranges::copy(particles::builtinEffects(), std::back_inserter(all));
+        return all;
+    }();
     return names;
 }
 
 bool isScene(std::string_view nameOrPath) {
-    return std::ranges::count(sceneNames(), nameOrPath) > 0 || gltfName(nameOrPath).has_value();
+    return std::ranges::count(sceneNames(), nameOrPath) > 0 || gltfName(nameOrPath).has_value() || isJsonName(nameOrPath);
+}
+
+bool isParticleEffect(const std::string& nameOrPath) try {
+    if (!isJsonName(nameOrPath)) return isBuiltinEffect(nameOrPath);
+    return particles::isEffectText(DiskFileSystem().read(nameOrPath, limits::textFileBytes).value_or(""));
+} catch (const Error&) {
+    return false; // Whoever opens it says why it cannot be read.
 }
 
 std::string sceneFile(std::string_view nameOrPath) {
@@ -155,10 +204,12 @@ std::string sceneFile(std::string_view nameOrPath) {
 std::shared_ptr<Scene> makeScene(const std::string& nameOrPath) {
     for (const Builtin& builtin : builtins)
         if (nameOrPath == builtin.name) return std::make_shared<WorldScene>(builtin.make());
+    if (isBuiltinEffect(nameOrPath) || isJsonName(nameOrPath))
+        return std::make_shared<WorldScene>(particleWorld(nameOrPath));
     if (const std::optional<GltfName> name = gltfName(nameOrPath))
         return std::make_shared<WorldScene>(gltfWorld(name->path, name->choices));
     throw Error(Error::Cause::BadRequest, quote(nameOrPath) + " is no scene (" + join(sceneNames()) +
-                                              ", or a .gltf or .glb file)" + suggestion(nameOrPath, sceneNames()));
+                                              ", or a .gltf, .glb or .json file)" + suggestion(nameOrPath, sceneNames()));
 }
 
 } // namespace lacquer::scene

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <lacquer/particles.hpp>
 #include <lacquer/renderer.hpp>
 
 #include <limits>
@@ -32,6 +33,9 @@ struct BakedLight {
     std::map<FilePart, std::size_t> mapOfPart;
 };
 
+/// Particle effects, by the names of their scenes.
+using Effects = std::map<std::string, std::shared_ptr<const particles::Effect>>;
+
 /// Something for views to show: a function of time, drawn through their callbacks. One scene serves any number of
 /// views of one Renderer. It makes its GL objects at its first draw, through the tool's glad, and from then on must be
 /// destroyed with that context current. Views share its ownership.
@@ -59,7 +63,12 @@ public:
     [[nodiscard]] virtual glm::vec3 toSun() const = 0;
     /// Its glTF file. Empty for a built-in.
     [[nodiscard]] virtual const std::string& file() const = 0;
+    /// Its own name if it is a particle effect, and else empty.
+    [[nodiscard]] virtual const std::string& effectName() const = 0;
+    /// Those that its particle effect was made from.
+    [[nodiscard]] virtual std::span<const std::string> effectFiles() const = 0;
 
+    Effects edited; ///< One of these stands in for the scene's effect of that name.
     std::shared_ptr<const BakedLight> baked; ///< It is shown only if it is of this scene's file.
     bool textures = true;   ///< Off: surfaces are plain grey, and keep only their alpha and their occlusion maps.
     bool lighting = true;   ///< Off: surfaces show their own colour.
@@ -69,13 +78,15 @@ public:
 /// The built-in scenes. The first is the demo's.
 [[nodiscard]] const std::vector<std::string>& sceneNames();
 
-/// Whether `makeScene` is the one to ask: a built-in's name, or a path that ends in .gltf or .glb.
+/// Whether `makeScene` is the one to ask: a built-in's name, or a path that ends in .gltf, .glb or .json.
 [[nodiscard]] bool isScene(std::string_view nameOrPath);
+/// Whether it is a built-in particle effect, or a JSON file that holds one and not a compositor or a layout.
+[[nodiscard]] bool isParticleEffect(const std::string& nameOrPath);
 
 /// The file that a scene's name stands for: "fox.glb" for "fox.glb#Walk". Any other text is returned as it is.
 [[nodiscard]] std::string sceneFile(std::string_view nameOrPath);
 
-/// A built-in scene, or a glTF 2.0 file, whose path may go on with "#" and the name of an animation or a camera.
+/// A built-in scene, a particle effect, or a glTF 2.0 file, whose path may go on with "#" and the name of an animation or a camera.
 /// It needs no GL. Throws Error: BadRequest for an unknown name or a missing file,
 /// InvalidFile for a broken one.
 [[nodiscard]] std::shared_ptr<Scene> makeScene(const std::string& nameOrPath);

@@ -151,6 +151,9 @@ public:
         addGates();
         addLanterns();
         addFireflies();
+        // They began before time 0, so that every frame has them.
+        world_.effect = {.effect = particles::Library().load("motes"),
+                         .instance = {.seconds = -10, .transform = placed({0, terraceTop, 0})}};
         world_.animate = [motions = std::move(motions_)](double seconds, Pose& pose) {
             for (const auto& motion : motions) motion(seconds, pose);
         };

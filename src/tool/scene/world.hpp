@@ -108,12 +108,19 @@ struct Environment {
     std::optional<float> waterLevel{};
 };
 
+struct PlacedEffect {
+    std::string name{}; ///< Empty if it is only a part of its world.
+    std::shared_ptr<const particles::Effect> effect{};
+    particles::InstanceDesc instance{};
+};
+
 struct World {
     std::string file{}; ///< If it came from one.
     std::vector<Mesh> meshes{};
     std::vector<Material> materials{};
     std::vector<Image> images{}; ///< Rgba8.
     Environment environment{};
+    PlacedEffect effect{}; ///< If it has one.
     Pose rest{};
     /// Moves a copy of `rest`, whatever time it last showed, to this time in seconds.
     std::function<void(double, Pose&)> animate = [](double, Pose&) {};
@@ -130,6 +137,8 @@ struct World {
 
 [[nodiscard]] World teapotWorld();
 [[nodiscard]] World showcaseWorld();
+/// Of a built-in particle effect, or the file of one. Throws Error.
+[[nodiscard]] World particleWorld(const std::string& nameOrPath);
 /// `choices` name a camera, an animation, or one of each. Throws Error.
 [[nodiscard]] World gltfWorld(const std::string& path, std::span<const std::string> choices);
 

@@ -44,7 +44,11 @@ void setImage(Renderer& renderer, LayoutDesc& layout, const Assignment& set, Dia
 }
 
 void refuseMisplaced(const std::string& argument) {
-    if (scene::isScene(argument))
+    if (scene::isParticleEffect(argument))
+        throw Error(Error::Cause::BadRequest,
+                    "this is a particle effect, which is a scene; it cannot be given with another scene or a picture",
+                    {argument});
+    if (scene::isScene(argument) && media::extensionOf(argument) != ".json")
         throw Error(Error::Cause::BadRequest, "this is a scene, not a compositor; give it with --scene", {argument});
     if (media::isPictureName(argument))
         throw Error(Error::Cause::BadRequest, "this is a picture, not a compositor; give it with --input", {argument});
@@ -98,6 +102,14 @@ void makeRoomForInput(LayoutDesc& layout) {
 
 RendererDesc rendererDesc(const std::string& cacheFolder) {
     return {.files = std::make_shared<DiskFileSystem>(), .cacheFolder = cacheFolder};
+}
+
+void takeParticleEffect(Options& options) {
+    const auto effect = std::ranges::find_if(options.compositors, scene::isParticleEffect);
+    if (effect == options.compositors.end() || !options.scene.empty() || !options.input.empty()) return;
+    options.scene = *effect;
+    options.compositors.erase(effect);
+    if (options.compositors.empty()) options.compositors = {"particles/heat_haze.json", "cinematic"};
 }
 
 void requireFile(const std::string& path, const std::string& hint) {

@@ -26,6 +26,9 @@ struct Options {
 /// For a renderer that a stage will use: it reads from the disk.
 [[nodiscard]] RendererDesc rendererDesc(const std::string& cacheFolder = {});
 
+/// A particle effect among the compositors becomes the scene. If it stood alone, it gets a chain that suits it.
+void takeParticleEffect(Options& options);
+
 /// Throws a BadRequest Error unless the path names an ordinary file. `hint` ends the message for a missing one.
 void requireFile(const std::string& path, const std::string& hint = {});
 /// The same, but the name of a built-in passes too.

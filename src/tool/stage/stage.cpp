@@ -37,6 +37,8 @@ RenderTarget* targetOf(Renderer& renderer, const RenderView& view) {
     return nullptr;
 }
 
+std::uint64_t stampOfEffect(const scene::Scene* scene) { return scene ? stampOfFiles(scene->effectFiles()) : 0; }
+
 /// The library does not know that the tool can give a picture depth, so its error lacks the way out.
 Diagnostic withDepthMapHint(Diagnostic error) {
     if (error.message.find("needs 'scene.depth'") != std::string::npos)
@@ -45,6 +47,12 @@ Diagnostic withDepthMapHint(Diagnostic error) {
 }
 
 } // namespace
+
+std::uint64_t stampOfFiles(std::span<const std::string> paths) {
+    std::uint64_t stamp = 0;
+    for (const std::string& path : paths) stamp = stamp * 31 + DiskFileSystem().stamp(path);
+    return stamp;
+}
 
 Stage::Stage(Renderer& renderer, Options options, Device device, const Image* picture)
     : renderer_(renderer), options_(std::move(options)), device_(device) {
@@ -217,7 +225,7 @@ ReloadResult Stage::reload() {
     for (const Shown& shown : shown_) sources.insert(shown.source.get());
     ReloadResult result = renderer_.reload();
     for (Source* source : sources) {
-        const std::uint64_t stamp = stampOf(source->name);
+        const std::uint64_t stamp = stampOf(source->name) + stampOfEffect(source->scene.get());
         if (std::exchange(source->stamp, stamp) == stamp) continue;
         result.changed = true;
         try {
@@ -234,7 +242,11 @@ Format Stage::drawable(Format format) const {
 }
 
 Stage::Source Stage::open(const std::string& name) const {
-    if (scene::isScene(name)) return {name, stampOf(name), scene::makeScene(name)};
+    if (scene::isScene(name)) {
+        Source source{name, stampOf(name), scene::makeScene(name)};
+        source.stamp += stampOfEffect(source.scene.get());
+        return source;
+    }
     Source source{.name = name, .stamp = stampOf(name), .depthMap = loadDepthMap(name)};
     if (media::isVideoName(name)) source.video = std::make_shared<media::VideoPlayer>(media::probeVideo(name));
     source.picture = upload(source.video ? source.video->advanceTo(0).value() : media::loadPicture(name));

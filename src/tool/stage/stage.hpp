@@ -8,6 +8,9 @@ namespace lacquer::stage {
 
 enum class Device : std::uint8_t { Gl, None };
 
+/// Changes when any of these files does.
+[[nodiscard]] std::uint64_t stampOfFiles(std::span<const std::string> paths);
+
 /// Views on a renderer, each with a scene or a picture to show. It removes its views and targets when it goes, so
 /// it must go before the renderer, with the context current. Every call that can fail throws Error.
 ///

@@ -10,7 +10,7 @@ if(NOT imgui_FOUND)
     add_library(imgui::imgui ALIAS PkgConfig::IMGUI)
 endif()
 
-lacquer_sources(sources . ui)
+lacquer_sources(sources . particles ui)
 add_library(lacquer_viewer STATIC ${sources})
 lacquer_target(lacquer_viewer)
 target_link_libraries(lacquer_viewer

@@ -58,6 +58,11 @@ void Document::select(std::size_t index) {
     gesture_.clear();
 }
 
+std::string Document::effectName() const {
+    const scene::Scene* scene = view() != nullptr ? stage_.sceneOf(*view()) : nullptr;
+    return scene != nullptr ? scene->effectName() : "";
+}
+
 std::vector<PlacedParam> Document::params() const {
     std::vector<PlacedParam> all;
     for (std::size_t position = 0; view() != nullptr && position < view()->chain().size(); ++position) {

@@ -8,6 +8,8 @@
 
 namespace lacquer::viewer {
 
+class Draft;
+
 /// A use, and the view whose chain holds it.
 struct Placed {
     RenderView* view;
@@ -29,6 +31,7 @@ struct PlacedParam {
 struct Question {
     std::string deed;              ///< Ends the words "Save the changes before": "closing".
     std::function<void()> goAhead; ///< Does it, whether or not they have been saved since. Throws Error.
+    Draft* draft = nullptr;        ///< The particle effect that has the changes, if it is not the views.
 };
 
 /// The views and chains that the author is working on, kept up with their files. Every edit can be undone, and one
@@ -54,6 +57,8 @@ public:
     [[nodiscard]] RenderView& requireView() const;
     [[nodiscard]] std::size_t viewIndex() const;
     void select(std::size_t index);
+    /// Of the particle effect that it shows. Empty if it shows none.
+    [[nodiscard]] std::string effectName() const;
     /// Those of its uses, be they on or off.
     [[nodiscard]] std::vector<PlacedParam> params() const;
 

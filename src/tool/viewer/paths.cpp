@@ -39,4 +39,15 @@ std::string freePath(const std::string& stem, const std::string& extension) {
     return path;
 }
 
+std::string saveAnywhere(const std::string& stem, const std::function<void(const std::string&)>& write) {
+    std::string file = freePath(stem, ".json");
+    try {
+        write(file);
+    } catch (const std::runtime_error&) {
+        file = freePath(pathToUtf8(std::filesystem::temp_directory_path() / pathFromUtf8(stem).filename()), ".json");
+        write(file);
+    }
+    return file;
+}
+
 } // namespace lacquer::viewer

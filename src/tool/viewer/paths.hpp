@@ -2,6 +2,7 @@
 
 // The names of the files that the viewer opens and writes.
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,5 +24,8 @@ using Extensions = std::vector<std::string>;
 
 /// "stem.extension", or the first of "stem-2.extension" and so on that is not taken.
 [[nodiscard]] std::string freePath(const std::string& stem, const std::string& extension);
+
+/// Has `write` make a JSON file under a free name with that stem, or if that fails in the temporary folder. Gives its path.
+std::string saveAnywhere(const std::string& stem, const std::function<void(const std::string&)>& write);
 
 } // namespace lacquer::viewer

@@ -12,7 +12,8 @@ constexpr double thumbnailInterval = 0.25;
 bool Player::State::follows(const State& last) const {
     return index == last.index + 1 && start == last.start && revision == last.revision && size == last.size &&
            playback.lighting == last.playback.lighting && playback.showBoxes == last.playback.showBoxes &&
-           playback.textures == last.playback.textures && playback.baked == last.playback.baked;
+           playback.textures == last.playback.textures && playback.baked == last.playback.baked &&
+           playback.effects == last.playback.effects;
 }
 
 Player::State Player::state() const {
@@ -47,6 +48,7 @@ void Player::applySwitches(const stage::Stage& stage) const {
         scene->lighting = playback.lighting;
         scene->textures = playback.textures;
         scene->baked = playback.baked;
+        scene->edited = playback.effects;
         scene->showBoxes = playback.showBoxes;
     }
 }

@@ -31,6 +31,7 @@ struct Playback {
     bool textures = true;
     bool showBoxes = false;
     std::shared_ptr<const scene::BakedLight> baked{};
+    scene::Effects effects{}; ///< As they are being edited.
     bool optimize = true;
     bool timing = false;
     std::shared_ptr<StandIn> standIn{};

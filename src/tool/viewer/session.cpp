@@ -74,6 +74,8 @@ bool Session::update() {
     const bool reloaded = document_.reload();
     const bool baked = baker_.update();
     playback().baked = baker_.news().light;
+    if (const std::string message = particles_.update(); !message.empty()) log(message);
+    playback().effects = particles_.effects();
     const bool drew = player_.draw();
 
     Diagnostics problems = document_.problems();
@@ -111,7 +113,7 @@ bool Session::updateWarnings() {
 }
 
 void Session::open(const std::string& nameOrPath) {
-    if (hasExtension(nameOrPath, sceneExtensions()))
+    if (hasExtension(nameOrPath, sceneExtensions()) || scene::isParticleEffect(nameOrPath))
         document_.setScene(nameOrPath);
     else
         document_.add(nameOrPath);
@@ -155,16 +157,23 @@ void Session::fixSize(Extent size) {
     playback().fixedSize = size;
 }
 
-void Session::askToClose() {
-    if (document_.unsaved())
+void Session::askToClose(std::vector<Draft*> drafts) {
+    if (!drafts.empty()) {
+        Draft* const last = drafts.back();
+        drafts.pop_back();
+        question = {"closing", [this, drafts] { askToClose(drafts); }, last};
+    } else if (document_.unsaved()) {
         question = {"closing", [this] { close(); }};
-    else
+    } else {
         close();
+    }
 }
 
 std::string Session::title() const {
     if (!document_.layoutPath().empty()) return pathToUtf8(pathFromUtf8(document_.layoutPath()).stem());
     const RenderView* view = document_.view();
+    if (const std::string effect = document_.effectName(); !effect.empty())
+        return pathToUtf8(pathFromUtf8(effect).stem());
     const std::vector<UseDesc> chain = view != nullptr ? view->describe().chain : std::vector<UseDesc>{};
     return chain.empty() ? "lacquer" : pathToUtf8(pathFromUtf8(chain.back().use.text).stem());
 }
@@ -204,16 +213,11 @@ std::string Session::save(const std::string& path) {
 }
 
 std::string Session::rescue() {
-    if (!document_.unsaved()) return {};
-    const std::string stem = title() + "_unsaved";
-    std::string file = freePath(stem, ".json");
-    try {
-        document_.saveCopy(file);
-    } catch (const std::runtime_error&) {
-        file = freePath(pathToUtf8(std::filesystem::temp_directory_path() / pathFromUtf8(stem)), ".json");
-        document_.saveCopy(file);
-    }
-    std::string message = "The unsaved changes are in " + file;
+    std::vector<std::string> files = particles_.rescue();
+    if (document_.unsaved())
+        files.push_back(saveAnywhere(title() + "_unsaved", [&](const std::string& path) { document_.saveCopy(path); }));
+    if (files.empty()) return {};
+    std::string message = "The unsaved changes are in " + join(files, " and ");
     log(message);
     return message;
 }

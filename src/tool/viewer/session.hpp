@@ -2,6 +2,7 @@
 
 #include "viewer/animator.hpp"
 #include "viewer/baker.hpp"
+#include "viewer/particles/editor.hpp"
 #include "viewer/paths.hpp"
 #include "viewer/player.hpp"
 #include "viewer/reduction.hpp"
@@ -25,6 +26,7 @@ public:
     [[nodiscard]] Renderer& renderer() { return renderer_; }
     [[nodiscard]] Document& document() { return document_; }
     [[nodiscard]] Animator& animator() { return animator_; }
+    [[nodiscard]] ParticleEditor& particles() { return particles_; }
     [[nodiscard]] Reduction& reduction() { return reduction_; }
     [[nodiscard]] Player& player() { return player_; }
     [[nodiscard]] Playback& playback() { return player_.playback; }
@@ -41,7 +43,7 @@ public:
     /// What `check` says of the author's own compositors in the chains.
     [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
 
-    /// A compositor, a layout, a picture or a glTF file, told apart by its extension. Throws Error.
+    /// A compositor, a layout, a particle effect, a picture or a glTF file. Throws Error.
     void open(const std::string& nameOrPath);
     /// Hands a click, at that place in the selected view, to its `object` and `trigger` params. Throws Error.
     void click(glm::vec2 uv);
@@ -51,7 +53,9 @@ public:
     void requireSafeToWrite(const std::string& path) const { inputs_.requireSafeToWrite({path}); }
 
     /// Closes; but if there are unsaved changes, it raises a `question` instead.
-    void askToClose();
+    void askToClose() { askToClose(particles_.unsavedDrafts()); }
+    /// Whether the views or any particle effect have changes that no file holds.
+    [[nodiscard]] bool unsaved() { return document_.unsaved() || !particles_.unsavedDrafts().empty(); }
     /// Whatever is unsaved is lost.
     void close() { closed_ = true; }
     [[nodiscard]] bool closed() const { return closed_; }
@@ -60,7 +64,7 @@ public:
 
     /// With no path, `defaultLayoutPath`.
     std::string save(const std::string& path);
-    /// For when nobody can be asked: any unsaved changes go to a new layout, in the current folder if possible.
+    /// For when nobody can be asked: any unsaved changes go to new files, in the current folder if possible.
     /// It logs where.
     std::string rescue();
     /// With no path, under a new name in the current folder.
@@ -74,7 +78,7 @@ public:
 
     /// The layout that is open if the viewer may replace it, else a new name.
     [[nodiscard]] std::string defaultLayoutPath() const;
-    /// The stem of the layout's file, or else of the selected view's last compositor.
+    /// The stem of the layout's file, or else of the particle effect, or else of the selected view's last compositor.
     [[nodiscard]] std::string title() const;
 
     bool panels = true;
@@ -84,6 +88,8 @@ public:
 
 private:
     void log(const Diagnostics& diagnostics);
+    /// Asks about each of these in turn, and then about the views.
+    void askToClose(std::vector<Draft*> drafts);
     bool updateWarnings();
     [[nodiscard]] std::string renderCommand(const std::string& layoutPath);
     [[nodiscard]] std::string unsavedSwitches() const;
@@ -106,6 +112,7 @@ private:
     Player player_;
     Baker baker_;
     Animator animator_{document_, player_.clock()};
+    ParticleEditor particles_{document_, player_.clock()};
     Reduction reduction_{loader_, document_, player_};
     bool closed_ = false;
     Diagnostics problems_;

@@ -119,7 +119,7 @@ private:
         if (changed && session_.player().clock().paused()) gui_.input().wake();
         if (!changed && !commanded && !screen_.stale()) return;
         screen_.draw();
-        setTitle((session_.document().unsaved() ? "*" : "") + session_.title() + " - Lacquer");
+        setTitle((session_.unsaved() ? "*" : "") + session_.title() + " - Lacquer");
     }
 
     void setTitle(const std::string& title) {

@@ -1,6 +1,7 @@
 #include "viewer/ui/panels.hpp"
 
 #include "viewer/orbit.hpp"
+#include "viewer/particles/particle_panels.hpp"
 
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
@@ -71,6 +72,8 @@ public:
         drawReductionCaptions(ui, shown.picture);
 
         // A handle comes before the picture, so that it gets the pointer first.
+        if (!shown.inspected && ui.session.panels && ui.session.particles().frontDraft())
+            elementHandles_.draw(ui, shown.view);
         const bool onHandle = !shown.inspected && ui.session.panels && drawHandles(ui, shown.view);
         ImGui::SetCursorScreenPos(shown.room.min);
         const bool released = ImGui::InvisibleButton(
@@ -195,6 +198,7 @@ private:
         zoom_ = std::abs(zoom - 1) < 0.01F ? 1 : zoom;
     }
 
+    ElementHandles elementHandles_;
     float zoom_ = 1;
     ImVec2 centre_{0.5F, 0.5F}; ///< The point of the picture in the middle of the room.
     float wipe_ = 0.5F;

@@ -149,7 +149,7 @@ void openOrWait(Session& session, const std::string& path) {
 }
 
 void askToOpen(Ui& ui) {
-    ui.fileRequest = {.title = "Open a compositor, shader, preset or layout",
+    ui.fileRequest = {.title = "Open a compositor, shader, preset, layout or particle effect",
                       .verb = "Open",
                       .extensions = importableExtensions(), // Among them are .json and .frag.
                       .accept = [&session = ui.session](const std::string& path, const std::string&) {

@@ -96,6 +96,8 @@ bool drawHandles(Ui& ui, const Box& view);
 [[nodiscard]] inline float keyButtonWidth() { return std::round(em(1.1F)); }
 /// A button that shows whether the param is animated, and adds or removes a key at this time.
 void drawKeyButton(Ui& ui, const Placed& placed, const std::string& param);
+/// The picture on such a button, which is the last widget.
+void drawDiamondIn(const Box& box, bool hasKeys, bool onKey);
 /// The controls of `Session::reduction`, if the selected view shows a glTF file.
 void drawReduction(Ui& ui);
 /// Names the halves of its picture.

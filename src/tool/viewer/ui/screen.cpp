@@ -48,7 +48,22 @@ Screen::Screen(Session& session, Gui& gui) : ui_{session, gui} {
 
 float Screen::timelineHeight() const {
     const Metrics window = ui_.gui.metrics();
-    return ui_.session.animator().showTimeline ? std::round(std::min(220 * window.scale, window.size.y * 0.45F)) : 0;
+    const float wanted = ui_.session.particles().inFront ? 240 : ui_.session.animator().showTimeline ? 220 : 0;
+    return std::round(std::min(wanted * window.scale, window.size.y * 0.45F));
+}
+
+void Screen::updateParticleTab() {
+    ParticleEditor& editor = ui_.session.particles();
+    const bool wanted = editor.draft() != nullptr;
+    if (wanted && !hasParticleTab_) {
+        tab_ = tabs_.size();
+        tabs_.push_back({"Particles", makeElementPanel()});
+    } else if (!wanted && hasParticleTab_) {
+        tabs_.pop_back();
+        if (tab_ == tabs_.size()) tab_ = 0;
+    }
+    hasParticleTab_ = wanted;
+    editor.inFront = wanted && tab_ + 1 == tabs_.size();
 }
 
 Box Screen::canvasBox() const {
@@ -72,6 +87,8 @@ bool Screen::stale() const {
 
 void Screen::draw() {
     ui_.gui.beginFrame();
+    updateParticleTab();
+    Draft* const draft = ui_.session.particles().frontDraft();
     const Box canvas = canvasBox();
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     const float toolbarTop = canvas.max.y + timelineHeight();
@@ -89,10 +106,12 @@ void Screen::draw() {
     problems_->draw(ui_);
     ImGui::End();
     if (ui_.session.panels) {
-        drawSidebar({{canvas.max.x, 0}, {window.x, canvas.max.y}});
+        // An element has many keys, so its panel reaches down beside the timeline.
+        drawSidebar({{canvas.max.x, 0}, {window.x, draft != nullptr ? toolbarTop : canvas.max.y}});
         if (toolbarTop > canvas.max.y) {
-            beginFixed("timeline", {{0, canvas.max.y}, {window.x, toolbarTop}}, ImGuiWindowFlags_NoScrollWithMouse);
-            timeline_->draw(ui_);
+            beginFixed("timeline", {{0, canvas.max.y}, {draft != nullptr ? canvas.max.x : window.x, toolbarTop}},
+                       ImGuiWindowFlags_NoScrollWithMouse);
+            (draft != nullptr ? elementTimeline_ : timeline_)->draw(ui_);
             ImGui::End();
         }
         beginFixed("toolbar", {{0, toolbarTop}, window});
@@ -114,7 +133,9 @@ void Screen::draw() {
     ui_.gui.endFrame();
 
     runActions();
-    if (!inGesture) ui_.session.document().endGesture();
+    if (inGesture) return;
+    ui_.session.document().endGesture();
+    if (draft != nullptr) draft->endGesture();
 }
 
 void Screen::drawSidebar(const Box& box) {
@@ -189,12 +210,19 @@ void Screen::handleControlKeys() {
     Document& document = session.document();
     const bool shift = ImGui::GetIO().KeyShift;
     const auto pressed = [this](int key) { return ui_.shortcut(key, Held::Control); };
-    if (pressed(GLFW_KEY_Z) && !shift) ui_.later([&] { document.undo(); });
-    if (pressed(GLFW_KEY_Y) || (pressed(GLFW_KEY_Z) && shift)) ui_.later([&] { document.redo(); });
+    Draft* const draft = session.particles().frontDraft();
+    if (pressed(GLFW_KEY_Z) && !shift) ui_.later([&document, draft] { draft ? draft->undo() : document.undo(); });
+    if (pressed(GLFW_KEY_Y) || (pressed(GLFW_KEY_Z) && shift))
+        ui_.later([&document, draft] { draft ? draft->redo() : document.redo(); });
     if (pressed(GLFW_KEY_O)) askToOpen(ui_);
     if (pressed(GLFW_KEY_Q)) session.askToClose();
     if (!pressed(GLFW_KEY_S)) return;
-    shift ? askToSave(ui_) : saveOrAsk(ui_);
+    if (shift)
+        askToSave(ui_);
+    else if (draft != nullptr)
+        saveDraft(ui_, *draft);
+    else
+        saveOrAsk(ui_);
 }
 
 void Screen::runActions() {

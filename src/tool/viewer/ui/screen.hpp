@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/ui/panels.hpp"
+#include "viewer/particles/particle_panels.hpp"
 
 namespace lacquer::viewer {
 
@@ -30,6 +30,8 @@ private:
     [[nodiscard]] Box canvasBox() const;
     /// In the window's coordinates. It is 0 while the timeline is hidden.
     [[nodiscard]] float timelineHeight() const;
+    /// The last tab is the particle editor's, and is there only while the selected view shows an effect.
+    void updateParticleTab();
     void drawSidebar(const Box& box);
     void drawNotice(const Box& canvas);
     void handleKeys();
@@ -39,12 +41,14 @@ private:
     Ui ui_;
     std::vector<Tab> tabs_;
     std::size_t tab_ = 0;
+    bool hasParticleTab_ = false;
     float sidebarWidth_ = 350; ///< At a scale of 1.
     std::unique_ptr<Panel> canvas_ = makeCanvas();
     std::unique_ptr<Panel> scopes_ = makeScopes();
     std::unique_ptr<Panel> problems_ = makeProblems();
     std::unique_ptr<Panel> toolbar_ = makeToolbar();
     std::unique_ptr<Panel> timeline_ = makeTimeline();
+    std::unique_ptr<Panel> elementTimeline_ = makeElementTimeline();
     std::unique_ptr<Panel> fileDialog_ = makeFileDialog();
     std::unique_ptr<Panel> unsavedDialog_ = makeUnsavedDialog();
     Notice notice_;

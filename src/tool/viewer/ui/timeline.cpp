@@ -181,11 +181,16 @@ void drawKeyButton(Ui& ui, const Placed& placed, const std::string& param) {
     tooltip(follows ? animation->text : onKey ? "Remove the key at this time" : "Add a key at this time");
 
     const Box box = lastItem();
+    if (!follows) return drawDiamondIn(box, animation != nullptr, onKey);
+    drawClipped("=", {{(box.min.x + box.max.x - ImGui::CalcTextSize("=").x) / 2, box.min.y}, box.max},
+                ImGui::IsItemHovered() ? colour::text : colour::accent);
+}
+
+void drawDiamondIn(const Box& box, bool hasKeys, bool onKey) {
     const ImVec2 middle = (box.min + box.max) * 0.5F;
-    const ImU32 ink = ImGui::IsItemHovered() ? colour::text : animation != nullptr ? colour::accent : colour::hovered;
+    const ImU32 ink = ImGui::IsItemHovered() ? colour::text : hasKeys ? colour::accent : colour::hovered;
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    if (follows) drawClipped("=", {{middle.x - ImGui::CalcTextSize("=").x / 2, box.min.y}, box.max}, ink);
-    if (!follows) list.AddNgon(middle, em(0.35F), ink, 4, em(0.09F));
+    list.AddNgon(middle, em(0.35F), ink, 4, em(0.09F));
     if (onKey) list.AddNgonFilled(middle, em(0.35F), ink, 4);
 }
 

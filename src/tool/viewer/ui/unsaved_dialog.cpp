@@ -1,4 +1,4 @@
-#include "viewer/ui/panels.hpp"
+#include "viewer/particles/particle_panels.hpp"
 
 #include <GLFW/glfw3.h>
 
@@ -22,7 +22,9 @@ public:
         if (!ImGui::BeginPopupModal("unsaved", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove))
             return;
         wrapped("Save the changes before " + question_.deed + "?", colour::accent);
-        wrapped("The views have edits that no layout file holds.", colour::dim);
+        wrapped(question_.draft != nullptr ? "The particle effect " + quote(question_.draft->name()) + " has edits."
+                                           : "The views have edits that no layout file holds.",
+                colour::dim);
         ImGui::Spacing();
 
         // The key that raised the question does not answer it too.
@@ -38,7 +40,9 @@ public:
         const bool cancel = ImGui::Button("Cancel (Esc)", {width, 0}) || pressed(GLFW_KEY_ESCAPE);
         ui.gui.mark("answer cancel");
 
-        if (save)
+        if (save && question_.draft != nullptr)
+            saveDraft(ui, *question_.draft, question_.goAhead);
+        else if (save)
             saveOrAsk(ui, question_.goAhead);
         else if (discard)
             ui.later(question_.goAhead);
