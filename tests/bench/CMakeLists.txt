@@ -21,6 +21,11 @@ set_target_properties(lacquer_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${lacque
 # Nothing in these is timed, and they build in a third of the time so.
 set_source_files_properties(changes.cpp frames.cpp main.cpp report.cpp workload.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+add_executable(lacquer_bench_particles particles.cpp)
+lacquer_target(lacquer_bench_particles)
+target_link_libraries(lacquer_bench_particles PRIVATE lacquer::particles lacquer_context)
+set_target_properties(lacquer_bench_particles PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${lacquer_BINARY_DIR})
+
 find_package(OGRE 1.12 CONFIG QUIET)
 find_package(OpenGL QUIET)
 if(OGRE_RenderSystem_GL3Plus_FOUND AND TARGET OpenGL::GL)

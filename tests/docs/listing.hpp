@@ -4,6 +4,7 @@
 #include "support/scratch.hpp"
 
 #include <lacquer/lacquer.hpp>
+#include <lacquer/particles.hpp>
 
 #include <iostream>
 
@@ -48,6 +49,8 @@ protected:
     const unsigned colorTexture = texture(GL_RGBA16F, GL_RGBA, GL_FLOAT);
     const unsigned depthTexture = texture(GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
     const unsigned videoTexture = texture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE);
+    particles::Library library;
+    particles::System effects{loader()};
     Renderer renderer{loader()};
     RenderView& view = renderer.screen().addView();
 

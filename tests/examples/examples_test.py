@@ -87,6 +87,14 @@ class Examples(ToolTest):
                 light += hue * unit(to_light)[1] / (to_light @ to_light)
             self.assertPixels(seen(picture, point, (0, 4.5, 7), (0, 0, 0)), displayed(0.2 * light), 3)
 
+    def test_particles(self):
+        self.example("particles", "frame.png", "1.5")
+        picture = self.pixels("frame.png")[..., :3].astype(float)
+        red, _, blue = seen(picture, (-2.4, 0.4, 2))
+        self.assertGreater(red, max(200, blue + 20), "the fire")
+        red, _, blue = seen(picture, (2.5 * np.sin(1.4), 2, 1.5 * np.cos(1.4)))
+        self.assertGreater(blue, max(200, red + 20), "the trail, where the lamp was 0.6 seconds ago")
+
     def test_transparency(self):
         picture = self.frame("transparency")
         magenta, yellow, cyan = np.array([(1, 0, 0.8), (1, 0.8, 0), (0, 0.8, 1)])

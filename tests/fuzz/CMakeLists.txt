@@ -3,7 +3,8 @@ lacquer_target(fuzz_targets)
 target_compile_options(fuzz_targets PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 target_compile_definitions(fuzz_targets PRIVATE LACQUER_EMBREE=${LACQUER_EMBREE})
 target_include_directories(fuzz_targets PRIVATE ${lacquer_SOURCE_DIR}/tests)
-target_link_libraries(fuzz_targets PUBLIC lacquer_suite lacquer_animation lacquer_bake lacquer::console lacquer_compiler_headers)
+target_link_libraries(fuzz_targets PUBLIC lacquer_suite lacquer_animation lacquer_bake lacquer::console lacquer::particles
+    lacquer_compiler_headers)
 target_include_directories(fuzz_targets PRIVATE ${lacquer_SOURCE_DIR}/src/kits)
 
 add_executable(fuzz_replay replay.cpp)

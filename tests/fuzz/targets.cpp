@@ -2,6 +2,7 @@
 
 #include "console/wire.hpp"
 #include "image/codecs.hpp"
+#include "particles.hpp"
 #include "suite/suite.hpp"
 #include "support/scratch.hpp"
 
@@ -215,6 +216,11 @@ bool leavesFolder(const std::string& bytes) {
     return bytes.find("..") != bytes.npos || bytes.find("\\u002") != bytes.npos || bytes.find("\\u005") != bytes.npos;
 }
 
+void particleEffect(const std::string& bytes) {
+    static particles::Library library(std::make_shared<FixtureFiles>());
+    require(playsWithinItsLoad(*library.read(bytes, "fuzz.json")), "an effect stays within its load");
+}
+
 constexpr auto all = std::to_array<Target>({
     {.name = "compositor", .run = compositor, .json = true, .namesFiles = true},
     {.name = "layout", .run = layout, .json = true, .namesFiles = true},
@@ -235,6 +241,7 @@ constexpr auto all = std::to_array<Target>({
     {.name = "slang", .run = [](const std::string& bytes) { import("fuzz.slang", bytes); }, .namesFiles = true},
     {.name = "slangp", .run = slangPreset},
     {.name = "gltf", .run = model, .json = true, .namesFiles = true},
+    {.name = "particles", .run = particleEffect, .json = true},
     {.name = "console", .run = consoleLine},
 });
 

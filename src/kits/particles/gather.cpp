@@ -90,7 +90,8 @@ struct Carrier {
         glm::mat4 keyed = emitter.desc.overLife.transformAt(share);
         keyed[3] = {0, 0, 0, 1};
         const glm::mat4 sized = glm::scale(glm::mat4(1), glm::vec3(particle.size));
-        return glm::rotate(sized, 2 * std::numbers::pi_v<float> * turns, motion::onSphere(2 * bearing.x - 1, bearing.y)) *
+        return glm::rotate(sized, 2 * std::numbers::pi_v<float> * turns,
+                           motion::onSphere(2 * bearing.x - 1, bearing.y)) *
                keyed;
     }
 };
@@ -132,7 +133,9 @@ struct Births {
     }
 };
 
-std::uint32_t seedFrom(std::uint32_t seed, std::uint32_t salt) { return motion::scrambled(motion::scrambled(seed) + salt); }
+std::uint32_t seedFrom(std::uint32_t seed, std::uint32_t salt) {
+    return motion::scrambled(motion::scrambled(seed) + salt);
+}
 
 class Gatherer {
 public:
@@ -178,8 +181,8 @@ private:
         const double share = node.duration < forever ? age / node.duration : std::fmod(age, 1.0);
         // A float would lose the frames of a sheet that has looped for hours.
         const double ageInLoop = node.desc.fps > 0 ? std::fmod(age, node.sheet.x * node.sheet.y / node.desc.fps) : 0;
-        batch.placements.push_back({glm::mat4x3(own.anchor.at(now_)), glm::mat4x3(own.anchor.at(now_ - delta_)), own.tint,
-                                    static_cast<float>(ageInLoop), static_cast<float>(share),
+        batch.placements.push_back({glm::mat4x3(own.anchor.at(now_)), glm::mat4x3(own.anchor.at(now_ - delta_)),
+                                    own.tint, static_cast<float>(ageInLoop), static_cast<float>(share),
                                     motion::randomPair(own.seed, 0).x});
     }
 
@@ -217,7 +220,8 @@ private:
             const double last = std::min(std::floor(age * rate), std::ceil(lasts * rate - 1e-6) - 1);
             const double count = std::min(last - first + 1, std::ceil(rate * std::min(seconds, node.duration)));
             if (count > 0)
-                visit(Births{own.seed, static_cast<std::int64_t>(first), static_cast<int>(count), first / rate, 1 / rate});
+                visit(Births{own.seed, static_cast<std::int64_t>(first), static_cast<int>(count), first / rate,
+                             1 / rate});
         }
         for (std::uint32_t number = 0; const Burst& burst : node.desc.bursts) {
             ++number;
@@ -228,15 +232,17 @@ private:
 
     void playEmitter(const Node& node, const Play& own, Batch& batch) {
         if (node.isDrawn())
-            forRecentBirths(node, own, node.desc.life.high, [&](const Births& births) { addRun(node, own, births, batch); });
+            forRecentBirths(node, own, node.desc.life.high,
+                            [&](const Births& births) { addRun(node, own, births, batch); });
         if (node.children.empty()) return;
         forRecentBirths(node, own, node.tailSeconds, [&](const Births& births) {
             for (int number = 0; number < births.count; ++number) {
                 const double birth = own.begin + births.secondsOf(number);
                 const auto index = static_cast<std::uint32_t>(births.firstIndex + number);
                 const glm::mat4x3 frame(own.anchor.at(birth));
-                playChildren({node, motion::born(node.emitter, births.seed, index, frame, births.phaseOf(number)), birth},
-                             own.tint);
+                playChildren(
+                    {node, motion::born(node.emitter, births.seed, index, frame, births.phaseOf(number)), birth},
+                    own.tint);
             }
         });
     }
@@ -249,8 +255,10 @@ private:
         for (const std::size_t index : node.children) {
             const ElementDesc& child = tree_.nodes[index].desc;
             if (child.on == On::Life) {
-                const glm::vec4 aged = child.type == Type::Model ? node.lifeAt(carrier.shareAt(now_)).tint : glm::vec4(1);
-                play(index, {ParticleAnchor(carrier, child.type), carrier.birth, carrier.death(), tint * aged, particle.id});
+                const glm::vec4 aged =
+                    child.type == Type::Model ? node.lifeAt(carrier.shareAt(now_)).tint : glm::vec4(1);
+                play(index,
+                     {ParticleAnchor(carrier, child.type), carrier.birth, carrier.death(), tint * aged, particle.id});
             } else if (now_ >= carrier.death()) {
                 play(index, {Anchor(carrier.placeAt(carrier.death())), carrier.death(), forever, tint, particle.id});
             }

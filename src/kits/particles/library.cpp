@@ -131,7 +131,8 @@ private:
                             element.name.where);
             const std::size_t index = tree_.nodes.size();
             const std::string& name = element.name.text;
-            tree_.nodes.push_back({.desc = element, .salt = static_cast<std::uint32_t>(hashBytes(name.data(), name.size()))});
+            tree_.nodes.push_back(
+                {.desc = element, .salt = static_cast<std::uint32_t>(hashBytes(name.data(), name.size()))});
             tree_.nodes[parent].children.push_back(index);
             nodeOf[at] = index;
             depthOf_[index] = depth;

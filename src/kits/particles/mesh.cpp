@@ -49,8 +49,8 @@ private:
         addIndices(primitive, count);
 
         const std::size_t first = mesh_.vertices.size();
-        const gltf::Entry material = primitive["material"] ? primitive["material"].follow("materials")
-                                                           : gltf::Entry(file_, nullptr, "material");
+        const gltf::Entry material =
+            primitive["material"] ? primitive["material"].follow("materials") : gltf::Entry(file_, nullptr, "material");
         mesh_.vertices.resize(first + count, materialVertex(material));
         const auto each = [&](const std::string& name, std::size_t width, const auto& store) {
             if (!attributes[name]) return;
@@ -64,7 +64,8 @@ private:
         const glm::mat3 turn = glm::transpose(glm::inverse(glm::mat3(transform)));
         each("POSITION", 3, [&](Vertex& vertex, const glm::vec4& value) { vertex.position = transform * value; });
         each("NORMAL", 3, [&](Vertex& vertex, const glm::vec4& value) { vertex.normal = turn * glm::vec3(value); });
-        const bool hasAlpha = attributes["COLOR_0"] && attributes["COLOR_0"].follow("accessors")["type"].text() == "VEC4";
+        const bool hasAlpha =
+            attributes["COLOR_0"] && attributes["COLOR_0"].follow("accessors")["type"].text() == "VEC4";
         each("COLOR_0", hasAlpha ? 4 : 3, [](Vertex& vertex, const glm::vec4& value) { vertex.color *= value; });
         if (const std::optional<gltf::TextureUse> use = pictureOf(material))
             each("TEXCOORD_" + std::to_string(use->uvSet), 2,
@@ -73,7 +74,8 @@ private:
 
     void requireRoom(std::size_t corners, std::size_t taken) const {
         if (corners > std::size_t{3} * limits::modelTriangles - taken)
-            file_.refuse("a model in an effect can have at most " + std::to_string(limits::modelTriangles) + " triangles");
+            file_.refuse("a model in an effect can have at most " + std::to_string(limits::modelTriangles) +
+                         " triangles");
     }
 
     void addIndices(const gltf::Entry& primitive, std::size_t vertexCount) {

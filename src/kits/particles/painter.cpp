@@ -79,7 +79,8 @@ void setEmitter(Program& program, const Node& node) {
 
 } // namespace
 
-DrawStats Painter::draw(const DrawContext& at, Output output, const Light& light, std::span<const Batch* const> batches) {
+DrawStats Painter::draw(const DrawContext& at, Output output, const Light& light,
+                        std::span<const Batch* const> batches) {
     Pass pass{at, output, light};
     uploads_.tidy();
     pack(pass, batches);
@@ -183,8 +184,8 @@ void Painter::submit(const Pass& pass, const Draw& draw, DrawStats& stats) {
     if (node.mesh) {
         uploads_.bindSprite(node.mesh->picture, PictureUnit, GL_REPEAT);
         uploads_.bindMesh(node.mesh);
-        gl_.DrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(node.mesh->indices.size()), GL_UNSIGNED_INT, nullptr,
-                                  draw.count);
+        gl_.DrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(node.mesh->indices.size()), GL_UNSIGNED_INT,
+                                  nullptr, draw.count);
         return;
     }
     constexpr int quads = Uploads::quadsInInstance;

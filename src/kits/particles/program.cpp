@@ -11,7 +11,9 @@ std::string shaderSource(const Gl& gl, const Variant& variant, std::initializer_
     std::string source = gl.isEs ? "#version 300 es\nprecision highp float; precision highp int;\n"
                                    "precision highp sampler2D; precision highp usampler2D;\n"
                                  : "#version 330 core\n";
-    const auto define = [&](const char* macro, bool on) { source += "#define " + std::string(macro) + (on ? " 1\n" : " 0\n"); };
+    const auto define = [&](const char* macro, bool on) {
+        source += "#define " + std::string(macro) + (on ? " 1\n" : " 0\n");
+    };
     define("DECAL", variant.type == Type::Decal);
     define("MODEL", variant.type == Type::Model);
     define("VELOCITY", variant.output == Output::Velocity);

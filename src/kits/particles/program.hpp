@@ -36,7 +36,9 @@ public:
         gl_.Uniform3fv(location(name), static_cast<GLsizei>(values.size()), &values[0].x);
     }
     void set(const char* name, const glm::vec4& value) { gl_.Uniform4fv(location(name), 1, &value.x); }
-    void set(const char* name, const glm::mat4& value) { gl_.UniformMatrix4fv(location(name), 1, GL_FALSE, &value[0].x); }
+    void set(const char* name, const glm::mat4& value) {
+        gl_.UniformMatrix4fv(location(name), 1, GL_FALSE, &value[0].x);
+    }
 
 private:
     GLint location(const char* name);

@@ -21,7 +21,8 @@ struct ValueReader {
 
     [[nodiscard]] glm::dvec3 hexColor(const Json& given) const {
         const std::string_view text = given.string;
-        const auto levels = text.size() == 7 && text[0] == '#' ? parseInteger<unsigned>(text.substr(1), 16) : std::nullopt;
+        const auto levels =
+            text.size() == 7 && text[0] == '#' ? parseInteger<unsigned>(text.substr(1), 16) : std::nullopt;
         if (levels) return glm::dvec3(*levels >> 16, (*levels >> 8) & 255, *levels & 255) / 255.0;
         in.mismatch(given, "a colour, as \"#rrggbb\" or a list of 3");
         return {};
@@ -137,7 +138,9 @@ private:
     }
 
     void readCamera(const Json& json, Camera& camera) {
-        const auto point = [&](const Json& given) { return ValueReader{in_, elementKey("position"), given}.triple(given); };
+        const auto point = [&](const Json& given) {
+            return ValueReader{in_, elementKey("position"), given}.triple(given);
+        };
         in_.object(json, "a camera",
                    {{"position", [&](const Json& given) { camera.position = point(given); }},
                     {"lookAt", [&](const Json& given) { camera.lookAt = point(given); }}});
@@ -174,7 +177,9 @@ private:
         std::vector<JsonReader::Field> overLife;
         for (const Key& key : elementKeys()) {
             if (!key.fits(element.type)) continue;
-            const auto readKey = [&](const Json& given) { std::visit(ValueReader{in_, key, given}, key.slot(element)); };
+            const auto readKey = [&](const Json& given) {
+                std::visit(ValueReader{in_, key, given}, key.slot(element));
+            };
             (key.isOverLife() ? overLife : fields).push_back({key.name.data(), readKey});
         }
         if (!overLife.empty())

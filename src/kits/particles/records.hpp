@@ -36,7 +36,8 @@ public:
         const PlainUnpacking unpacking(gl_);
         if (rows > height_) {
             const int highest = gl_.integer(GL_MAX_TEXTURE_SIZE);
-            if (rows > highest) throw Error(Error::Cause::System, "the device's textures are too small for these effects");
+            if (rows > highest)
+                throw Error(Error::Cause::System, "the device's textures are too small for these effects");
             height_ = std::min(2 * rows, highest);
             gl_.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, width, height_, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, nullptr);
             gl_.setSampling(GL_NEAREST, GL_NEAREST, GL_CLAMP_TO_EDGE);

@@ -84,8 +84,10 @@ struct SlotSchema {
     }
     std::string operator()(Track* /*slot*/) const {
         const std::string keys = listOf(pairOf(between(0, key.isOverLife() ? 1 : longestDuration), triple()), 1, {});
-        return either(triple(), R"("type": "object", "required": ["keys"], "additionalProperties": false, "properties": {
-            "keys": {)" + keys + R"(}, "interpolation": { "enum": ["step", "linear", "smooth"] },
+        return either(triple(),
+                      R"("type": "object", "required": ["keys"], "additionalProperties": false, "properties": {
+            "keys": {)" + keys +
+                          R"(}, "interpolation": { "enum": ["step", "linear", "smooth"] },
             "loop": { "type": "boolean" } })");
     }
 };
@@ -98,7 +100,8 @@ std::string formOf(Type type) {
     std::vector<std::string> own{R"("type": {})"};
     std::vector<std::string> overLife;
     for (const Key& key : elementKeys()) {
-        const std::string entry = jsonString(key.name) + R"(: { "$ref": "#/definitions/)" + definitionName(key) + "\" }";
+        const std::string entry =
+            jsonString(key.name) + R"(: { "$ref": "#/definitions/)" + definitionName(key) + "\" }";
         if (key.fits(type)) (key.isOverLife() ? overLife : own).push_back(entry);
     }
     if (!overLife.empty())

@@ -1,14 +1,9 @@
 #include "particles/sorter.hpp"
 
+#include "vectorized.hpp"
+
 #include <bit>
 #include <numeric>
-
-// The loop over particles is vectorised only if all that it calls is inlined.
-#ifdef __GNUC__
-#define LACQUER_FLATTEN [[gnu::flatten]]
-#else
-#define LACQUER_FLATTEN
-#endif
 
 namespace lacquer::particles {
 namespace {
@@ -20,7 +15,7 @@ constexpr std::uint32_t deadKey = ~0U;
 /// Two digits that are in the order of `z`.
 std::uint32_t keyOf(float z) {
     const auto bits = std::bit_cast<std::uint32_t>(z);
-    return (bits ^ (z < 0 ? ~0U : 1U << 31)) >> (32 - 2 * digitBits);
+    return (bits ^ (bits >> 31 != 0 ? ~0U : 1U << 31)) >> (32 - 2 * digitBits);
 }
 
 /// The particles of a run that were born between two frames of its path.
@@ -35,8 +30,8 @@ struct Stretch {
 
 /// `shiftAt` gives a particle's keyed position at a share of its life.
 template <class Shift>
-LACQUER_FLATTEN void measure(const motion::Emitter& given, const Stretch& where, const glm::vec4& viewZ,
-                             const Shift& shiftAt, std::uint32_t* keys) {
+void measure(const motion::Emitter& given, const Stretch& where, const glm::vec4& viewZ, const Shift& shiftAt,
+             std::uint32_t* keys) {
     // Copies, which the compiler can see that no key overwrites.
     const motion::Emitter emitter = given;
     const Stretch stretch = where;
@@ -51,7 +46,8 @@ LACQUER_FLATTEN void measure(const motion::Emitter& given, const Stretch& where,
     }
 }
 
-void measureRun(const Batch& batch, const motion::Run& run, const glm::vec4& viewZ, std::uint32_t* keys) {
+LACQUER_VECTORIZED void measureRun(const Batch& batch, const motion::Run& run, const glm::vec4& viewZ,
+                                   std::uint32_t* keys) {
     const Node& node = *batch.node;
     const Track& shift = node.desc.overLife.position;
     const glm::vec3 stillShift = shift.value;
@@ -59,7 +55,11 @@ void measureRun(const Batch& batch, const motion::Run& run, const glm::vec4& vie
     for (int step = 0, first = 0; step < steps; ++step) {
         const double next = step + 1 < steps ? std::ceil((step + 1.0 - run.pathStart) / run.pathStep) : run.count;
         const int end = static_cast<int>(std::clamp<double>(next, first, run.count));
-        const Stretch stretch{run, first, end, step, batch.frames[run.firstFrame + step],
+        const Stretch stretch{run,
+                              first,
+                              end,
+                              step,
+                              batch.frames[run.firstFrame + step],
                               batch.frames[std::min(run.firstFrame + step + 1, run.lastFrame)]};
         if (shift.keys)
             measure(node.emitter, stretch, viewZ, [&](float share) { return node.lifeAt(share).shift; }, keys);
@@ -81,7 +81,8 @@ std::span<const std::uint32_t> Sorter::sort(const Batch& batch, const glm::mat4&
     const glm::vec4 viewZ = glm::transpose(worldToView)[2];
     keys_.resize(batch.particleCount());
     for (const motion::Run& run : batch.runs) measureRun(batch, run, viewZ, &keys_[run.firstSlot]);
-    for (const Placement& each : batch.placements) keys_.push_back(keyOf(glm::dot(viewZ, glm::vec4(each.transform[3], 1))));
+    for (const Placement& each : batch.placements)
+        keys_.push_back(keyOf(glm::dot(viewZ, glm::vec4(each.transform[3], 1))));
     return orderOfKeys();
 }
 

@@ -37,7 +37,8 @@ public:
         if (instance == nullptr) return;
         Route& route = instance->route;
         // Frames that were drawn since its last move showed it standing, and their particles must stay there.
-        if (route.lastSeconds() < drawnSeconds_ && drawnSeconds_ < seconds) route.add(drawnSeconds_, route.at(drawnSeconds_));
+        if (route.lastSeconds() < drawnSeconds_ && drawnSeconds_ < seconds)
+            route.add(drawnSeconds_, route.at(drawnSeconds_));
         route.add(seconds, transform);
         // The path of the oldest particle starts up to one step before its birth.
         route.forgetBefore(seconds - 1.1 * instance->effect->tree->nodes.front().tailSeconds - 1);
@@ -113,7 +114,8 @@ private:
             const auto first = std::ssize(drawn_);
             for (const Batch& batch : use.batches)
                 if (batch.node->isDrawn()) drawn_.push_back(&batch);
-            std::ranges::sort(drawn_.begin() + first, drawn_.end(), {}, [](const Batch* batch) { return batch->node->rank; });
+            std::ranges::sort(drawn_.begin() + first, drawn_.end(), {},
+                              [](const Batch* batch) { return batch->node->rank; });
         }
     }
 

@@ -38,8 +38,8 @@ float clouds(glm::vec2 p) {
         const glm::ivec2 cell = glm::floor(p);
         const glm::vec2 way = smoothstep(0.0F, 1.0F, p - glm::vec2(cell));
         const auto row = [&](int y) {
-            return glm::mix(latticeValue(cell + glm::ivec2(0, y), octave), latticeValue(cell + glm::ivec2(1, y), octave),
-                            way.x);
+            return glm::mix(latticeValue(cell + glm::ivec2(0, y), octave),
+                            latticeValue(cell + glm::ivec2(1, y), octave), way.x);
         };
         sum += weight * glm::mix(row(0), row(1), way.y);
         weight /= 2;

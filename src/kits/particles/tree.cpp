@@ -11,7 +11,9 @@ namespace {
 constexpr int lifeSteps = 128;
 constexpr double defaultSecondsAfterDeath = 1;
 
-glm::vec3 linearColor(const glm::dvec3& srgb) { return {srgbToLinear(srgb.r), srgbToLinear(srgb.g), srgbToLinear(srgb.b)}; }
+glm::vec3 linearColor(const glm::dvec3& srgb) {
+    return {srgbToLinear(srgb.r), srgbToLinear(srgb.g), srgbToLinear(srgb.b)};
+}
 
 glm::vec4 tintOf(const Pose& pose, double time) { return {linearColor(pose.color.at(time)), pose.opacity.at(time).x}; }
 

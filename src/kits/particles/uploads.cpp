@@ -28,7 +28,8 @@ Uploads::Geometry Uploads::upload(const Mesh& mesh) const {
     gl_.BufferData(GL_ARRAY_BUFFER, std::span(mesh.vertices).size_bytes(), mesh.vertices.data(), GL_STATIC_DRAW);
     GLuint location = 0;
     const auto describe = [&](GLint floats, std::size_t offset) {
-        gl_.VertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Vertex), reinterpret_cast<const void*>(offset));
+        gl_.VertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Vertex),
+                                reinterpret_cast<const void*>(offset));
         gl_.EnableVertexAttribArray(location++);
     };
     describe(3, offsetof(Vertex, position));

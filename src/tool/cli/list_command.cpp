@@ -79,7 +79,8 @@ int list(const ListArguments& arguments) {
         if (!arguments.brief && !text.empty()) text += '\n';
         text += describe(renderer, name, arguments.brief);
     }
-    if (all) text += fmt::format("\nScenes: {}, a glTF file or a particle effect\n", fmt::join(scene::sceneNames(), ", "));
+    if (all)
+        text += fmt::format("\nScenes: {}, a glTF file or a particle effect\n", fmt::join(scene::sceneNames(), ", "));
     print(text);
     return exitFine;
 }

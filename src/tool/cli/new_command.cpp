@@ -131,7 +131,8 @@ Files compositorFiles(const std::string& from, const std::string& stem) {
 Files particleFiles(const std::string& from, const std::string& stem) {
     const std::optional<std::string_view> json = from.empty() ? starterParticles : particles::builtinEffectText(from);
     if (!json)
-        refuse("no built-in particle effect is called " + quote(from) + "; they are " + join(particles::builtinEffects()));
+        refuse("no built-in particle effect is called " + quote(from) + "; they are " +
+               join(particles::builtinEffects()));
     return {{stem + ".json", withSchema(std::string(*json), particleSchemaName)},
             {std::string(particleSchemaName), particles::schema()}};
 }

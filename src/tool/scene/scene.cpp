@@ -187,7 +187,8 @@ const std::vector<std::string>& sceneNames() {
 }
 
 bool isScene(std::string_view nameOrPath) {
-    return std::ranges::count(sceneNames(), nameOrPath) > 0 || gltfName(nameOrPath).has_value() || isJsonName(nameOrPath);
+    return std::ranges::count(sceneNames(), nameOrPath) > 0 || gltfName(nameOrPath).has_value() ||
+           isJsonName(nameOrPath);
 }
 
 bool isParticleEffect(const std::string& nameOrPath) try {
@@ -209,7 +210,8 @@ std::shared_ptr<Scene> makeScene(const std::string& nameOrPath) {
     if (const std::optional<GltfName> name = gltfName(nameOrPath))
         return std::make_shared<WorldScene>(gltfWorld(name->path, name->choices));
     throw Error(Error::Cause::BadRequest, quote(nameOrPath) + " is no scene (" + join(sceneNames()) +
-                                              ", or a .gltf, .glb or .json file)" + suggestion(nameOrPath, sceneNames()));
+                                              ", or a .gltf, .glb or .json file)" +
+                                              suggestion(nameOrPath, sceneNames()));
 }
 
 } // namespace lacquer::scene

@@ -68,7 +68,7 @@ public:
     /// Those that its particle effect was made from.
     [[nodiscard]] virtual std::span<const std::string> effectFiles() const = 0;
 
-    Effects edited; ///< One of these stands in for the scene's effect of that name.
+    Effects edited;                          ///< One of these stands in for the scene's effect of that name.
     std::shared_ptr<const BakedLight> baked; ///< It is shown only if it is of this scene's file.
     bool textures = true;   ///< Off: surfaces are plain grey, and keep only their alpha and their occlusion maps.
     bool lighting = true;   ///< Off: surfaces show their own colour.
@@ -86,9 +86,9 @@ public:
 /// The file that a scene's name stands for: "fox.glb" for "fox.glb#Walk". Any other text is returned as it is.
 [[nodiscard]] std::string sceneFile(std::string_view nameOrPath);
 
-/// A built-in scene, a particle effect, or a glTF 2.0 file, whose path may go on with "#" and the name of an animation or a camera.
-/// It needs no GL. Throws Error: BadRequest for an unknown name or a missing file,
-/// InvalidFile for a broken one.
+/// A built-in scene, a particle effect, or a glTF 2.0 file, whose path may go on with "#" and the name of an animation
+/// or a camera. It needs no GL. Throws Error: BadRequest for an unknown name or a missing file, InvalidFile for a
+/// broken one.
 [[nodiscard]] std::shared_ptr<Scene> makeScene(const std::string& nameOrPath);
 
 } // namespace lacquer::scene

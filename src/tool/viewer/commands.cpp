@@ -308,14 +308,15 @@ void addCommands(Session& session) {
     console.add({"save", "[FILE]", "Saves the layout", [&](Arguments words) { return session.save(word(words, 0)); }});
     console.add({"saveeffect", "FILE", "Saves the selected view's chain as one effect",
                  [&](Arguments words) { return session.saveEffect(words[0]); }});
-    console.add({"saveparticles", "[FILE]", "Saves the particle effect that the selected view shows",
-                 [&](Arguments words) {
-                     session.update();
-                     Draft* draft = session.particles().draft();
-                     if (draft == nullptr) throw UsageError("the view shows no particle effect");
-                     return session.particles().save(*draft, words.empty() ? ParticleEditor::defaultPath(*draft) : words[0]);
-                 }});
-    console.add(console::variable("element", "The particle effect's element being edited", session.particles().selection));
+    console.add(
+        {"saveparticles", "[FILE]", "Saves the particle effect that the selected view shows", [&](Arguments words) {
+             session.update();
+             Draft* draft = session.particles().draft();
+             if (draft == nullptr) throw UsageError("the view shows no particle effect");
+             return session.particles().save(*draft, words.empty() ? ParticleEditor::defaultPath(*draft) : words[0]);
+         }});
+    console.add(
+        console::variable("element", "The particle effect's element being edited", session.particles().selection));
     console.add({"screenshot", "[FILE]", "Saves the picture",
                  [&](Arguments words) { return session.screenshot(word(words, 0)); }});
     console.add({"addtest", "SUITE NAME", "Adds this frame to a regression suite",

@@ -25,7 +25,8 @@ using Extensions = std::vector<std::string>;
 /// "stem.extension", or the first of "stem-2.extension" and so on that is not taken.
 [[nodiscard]] std::string freePath(const std::string& stem, const std::string& extension);
 
-/// Has `write` make a JSON file under a free name with that stem, or if that fails in the temporary folder. Gives its path.
+/// Has `write` make a JSON file under a free name with that stem, or if that fails in the temporary folder. Gives its
+/// path.
 std::string saveAnywhere(const std::string& stem, const std::function<void(const std::string&)>& write);
 
 } // namespace lacquer::viewer

@@ -43,7 +43,8 @@ TEST(Shapes, TheTeapotHasNewellsSizeAndFacesOutward) {
 }
 
 TEST(Scenes, AreKnownByNameOrExtension) {
-    EXPECT_EQ(sceneNames(), (std::vector<std::string>{"showcase", "teapot", "campfire", "explosion", "fireworks", "magic_circle", "sword_trail"}));
+    EXPECT_EQ(sceneNames(), (std::vector<std::string>{"showcase", "teapot", "campfire", "explosion", "fireworks",
+                                                      "magic_circle", "sword_trail"}));
     for (const char* name : {"teapot", "a.gltf", "C#/A.GLB", "fox.glb#Walk#Side"}) EXPECT_TRUE(isScene(name)) << name;
     for (const char* name : {"", "teapot.png", "a.glb/b.png", "#"}) EXPECT_FALSE(isScene(name)) << name;
     EXPECT_EQ(sceneFile("C#/fox.glb#Walk#Side"), "C#/fox.glb");

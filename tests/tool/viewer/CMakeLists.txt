@@ -1,8 +1,11 @@
+lacquer_test(viewer_json lacquer_viewer)
+target_include_directories(viewer_json_tests PRIVATE ${lacquer_SOURCE_DIR}/src/tool)
+
 # These drive the real window in a private X server.
 if(NOT UNIX OR APPLE)
     return()
 endif()
-foreach(group animation editing pointing reload saving window)
+foreach(group animation editing particles pointing reload saving window)
     lacquer_python_test(viewer_${group} ${group}_test.py)
 endforeach()
 if(LACQUER_EMBREE)

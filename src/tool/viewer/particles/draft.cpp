@@ -51,7 +51,8 @@ std::vector<std::pair<const char*, const char*>> starterKeys(Type type) {
 Draft::Draft(std::string name) : name_(std::move(name)), savedText_(storedText().value_or("")) { become(savedText_); }
 
 std::optional<std::string> Draft::storedText() const {
-    if (const std::optional<std::string_view> builtin = particles::builtinEffectText(name_)) return std::string(*builtin);
+    if (const std::optional<std::string_view> builtin = particles::builtinEffectText(name_))
+        return std::string(*builtin);
     return DiskFileSystem().read(name_, limits::textFileBytes);
 }
 
@@ -90,7 +91,8 @@ void Draft::edit(const std::string& gesture, const std::function<void(JsonEdit&)
 
 void Draft::travel(std::deque<std::string>& from, std::deque<std::string>& to) {
     if (from.empty())
-        throw Error(Error::Cause::BadRequest, &from == &undo_ ? "there is nothing to undo" : "there is nothing to redo");
+        throw Error(Error::Cause::BadRequest,
+                    &from == &undo_ ? "there is nothing to undo" : "there is nothing to redo");
     std::string now = text_;
     become(from.back());
     from.pop_back();
@@ -164,6 +166,7 @@ void Draft::rename(const std::string& element, const std::string& name) {
 }
 
 void Draft::reparent(const std::string& element, const std::string& parent) {
+    if (find(element) == nullptr) return;
     edit({}, [&](JsonEdit& json) {
         setOrRemove(json, pathOf(element, "parent"), parent.empty() ? "" : jsonString(parent));
         if (const ElementDesc* above = find(parent); above == nullptr || above->type != Type::Emitter)
@@ -179,22 +182,26 @@ void Draft::reorder(const std::string& element, int direction) {
             return edit({}, [&](JsonEdit& json) { json.exchange(pathOf(element), pathOf(all[other].name.text)); });
 }
 
-bool Draft::maySaveOver() const { return !particles::builtinEffectText(name_) && storedText().value_or(savedText_) == savedText_; }
+bool Draft::maySaveOver() const {
+    return !particles::builtinEffectText(name_) && storedText().value_or(savedText_) == savedText_;
+}
 
 void Draft::saveCopy(const std::string& path) {
     writeFile(path, text_);
-    savedText_ = text_;
+    copiedText_ = text_;
 }
 
 void Draft::save(const std::string& path) {
-    if (!lowerCase(path).ends_with(".json")) throw Error(Error::Cause::BadRequest, "an effect's name ends in .json", {path});
+    if (!lowerCase(path).ends_with(".json"))
+        throw Error(Error::Cause::BadRequest, "an effect's name ends in .json", {path});
     if (path == name_ && !maySaveOver())
         throw Error(Error::Cause::BadRequest, "something else has changed this file; choose another name", {path});
     if (path != name_ && isTaken(path))
         throw Error(Error::Cause::BadRequest, "there is such a file already; choose another name", {path});
     // In another folder, the files that it names may not be found.
     std::shared_ptr<const particles::Effect> there = library_.read(text_, path);
-    saveCopy(path);
+    writeFile(path, text_);
+    savedText_ = text_;
     name_ = path;
     effect_ = std::move(there);
     gesture_.clear(); // So that undoing can come back to just this.

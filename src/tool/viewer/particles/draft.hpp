@@ -47,7 +47,7 @@ public:
     void undo() { travel(undo_, redo_); }
     void redo() { travel(redo_, undo_); }
 
-    [[nodiscard]] bool unsaved() const { return text_ != savedText_; }
+    [[nodiscard]] bool unsaved() const { return text_ != savedText_ && text_ != copiedText_; }
     /// Whether its file is still as it was last read or saved. A built-in has none.
     [[nodiscard]] bool maySaveOver() const;
     /// To its own file if it may, or else to a new one, which becomes its name. Throws Error.
@@ -68,7 +68,8 @@ private:
     std::string name_;
     particles::Library library_;
     std::string text_;
-    std::string savedText_;
+    std::string savedText_;  ///< What its own file held when that was last read or saved.
+    std::string copiedText_; ///< What `saveCopy` last wrote.
     std::shared_ptr<const particles::Effect> effect_;
     std::uint64_t stamp_ = 0; ///< Of the effect's files, when they were last looked at.
     std::deque<std::string> undo_;

@@ -58,7 +58,8 @@ std::string ParticleEditor::save(Draft& saved, const std::string& path) {
 std::vector<std::string> ParticleEditor::rescue() {
     std::vector<std::string> files;
     for (Draft* each : unsavedDrafts())
-        files.push_back(saveAnywhere(stemOf(*each) + "_unsaved", [&](const std::string& path) { each->saveCopy(path); }));
+        files.push_back(
+            saveAnywhere(stemOf(*each) + "_unsaved", [&](const std::string& path) { each->saveCopy(path); }));
     return files;
 }
 

@@ -81,7 +81,8 @@ void ElementHandles::draw(Ui& ui, const Box& view) {
         const Lens lens(worldToClip * *space, view);
         ImGui::PushID(element.name.text.c_str());
         drawDot(ui, lens, element);
-        for (int axis = 0; axis < 3 && element.name.text == editor.selection; ++axis) drawArrow(ui, lens, element, axis);
+        for (int axis = 0; axis < 3 && element.name.text == editor.selection; ++axis)
+            drawArrow(ui, lens, element, axis);
         ImGui::PopID();
     };
     // The selected one is first, so that it gets the pointer where several lie together.
@@ -105,7 +106,8 @@ void ElementHandles::drawDot(Ui& ui, const Lens& lens, const particles::ElementD
     follow(ui, element, lens.pointedBeside(start_));
 
     const bool isSelected = name == ui.session.particles().selection;
-    if (!lit && !isSelected && !ImGui::IsWindowHovered()) return; // While the pointer is elsewhere, the picture is clean.
+    if (!lit && !isSelected && !ImGui::IsWindowHovered())
+        return; // While the pointer is elsewhere, the picture is clean.
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float radius = em(isSelected ? 0.45F : 0.22F);
     list.AddCircle(*centre, radius, colour::veil, 0, em(0.26F));

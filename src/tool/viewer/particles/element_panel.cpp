@@ -85,11 +85,14 @@ struct SlotWidgets {
         return listWidgets(*bursts, next, [](const Field& row, particles::Burst& burst) {
             const bool moved = numberField(row.part(0, 2), burst.seconds, "%.3g s");
             const Field count = row.part(1, 2);
-            return wholeField({count.gui, count.mark, count.width, 1, particles::limits::particles}, burst.count) || moved;
+            return wholeField({count.gui, count.mark, count.width, 1, particles::limits::particles}, burst.count) ||
+                   moved;
         });
     }
 
-    bool operator()(std::vector<glm::dvec3>* colours) const { return listWidgets(*colours, glm::dvec3(1), colourField); }
+    bool operator()(std::vector<glm::dvec3>* colours) const {
+        return listWidgets(*colours, glm::dvec3(1), colourField);
+    }
 
     /// A line for each item, with a button that removes it, and then one that adds `next`.
     template <class Item, class Widgets>
@@ -98,8 +101,9 @@ struct SlotWidgets {
         ImGui::BeginGroup();
         for (std::size_t at = 0; at < items.size(); ++at) {
             const std::string mark = field.mark + " " + std::to_string(at + 1);
-            changed = drawItem({ui.gui, mark, field.width - ImGui::GetFrameHeight(), field.least, field.most}, items[at]) ||
-                      changed;
+            changed =
+                drawItem({ui.gui, mark, field.width - ImGui::GetFrameHeight(), field.least, field.most}, items[at]) ||
+                changed;
             ImGui::SameLine(0, 0);
             if (!iconButton(mark.c_str(), Icon::Close, "Remove it")) continue;
             items.erase(items.begin() + static_cast<std::ptrdiff_t>(at));
@@ -127,12 +131,14 @@ struct SlotWidgets {
                              key = &key](const std::string& path, const std::string& /*name*/) {
             ElementDesc changed = original;
             const std::filesystem::path folder = std::filesystem::absolute(pathFromUtf8(draft->name())).parent_path();
-            std::get<Text*>(key->slot(changed))->text =
-                pathToUtf8(std::filesystem::absolute(pathFromUtf8(path)).lexically_normal().lexically_proximate(folder.lexically_normal()));
+            std::get<Text*>(key->slot(changed))->text = pathToUtf8(std::filesystem::absolute(pathFromUtf8(path))
+                                                                       .lexically_normal()
+                                                                       .lexically_proximate(folder.lexically_normal()));
             draft->set(changed, {key});
             return std::string();
         };
-        ui.fileRequest = {.title = "Choose its " + field.mark, .verb = "Choose", .extensions = extensions, .accept = accept};
+        ui.fileRequest = {
+            .title = "Choose its " + field.mark, .verb = "Choose", .extensions = extensions, .accept = accept};
         return false;
     }
 };
@@ -205,11 +211,13 @@ private:
         std::vector<const Key*> keys;
         for (const Key& key : particles::elementKeys()) {
             const bool isIdle = key.name == "on" && (parent == nullptr || parent->type != particles::Type::Emitter);
-            if (key.fits(element.type) && key.name != "parent" && !isIdle) keys.push_back(&key); // The tree sets a parent.
+            if (key.fits(element.type) && key.name != "parent" && !isIdle)
+                keys.push_back(&key); // The tree sets a parent.
         }
         std::string_view group;
         for (const Key* key : keys) {
-            if (std::exchange(group, key->group) != key->group) drawHeading(ui, group, std::ranges::count(keys, group, &Key::group));
+            if (std::exchange(group, key->group) != key->group)
+                drawHeading(ui, group, std::ranges::count(keys, group, &Key::group));
             if (!folded_.contains(group)) drawKey(ui, draft, element, *key);
         }
         ImGui::PopID();

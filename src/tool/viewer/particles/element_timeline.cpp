@@ -3,8 +3,6 @@
 #include "viewer/particles/particle_panels.hpp"
 #include "viewer/ui/time_ruler.hpp"
 
-#include <lacquer/detail/text.hpp>
-
 #include <GLFW/glfw3.h>
 
 namespace lacquer::viewer {
@@ -40,14 +38,16 @@ public:
         ruler_.draw(ui.gui, clock, axis_, {times_.min, {times_.max.x, corner.y + rowHeight()}});
 
         ImGui::SetCursorScreenPos({corner.x, corner.y + rowHeight()});
-        ImGui::BeginChild("rows");
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-        drawEffectRow(ui, draft);
+        drawEffectRow(ui, draft); // It does not scroll, so that any element can be dropped on it.
+        drawPlayhead(clock, axis_, {times_.min, {times_.max.x, ImGui::GetCursorScreenPos().y}});
+        ImGui::BeginChild("rows");
         drawRows(ui, draft, {}, 1, draft.desc().duration.value_or(endless));
         ImGui::PopStyleVar();
         drawPlayhead(clock, axis_, times_);
         ImGui::EndChild();
         lastSelection_ = editor.selection;
+        carry(ui, draft);
     }
 
 private:
@@ -129,7 +129,7 @@ private:
     }
 
     /// The left of a row. With no `name`, it is the effect's own. Returns where its bar can lie.
-    Box drawName(Ui& ui, Draft& draft, const std::string& name, int depth) const {
+    Box drawName(Ui& ui, Draft& draft, const std::string& name, int depth) {
         ParticleEditor& editor = ui.session.particles();
         const ElementDesc* element = draft.find(name);
         const bool isSelected = element == draft.find(editor.selection);
@@ -138,33 +138,40 @@ private:
         const Box box = lastItem();
         if (ImGui::IsItemVisible()) ui.gui.mark(element != nullptr ? "element " + name : "whole effect");
         if (ImGui::IsItemActivated()) ui.later([&editor, name] { editor.selection = name; });
-        if (isSelected && lastSelection_ != editor.selection && !ImGui::IsAnyItemActive()) ImGui::SetScrollHereY();
+        if (isSelected && element != nullptr && lastSelection_ != editor.selection && !ImGui::IsAnyItemActive())
+            ImGui::SetScrollHereY();
 
         ImDrawList& list = *ImGui::GetWindowDrawList();
         const Box lane{{times_.min.x, box.min.y}, {times_.max.x, box.max.y}};
         list.AddRectFilled(lane.min, lane.max - ImVec2(0, 1), colour::backdrop);
         if (isSelected || ImGui::IsItemHovered())
             list.AddRectFilled(box.min, lane.max - ImVec2(0, 1), isSelected ? colour::field : colour::card);
-        const std::string kind = element != nullptr ? particles::typeNames()[static_cast<std::size_t>(element->type)] : "";
+        const std::string kind =
+            element != nullptr ? particles::typeNames()[static_cast<std::size_t>(element->type)] : "";
         const float kindLeft = box.max.x - ImGui::CalcTextSize(kind.c_str()).x - em(0.5F);
-        drawClipped(element != nullptr ? name : pathToUtf8(pathFromUtf8(draft.name()).filename()),
-                    {box.min + ImVec2(em(0.4F + 0.9F * static_cast<float>(depth)), 0), {kindLeft - em(0.3F), box.max.y}},
-                    isSelected ? colour::accent : element == nullptr || element->enabled ? colour::text : colour::hovered);
+        drawClipped(
+            element != nullptr ? name : pathToUtf8(pathFromUtf8(draft.name()).filename()),
+            {box.min + ImVec2(em(0.4F + 0.9F * static_cast<float>(depth)), 0), {kindLeft - em(0.3F), box.max.y}},
+            isSelected                               ? colour::accent
+            : element == nullptr || element->enabled ? colour::text
+                                                     : colour::hovered);
         drawClipped(kind, {{kindLeft, box.min.y}, box.max}, colour::dim);
 
-        if (element != nullptr && ImGui::BeginDragDropSource()) {
-            ImGui::SetDragDropPayload("element", name.data(), name.size());
-            text("Drop " + quote(name) + " on its new parent");
-            ImGui::EndDragDropSource();
-        }
-        if (ImGui::BeginDragDropTarget()) {
-            if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload("element")) {
-                const std::string dropped(static_cast<const char*>(payload->Data), payload->DataSize);
-                ui.later([&draft, dropped, name] { draft.reparent(dropped, name); });
-            }
-            ImGui::EndDragDropTarget();
-        }
+        if (element != nullptr && ImGui::IsItemActive() && wasDragged()) carried_ = name;
+        if (ImGui::IsMouseHoveringRect(box.min, box.max)) pointed_ = name;
+        if (carried_ && pointed_ == name && carried_ != name) list.AddRect(box.min, box.max, colour::accent);
         return lane;
+    }
+
+    /// Dear ImGui's own dragging misses a drop that is made within one slow frame.
+    void carry(Ui& ui, Draft& draft) {
+        const std::optional<std::string> parent = std::exchange(pointed_, std::nullopt);
+        if (!carried_) return;
+        if (ImGui::IsMouseDown(ImGuiMouseButton_Left))
+            return ImGui::SetTooltip("Drop '%s' on its new parent", carried_->c_str());
+        if (parent && parent != carried_)
+            ui.later([&draft, name = *carried_, parent] { draft.reparent(name, *parent); });
+        carried_.reset();
     }
 
     void drawEffectRow(Ui& ui, Draft& draft) {
@@ -208,7 +215,8 @@ private:
         setLater(ui, changed, {&particles::elementKey("start"), &particles::elementKey("duration")});
     }
 
-    /// While it is dragged, gives the span that it is dragged to. One with no end runs to the edge, and is trimmed there.
+    /// While it is dragged, gives the span that it is dragged to. One with no end runs to the edge, and is trimmed
+    /// there.
     std::optional<Span> drawBar(Ui& ui, const Box& lane, const Span& span, ImU32 fill, const std::string& mark) {
         const auto xOf = [&](double seconds) {
             return std::clamp(axis_.xOf(roundStart_ + seconds, lane), lane.min.x, lane.max.x);
@@ -261,6 +269,8 @@ private:
 
     const Draft* shown_ = nullptr;
     std::string lastSelection_;
+    std::optional<std::string> carried_; ///< The name that is being dragged.
+    std::optional<std::string> pointed_; ///< The name under the pointer.
     TimeAxis axis_;
     TimeRuler ruler_;
     double roundStart_ = 0;

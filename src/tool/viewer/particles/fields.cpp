@@ -13,7 +13,9 @@ std::string prepareWidget(const Field& field) {
     return "##" + field.mark;
 }
 
-ImU32 inkOf(std::span<const double> srgb) { return ImGui::ColorConvertFloat4ToU32(ImVec4(srgb[0], srgb[1], srgb[2], 1)); }
+ImU32 inkOf(std::span<const double> srgb) {
+    return ImGui::ColorConvertFloat4ToU32(ImVec4(srgb[0], srgb[1], srgb[2], 1));
+}
 
 } // namespace
 
@@ -28,9 +30,10 @@ bool numberField(const Field& field, double& number, const char* format) {
     const double before = number;
     // A drag moves it by more the larger it is, so that one field serves for a size of 0.02 and a rate of 20,000.
     const auto speed = static_cast<float>(std::max(0.01 * std::abs(number), format == wholeFormat ? 0.1 : 0.005));
-    const bool touched = field.least == 0 && field.most == 1
-                             ? slider(id.c_str(), number, {.format = "%.3g"})
-                             : ImGui::DragScalar(id.c_str(), ImGuiDataType_Double, &number, speed, nullptr, nullptr, format);
+    const bool touched =
+        field.least == 0 && field.most == 1
+            ? slider(id.c_str(), number, {.format = "%.3g"})
+            : ImGui::DragScalar(id.c_str(), ImGuiDataType_Double, &number, speed, nullptr, nullptr, format);
     field.gui.mark(field.mark);
     number = touched && std::isfinite(number) ? std::clamp(number, field.least, field.most) + 0.0 : before;
     return number != before;
@@ -70,7 +73,8 @@ bool optionalField(const Field& field, std::optional<double>& number, double fir
     return numberField({field.gui, field.mark, width, field.least, field.most}, *number) || ticked;
 }
 
-std::optional<std::size_t> choiceField(const Field& field, const std::string& shown, const std::vector<std::string>& choices) {
+std::optional<std::size_t> choiceField(const Field& field, const std::string& shown,
+                                       const std::vector<std::string>& choices) {
     const bool open = ImGui::BeginCombo(prepareWidget(field).c_str(), shown.c_str(), ImGuiComboFlags_HeightLargest);
     if (!open) {
         field.gui.mark(field.mark);
@@ -88,7 +92,8 @@ std::optional<std::size_t> choiceField(const Field& field, const std::string& sh
 
 bool textField(const Field& field, std::string& text, std::string& typed) {
     std::string shown = text;
-    if (ImGui::InputText(prepareWidget(field).c_str(), &shown, ImGuiInputTextFlags_AutoSelectAll) || ImGui::IsItemActive())
+    if (ImGui::InputText(prepareWidget(field).c_str(), &shown, ImGuiInputTextFlags_AutoSelectAll) ||
+        ImGui::IsItemActive())
         typed = shown;
     field.gui.mark(field.mark);
     return ImGui::IsItemDeactivatedAfterEdit() && std::exchange(text, typed) != typed;
@@ -104,7 +109,8 @@ bool GradientBar::draw(const Field& field, Curve& keys, const TimeAxis& axis) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     for (int column = 0; column < static_cast<int>(box.width()); column += 2) {
         const float x = box.min.x + static_cast<float>(column);
-        list.AddRectFilled({x, box.min.y}, {std::min(x + 2, box.max.x), barBottom}, inkOf(keys.at(axis.secondsAt(x, box))));
+        list.AddRectFilled({x, box.min.y}, {std::min(x + 2, box.max.x), barBottom},
+                           inkOf(keys.at(axis.secondsAt(x, box))));
     }
 
     const float pointer = ImGui::GetIO().MousePos.x;
@@ -135,7 +141,8 @@ bool GradientBar::draw(const Field& field, Curve& keys, const TimeAxis& axis) {
     // A stop halts short of its neighbours.
     const bool fits = (chosen_ == 0 || time > keys.times[chosen_ - 1]) &&
                       (chosen_ + 1 == keys.times.size() || time < keys.times[chosen_ + 1]);
-    if (held_ && fits && ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) keys.times[chosen_] = time;
+    if (held_ && fits && ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left))
+        keys.times[chosen_] = time;
 
     const std::span<const double> numbers = keys.key(chosen_);
     if (glm::dvec3 colour(numbers[0], numbers[1], numbers[2]);

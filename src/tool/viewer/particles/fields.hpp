@@ -29,7 +29,8 @@ bool colourField(const Field& field, glm::dvec3& colour);
 /// A box to tick, and then a number.
 bool optionalField(const Field& field, std::optional<double>& number, double first);
 /// Gives the index of the one that was chosen.
-std::optional<std::size_t> choiceField(const Field& field, const std::string& shown, const std::vector<std::string>& choices);
+std::optional<std::size_t> choiceField(const Field& field, const std::string& shown,
+                                       const std::vector<std::string>& choices);
 /// Its text changes when the typing ends. `typed` keeps it until then.
 bool textField(const Field& field, std::string& text, std::string& typed);
 

@@ -95,6 +95,14 @@ std::string JsonEdit::lineBreakLike(std::size_t at) const {
            text_.substr(line, text_.find_first_not_of(" \t", line) - line);
 }
 
+/// Each ends its line.
+std::string JsonEdit::commentsBetween(std::size_t begin, std::size_t end) const {
+    std::string comments;
+    for (std::size_t at = begin; at < end; at = pastSpaces(text_, tokenEnd(text_, at)))
+        if (startsComment(text_, at)) comments += text_.substr(at, tokenEnd(text_, at) - at) + lineBreakLike(begin);
+    return comments;
+}
+
 std::optional<std::string> JsonEdit::get(const KeyPath& path) const {
     const std::optional<Member> member = find(path);
     return member ? std::optional(text_.substr(member->begin, member->end - member->begin)) : std::nullopt;
@@ -106,11 +114,7 @@ void JsonEdit::set(const KeyPath& path, const std::string& valueText) {
         if (!find(withoutLast(path))) set(withoutLast(path), "{}");
         return append(find(withoutLast(path))->begin, jsonString(path.back()) + ": " + valueText);
     }
-    std::string comments;
-    for (std::size_t at = old->begin; at < old->end; at = pastSpaces(text_, tokenEnd(text_, at)))
-        if (startsComment(text_, at))
-            comments += text_.substr(at, tokenEnd(text_, at) - at) + lineBreakLike(old->keyBegin) + "  ";
-    text_.replace(old->begin, old->end - old->begin, comments + valueText);
+    text_.replace(old->begin, old->end - old->begin, commentsBetween(old->begin, old->end) + valueText);
 }
 
 void JsonEdit::append(std::size_t objectBegin, const std::string& memberText) {
@@ -139,7 +143,9 @@ void JsonEdit::remove(const KeyPath& path) {
     const std::size_t before = text_.find_last_not_of(" \t", member->keyBegin - 1) + 1;
     const std::size_t after = text_.find_first_not_of(" \t", member->end);
     const bool startsLine = breaksLine(text_, before - 1, before);
-    if (startsLine && breaksLine(text_, after, after + 1))
+    if (const std::string comments = commentsBetween(member->keyBegin, member->begin); !comments.empty())
+        text_.replace(member->keyBegin, member->end - member->keyBegin, comments);
+    else if (startsLine && breaksLine(text_, after, after + 1))
         text_.erase(before, after + (text_.compare(after, 2, "\r\n") == 0 ? 2 : 1) - before);
     else if (startsLine)
         text_.erase(member->keyBegin, after - member->keyBegin);
@@ -156,7 +162,7 @@ void JsonEdit::rename(const KeyPath& path, const std::string& key) {
 void JsonEdit::exchange(const KeyPath& first, const KeyPath& second) {
     const std::optional<Member> one = find(first);
     const std::optional<Member> other = find(second);
-    if (!one || !other) return;
+    if (!one || !other || first == second) return;
     if (other->lead < one->lead) return exchange(second, first);
     const std::string earlier = text_.substr(one->lead, one->end - one->lead);
     const std::string later = text_.substr(other->lead, other->end - other->lead);

@@ -40,6 +40,7 @@ private:
     [[nodiscard]] std::vector<Member> membersAt(std::size_t objectBegin) const;
     [[nodiscard]] std::optional<Member> find(const KeyPath& path) const;
     [[nodiscard]] std::string lineBreakLike(std::size_t at) const;
+    [[nodiscard]] std::string commentsBetween(std::size_t begin, std::size_t end) const;
     void append(std::size_t objectBegin, const std::string& memberText);
 
     std::string text_;

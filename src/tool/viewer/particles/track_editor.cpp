@@ -97,9 +97,10 @@ bool TrackEditor::drawCurve(Ui& ui, const Subject& subject, const Field& field) 
     if (key.triple == Triple::Color) {
         if (!gradient_.draw(field, keys, axis_)) return false;
     } else {
-        const Graph graph{.valueAt = [&](double time) { return subject.track.keys->at(time); },
-                          .allowed = [&](std::size_t, double number) { return std::clamp(number, key.least, key.most); },
-                          .fps = 100};
+        const Graph graph{
+            .valueAt = [&](double time) { return subject.track.keys->at(time); },
+            .allowed = [&](std::size_t, double number) { return std::clamp(number, key.least, key.most); },
+            .fps = 100};
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         const Box box{corner, corner + ImVec2(field.width, em(6))};
         TimeAxis fixed = axis_; // The wheel scrolls the panel, and does not zoom.

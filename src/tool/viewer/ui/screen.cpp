@@ -48,7 +48,7 @@ Screen::Screen(Session& session, Gui& gui) : ui_{session, gui} {
 
 float Screen::timelineHeight() const {
     const Metrics window = ui_.gui.metrics();
-    const float wanted = ui_.session.particles().inFront ? 240 : ui_.session.animator().showTimeline ? 220 : 0;
+    const float wanted = ui_.session.particles().inFront ? 250 : ui_.session.animator().showTimeline ? 220 : 0;
     return std::round(std::min(wanted * window.scale, window.size.y * 0.45F));
 }
 
@@ -58,6 +58,7 @@ void Screen::updateParticleTab() {
     if (wanted && !hasParticleTab_) {
         tab_ = tabs_.size();
         tabs_.push_back({"Particles", makeElementPanel()});
+        sidebarWidth_ = std::max(sidebarWidth_, 390.0F);
     } else if (!wanted && hasParticleTab_) {
         tabs_.pop_back();
         if (tab_ == tabs_.size()) tab_ = 0;
@@ -88,7 +89,6 @@ bool Screen::stale() const {
 void Screen::draw() {
     ui_.gui.beginFrame();
     updateParticleTab();
-    Draft* const draft = ui_.session.particles().frontDraft();
     const Box canvas = canvasBox();
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     const float toolbarTop = canvas.max.y + timelineHeight();
@@ -105,6 +105,8 @@ void Screen::draw() {
     drawNotice(canvas);
     problems_->draw(ui_);
     ImGui::End();
+    updateParticleTab(); // A click in the picture may have selected another view.
+    Draft* const draft = ui_.session.particles().frontDraft();
     if (ui_.session.panels) {
         // An element has many keys, so its panel reaches down beside the timeline.
         drawSidebar({{canvas.max.x, 0}, {window.x, draft != nullptr ? toolbarTop : canvas.max.y}});

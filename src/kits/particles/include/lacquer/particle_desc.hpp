@@ -109,8 +109,8 @@ struct EffectDesc {
 /// Input past one of these is refused at once.
 namespace limits {
 using namespace lacquer::limits;
-inline constexpr int elements = 1024;  ///< In one effect, with those of the effects inside it.
-inline constexpr int treeDepth = 32;   ///< The same.
+inline constexpr int elements = 1024; ///< In one effect, with those of the effects inside it.
+inline constexpr int treeDepth = 32;  ///< The same.
 inline constexpr int textureSide = 4096;
 inline constexpr int tints = 8;
 inline constexpr int modelTriangles = 1'000'000;

@@ -114,8 +114,8 @@ public:
 
     [[nodiscard]] Light& light();
 
-    /// Draws over the callback's framebuffer, against the depth that it holds, so call it after the opaque scene. If the
-    /// step's `args` have a `target`, it draws the elements that name it, and otherwise those that name none. It
+    /// Draws over the callback's framebuffer, against the depth that it holds, so call it after the opaque scene. If
+    /// the step's `args` have a `target`, it draws the elements that name it, and otherwise those that name none. It
     /// changes the blend state, culling, the program, the vertex array and texture units 0 to 2. Throws Error.
     DrawStats draw(const DrawContext& at, Output output = Output::Color);
 
