@@ -23,7 +23,8 @@ class Model:
     def accessor(self, data: bytes, **keys: object) -> int:
         self.lists["bufferViews"].append({"buffer": 0, "byteOffset": len(self.buffer), "byteLength": len(data)})
         self.buffer += data + bytes(-len(data) % 4)
-        self.lists["accessors"].append({"bufferView": len(self.lists["accessors"]), **keys})
+        keys["bufferView"] = len(self.lists["accessors"])
+        self.lists["accessors"].append(keys)
         return len(self.lists["accessors"]) - 1
 
     def add(self, tubes: list[list[Ring]], color: Point, glow: Point = (0, 0, 0)) -> None:
@@ -58,7 +59,7 @@ class Model:
 def turned(outline: list[tuple[float, float]], sides: int, depth: float = 1) -> list[Ring]:
     """An outline of (radius, height) about y, squeezed along z to that depth."""
     angles = [2 * math.pi * side / sides for side in range(sides)]
-    return [[(radius * math.cos(a), height, radius * depth * math.sin(a)) for a in angles] for radius, height in outline]
+    return [[(radius * math.cos(a), y, radius * depth * math.sin(a)) for a in angles] for radius, y in outline]
 
 
 def placed(rings: list[Ring], lean: float, offset: Point, bearing: float) -> list[Ring]:

@@ -101,7 +101,9 @@ class Schema(ToolTest):
         self.assertGreater(len(files), 5)
         for path in files:
             with self.subTest(path.name):
-                VALIDATOR.validate(parsed(path.read_text(encoding="utf-8")))
+                document = parsed(path.read_text(encoding="utf-8"))
+                if "elements" not in document:  # Particle effects have a schema of their own.
+                    VALIDATOR.validate(document)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ struct Gl {
     /// Throws Error if a function is missing.
     explicit Gl(const Loader& loader);
 
-#define LACQUER_DECLARE(name) decltype(GladGLContext::name) name = nullptr;
+#define LACQUER_DECLARE(name) decltype(GladGLContext::name) name = nullptr; // NOLINT(bugprone-macro-parentheses)
     LACQUER_PARTICLE_FUNCTIONS(LACQUER_DECLARE)
 #undef LACQUER_DECLARE
 

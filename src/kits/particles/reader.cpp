@@ -180,7 +180,7 @@ private:
             const auto readKey = [&](const Json& given) {
                 std::visit(ValueReader{in_, key, given}, key.slot(element));
             };
-            (key.isOverLife() ? overLife : fields).push_back({key.name.data(), readKey});
+            (key.isOverLife() ? overLife : fields).push_back({key.name.c_str(), readKey});
         }
         if (!overLife.empty())
             fields.push_back({"overLife", [&](const Json& given) { in_.object(given, "'overLife'", overLife); }});

@@ -92,7 +92,7 @@ struct SlotSchema {
     }
 };
 
-std::string definitionName(const Key& key) { return (key.isOverLife() ? "overLife." : "") + std::string(key.name); }
+std::string definitionName(const Key& key) { return (key.isOverLife() ? "overLife." : "") + key.name; }
 
 /// The rule for the elements of one type.
 std::string formOf(Type type) {

@@ -13,7 +13,16 @@ namespace {
 constexpr std::size_t undoSteps = 200;
 constexpr const char* wheelGesture = "wheel";
 
-stage::Options withoutChain(stage::Options options) {
+bool isBrokenEffect(const std::string& scene) try {
+    if (scene::isParticleEffect(scene)) static_cast<void>(particles::Library().load(scene));
+    return false;
+} catch (const Error&) {
+    return true;
+}
+
+/// What the stage starts with. The rest is opened afterwards, so that a broken file can wait to be mended.
+stage::Options bareOptions(stage::Options options) {
+    if (isBrokenEffect(options.scene)) options.scene.clear();
     options.compositors.clear();
     options.sets.clear();
     options.ifUnused = stage::IfUnused::Drop; // A layout that is opened later keeps its scenes.
@@ -30,9 +39,13 @@ std::string unusedName(const Chain& chain, const std::string& stem) {
 
 Document::Document(Renderer& renderer, WatchedFiles& files, const stage::Options& options, Space space, Log log,
                    Ask ask)
-    : files_(files), log_(std::move(log)), ask_(std::move(ask)), stage_(renderer, withoutChain(options)),
+    : files_(files), log_(std::move(log)), ask_(std::move(ask)), stage_(renderer, bareOptions(options)),
       target_(stage_.buildOffscreen({}, space)) {
-    openOrWait(options.compositors, [this, options] { start(options); });
+    openOrWait(options.compositors, [this, options] {
+        startWith([&] { open(options, Twins::Keep); }); // So that --set reaches all the uses of a name.
+    });
+    if (options.scene != stage_.options().scene)
+        openOrWait({options.scene}, [this, scene = options.scene] { startWith([&] { setScene(scene); }); });
     undo_.clear();
 }
 
@@ -159,9 +172,9 @@ void Document::open(const stage::Options& options, Twins twins, IfUnsaved ifUnsa
     log_(warnings);
 }
 
-void Document::start(const stage::Options& options) {
+void Document::startWith(const std::function<void()>& opening) {
     const bool edited = unsaved(); // While a broken file waited to be mended.
-    open(options, Twins::Keep);    // So that --set reaches all the uses of a name.
+    opening();
     if (!edited && unsaved()) saved_[""] = edition_;
 }
 

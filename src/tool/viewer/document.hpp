@@ -137,8 +137,8 @@ private:
     void restore(const Snapshot& snapshot);
     void attempt(Failure& failure, std::function<void()> load);
     void open(const stage::Options& options, Twins twins, IfUnsaved ifUnsaved = IfUnsaved::Ask);
-    /// The first opening, of what the command line names.
-    void start(const stage::Options& options);
+    /// Opens something that the command line names, which counts as no unsaved change.
+    void startWith(const std::function<void()>& opening);
     /// Gives the errors of invalid files, which then wait to be mended.
     Diagnostics openOrWait(const std::vector<std::string>& files, const std::function<void()>& load);
     /// Tries every load that failed again.

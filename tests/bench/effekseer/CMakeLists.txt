@@ -3,6 +3,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(lacquer_bench_effekseer CXX)
 
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(runtime ${EFFEKSEER}/Dev/Cpp/Effekseer)
 file(GLOB_RECURSE sources ${runtime}/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(Network|Material)/")

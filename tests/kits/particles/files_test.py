@@ -12,6 +12,7 @@ from pages import blocks, parsed  # noqa: E402
 
 SCHEMA_FILE = ROOT / "docs/particles.schema.json"
 SCHEMA = json.loads(SCHEMA_FILE.read_text(encoding="utf-8"))
+ELEMENT = SCHEMA["properties"]["elements"]["additionalProperties"]
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
 BUILTINS = {name: parsed((ROOT / f"src/kits/particles/files/effects/{name}.json").read_text(encoding="utf-8"))
             for name in ("campfire", "explosion", "fireworks", "magic_circle", "sword_trail")}
@@ -82,18 +83,18 @@ class Files(ToolTest):
         for document in (*BUILTINS.values(), json.loads((self.folder / "sparks.json").read_bytes())):
             VALIDATOR.validate(document)
 
-        keys = SCHEMA["properties"]["elements"]["additionalProperties"]["allOf"][1]["then"]["properties"]
+        keys = ELEMENT["allOf"][1]["then"]["properties"]
         documents = [emitter(**{key: value}) for key in keys if key not in ("type", "on")
                      for value in (True, 0.5, -2, [1, 2], [1, 1, 1], {"keys": [[0, 1]]})]
         names = [self.write(f"{number}.json", each) for number, each in enumerate(documents)]
         refused = {line.split(":")[0] for line in self.lacquer("check", *names, status=1).stderr.splitlines()
                    if ": error: " in line}
-        self.assertEqual([each for name, each in zip(names, documents) if VALIDATOR.is_valid(each) == (name in refused)],
-                         [])
+        for name, document in zip(names, documents):
+            self.assertEqual(VALIDATOR.is_valid(document), name not in refused, document)
 
     def test_the_built_ins_use_every_type_and_move_in_their_first_second(self):
         types = {each["type"] for document in BUILTINS.values() for each in document["elements"].values()}
-        self.assertEqual(types, set(SCHEMA["properties"]["elements"]["additionalProperties"]["properties"]["type"]["enum"]))
+        self.assertEqual(types, set(ELEMENT["properties"]["type"]["enum"]))
         self.lacquer("check", "--strict", *BUILTINS)
         for name in BUILTINS:
             with self.subTest(name):

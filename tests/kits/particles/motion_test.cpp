@@ -1,6 +1,7 @@
 // Where particles are drawn, against the laws that they follow.
 
 #include "stand.hpp"
+#include "support/scratch.hpp"
 
 namespace lacquer::particles {
 namespace {
@@ -119,6 +120,25 @@ TEST_F(Motion, TurbulenceStaysInItsBoundsAndTheProcessorAgreesWithTheShader) {
     }
     EXPECT_GT(furthest, 0.6);
     EXPECT_LE(furthest, 0.8 * 1.5 + 0.01);
+}
+
+TEST_F(Motion, AStretchedParticleReachesBackToWhereItWas) {
+    play(R"("streak": {"type": "emitter", "bursts": [[0, 1]], "life": 2, "speed": 2, "size": 0.5, "stretch": 0.75,
+                       "texture": "square", "rotation": [0, 0, 90], "tints": ["#00ff00"]})");
+    const Image image = render(1.25);
+    EXPECT_TRUE(isAt(momentsOf(image, 1).mean, {-(2.5 + 1) / 2, 0}));
+    EXPECT_NEAR(momentsOf(image, 1).sum, 0.5 * (1.5 + 0.5), 1e-3);
+    EXPECT_EQ(momentsOf(image, 0).sum, 0);
+}
+
+TEST_F(Motion, AnEffectInsideAnotherLiesInItsSpaceAndTime) {
+    const testing::Scratch folder;
+    const std::string inner = folder.write("inner.json", R"({"duration": 1, "loop": true, "elements": {
+        "one": {"type": "emitter", "bursts": [[0, 1]], "life": 0.9, "speed": 1, "size": 0.3, "gravity": [2, 0, 0]}}})");
+    play(R"("twice": {"type": "effect", "start": 0.25, "duration": 2, "position": [-1, 0, 0], "scale": 2, "file": ")" +
+         inner + "\"}");
+    EXPECT_TRUE(isAt(momentsOf(render(1.75)).mean, {-1 + 2 * 0.25, 2 * 0.5}));
+    EXPECT_EQ(momentsOf(render(2.75)).sum, 0);
 }
 
 TEST_F(Motion, ARibbonCoversItsRecentPath) {

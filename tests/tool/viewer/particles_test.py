@@ -88,12 +88,15 @@ class Particles(ViewerTest):
 
         shown = viewer.screenshot()
         self.assertGreater(np.abs(shown.astype(int) - empty).max(), 100)
-        self.lacquer("render", "fx.json", "bloom", "--size", "320x180", "--time", "1.5", "--no-specialize", "-o", "again.png")
+        self.lacquer("render", "fx.json", "bloom", "--size", "320x180", "--time", "1.5", "--no-specialize",
+                     "-o", "again.png")
         self.assertPixels(self.pixels("again.png"), shown)
 
     def test_saving_changes_only_what_was_edited_and_no_edit_is_lost(self):
-        self.write("fx.json", COMMENTED)
+        self.write("fx.json", COMMENTED.replace("emitter", "emiter"))
         viewer = self.view("--scene", "fx.json", "--size", "64x36")
+        until(lambda: "did you mean 'emitter'?" in viewer.log(), "the error")
+        self.write("fx.json", COMMENTED)
         viewer.click("element 火花")
         for group in ("Element", "Pose"):
             viewer.click(f"group {group}")

@@ -19,7 +19,7 @@ KeyPath pathOf(const std::string& element) { return {"elements", element}; }
 KeyPath pathOf(const std::string& element, std::string_view key) { return {"elements", element, std::string(key)}; }
 KeyPath pathOf(const std::string& element, const Key& key) {
     if (!key.isOverLife()) return pathOf(element, key.name);
-    return {"elements", element, "overLife", std::string(key.name)};
+    return {"elements", element, "overLife", key.name};
 }
 
 void setOrRemove(JsonEdit& json, const KeyPath& path, const std::string& valueText) {

@@ -131,6 +131,8 @@ void ElementHandles::drawArrow(Ui& ui, const Lens& lens, const particles::Elemen
     const ImU32 ink = lit ? colour::text : colour::channels[axis];
     const ImVec2 along = (*tip - *from) * (em(0.45F) / std::max(std::hypot(tip->x - from->x, tip->y - from->y), 1.0F));
     const ImVec2 across(-0.7F * along.y, 0.7F * along.x);
+    list.AddLine(*from + along, *tip, colour::veil, em(0.26F));
+    list.AddTriangle(*tip + along, *tip - along + across, *tip - along - across, colour::veil, em(0.16F));
     list.AddLine(*from + along, *tip, ink, em(0.12F));
     list.AddTriangleFilled(*tip + along, *tip - along + across, *tip - along - across, ink);
 }

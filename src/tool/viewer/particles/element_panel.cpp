@@ -235,9 +235,9 @@ private:
         ImGui::PushID(&key);
         const bool isDefault = valueJson(key, element) == valueJson(key, particles::defaultElement(element.type));
         const bool resets = !isDefault && key.name != "file";
-        Field field = beginRow(ui, std::string(key.name),
-                               std::string(key.help) + (resets ? ".\nA right click here resets it." : "."),
-                               isDefault ? colour::dim : colour::accent);
+        Field field =
+            beginRow(ui, key.name, std::string(key.help) + (resets ? ".\nA right click here resets it." : "."),
+                     isDefault ? colour::dim : colour::accent);
         if (resets && ImGui::IsItemClicked(ImGuiMouseButton_Right))
             ui.later([&draft, name = element.name.text, &key] { draft.reset(name, key); });
         if (key.isOverLife()) field.mark = "overLife." + field.mark;

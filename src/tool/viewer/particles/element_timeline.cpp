@@ -114,10 +114,10 @@ private:
         tooltip("A new element, beside the selected one, or inside it if that is a group");
         if (!ImGui::BeginPopup("types")) return;
         ParticleEditor& editor = ui.session.particles();
-        const ElementDesc* near = draft.find(editor.selection);
-        const std::string parent = near == nullptr                        ? ""
-                                   : near->type == particles::Type::Group ? near->name.text
-                                                                          : near->parent.text;
+        const ElementDesc* selected = draft.find(editor.selection);
+        const std::string parent = selected == nullptr                        ? ""
+                                   : selected->type == particles::Type::Group ? selected->name.text
+                                                                              : selected->parent.text;
         for (std::size_t type = 0; type < particles::typeNames().size(); ++type) {
             if (ImGui::Selectable(particles::typeNames()[type].c_str()))
                 ui.later([&editor, &draft, type, parent] {
@@ -138,8 +138,8 @@ private:
         const Box box = lastItem();
         if (ImGui::IsItemVisible()) ui.gui.mark(element != nullptr ? "element " + name : "whole effect");
         if (ImGui::IsItemActivated()) ui.later([&editor, name] { editor.selection = name; });
-        if (isSelected && element != nullptr && lastSelection_ != editor.selection && !ImGui::IsAnyItemActive())
-            ImGui::SetScrollHereY();
+        const bool isHidden = !ImGui::IsRectVisible((box.min + box.max) * 0.5F, (box.min + box.max) * 0.5F);
+        if (isSelected && isHidden && lastSelection_ != editor.selection) ImGui::SetScrollHereY();
 
         ImDrawList& list = *ImGui::GetWindowDrawList();
         const Box lane{{times_.min.x, box.min.y}, {times_.max.x, box.max.y}};

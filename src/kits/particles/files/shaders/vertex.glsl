@@ -29,7 +29,7 @@ out vec4 steadyClip, lastClip;
 out vec3 worldPosition;
 #endif
 
-uvec4 bitsAt(int texel) { return texelFetch(records, ivec2(uint(texel) % uint(recordsWidth), uint(texel) / uint(recordsWidth)), 0); }
+uvec4 bitsAt(int texel) { return texelFetch(records, ivec2(texel & (recordsWidth - 1), texel / recordsWidth), 0); }
 vec4 numbersAt(int texel) { return uintBitsToFloat(bitsAt(texel)); }
 
 mat4x3 matrixAt(int texel) {

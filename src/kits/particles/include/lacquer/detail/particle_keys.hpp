@@ -31,7 +31,7 @@ enum class Triple : std::uint8_t {
 };
 
 struct Key {
-    std::string_view name{};
+    std::string name{};
     std::string_view group{}; ///< The heading that it stands under.
     unsigned types = 0;       ///< A bit for each `Type` that has it.
     Slot (*slot)(ElementDesc&) = nullptr;
