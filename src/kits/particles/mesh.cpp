@@ -4,6 +4,7 @@
 #include <gltf/rig.hpp>
 #include <lacquer/particle_desc.hpp>
 
+#include <algorithm>
 #include <numeric>
 
 namespace lacquer::particles {

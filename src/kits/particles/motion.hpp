@@ -5,6 +5,8 @@
 #include <glm/geometric.hpp>
 #include <glm/mat4x3.hpp>
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 
 #include <cmath>
 #include <cstdint>

@@ -8,6 +8,7 @@
 
 #include <lacquer/particles.hpp>
 
+#include <algorithm>
 #include <limits>
 
 namespace lacquer::particles {

@@ -2,6 +2,8 @@
 
 #include "viewer/paths.hpp"
 
+#include <algorithm>
+
 namespace lacquer::viewer {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include <lacquer/json.hpp>
 
+#include <algorithm>
 #include <cassert>
 
 namespace lacquer::viewer {
