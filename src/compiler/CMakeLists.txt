@@ -7,18 +7,7 @@ target_include_directories(lacquer_compiler_headers INTERFACE .)
 target_link_libraries(lacquer_compiler_headers INTERFACE lacquer_runtime_headers)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-file(GLOB_RECURSE builtins CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     ${PROJECT_SOURCE_DIR}/compositors/* ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*)
-list(JOIN builtins "\n" lines)
-file(CONFIGURE OUTPUT ${generated}/builtins.txt CONTENT "${lines}\n")
-list(TRANSFORM builtins PREPEND ${PROJECT_SOURCE_DIR}/)
-add_custom_command(
-    OUTPUT ${generated}/builtins.inc
-    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIST=${generated}/builtins.txt
-            -DOUTPUT=${generated}/builtins.inc -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
-    DEPENDS ${builtins} ${generated}/builtins.txt ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
-    COMMENT "Embedding the built-in files"
-    VERBATIM)
+lacquer_embed(${generated}/builtins.inc ${PROJECT_SOURCE_DIR} compositors/* shaders/* assets/*)
 
 # What the disk cache holds is good only for the build that saved it.
 set(buildId ${CMAKE_CURRENT_BINARY_DIR}/build_id)

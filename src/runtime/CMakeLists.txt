@@ -19,8 +19,8 @@ target_include_directories(lacquer_runtime_headers INTERFACE . include)
 target_link_libraries(lacquer_runtime_headers INTERFACE glm::glm)
 
 # Code that runs only when a chain changes is built for size, in a library of its own.
-lacquer_sources(planningSources model shader plan plan/check plan/lower plan/optimize)
-lacquer_sources(sources base flat gl render)
+lacquer_sources(planningSources model shader flat plan plan/check plan/lower plan/optimize)
+lacquer_sources(sources base gl render)
 foreach(inEachFrame model/expression.cpp model/motion.cpp plan/registers.cpp)
     list(FILTER planningSources EXCLUDE REGEX "/${inEachFrame}$")
     list(APPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/${inEachFrame})

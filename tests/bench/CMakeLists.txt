@@ -26,6 +26,12 @@ lacquer_target(lacquer_bench_particles)
 target_link_libraries(lacquer_bench_particles PRIVATE lacquer::particles lacquer_context)
 set_target_properties(lacquer_bench_particles PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${lacquer_BINARY_DIR})
 
+add_executable(lacquer_bench_game game.cpp)
+lacquer_target(lacquer_bench_game)
+target_compile_options(lacquer_bench_game PRIVATE -O0)
+target_link_libraries(lacquer_bench_game PRIVATE lacquer_scene lacquer_context)
+set_target_properties(lacquer_bench_game PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${lacquer_BINARY_DIR})
+
 find_package(OGRE 1.12 CONFIG QUIET)
 find_package(OpenGL QUIET)
 if(OGRE_RenderSystem_GL3Plus_FOUND AND TARGET OpenGL::GL)

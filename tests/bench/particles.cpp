@@ -3,6 +3,7 @@
 //     lacquer_bench_particles [MOST_PARTICLES]
 
 #include "context/headless.hpp"
+#include "timing.hpp"
 
 #include <lacquer/detail/text.hpp>
 #include <lacquer/particles.hpp>
@@ -10,29 +11,17 @@
 #include <glad/gl.h>
 #include <glm/ext/matrix_transform.hpp>
 
-#include <chrono>
 #include <cstdio>
 #include <random>
 
 namespace {
 
 using namespace lacquer;
+using bench::median, bench::millisecondsOf;
 
 constexpr double lifeSeconds = 2;
 constexpr double frameSeconds = 1.0 / 60;
 constexpr int framesTimed = 9;
-
-template <class Work>
-double millisecondsOf(const Work& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
-double median(std::vector<double> times) {
-    std::ranges::sort(times);
-    return times[times.size() / 2];
-}
 
 // A software renderer runs the vertex shader inside the draw call, so that call is timed apart.
 double drawCallMs = 0;

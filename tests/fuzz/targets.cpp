@@ -2,6 +2,7 @@
 
 #include "console/wire.hpp"
 #include "image/codecs.hpp"
+#include "model/pack.hpp"
 #include "particles.hpp"
 #include "suite/suite.hpp"
 #include "support/scratch.hpp"
@@ -13,8 +14,10 @@
 #include <lacquer/import.hpp>
 #include <lacquer/json.hpp>
 #include <lacquer/lacquer.hpp>
+#include <lacquer/pack.hpp>
 
 #include <array>
+#include <cstring>
 
 namespace lacquer::fuzz {
 namespace {
@@ -51,6 +54,8 @@ const std::map<std::string, std::string>& fixtures() {
          R"({"space": "srgb", "params": {"gain": {"type": "float"}}, "images": {"art": {"color": "#102030"}},
             "targets": {"shared": {"scope": "chain"}},
             "steps": [{"shader": "gain.frag", "if": "gain > 0"}, {"copy": "art", "target": "shared"}]})"},
+        {"views.json",
+         R"({"views": [{"camera": {"fov": 30}, "chain": [{"use": "inner.json", "params": {"gain": "time"}}]}]})"},
         {"art.png", encodeImage(Image::blank({4, 2}, Format::Rgba8, Space::Srgb), "art.png")},
         {"pass.slang", "#version 450\n#pragma parameter gain \"Gain\" 1 0 2\n"
                        "layout(push_constant) uniform Push { mat4 MVP; float gain; };\n#pragma stage vertex\n"
@@ -221,6 +226,27 @@ void particleEffect(const std::string& bytes) {
     require(playsWithinItsLoad(*library.read(bytes, "fuzz.json")), "an effect stays within its load");
 }
 
+// A pack's bytes belong to one build, so the input edits a fresh one: each four bytes are a place and what to put
+// there. The checksum is then mended, or the reader would look no further.
+void editedPack(const std::string& edits) {
+    constexpr std::size_t checksumAt = model::packMagic.size() + sizeof(std::uint32_t) + sizeof(std::uint64_t);
+    constexpr std::size_t bodyAt = checksumAt + sizeof(std::uint64_t);
+    static const std::string sound =
+        makePack({"inner.json", "views.json"}, {.files = std::make_shared<FixtureFiles>()});
+    std::string bytes = sound;
+    for (std::size_t at = 0; at + 4 <= edits.size(); at += 4) {
+        std::uint32_t edit = 0;
+        std::memcpy(&edit, &edits[at], sizeof edit);
+        bytes[(edit >> 8) % bytes.size()] = static_cast<char>(edit);
+    }
+    const std::uint64_t checksum = hashBytes(&bytes[bodyAt], bytes.size() - bodyAt);
+    std::memcpy(&bytes[checksumAt], &checksum, sizeof checksum);
+    Renderer renderer(Loader{});
+    renderer.addPack(std::move(bytes));
+    (void)renderer.loadCompositor("inner.json");
+    (void)renderer.loadLayout("views.json");
+}
+
 constexpr auto all = std::to_array<Target>({
     {.name = "compositor", .run = compositor, .json = true, .namesFiles = true},
     {.name = "layout", .run = layout, .json = true, .namesFiles = true},
@@ -242,6 +268,7 @@ constexpr auto all = std::to_array<Target>({
     {.name = "slangp", .run = slangPreset},
     {.name = "gltf", .run = model, .json = true, .namesFiles = true},
     {.name = "particles", .run = particleEffect, .json = true},
+    {.name = "pack", .run = editedPack},
     {.name = "console", .run = consoleLine},
 });
 

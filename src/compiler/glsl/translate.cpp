@@ -104,6 +104,11 @@ private:
     // Without its initialiser or location: ES forbids the one, and units would clash over the other.
     void emit_uniform(const spirv_cross::SPIRVariable& variable) override {
         const spirv_cross::SPIRType& type = get_variable_data_type(variable);
+        if (variable.storage == spv::StorageClassAtomicCounter) // SPIRV-Cross would make it a plain uint.
+            return statement("layout(binding = ", get_decoration(variable.self, spv::DecorationBinding),
+                             ", offset = ", get_decoration(variable.self, spv::DecorationOffset),
+                             ") uniform atomic_uint ", to_name(variable.self, true),
+                             type.array.empty() ? "" : "[" + to_array_size(type, 0) + "]", ";");
         if (images_.contains(variable.self) || type.basetype == spirv_cross::SPIRType::Image)
             return CompilerGLSL::emit_uniform(variable);
         if (type.basetype != spirv_cross::SPIRType::SampledImage)

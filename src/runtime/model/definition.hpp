@@ -270,4 +270,6 @@ void forEachStep(std::span<const Step> steps, const Visit& visit) {
     }
 }
 
+[[nodiscard]] HostNeeds needsOf(const Definition& definition);
+
 } // namespace lacquer::model

@@ -8,7 +8,6 @@
 namespace lacquer::model {
 namespace {
 
-constexpr std::string_view packMagic = "LacquerPack\n";
 /// Raise it when what is saved changes its meaning, as when an enum is renumbered, or a blank of a translation is
 /// added.
 constexpr std::uint32_t packVersion = 1;

@@ -7,6 +7,8 @@
 
 namespace lacquer::model {
 
+inline constexpr std::string_view packMagic = "LacquerPack\n";
+
 using PackEntries = std::map<std::string, std::string>;
 
 [[nodiscard]] std::string writePack(const PackEntries& entries);

@@ -141,9 +141,11 @@ Plan runStages(Plan plan, const ViewInput& view, const Setting& setting, const T
         if (alwaysVerify || view.shape.verify) verify(plan, stage);
         if (trace) trace(stage, plan);
     };
+    // Unoptimised, steps run even if nothing reads them, unless that could ask a host for a scene that it lacks.
+    const bool hasScene = view.hostDrewScene() || view.setup.callbacks.contains("scene");
+    const Spare spare = !view.shape.optimize && hasScene ? Spare::Steps : Spare::Nothing;
     const auto sweep = [&] {
-        const std::vector<std::string> steps =
-            removeUnread(plan.graph, view.shape.optimize ? Spare::Nothing : Spare::Steps);
+        const std::vector<std::string> steps = removeUnread(plan.graph, spare);
         plan.removed.insert(plan.removed.end(), steps.begin(), steps.end());
     };
     done("lower");

@@ -157,6 +157,11 @@ std::shared_ptr<const CompositorDesc> Renderer::loadCompositor(const Text& nameO
     return {definition, &definition->desc};
 }
 
+HostNeeds Renderer::needsOf(const Text& nameOrPath) {
+    impl_->refreshLibrary();
+    return model::needsOf(*impl_->library->compositor(nameOrPath));
+}
+
 std::optional<LayoutDesc> Renderer::loadLayout(const std::string& nameOrPath) {
     Diagnostics diagnostics;
     std::optional<LayoutDesc> layout = impl_->library->layout(nameOrPath, diagnostics);

@@ -68,7 +68,7 @@ bool dispatches(const PlanReport& plan) {
 } // namespace
 
 Diagnostics idleOptions(const stage::Options& options, const stage::Stage& stage, double timeSeconds) {
-    Diagnostics warnings;
+    Diagnostics warnings = stage.standInWarnings();
     checkQuality(options.quality, stage, warnings);
     checkSets(options.sets, stage, warnings);
     const auto showsPicture = [&](const RenderView* view) { return stage.sceneOf(*view) == nullptr; };

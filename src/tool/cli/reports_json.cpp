@@ -51,6 +51,7 @@ void addPlan(Json& json, const PlanReport& plan) {
         entry["target"] = view.target;
         entry["viewport"] = {view.viewport.x, view.viewport.y, view.viewport.width, view.viewport.height};
         entry["removed"] = view.removed;
+        if (!view.whyOneScale.empty()) entry["whyOneScale"] = view.whyOneScale;
     }
     json["views"] = std::move(views);
     json["passes"] = std::move(passes);

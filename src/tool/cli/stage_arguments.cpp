@@ -58,6 +58,7 @@ stage::Options StageArguments::stageOptions() const {
     options.optimize = !noOptimize;
     if (noSpecialize) options.specialize = Specialize::Never;
     if (!pointer.empty()) options.pointer = parsePointer(pointer);
+    options.standIns = true;
     options.ifUnused = stage::IfUnused::ReplaceOwnScenes;
     if (compute != "auto") options.compute = compute == "never" ? ComputePolicy::Never : ComputePolicy::WherePossible;
     if (inputs.empty()) {

@@ -15,6 +15,7 @@ struct ViewArguments : StageArguments {
 int openViewer(const ViewArguments& arguments) {
     viewer::ViewerDesc desc = arguments.desc;
     desc.stage = arguments.stageOptions();
+    desc.stage.standIns = false; // It would save them into layouts.
     if (!arguments.noSpecialize) desc.stage.specialize = Specialize::WhenSteady;
     desc.renderer = rendererDesc();
     desc.size = arguments.size;

@@ -56,6 +56,11 @@ public:
             renderer.removeTarget(*std::exchange(monitor_, nullptr));
     }
 
+    void draw(const DrawContext& at, std::string_view callback) override {
+        for (const Callback& each : callbacks)
+            if (each.name == callback) draw(at, each.output);
+    }
+
     [[nodiscard]] Camera cameraAt(double seconds) const override {
         return world_.moveCamera ? world_.moveCamera(seconds) : world_.camera;
     }
@@ -184,6 +189,10 @@ const std::vector<std::string>& sceneNames() {
         return all;
     }();
     return names;
+}
+
+bool isCallbackOfScenes(std::string_view name) {
+    return name == particlesCallback || std::ranges::count(callbacks, name, &Callback::name) > 0;
 }
 
 bool isScene(std::string_view nameOrPath) {

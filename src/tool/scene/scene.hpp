@@ -49,6 +49,8 @@ public:
     virtual void attach(Renderer& renderer, RenderView& view) = 0;
     /// Undoes `attach`. Call it before the view is removed or given another scene.
     virtual void detach(Renderer& renderer, RenderView& view) = 0;
+    /// Does what its callback of that name, such as "scene.normals", would.
+    virtual void draw(const DrawContext& at, std::string_view callback) = 0;
 
     /// For a view that has none of its own. `lookAt` is the point to orbit.
     [[nodiscard]] Camera camera() const { return cameraAt(0); }
@@ -77,6 +79,9 @@ public:
 
 /// The built-in scenes. The first is the demo's.
 [[nodiscard]] const std::vector<std::string>& sceneNames();
+
+/// Whether scenes give their views a callback of that name.
+[[nodiscard]] bool isCallbackOfScenes(std::string_view name);
 
 /// Whether `makeScene` is the one to ask: a built-in's name, or a path that ends in .gltf, .glb or .json.
 [[nodiscard]] bool isScene(std::string_view nameOrPath);

@@ -21,6 +21,7 @@ struct Options {
     ComputePolicy compute = ComputePolicy::ByDevice;
     Specialize specialize = Specialize::AtOnce;
     IfUnused ifUnused = IfUnused::Drop;
+    bool standIns = false; ///< Callbacks, cameras and buffers that only a game has get stand-ins, and are no error.
 };
 
 /// For a renderer that a stage will use: it reads from the disk.

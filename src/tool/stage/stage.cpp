@@ -320,6 +320,8 @@ void Stage::furnish(RenderView& view, const ViewDesc& desc) {
         view.camera() = desc.camera ? scene->brought(*desc.camera) : scene->camera();
         for (auto& [name, camera] : view.settings().cameras) camera = scene->brought(camera);
     }
+    if (options_.standIns)
+        standIns_.supply(view, desc.chain, std::ranges::find(shown_, &view, &Shown::view)->source->scene);
     view.chain().assign(desc.chain);
 }
 

@@ -3,6 +3,7 @@
 #include "media/video.hpp"
 #include "scene/scene.hpp"
 #include "stage/options.hpp"
+#include "stage/stand_ins.hpp"
 
 namespace lacquer::stage {
 
@@ -33,6 +34,8 @@ public:
     [[nodiscard]] const LayoutDesc& layout() const { return layout_; }
     /// From importing other programs' effects.
     [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
+    /// What has been given a stand-in so far.
+    [[nodiscard]] const Diagnostics& standInWarnings() const { return standIns_.warnings(); }
     /// The picture that gives the frame its size: the input, unless no view shows it; or else one that fills the first
     /// view and the frame, or that all the views share. Null if there is none.
     [[nodiscard]] const Texture* mainPicture() const;
@@ -117,6 +120,7 @@ private:
     Options options_;
     Device device_;
     Diagnostics warnings_;
+    StandIns standIns_{renderer_, device_ == Device::Gl};
     LayoutDesc layout_;
     std::shared_ptr<Source> default_;
     std::vector<Shown> shown_;

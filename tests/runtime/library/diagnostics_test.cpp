@@ -231,7 +231,7 @@ TEST_F(Diagnosis, CyclesAreNamed) {
 
 TEST_F(Diagnosis, ArraysOfBlocksAndSamplersAreRefused) {
     addShader(renderer, "block.frag", "color = lights[1].tint;", "uniform Light { vec4 tint; } lights[2];");
-    EXPECT_TRUE(mentions(text(renderer.check("block.frag")), {"block.frag", "error", "lights"}));
+    EXPECT_TRUE(mentions(text(renderer.check("block.frag")), {"block.frag", "error", "'Light'"}));
     addShader(renderer, "array.frag", "color = texture(many[1], uv);", "uniform sampler2D many[2];");
     EXPECT_TRUE(mentions(text(renderer.check("array.frag")), {"array.frag", "error", "many"}));
 }

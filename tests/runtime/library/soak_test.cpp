@@ -44,7 +44,8 @@ void expectNoGrowth(const Holdings& before, const Holdings& after) {
         EXPECT_EQ(after.objects[at], before.objects[at]) << objectKinds[at].second;
     EXPECT_EQ(after.textureBytes, before.textureBytes);
     EXPECT_LE(after.heap.blocks, before.heap.blocks);
-    EXPECT_LE(after.heap.bytes, before.heap.bytes);
+    constexpr std::size_t longerNames = 16; // The driver numbers its shaders.
+    EXPECT_LE(after.heap.bytes, before.heap.bytes + longerNames);
 }
 
 class Soak : public Rig {

@@ -263,4 +263,17 @@ struct CompositorDesc {
     bool upscales = false;
 };
 
+/// What the steps of a compositor, and of those that it uses, ask of a host by name.
+struct HostNeeds {
+    /// As the first step that calls it has it.
+    struct Callback {
+        std::string name{};
+        bool isOpaque = false;               ///< It has a depth buffer, and does not blend.
+        std::vector<std::string> supplies{}; ///< For each colour target, its buffer of the scene, or nothing.
+    };
+    std::vector<Callback> callbacks{};
+    std::vector<std::string> cameras{};
+    std::vector<std::string> buffers{};
+};
+
 } // namespace lacquer

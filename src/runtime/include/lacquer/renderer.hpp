@@ -111,6 +111,8 @@ public:
     void define(const std::string& name, const CompositorDesc& compositor);
     /// The checked compositor. Throws Error.
     [[nodiscard]] std::shared_ptr<const CompositorDesc> loadCompositor(const Text& nameOrPath);
+    /// The callbacks, cameras and buffers that it names, in any technique. Throws Error.
+    [[nodiscard]] HostNeeds needsOf(const Text& nameOrPath);
     /// Nothing if the file is a compositor instead. Throws Error.
     [[nodiscard]] std::optional<LayoutDesc> loadLayout(const std::string& nameOrPath);
     /// Every error and warning in a compositor, shader or layout, and in all that it names. Needs no GL.
