@@ -4,8 +4,9 @@ include(GNUInstallDirs)
 
 set(packageFolder ${CMAKE_INSTALL_LIBDIR}/cmake/lacquer)
 
-install(TARGETS lacquer lacquer_alone lacquer_animation lacquer_console lacquer_gltf lacquer_particles
+install(TARGETS lacquer lacquer_animation lacquer_console lacquer_gltf lacquer_particles
         EXPORT lacquer INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS lacquer_alone EXPORT lacquerRuntime INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS lacquer_regress EXPORT lacquerRegress INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY src/runtime/include/ src/kits/animation/include/ src/kits/console/include/ src/kits/particles/include/
                   src/kits/regress/include/ TYPE INCLUDE)
@@ -42,6 +43,7 @@ endif()
 configure_file(cmake/lacquerConfig.cmake.in package/lacquerConfig.cmake @ONLY)
 write_basic_package_version_file(package/lacquerConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(EXPORT lacquer NAMESPACE lacquer:: FILE lacquerTargets.cmake DESTINATION ${packageFolder})
+install(EXPORT lacquerRuntime NAMESPACE lacquer:: FILE lacquerRuntimeTargets.cmake DESTINATION ${packageFolder})
 install(EXPORT lacquerRegress NAMESPACE lacquer:: FILE lacquerRegressTargets.cmake DESTINATION ${packageFolder})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${packageFolder} COMPONENT c)
 install(FILES cmake/LacquerDependencies.cmake cmake/LacquerSuite.cmake DESTINATION ${packageFolder})

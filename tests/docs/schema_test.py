@@ -71,7 +71,7 @@ class Schema(ToolTest):
             with self.subTest(path):
                 listed = re.search(f"{introduction} (.*?)(, not .*)?$", message, re.MULTILINE)
                 self.assertIsNotNone(listed, message)
-                self.assertEqual(set(re.findall(r"[\w$]+", listed[1])) - {"and", "or"}, set(names))
+                self.assertEqual(set(re.findall(r"[\w$]+(?:\.\w+)?", listed[1])) - {"and", "or"}, set(names))
 
     def test_it_is_a_schema_with_help_for_every_key(self):
         jsonschema.Draft7Validator.check_schema(SCHEMA)

@@ -19,7 +19,7 @@ find_package(lacquer {arguments})
 if(lacquer_FOUND)
     message(STATUS "has package")
 endif()
-foreach(part lacquer console regress bake)
+foreach(part lacquer console regress bake runtime)
     if(TARGET lacquer::${{part}})
         message(STATUS "has ${{part}}")
     endif()
@@ -60,7 +60,7 @@ class Embedding(ToolTest):
         return re.findall(r"-- has (\w+)", output)
 
     def test_a_missing_dependency_makes_the_package_not_found_and_stops_nothing(self):
-        self.assertEqual(self.find("QUIET"), ["package", "lacquer", "console", "regress"])
+        self.assertEqual(self.find("QUIET"), ["package", "lacquer", "console", "regress", "runtime"])
         for package in ("Threads", "glm", "glslang", "PNG", "PkgConfig"):
             self.assertEqual(self.find("QUIET", f"-DCMAKE_DISABLE_FIND_PACKAGE_{package}=ON"), [], package)
         self.assertEqual(self.find("QUIET", env={"PKG_CONFIG_LIBDIR": str(self.folder), "PKG_CONFIG_PATH": ""}), [])
@@ -69,6 +69,10 @@ class Embedding(ToolTest):
         with self.assertRaisesRegex(AssertionError, "glm"):
             self.find("REQUIRED", "-DCMAKE_DISABLE_FIND_PACKAGE_glm=ON")
 
+    def test_the_runtime_alone_needs_no_compiler(self):
+        found = self.find("REQUIRED COMPONENTS runtime", "-DCMAKE_DISABLE_FIND_PACKAGE_glslang=ON")
+        self.assertEqual(found, ["package", "runtime"])
+
     def test_bake_comes_only_when_it_is_asked_for(self):
         found = self.find("QUIET COMPONENTS bake")
         self.assertEqual("bake" in found, any(self.folder.rglob("lacquerBakeTargets.cmake")))
@@ -76,7 +80,7 @@ class Embedding(ToolTest):
     def test_only_regress_asks_for_openmp(self):
         without = "-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON"
         self.assertEqual(self.find("REQUIRED", without)[:3], ["package", "lacquer", "console"])
-        self.assertEqual(self.find("REQUIRED COMPONENTS console"), ["package", "lacquer", "console"])
+        self.assertEqual(self.find("REQUIRED COMPONENTS console"), ["package", "lacquer", "console", "runtime"])
         self.assertNotIn("OpenMP", (self.folder / "CXX/CMakeCache.txt").read_text())
         self.assertIn("regress", self.find("REQUIRED COMPONENTS regress"))
         if "OpenMP" in next(self.folder.rglob("lacquerRegressTargets.cmake")).read_text():

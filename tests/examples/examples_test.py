@@ -61,6 +61,17 @@ class Examples(ToolTest):
         above_the_lamp, far_from_it = seen(picture, (1.2, 2.25, 1.3)), seen(picture, (-1.2, 2.25, 1.3))
         self.assertGreater(above_the_lamp[0], far_from_it[0] + 50)
 
+    def test_game_frame(self):
+        picture = self.frame("game_frame")
+        height, width, _ = picture.shape
+        for left in (0, width // 2):
+            # The HUD's lines are one pixel wide, whatever the scale.
+            self.assertPixels(picture[height - 1 - height // 2, left + width // 4 - 5:left + width // 4 + 6], (255, 255, 255))
+            self.assertLess(picture[height - 2 - height // 2, left + width // 4 + 3].min(), 200)
+            self.assertPixels(picture[height - 14:height - 8, left + 8:left + 83], (51, 255, 102))
+        if not HELD:  # Without compute shaders, the exposure is metered in another way.
+            self.example("game_frame", "--check", Path(__file__).parent / "baselines")
+
     def test_own_loop(self):
         picture = self.frame("own_loop")
         haze = ((np.array([0xc8, 0xb4, 0xa0]) / 255 + 0.055) / 1.055) ** 2.4

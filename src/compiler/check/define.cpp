@@ -216,7 +216,7 @@ private:
         const std::vector<std::string> known(reservedTargets.begin() + SceneDepth, reservedTargets.end());
         const auto found = std::ranges::find(known, name.text);
         if (found == known.end())
-            return error(name.where, "'supplies' names one of " + join(known) + ", not " + quote(name.text));
+            return error(name.where, "'supplies' must be one of " + join(known) + ", not " + quote(name.text));
         target.supplies = static_cast<ReservedTarget>(SceneDepth + (found - known.begin()));
         const FormatInfo& format = info(target.format);
         const bool isDepth = target.supplies == SceneDepth;

@@ -58,7 +58,7 @@ static lacquer_status noteInputSize(const lacquer_draw* at, void* user) {
 
 static void aDynamicScaleKeepsItsPlan(Stage* stage) {
     int size[2] = {0, 0};
-    addText(stage, "peek.json", "{\"steps\": [{\"draw\": \"peek\", \"inputs\": {\"beneath\": \"input\"}}]}");
+    addText(stage, "peek.json", "{\"steps\": [{\"callback\": \"peek\", \"inputs\": {\"beneath\": \"input\"}}]}");
     OK(lacquer_view_on_draw(stage->view, "peek", noteInputSize, size, 0));
     OK(lacquer_chain_add(stage->view, "peek.json", NULL));
     lacquer_view_settings settings = {.struct_size = sizeof settings, .max_scale = 1};

@@ -96,13 +96,13 @@ TEST_F(Drawing, ASkinShowsItsOutsideWhereverAMirrorIs) {
                    R"(, "JOINTS_0": )" + file.accessor("VEC4", std::vector<std::uint8_t>(16)) + R"(, "WEIGHTS_0": )" +
                    file.accessor("VEC4", std::vector<float>(16, 0.25F)));
     file.parts["skins"] = R"([{"joints": [1]}])";
-    useBuffer("scene.normals");
     // The joints alone place a skin, so a mirror in its own node changes nothing.
     for (const auto& [nodes, x] : {std::pair{R"([{"mesh": 0, "skin": 0}, {"scale": [-1, 1, 1]}])", -0.6},
                                    {R"([{"mesh": 0, "skin": 0}, {"scale": [1, -1, 1]}])", 0.6},
                                    {R"([{"mesh": 0, "skin": 0, "scale": [-1, 1, 1]}, {}])", 0.6}}) {
         file.parts["nodes"] = nodes;
         showFile();
+        useBuffer("scene.normals");
         EXPECT_TRUE(isNear(render().at(middle, middle), {x, 0, 0.8})) << nodes;
     }
 }
@@ -148,8 +148,8 @@ TEST_F(Drawing, NormalsAreInViewSpaceUnderStretchingAndMirroring) {
     const auto inView = [](glm::vec3 n) {
         return glm::normalize(glm::vec3(n.x, 0.8 * n.y - 0.6 * n.z, 0.6 * n.y + 0.8 * n.z));
     };
-    useBuffer("scene.normals");
     showFile();
+    useBuffer("scene.normals");
     EXPECT_TRUE(isNear(render().at(middle, middle), inView({0, 0, 1}))) << "flat";
     EXPECT_TRUE(isNear(render().at(0, 0), {0, 0, 0}));
 
