@@ -86,7 +86,9 @@ private:
                     placed.name.replace(0, firstElement.size(), layout.tail + "[" + std::to_string(element) + "]");
                 if (member.name == layout.tail) placed.shape.length = static_cast<int>(length);
                 placed.offset += element * layout.tailStride;
-                result.uniforms.push_back(uniform({.name = placed.name, .shape = placed.shape}));
+                shader::Uniform wanted{.name = placed.name, .shape = placed.shape};
+                if (!member.used) wanted.initial.resize(placed.shape.count());
+                result.uniforms.push_back(uniform(wanted));
             }
         }
         return result;

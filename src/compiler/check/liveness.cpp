@@ -78,7 +78,7 @@ std::set<const Step*> traceLiveness(Technique& technique, bool hasConstants) {
     Liveness liveness(technique, hasConstants);
     std::set<int> atEnd{OutputTarget, SceneDepth};
     for (int index = 0; index < std::ssize(technique.targets); ++index)
-        if (technique.targets[index].scope != Scope::Local) atEnd.insert(index);
+        if (technique.targets[index].scope != Scope::Local || technique.targets[index].supplies) atEnd.insert(index);
     // History that is live at the start is live at the end of the frame before.
     for (std::size_t before = 0; before != atEnd.size();) {
         before = atEnd.size();

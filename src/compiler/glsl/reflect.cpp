@@ -25,7 +25,7 @@ std::string attributeName(const Port& input) {
 class Reflector : spirv_cross::CompilerGLSL {
 public:
     Reflector(const Spirv& declared, Module& module, Diagnostics& diagnostics)
-        : CompilerGLSL(declared), module_(module), diagnostics_(diagnostics) {}
+        : CompilerGLSL(declared), module_(module), diagnostics_(diagnostics), normalised_(module.spirv) {}
 
     void run(const std::function<std::vector<std::string>()>& declared) {
         const spirv_cross::Bitset& modes = get_execution_mode_bitset();
@@ -33,16 +33,15 @@ public:
             diagnostics_.push_back(
                 {{module_.file},
                  "gl_FragCoord cannot take a layout: it is always from the bottom left, with centres at halves"});
-        spirv_cross::Compiler normalised(module_.spirv);
-        used_ = normalised.get_active_interface_variables();
-        normalised.update_active_builtins();
-        module_.writesDepth = normalised.has_active_builtin(spv::BuiltInFragDepth, spv::StorageClassOutput);
+        used_ = normalised_.get_active_interface_variables();
+        normalised_.update_active_builtins();
+        module_.writesDepth = normalised_.has_active_builtin(spv::BuiltInFragDepth, spv::StorageClassOutput);
         for (const spv::BuiltIn builtin :
              {spv::BuiltInSampleId, spv::BuiltInSamplePosition, spv::BuiltInSampleMask, spv::BuiltInFrontFacing,
               spv::BuiltInPointCoord, spv::BuiltInPrimitiveId, spv::BuiltInHelperInvocation, spv::BuiltInVertexId,
               spv::BuiltInInstanceId, spv::BuiltInClipDistance, spv::BuiltInLayer, spv::BuiltInViewportIndex})
-            module_.rasterState |= normalised.has_active_builtin(builtin, spv::StorageClassInput) ||
-                                   normalised.has_active_builtin(builtin, spv::StorageClassOutput);
+            module_.rasterState |= normalised_.has_active_builtin(builtin, spv::StorageClassInput) ||
+                                   normalised_.has_active_builtin(builtin, spv::StorageClassOutput);
         for (std::uint32_t axis = 0; axis < 3 && module_.stage == Stage::Compute; ++axis)
             module_.groupSize[axis] = static_cast<int>(get_execution_mode_argument(spv::ExecutionModeLocalSize, axis));
 
@@ -99,6 +98,12 @@ private:
             return refuse(variable, kind == Block::Storage ? "needs layout(std430) or layout(std140)"
                                                            : "needs layout(std140) to be read from a buffer");
         BlockLayout layout = layoutOf(*this, type);
+        const auto ranges = normalised_.get_active_buffer_ranges(variable.self);
+        for (BlockMember& member : layout.members)
+            member.used = (!layout.tail.empty() && member.name.starts_with(layout.tail)) ||
+                          std::ranges::any_of(ranges, [&](const spirv_cross::BufferRange& range) {
+                              return member.offset >= range.offset && member.offset < range.offset + range.range;
+                          });
         const auto bytes = static_cast<std::uint32_t>(
             std::min<std::size_t>(get_declared_struct_size_runtime_array(type, 1), UINT32_MAX));
         const SamplerType described{.kind = TextureKind::Buffer, .block = kind, .bytes = bytes};
@@ -233,6 +238,7 @@ private:
 
     Module& module_;
     Diagnostics& diagnostics_;
+    spirv_cross::Compiler normalised_; // The code as it will run.
     std::unordered_set<spirv_cross::VariableID> used_;
     std::set<Id> written_;
     std::optional<std::uint32_t> lastCounters_; // Their binding.
@@ -252,6 +258,8 @@ void survey(Module& module, Diagnostics& diagnostics) {
                 {{module.file}, "a quad has no interpolateAt functions; add an offset times texelSize to uv"});
         module.derivatives |= (instruction.op >= spv::OpDPdx && instruction.op <= spv::OpFwidthCoarse) ||
                               instruction.op == spv::OpImageQueryLod;
+        module.seesFootprints |= instruction.op == spv::OpImageGather || instruction.op == spv::OpImageDrefGather ||
+                                 instruction.op == spv::OpImageQueryLod;
         const bool plain =
             instruction.op == spv::OpImageSampleImplicitLod || instruction.op == spv::OpImageSampleProjImplicitLod;
         const bool compared = instruction.op == spv::OpImageSampleDrefImplicitLod ||

@@ -151,7 +151,7 @@ private:
 
     std::string to_function_args(const TextureFunctionArguments& given, bool* forward) override {
         if (given.base.is_fetch || !mayBePartial(given.base.img)) return CompilerGLSL::to_function_args(given, forward);
-        // The four offsets of `textureGatherOffsets` are left out.
+        // `textureGatherOffsets` has four, and never reads a texture that is partly used.
         const bool hasOffset = given.offset != 0 && expression_type(given.offset).array.empty();
         const std::string place = std::string(given.base.is_proj ? "@atProj(" : "@at(") +
                                   usedBy(variableOf(given.base.img)) + ", " + to_enclosed_expression(given.coord) +

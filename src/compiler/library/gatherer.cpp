@@ -7,6 +7,8 @@
 
 #include <lacquer/chain.hpp>
 
+#include <set>
+
 namespace lacquer::library {
 namespace {
 
@@ -80,18 +82,30 @@ void Gatherer::variant(const Shared& definition, const std::string& macros, Diag
 
 void Gatherer::definition(const Shared& definition, std::vector<double> slots, Diagnostics& problems) {
     const std::string macros = definition->macros(slots);
-    if (!seen_.contains(definition))
+    if (!seen_.contains(definition)) {
         for (const ImageDesc& each : definition->desc.images) image(*definition, each, each.file);
+        // A compositor is checked against the device as its file has it.
+        variant(definition, definition->macros(definition->defaults), problems);
+    }
     if (seen_[definition].try_emplace(macros, slots).second) variant(definition, macros, problems);
 
     for (const model::Wire& let : definition->lets) slots[let.slot] = let.value(slots, 0);
-    for (const model::Technique& technique : definition->techniques)
-        model::forEachStep(technique.steps, [&](const model::Step& step) {
-            if (!step.used) return;
+    for (const model::Technique& technique : definition->techniques) usedBy(technique.steps, slots, 1, problems);
+}
+
+void Gatherer::usedBy(std::span<const model::Step> steps, const std::vector<double>& slots, int outerRounds,
+                      Diagnostics& problems) {
+    for (const model::Step& step : steps) {
+        const double count = step.repeat ? (*step.repeat)(slots, outerRounds - 1) : outerRounds;
+        const int rounds = count > 1 ? static_cast<int>(std::min<double>(count, limits::repeat)) : 1;
+        usedBy(step.steps, slots, rounds, problems);
+        std::set<std::string> constants;
+        for (int index = 0; step.used && index < rounds; ++index) {
             std::vector<double> wired = step.used->defaults;
-            for (const model::Wire& wire : step.wires) wired[wire.slot] = wire.value(slots, 0);
-            this->definition(step.used, std::move(wired), problems);
-        });
+            for (const model::Wire& wire : step.wires) wired[wire.slot] = wire.value(slots, index);
+            if (constants.insert(step.used->macros(wired)).second) definition(step.used, std::move(wired), problems);
+        }
+    }
 }
 
 void Gatherer::joinedRuns(std::span<const Shared> chain) {

@@ -29,6 +29,9 @@ private:
     void variant(const Shared& definition, const std::string& macros, Diagnostics& problems);
     void module(const shader::Module& module);
     void image(const model::Definition& definition, const ImageDesc& image, const Text& file);
+    /// The compositors that these steps use, with the constants of each round.
+    void usedBy(std::span<const model::Step> steps, const std::vector<double>& slots, int outerRounds,
+                Diagnostics& problems);
     void joinedRuns(std::span<const Shared> chain);
 
     model::Library& library_;

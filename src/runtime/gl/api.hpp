@@ -34,7 +34,7 @@ struct Api : GladGLContext {
     int viewports = 1;
     int uniformAlignment = 1; ///< Of a block's offset in its buffer.
     int storageAlignment = 1;
-    bool overtakes = false; ///< llvmpipe 22 copies and dispatches at once, at times before an earlier clear has ended.
+    bool overtakes = false; ///< llvmpipe 22 copies, dispatches and writes buffers before earlier draws have ended.
     bool batches = false; ///< llvmpipe runs all the draws into one framebuffer together, so they cannot be timed apart.
     bool abandoned = false; ///< The context is gone, so objects are no longer deleted.
     std::size_t objectsCreated = 0;

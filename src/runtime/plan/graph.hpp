@@ -335,6 +335,9 @@ struct Extract {
 /// Its value is a buffer, which holds its uniforms.
 struct Upload {
     std::vector<shader::BlockMember> members{}; ///< For each uniform.
+    /// Of the step's target, for `resolution`.
+    SizeClass targetSize{};
+    Extent targetRoom{};
 };
 
 /// Its value has a whole mip chain, which the driver makes. Level 0 is its base or, if it has layers, its reads.

@@ -88,7 +88,9 @@ bool Registers::steadyOnesHold(const Graph& graph) const {
 void Registers::uniform(const Graph& graph, const Node& node, const UniformSource& source,
                         std::vector<double>& numbers) const {
     assert(isFixed(source.builtin));
-    const Extent size = sizeOf(graph, node.firstTarget());
+    const Upload* upload = node.as<Upload>();
+    const Extent size =
+        upload ? sizeOf(graph, upload->targetSize, upload->targetRoom) : sizeOf(graph, node.firstTarget());
     numbers.clear();
     if (source.builtin == Builtin::Resolution) numbers.assign({1.0 * size.width, 1.0 * size.height});
     if (source.builtin == Builtin::TexelSize) numbers.assign({1.0 / size.width, 1.0 / size.height});

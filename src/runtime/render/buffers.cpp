@@ -30,6 +30,7 @@ void Scheduler::upload(const plan::Pass& pass) {
     for (std::size_t at = 0; const shader::BlockMember& member : graph_.nodes[id].as<plan::Upload>()->members)
         place(member, numbers(id, at++), prepared_.words);
     gpu_.write(buffer, prepared_.words);
+    std::erase_if(prepared_.overrides, [&](const Prepared::Override& given) { return given.node == id; });
 }
 
 Buffer Scheduler::buffer(plan::ValueId id) const {

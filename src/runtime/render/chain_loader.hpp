@@ -17,6 +17,8 @@ public:
     /// Gives true once the chain is ready. Throws Error.
     [[nodiscard]] bool advance();
 
+    [[nodiscard]] const std::vector<UseDesc>& descs() const { return descs_; }
+
     std::vector<std::shared_ptr<ChainUse>> uses;
     std::shared_ptr<Prepared> prepared; ///< Null if the view is not being drawn.
 

@@ -64,6 +64,10 @@ void Engine::drawTargets(Target* only) {
     }
     for (const auto& target : order_)
         if (!target->removed) target->drawOnce();
+    // Chains go on loading in views that were not drawn.
+    for (const auto& target : targets)
+        for (const auto& view : target->views()) view->advanceLoading();
+    for (const auto& view : screen->views()) view->advanceLoading();
     gpu().finishDispatches();
     if (const auto listener = afterFrame) (*listener)();
 }

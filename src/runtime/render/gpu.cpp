@@ -149,6 +149,7 @@ void Gpu::clear(gl::DrawState area, int index, Format format, const std::array<d
 void Gpu::fill(const Texture& texture, const std::array<double, 4>& value) {
     finishDispatches();
     if (texture.kind == TextureKind::Buffer) {
+        if (gl.overtakes) gl.Finish();
         const std::uint32_t word = shader::bitsOf(value[0], shader::Scalar::Uint);
         state.bindBuffer(GL_COPY_WRITE_BUFFER, texture.id);
         return gl.ClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
@@ -167,6 +168,7 @@ void Gpu::blank(const Texture& texture, bool reversedDepth) {
 }
 
 void Gpu::write(const Texture& buffer, std::span<const std::uint32_t> words) {
+    if (gl.overtakes) gl.Finish();
     state.bindBuffer(GL_COPY_WRITE_BUFFER, buffer.id);
     gl.BufferSubData(GL_COPY_WRITE_BUFFER, 0, static_cast<GLsizeiptr>(words.size_bytes()), words.data());
 }

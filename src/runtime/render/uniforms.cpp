@@ -21,7 +21,9 @@ public:
         const auto refuse = [&](const std::string& why) {
             throw Error(Error::Cause::BadRequest, "step " + quote(node_.name) + why);
         };
-        const std::span<const plan::UniformSource> uniforms = prepared_.plan.graph.uniformsOf(node_);
+        const plan::NodeId holder = holderOf(uniform);
+        const plan::Graph& graph = prepared_.plan.graph;
+        const std::span<const plan::UniformSource> uniforms = graph.uniformsOf(graph.nodes[holder]);
         const int found = indexOf(uniforms, uniform);
         if (found < 0 && node_.module() && indexOf(node_.module()->unusedUniforms, uniform) >= 0) return;
         if (found < 0) refuse(" has no uniform " + quote(uniform) + suggestion(uniform, namesOf(uniforms)));
@@ -33,10 +35,20 @@ public:
         // The vertex shader may have one of the same name. The latest value counts.
         for (std::size_t at = found; at < uniforms.size(); ++at)
             if (uniforms[at].name.text == uniform)
-                prepared_.overrides.insert(prepared_.overrides.begin(), {id_, at, value});
+                prepared_.overrides.insert(prepared_.overrides.begin(), {holder, at, value});
     }
 
 private:
+    /// The node that fills the block which has that member, or else the step's own.
+    [[nodiscard]] plan::NodeId holderOf(std::string_view uniform) const {
+        const plan::Graph& graph = prepared_.plan.graph;
+        for (const plan::Read& read : node_.reads)
+            if (const plan::Node* made = graph.producer(read.value);
+                made && made->is<plan::Upload>() && indexOf(graph.uniformsOf(*made), uniform) >= 0)
+                return std::get<plan::NodeId>(graph[read.value].source);
+        return id_;
+    }
+
     Prepared& prepared_;
     plan::NodeId id_;
     const plan::Node& node_;

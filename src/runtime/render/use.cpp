@@ -203,6 +203,8 @@ Use& ChainUse::reset(std::string_view param) {
         loaded.changed[index] = false;
         return *this;
     }
+    if (const std::optional<model::ParamPart> part = model::findParam(compositor().params, param))
+        return set(param, defaults(part->param).subspan(part->first, part->count));
     const int image = indexOf(compositor().images, param);
     if (image < 0) throw unknown(param, {});
     loaded.images[image] = {};

@@ -150,7 +150,7 @@ plan::ViewInput View::inputFor(std::span<const std::shared_ptr<ChainUse>> uses, 
 
 plan::ViewInput View::input(double time) const { return inputFor(uses_, time); }
 
-void View::checkHost(const ChainUse& use, std::span<const std::shared_ptr<ChainUse>> coming) const {
+void View::checkHost(const ChainUse& use, std::span<const std::shared_ptr<ChainUse>> chain) const {
     plan::ViewInput input = inputFor({}, 0);
     input.setup.uses = {use.input()};
     input.slots = {use.loaded.slots};
@@ -159,8 +159,7 @@ void View::checkHost(const ChainUse& use, std::span<const std::shared_ptr<ChainU
             if (target.supplied) input.supplied.insert(target.name);
     };
     noteSupplied(use);
-    for (const auto others : {std::span(uses_), coming})
-        for (const auto& other : others) noteSupplied(*other);
+    for (const auto& other : chain) noteSupplied(*other);
     plan::checkHost(input, engine_.planner());
 }
 

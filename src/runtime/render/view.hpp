@@ -50,9 +50,9 @@ public:
     [[nodiscard]] std::shared_ptr<Prepared> planFor(std::span<const std::shared_ptr<ChainUse>> uses);
     /// Once in each frame, for a chain that loads in the background. It tells the engine of any error.
     void advanceLoading();
-    /// Throws Error if the use needs what this view lacks. Its chain, and the uses that are `coming`, may supply
-    /// buffers.
-    void checkHost(const ChainUse& use, std::span<const std::shared_ptr<ChainUse>> coming = {}) const;
+    /// Throws Error if the use needs what this view lacks. The uses in `chain` may supply buffers.
+    void checkHost(const ChainUse& use, std::span<const std::shared_ptr<ChainUse>> chain) const;
+    void checkHost(const ChainUse& use) const { checkHost(use, uses_); }
     /// Takes up new versions of its compositors. Those with errors stay as they were.
     void reload(Diagnostics& diagnostics);
     /// Something of its ViewSetup has changed. Its plans stay, in case it changes back.
@@ -123,6 +123,7 @@ private:
     glm::vec4 frameBounds_{0}; // As they were when its frame was planned.
 
     std::unique_ptr<ChainLoader> loader_;
+    std::uint64_t loadAdvancedIn_ = 0;           // A frame's serial.
     std::list<std::shared_ptr<Prepared>> plans_; // The latest first.
     std::shared_ptr<Prepared> active_;
     std::optional<std::uint64_t> setupKey_;

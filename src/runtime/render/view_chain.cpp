@@ -11,27 +11,26 @@ std::vector<std::shared_ptr<ChainUse>> View::load(std::span<const UseDesc> descs
     if (position + descs.size() > limits::steps)
         throw Error(Error::Cause::BadRequest, "a chain has at most " + counted(limits::steps, "compositor"));
     engine_.refreshLibrary();
-    std::vector<std::shared_ptr<ChainUse>> loaded;
+    std::vector chain(uses_.begin(), uses_.begin() + static_cast<std::ptrdiff_t>(position));
     Diagnostics diagnostics;
     bool filesAreFine = true;
     for (const UseDesc& desc : descs) {
         try {
             Diagnostics params;
             const auto isTexture = [this](const std::string& name) { return engine_.isTextureName(name); };
-            loaded.push_back(std::make_shared<ChainUse>(engine_, this, desc, engine_.library->compositor(desc.use),
-                                                        isTexture, params));
+            chain.push_back(std::make_shared<ChainUse>(engine_, this, desc, engine_.library->compositor(desc.use),
+                                                       isTexture, params));
             if (!params.empty()) throwErrors(params, causeAt(params[0].where));
-            checkHost(*loaded.back(), loaded);
+            checkHost(*chain.back(), chain);
         } catch (const Error& error) {
             append(diagnostics, error.diagnostics());
             filesAreFine &= error.cause() != Error::Cause::InvalidFile;
         }
     }
     throwErrors(diagnostics, filesAreFine ? Error::Cause::BadRequest : Error::Cause::InvalidFile);
+    std::vector loaded(chain.begin() + static_cast<std::ptrdiff_t>(position), chain.end());
     if (std::ranges::any_of(
             loaded, [](const auto& use) { return !use->loaded.definition->techniques.front().inherits.empty(); })) {
-        std::vector chain(uses_.begin(), uses_.begin() + static_cast<std::ptrdiff_t>(position));
-        chain.insert(chain.end(), loaded.begin(), loaded.end());
         checkInheritance(chain, position, diagnostics);
         throwErrors(diagnostics);
     }
@@ -64,8 +63,9 @@ void View::assignInBackground(const std::vector<UseDesc>& uses) {
 }
 
 void View::advanceLoading() {
+    if (!loader_ || std::exchange(loadAdvancedIn_, engine_.serial) == engine_.serial) return;
     try {
-        if (!loader_ || !loader_->advance()) return;
+        if (!loader_->advance()) return;
         replaceChain(std::move(loader_->uses));
         if (loader_->prepared) plans_.push_front(loader_->prepared);
     } catch (const Error& error) {
@@ -110,6 +110,7 @@ Use* View::find(std::string_view name) const {
 }
 
 void View::reload(Diagnostics& diagnostics) {
+    if (loader_) assignInBackground(loader_->descs()); // It may have read a file that has changed.
     Diagnostics found;
     std::vector<ChainUse::Loaded> others;
     for (const auto& use : uses_) {

@@ -50,6 +50,7 @@ struct BlockMember {
     std::uint32_t arrayStride = 0;
     std::uint32_t matrixStride = 0;
     bool rowMajor = false;
+    bool used = true; ///< The shader reads it, or the array or struct that holds it.
 };
 
 struct BlockLayout {
@@ -145,6 +146,7 @@ struct Module {
     bool discards = false;
     bool writesDepth = false;
     bool derivatives = false;
+    bool seesFootprints = false; ///< It gathers, or asks for a level of detail, so no tap of its can be moved.
     bool bias = false;
     bool loops = false;
     bool rasterState = false; ///< It uses a built-in variable that only a real draw has, such as gl_SampleID.

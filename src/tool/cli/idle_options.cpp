@@ -53,7 +53,7 @@ void checkSets(const std::vector<std::string>& sets, const stage::Stage& stage, 
         const std::string name = set.use + "." + set.param;
         if (const auto [earlier, isFirst] = values.emplace(name, set.value); !isFirst && earlier->second != set.value)
             warnings.push_back(repeatWarning("--set " + name));
-        if (std::ranges::count(running, set.use, &Use::name) == 0)
+        if (std::ranges::none_of(running, [&](const Use* use) { return set.pathIn(*use).has_value(); }))
             warnings.push_back(
                 warning("--set " + name + " changes nothing, as " + quote(set.use) + " is switched off"));
     }

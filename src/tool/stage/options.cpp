@@ -177,21 +177,32 @@ Assignment::Assignment(const std::string& text) {
     value = text.substr(equals + 1);
 }
 
+std::optional<std::string> Assignment::pathIn(const Use& candidate) const {
+    if (candidate.name() == use) return param;
+    // Both a use's name and the path to a struct's member can have dots.
+    if (!use.starts_with(candidate.name() + ".")) return std::nullopt;
+    const std::string path = use.substr(candidate.name().size() + 1) + "." + param;
+    const bool hasParam = indexOf(candidate.compositor().params, path.substr(0, path.find_first_of(".["))) >= 0;
+    return hasParam ? std::optional(path) : std::nullopt;
+}
+
 void Assignment::apply(std::span<RenderView* const> views) const {
     const std::string what = "cannot set " + use + "." + param + ": ";
     std::vector<std::string> names;
+    bool isSet = false;
     for (RenderView* view : views)
         for (std::size_t position = 0; position < view->chain().size(); ++position) {
             Use& each = view->chain().at(position);
             names.push_back(each.name());
+            const std::optional<std::string> path = pathIn(each);
+            isSet |= path.has_value();
             try {
-                if (each.name() == use) each.set(param, value);
+                if (path) each.set(*path, value);
             } catch (const Error& error) {
                 throw Error(Error::Cause::BadRequest, what + error.diagnostics().front().message);
             }
         }
-    if (std::ranges::count(names, use) == 0)
-        throw Error(Error::Cause::BadRequest, what + "no chain has '" + use + "'" + suggestion(use, names));
+    if (!isSet) throw Error(Error::Cause::BadRequest, what + "no chain has '" + use + "'" + suggestion(use, names));
 }
 
 } // namespace lacquer::stage

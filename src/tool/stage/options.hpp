@@ -56,6 +56,8 @@ struct Assignment {
 
     /// Throws a BadRequest Error.
     explicit Assignment(const std::string& text);
+    /// The param, or the member of one, that it sets in that use. Nothing if it is for another.
+    [[nodiscard]] std::optional<std::string> pathIn(const Use& candidate) const;
     /// Sets it in every use of that name. Throws a BadRequest Error if there is none, or the value does not fit.
     void apply(std::span<RenderView* const> views) const;
 };

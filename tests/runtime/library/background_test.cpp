@@ -55,6 +55,28 @@ TEST_P(Background, AFaultIsThrownByAFrameThatStillDrawsTheOldChain) {
     EXPECT_EQ(next(), 1);
 }
 
+TEST_P(Background, AFileThatChangesMeanwhileIsReadAgain) {
+    shader("edited.frag", "color = vec4(1);");
+    const std::size_t plans = renderer->stats().plansCompiled;
+    view->chain().assignInBackground({{"edited.frag"}});
+    while (renderer->stats().plansCompiled < plans + 2) next(); // The old chain's, and the new one's.
+    ASSERT_TRUE(view->chain().isLoading());
+    shader("edited.frag", "color = vec4(2);");
+    renderer->reload();
+    redsWhileLoading();
+    EXPECT_EQ(next(), 2);
+}
+
+TEST_P(Background, ItGoesOnInATargetThatIsNotDrawn) {
+    RenderTarget& idle = renderer->addTarget({.size = {4, 4}});
+    idle.setAutomatic(false);
+    Chain& chain = idle.addView().chain();
+    chain.assignInBackground({{save(fills("2"))}});
+    while (chain.isLoading()) next();
+    idle.render();
+    EXPECT_EQ(renderer->read(idle.texture()).at(0, 0).r, 2);
+}
+
 TEST_P(Background, ALaterChainCancelsIt) {
     view->chain().assignInBackground({{"blur"}});
     view->chain().assignInBackground({{save(fills("2"))}});

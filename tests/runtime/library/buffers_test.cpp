@@ -131,6 +131,13 @@ TEST_P(ComputeTargets, ABufferIsSharedByItsScope) {
     EXPECT_EQ(nextCorners(), (Reds{6, 6}));
 }
 
+TEST_P(ComputeTargets, ADrawSeesABufferAsItWasBeforeItsNextUse) {
+    add(R"({"buffers": {"b": {"bytes": 4}}, "steps": [{"clear": [0, 0, 0, 0]}, {"repeat": 3, "steps": [
+        {"clear": ["index * index + 1", 0, 0, 0], "target": "b"},
+        {"shader": "tally.frag", "inputs": {"Tally": "b"}, "blend": "add"}]}]})");
+    EXPECT_EQ(next(), 1 + 2 + 5);
+}
+
 TEST_P(ComputeTargets, BuffersArePooledAndReachTheHost) {
     const auto firstWord = [](const Texture& buffer) {
         GLuint word = 0;

@@ -99,6 +99,14 @@ TEST_P(DynamicScale, WhatAPartOfATextureCannotServeGetsAPlanForEachScaleAndSaysW
     }
 }
 
+TEST_P(DynamicScale, AGatherFindsTheEdge) {
+    if (!GLAD_GL_VERSION_4_3) GTEST_SKIP() << "the device may have no textureGather";
+    renderer->addFile("gather.frag", "#version 400\nin vec2 uv; out vec4 color; uniform sampler2D source;"
+                                     "void main() { color = textureGather(source, uv); }");
+    add(R"({"steps": [{"shader": "uv.frag"}, {"shader": "gather.frag"}]})");
+    plansToAgree(0.002F);
+}
+
 TEST_P(DynamicScale, ADecisionOnTheSizeStillHolds) {
     add(with(R"({"steps": [$1]})", {draws("1", R"("blend": "add", "repeat": "width > 25 ? 2 : 1")")}));
     EXPECT_EQ(plansToAgree(), 2U);

@@ -56,6 +56,43 @@ TEST_P(StructParams, ABlockHasItsLayoutForMatricesArraysAndBools) {
     EXPECT_PICTURE(frame(2), vec4(5, 3, 1, 2));
 }
 
+TEST_P(StructParams, ALargeBlockGetsWhatASmallOneDoes) {
+    view->settings().cameras["sun"] = {.position = {7, 0, 1}};
+    for (const char* length : {"2", "200"}) {
+        shader("block.frag", "color = vec4(resolution.x + w[1].x, cameraPosition.x, layer, k);",
+               with("layout(std140) uniform All { vec2 resolution; vec3 cameraPosition; int layer; float k, padding; "
+                    "vec4 w[$1]; };",
+                    {length}));
+        Use& use = only(with(R"({"params": {"w": {"type": "vec4", "length": $1}, "k": {"type": "float", "default": 1}},
+            "targets": {"t": {"layers": 3, "size": [5, 2]}},
+            "steps": [{"shader": "block.frag", "camera": "sun", "target": "t"}, {"copy": "t[2]"}]})",
+                             {length}));
+        EXPECT_PICTURE(frame(), vec4(5, 7, 2, 1)) << length;
+        use.beforeStep("block", [](StepEvent& step) { step.set("k", 0.5); });
+        EXPECT_PICTURE(frame(), vec4(5, 7, 2, 0.5)) << length;
+        use.beforeStep("block", {});
+        EXPECT_PICTURE(frame(), vec4(5, 7, 2, 1)) << length;
+    }
+}
+
+TEST_P(StructParams, AStorageBlockIsAsLongAsItsParamAndEachRoundSeesItsOwn) {
+    if (!GLAD_GL_VERSION_4_3) GTEST_SKIP() << "the device has no storage blocks";
+    renderer->addFile("list.frag", R"(#version 430
+        layout(std430) readonly buffer List { float k; float items[]; };
+        out vec4 color;
+        void main() { color = vec4(k, items.length(), 0, 0); })");
+    add(R"json({"params": {"items": {"type": "float", "length": 5}}, "steps": [
+        {"shader": "list.frag", "repeat": 3, "clear": [0, 0, 0, 0], "blend": "add", "uniforms": {"k": "pow(10, index)"}}]})json");
+    EXPECT_PICTURE(frame(), vec4(111, 15, 0, 0));
+}
+
+TEST_P(StructParams, APartCanBeReset) {
+    Use& use = lights(4, "uniform Light lights[4];").set("lights[1].gain", 5).set("lights[2].gain", 6);
+    use.reset("lights[1].gain");
+    EXPECT_EQ(use.get("lights[1].gain"), Value(2));
+    EXPECT_EQ(use.get("lights[2].gain"), Value(6));
+}
+
 TEST_P(StructParams, ServeExpressionsUseStepsAndUniformsOfOtherNames) {
     constexpr const char* sun =
         R"({"type": "struct", "members": {"power": {"type": "float"}, "way": {"type": "ivec3"}}})";

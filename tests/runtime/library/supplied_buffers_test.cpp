@@ -54,6 +54,28 @@ TEST_P(SuppliedBuffers, AreTheHostsAgainWhileTheirStepIsOff) {
     EXPECT_EQ(next(), 2);
 }
 
+TEST_P(SuppliedBuffers, KeepTheirHistoryForLaterCompositors) {
+    add(with(R"({"targets": {"h": {"history": true, "supplies": "scene.normals"}}, "steps": [$1]})",
+             {draws("1", R"("target": "h", "blend": "add")")}));
+    add(R"({"steps": [{"copy": "scene.normals"}]})");
+    EXPECT_EQ(next(3), (Reds{1, 2, 3}));
+}
+
+TEST_P(SuppliedBuffers, AreNotSuppliedAgainByAStepThatOnlyTests) {
+    shader("deep.frag", "color = vec4(0); gl_FragDepth = 0.75;");
+    shader("flat.frag", "color = vec4(0);");
+    add(R"({"targets": {"z": {"supplies": "scene.depth", "format": "depth24"}}, "steps": [
+        {"callback": "world", "depth": "z"}, {"shader": "deep.frag", "depth": "scene.depth"},
+        {"shader": "flat.frag", "depth": {"target": "z", "test": "less"}}]})");
+    add(R"({"steps": [{"shader": "buffers.frag", "inputs": {"a": "scene.depth", "b": "scene.depth", "c": "scene.depth"}}]})");
+    EXPECT_EQ(next(), 0.75);
+}
+
+TEST_P(SuppliedBuffers, DoNotComeFromAChainThatIsBeingReplaced) {
+    add(with(gBuffer, {"1", "on"}));
+    EXPECT_REFUSED(view->chain().assign({{save(reader)}}), "scene.normals");
+}
+
 TEST_P(SuppliedBuffers, MustBeOfTheirKind) {
     EXPECT_REFUSED(add(R"({"targets": {"t": {"supplies": "scene.depth"}}, "steps": []})"), "'t'", "depth format");
     EXPECT_REFUSED(add(R"({"targets": {"t": {"supplies": "normals"}}, "steps": []})"), "scene.normals",

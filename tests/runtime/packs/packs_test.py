@@ -75,6 +75,15 @@ class Packs(ToolTest):
             self.host(*words, status=1)
             self.assertIn(message, self.said)
 
+    def test_constants_that_a_use_step_gives_are_packed_for_both_apis(self):
+        self.write("add.frag", "#version 330\nin vec2 uv; out vec4 c; uniform sampler2D source;"
+                               "void main() { c = texture(source, uv) + float(N) / 100.0; }")
+        self.write("add.json", '{"params": {"N": {"type": "int", "constant": true}}, "steps": [{"shader": "add.frag"}]}')
+        self.write("rounds.json", '{"steps": [{"use": "add.json", "repeat": 3, "params": {"N": "index + 2"}}]}')
+        self.lacquer("pack", "rounds.json", "-o", "game.pack")
+        for gl in ("", "es"):
+            self.assertSame(["rounds.json"], ["rounds.json"], gl)
+
     def test_a_damaged_or_newer_pack_is_refused(self):
         self.lacquer("pack", "invert", "-o", "game.pack")
         good = (self.folder / "game.pack").read_bytes()

@@ -1,4 +1,4 @@
-foreach(group authoring bare_shader batch depth_map idle_options overwriting picture_kinds plan render sequence sweep usage video)
+foreach(group authoring bare_shader batch depth_map game idle_options overwriting picture_kinds plan render sequence sweep usage video)
     lacquer_python_test(cli_${group} ${group}_test.py)
 endforeach()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CXX_FLAGS MATCHES sanitize) # Sanitizers cannot start under its memory cap.

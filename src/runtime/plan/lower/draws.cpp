@@ -69,10 +69,11 @@ private:
         if (drawsPlainScene(step_) && places_[0].space != Space::Data) sceneInto_ = run_.definition->desc.inputSpace;
     }
 
-    // A listener may upload the named texture that its step reads, or have another view draw its global target. So it
-    // must run before anything is made of those.
+    // A listener may upload the named texture that its step reads, have another view draw its global target, or set
+    // a member of a block. So it must run before anything is made of those.
     void announceEarly() {
         const auto mayChange = [&](const model::Input& input) {
+            if (input.upload >= 0) return true;
             if (input.from.target >= 0)
                 return in_.view.shape.hostMayNest && run_.targets[input.from.target]->start == Load::When::Latest;
             return input.from.image >= 0 && isNamedTexture(run_, input.from.image);
@@ -99,13 +100,16 @@ private:
             if (binding_->isLayered(at)) splitLayers(run_, step_, index_, places_[at], given[at]);
     }
 
-    ValueId upload(const model::Upload& block, const std::string& name) {
-        Node node = stepNode(run_, step_, Upload{block.members}, index_);
+    ValueId upload(const model::Upload& block, const std::string& name, shader::Block kind) {
+        Node node = stepNode(run_, step_, Upload{block.members, like_.sizeClass, like_.desc.size}, index_);
         node.name += " (" + name + ")";
         node.region = run_.region;
         node.step->listened = false;
+        node.step->viewpoint = node_.step->viewpoint;
         node.step->uniforms = in_.variables.add(block.uniforms);
-        const TextureDesc desc = TextureDesc::ofWords(static_cast<int>(block.bytes + 15) / 16 * 4);
+        // Drivers round a uniform block up to whole vectors. A storage block's `length()` counts what is bound.
+        const auto words = static_cast<int>(block.bytes / 4);
+        const TextureDesc desc = TextureDesc::ofWords(kind == shader::Block::Uniform ? (words + 3) / 4 * 4 : words);
         const ValueId value = in_.build.add({run_.label + "." + name, desc, in_.build.fixed(desc.size).sizeClass});
         node.writes = {{value}};
         in_.build.add(std::move(node));
@@ -154,7 +158,8 @@ private:
             const model::Input& input = binding_->inputs[at];
             const shader::SamplerType& type = binding_->types[at];
             if (input.upload >= 0) {
-                node_.reads.push_back({upload(binding_->uploads[input.upload], input.name), input.name, {}, type});
+                node_.reads.push_back(
+                    {upload(binding_->uploads[input.upload], input.name, type.block), input.name, {}, type});
                 continue;
             }
             const ValueId value = readInput(run_, input, index_, type.kind);

@@ -27,6 +27,8 @@ void requireElasticReads(Lowering& in, const Node& node) {
     for (const Read& read : node.reads) {
         const GraphValue& value = in.graph[read.value];
         if (value.desc.levels > 1) needOneScale(in, value, "is sampled with a mip chain");
+        if (node.module() && node.module()->seesFootprints)
+            needOneScale(in, value, "is read by a shader that calls textureGather or textureQueryLod");
         if (read.sampling.wrapX != Wrap::Clamp || read.sampling.wrapY != Wrap::Clamp)
             needOneScale(in, value, "is sampled with a 'wrap'");
     }

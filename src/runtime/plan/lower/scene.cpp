@@ -118,7 +118,8 @@ void setSceneBuffer(Lowering& in, model::ReservedTarget buffer, ValueId value) {
 
 void supplySceneBuffers(Run& run, const Step& step) {
     for (const Ref& ref : step.attached())
-        if (const auto buffer = run.technique->targets[ref.target].supplies)
+        if (const auto buffer = run.technique->targets[ref.target].supplies;
+            buffer && (&ref != &step.depth || step.changesDepthTarget(run.bind(step))))
             setSceneBuffer(run.in, *buffer, current(run.in, *run.targets[ref.target], 0));
 }
 

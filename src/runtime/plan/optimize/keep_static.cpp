@@ -41,7 +41,7 @@ private:
 
     // Nothing if a frame could change what the node makes.
     std::optional<Static> staticOf(const Node& node) {
-        if (node.callsHost() || node.is<Compute>() || graph_.isElastic(node) || node.switchedBy ||
+        if (node.callsHost() || node.is<Compute>() || node.is<Upload>() || graph_.isElastic(node) || node.switchedBy ||
             graph_.hasResults(node) || graph_.decider(node.region) != node.region ||
             node.firstTarget() == graph_.picture)
             return std::nullopt;
