@@ -12,7 +12,7 @@ struct Placement {
     glm::mat4x3 lastTransform; ///< A frame earlier.
     glm::vec4 tint;
     float age = 0;
-    float share = 0; ///< Of its duration; or of each second, if it has none.
+    float share = 0; ///< Of the time until its end; or of each second, if it has no end.
     float pick = 0;  ///< A random number from 0 to 1.
     float unused = 0;
 };

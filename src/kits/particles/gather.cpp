@@ -10,6 +10,11 @@ namespace {
 
 /// Past this, an instance's clock would no longer tell one particle's birth from the next.
 constexpr double oldestSeconds = 1e9;
+/// Frames often fall just where one thing ends and the next begins, as frame 288 does in a loop of 0.8 seconds, and
+/// rounding could put them in neither. So an instance's clock runs this far ahead, and they show what begins.
+constexpr double leadSeconds = 1e-9;
+/// What would play for less than this does not begin. So a loop of 0.3 seconds that ends at 0.9 has three rounds.
+constexpr double briefestSeconds = 1e-6;
 
 /// A space that moves through the world. Those of one branch of the tree lie on the stack, each on its parent's.
 class Anchor {
@@ -115,6 +120,7 @@ struct Play {
     const Anchor& anchor;
     double begin;
     double end;
+    double plannedEnd; ///< What `end` would be if the host had not stopped the instance.
     glm::vec4 tint;
     std::uint32_t seed;
 };
@@ -146,8 +152,8 @@ public:
         const Node& node = tree_.nodes[index];
         const double begin = parent.begin + node.desc.start;
         const std::uint32_t seed = seedFrom(parent.seed, node.salt);
-        if (now_ < begin || parent.end <= begin) return;
-        if (!node.loops) return playOnce(index, {parent.anchor, begin, parent.end, parent.tint, seed});
+        if (now_ < begin || parent.end - begin < briefestSeconds) return;
+        if (!node.loops) return playOnce(index, parent, begin, seed);
 
         // Rounds that have ended may still have particles.
         const auto roundAt = [&](double seconds) {
@@ -155,18 +161,18 @@ public:
         };
         const std::int64_t last = roundAt(std::min(now_, parent.end));
         for (std::int64_t round = roundAt(now_ - node.tailSeconds); round <= last; ++round)
-            playOnce(index, {parent.anchor, begin + static_cast<double>(round) * node.duration, parent.end, parent.tint,
-                             seedFrom(seed, static_cast<std::uint32_t>(round))});
+            playOnce(index, parent, begin + static_cast<double>(round) * node.duration,
+                     seedFrom(seed, static_cast<std::uint32_t>(round)));
     }
 
 private:
-    /// `given` has the node's own beginning and seed, and the rest as its parent has it.
-    void playOnce(std::size_t index, const Play& given) {
+    void playOnce(std::size_t index, const Play& parent, double begin, std::uint32_t seed) {
         const Node& node = tree_.nodes[index];
-        const double end = std::min(given.end, given.begin + node.duration);
-        if (now_ > std::min(end, given.begin + node.busySeconds) + node.tailSeconds) return;
-        const ElementAnchor anchor(given.anchor, node, given.begin);
-        const Play own{anchor, given.begin, end, given.tint * node.tintAt(now_ - given.begin), given.seed};
+        const double plannedEnd = std::min(parent.plannedEnd, begin + node.duration);
+        const double end = std::min(parent.end, plannedEnd);
+        if (now_ > std::min(end, begin + node.busySeconds) + node.tailSeconds) return;
+        const ElementAnchor anchor(parent.anchor, node, begin);
+        const Play own{anchor, begin, end, plannedEnd, parent.tint * node.tintAt(now_ - begin), seed};
         if (node.desc.type == Type::Emitter) return playEmitter(node, own, batches_[index]);
 
         if (node.isDrawn() && node.desc.type == Type::Ribbon)
@@ -178,7 +184,7 @@ private:
 
     void addPlacement(const Node& node, const Play& own, Batch& batch) const {
         const double age = now_ - own.begin;
-        const double share = node.duration < forever ? age / node.duration : std::fmod(age, 1.0);
+        const double share = own.plannedEnd < forever ? age / (own.plannedEnd - own.begin) : std::fmod(age, 1.0);
         // A float would lose the frames of a sheet that has looped for hours.
         const double ageInLoop = node.desc.fps > 0 ? std::fmod(age, node.sheet.x * node.sheet.y / node.desc.fps) : 0;
         batch.placements.push_back({glm::mat4x3(own.anchor.at(now_)), glm::mat4x3(own.anchor.at(now_ - delta_)),
@@ -221,7 +227,7 @@ private:
             const double count = std::min(last - first + 1, std::ceil(rate * std::min(seconds, node.duration)));
             if (count > 0)
                 visit(Births{own.seed, static_cast<std::int64_t>(first), static_cast<int>(count), first / rate,
-                             1 / rate});
+                             std::min(1 / rate, oldestSeconds)});
         }
         for (std::uint32_t number = 0; const Burst& burst : node.desc.bursts) {
             ++number;
@@ -252,15 +258,16 @@ private:
         const motion::Particle& particle = carrier.particle;
         const auto pick = static_cast<std::size_t>(particle.picks.x * static_cast<float>(node.tints.size()));
         const glm::vec4 tint = emitterTint * glm::vec4(node.tints[pick], 1);
+        const double death = carrier.death();
         for (const std::size_t index : node.children) {
             const ElementDesc& child = tree_.nodes[index].desc;
             if (child.on == On::Life) {
                 const glm::vec4 aged =
                     child.type == Type::Model ? node.lifeAt(carrier.shareAt(now_)).tint : glm::vec4(1);
                 play(index,
-                     {ParticleAnchor(carrier, child.type), carrier.birth, carrier.death(), tint * aged, particle.id});
-            } else if (now_ >= carrier.death()) {
-                play(index, {Anchor(carrier.placeAt(carrier.death())), carrier.death(), forever, tint, particle.id});
+                     {ParticleAnchor(carrier, child.type), carrier.birth, death, death, tint * aged, particle.id});
+            } else if (now_ >= death) {
+                play(index, {Anchor(carrier.placeAt(death)), death, forever, forever, tint, particle.id});
             }
         }
     }
@@ -310,11 +317,11 @@ private:
 } // namespace
 
 void gather(const Instance& instance, const Moment& moment, std::span<Batch> batches) {
-    const double age = moment.seconds - instance.desc.seconds;
+    const double age = moment.seconds - instance.desc.seconds + leadSeconds;
     if (!(age >= 0 && age < oldestSeconds)) return;
     const InstanceAnchor anchor(instance);
     Gatherer(*instance.effect->tree, batches, {age, moment.deltaSeconds})
-        .play(0, {anchor, 0, instance.stopSeconds - instance.desc.seconds, glm::vec4(1), instance.desc.seed});
+        .play(0, {anchor, 0, instance.stopSeconds - instance.desc.seconds, forever, glm::vec4(1), instance.desc.seed});
 }
 
 } // namespace lacquer::particles

@@ -88,7 +88,7 @@ TEST_F(Drawing, BlendedParticlesAreSortedAcrossInstances) {
     system.start(card, {.seconds = 1, .transform = movedTo(0, 0, 1)});
     EXPECT_EQ(at(render(1), -2, 0), glm::vec4(0, 0, 1, 1));
     view.camera().position.z = 10;
-    EXPECT_EQ(at(render(1), 2, 0), glm::vec4(0, 1, 0, 1));
+    EXPECT_LT(glm::distance(at(render(1), 2, 0), glm::vec4(0, 1, 0, 1)), 1e-6F);
 }
 
 TEST_F(Drawing, ASheetIsReadInRowsFromItsTopLeft) {
@@ -98,6 +98,38 @@ TEST_F(Drawing, ASheetIsReadInRowsFromItsTopLeft) {
     for (const auto& [seconds, color] :
          {std::pair{0.0, glm::vec3(1, 0, 0)}, {0.5, {0.5, 0.5, 0}}, {1.0, {0, 1, 0}}, {2.0, {0, 0, 1}}})
         EXPECT_LT(glm::distance(glm::vec3(at(render(seconds), 0, 0)), color), 0.01F) << seconds;
+}
+
+TEST_F(Drawing, ABillboardsSheetLastsUntilItEndsWithItsParent) {
+    const testing::Scratch folder;
+    const std::string card =
+        R"("card": {"type": "billboard", "scale": 4, "sheet": [2, 2], "texture": )" + writeQuarters(folder);
+    const auto isBlueAt = [&](double seconds) {
+        return glm::distance(glm::vec3(at(render(seconds), 0, 0)), glm::vec3(0, 0, 1)) < 0.01F;
+    };
+    const InstanceId instance = play(card + "}", {}, R"("duration": 3,)");
+    EXPECT_TRUE(isBlueAt(2));
+    system.stop(instance, 2.5); // That cuts it short, and does not hurry it.
+    EXPECT_TRUE(isBlueAt(2));
+    play(card + R"(, "parent": "one"},
+         "one": {"type": "emitter", "bursts": [[0, 1]], "life": 0.3, "speed": 0, "texture": "none"})");
+    EXPECT_TRUE(isBlueAt(0.2));
+}
+
+TEST_F(Drawing, ABillboardKeepsItsRollWhicheverWayItsInstanceFaces) {
+    const testing::Scratch folder;
+    const std::string card = R"("card": {"type": "billboard", "scale": [4, 2, 1], "texture": )" + writeQuarters(folder);
+    for (const float yaw : {0.0F, 150.0F, 180.0F}) {
+        for (const float pitch : {0.0F, 20.0F}) {
+            const glm::mat4 turned =
+                glm::rotate(glm::rotate(glm::mat4(1), glm::radians(yaw), {0, 1, 0}), glm::radians(pitch), {1, 0, 0});
+            // The green quarter is at the top right, and the white one below it.
+            play(card + "}", {.transform = turned});
+            EXPECT_TRUE(isAt(momentsOf(render(0), 1).mean, {1, 0}, 0.03)) << yaw << ", " << pitch;
+            play(card + R"(, "rotation": [0, 0, 90]})", {.transform = turned});
+            EXPECT_TRUE(isAt(momentsOf(render(0), 1).mean, {0, 1}, 0.03)) << yaw << ", " << pitch;
+        }
+    }
 }
 
 TEST_F(Drawing, AModelIsLitAndHidesWhatIsBehindIt) {

@@ -181,6 +181,35 @@ TEST_F(Motion, AnHourInIsAsExactAsTheFirstSecond) {
         EXPECT_TRUE(isAt(momentsOf(render(start + 0.7)).mean, {0, 2.1})) << start;
 }
 
+TEST_F(Motion, ALoopHasNoGapBetweenItsRounds) {
+    play(R"("whole": {"type": "billboard", "texture": "square", "color": "#ff0000"},
+            "timed": {"type": "billboard", "texture": "square", "color": "#00ff00", "duration": 0.1})",
+         {}, R"("duration": 0.1, "loop": true,)");
+    for (int frame = 0; frame <= 120; frame += 6)
+        EXPECT_EQ(glm::vec2(at(render(frame / 60.0), 0, 0)), glm::vec2(1)) << frame;
+}
+
+TEST_F(Motion, ALoopThatIsEndedWithARoundBeginsNoOther) {
+    const std::string puff = R"("puff": {"type": "emitter", "bursts": [[0, 1]], "life": 0.2})";
+    for (const double start : {0.1, 1.1, 4.7, 1.7e9 + 0.1}) {
+        system.stop(play(puff, {.seconds = start}, R"("duration": 0.3, "loop": true,)"), start + 0.3);
+        EXPECT_GT(momentsOf(render(start + 0.1)).sum, 0) << start;
+        EXPECT_EQ(momentsOf(render(start + 0.4)).sum, 0) << start;
+    }
+    const testing::Scratch folder;
+    const std::string inner =
+        folder.write("inner.json", R"({"duration": 0.3, "loop": true, "elements": {)" + puff + "}}");
+    play(R"("thrice": {"type": "effect", "duration": 0.9, "file": ")" + inner + "\"}");
+    EXPECT_GT(momentsOf(render(0.7)).sum, 0);
+    EXPECT_EQ(momentsOf(render(1)).sum, 0);
+}
+
+TEST_F(Motion, TheSlowestRateGivesOneParticle) {
+    play(R"("one": {"type": "emitter", "rate": 1e-320, "speed": 0, "size": 0.6,
+                    "position": {"keys": [[0, [1, 2, 0]], [1, [3, 2, 0]]]}})");
+    EXPECT_TRUE(isAt(momentsOf(render(0.5)).mean, {1, 2}));
+}
+
 TEST_F(Motion, ALoopKeepsTheParticlesOfItsLastRound) {
     const InstanceId looping = play(
         R"("puff": {"type": "emitter", "bursts": [[0.5, 1]], "life": 1.5, "speed": 2, "size": 0.5, "texture": "square"})",

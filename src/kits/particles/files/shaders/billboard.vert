@@ -1,9 +1,13 @@
 // One quad for each billboard.
 
-// The cosine and sine of the angle by which the frame is turned about the world's z.
+// The cosine and sine of the frame's turn about z, if it is taken as turned about z, then x, then y. The heights of its
+// axes tell that, since the last turn leaves them alone. If it lies level they are 0, and the first turn is taken as
+// all that there is.
 vec2 rollOf(mat4x3 frame) {
-    vec3 turn = vec3(frame[0].x + frame[1].y, frame[0].y - frame[1].x, 0);
-    return unitOr(turn, vec3(1, 0, 0)).xy;
+    vec3 right = unitOr(frame[0], vec3(1, 0, 0)), up = unitOr(frame[1], vec3(0, 1, 0));
+    vec2 heights = vec2(up.y, right.y);
+    vec2 turn = length(heights) > 1e-3 ? heights : vec2(right.x, -up.x);
+    return unitOr(vec3(turn, 0), vec3(1, 0, 0)).xy;
 }
 
 vec3 cornerIn(mat4x3 frame) {
