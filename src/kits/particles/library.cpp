@@ -77,13 +77,13 @@ public:
 
 private:
     /// Beside the file that names it, or else among the built-in ones. `others` are the names that need no file.
-    Found find(const Text& name, std::size_t limit, const std::vector<std::string>& others = {}) {
+    Found find(const Text& name, std::size_t limit, const std::vector<std::string>& others) {
         const std::string path = pathBeside(name);
         if (!name.empty() && !path.starts_with(builtinPrefix))
             if (std::optional<std::string> bytes = files_.read(path, limit)) return {path, std::move(*bytes)};
         if (std::optional<Found> builtin = builtinBeside(name.text)) return std::move(*builtin);
         std::string hint = suggestion(name.text, others);
-        if (hint.empty() && !others.empty()) hint = "; those that are built in are " + join(others);
+        if (hint.empty()) hint = "; those that are built in are " + join(others);
         throw Error(name.where.file.empty() ? Error::Cause::BadRequest : Error::Cause::InvalidFile,
                     "there is no file " + quote(name.empty() ? "" : path) + hint, name.where);
     }
@@ -184,7 +184,7 @@ private:
         const std::string path = pathBeside(name);
         noteFile(path);
         std::shared_ptr<const Mesh> mesh = shelves_.meshes.get(path, files_.stamp(path), [&] {
-            Found file = find(name, limits::pictureFileBytes);
+            Found file = find(name, limits::pictureFileBytes, builtinModels());
             return readMesh(file.path, std::move(file.bytes));
         });
         report(mesh->warnings);
@@ -228,6 +228,8 @@ std::shared_ptr<const Effect> Library::read(const std::string& text, const std::
 }
 
 std::vector<std::string> builtinEffects() { return {effectNames.begin(), effectNames.end()}; }
+
+std::vector<std::string> builtinModels() { return {"firewood.gltf", "rock.gltf", "sword.gltf"}; }
 
 std::optional<std::string_view> builtinEffectText(std::string_view name) {
     return ownFile("effects/" + std::string(name) + ".json");

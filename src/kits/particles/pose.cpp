@@ -2,6 +2,8 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include <limits>
+
 namespace lacquer::particles {
 
 glm::dvec3 Track::at(double seconds) const {
@@ -22,6 +24,11 @@ glm::mat4 Pose::transformAt(double seconds) const {
     for (int axis = 0; axis < 3; ++axis) transform[axis] *= factors[axis];
     transform[3] = glm::vec4(position.at(seconds), 1);
     return transform;
+}
+
+double ElementDesc::ownSeconds() const {
+    constexpr double secondsAfterDeath = 1;
+    return duration.value_or(on == On::Death ? secondsAfterDeath : std::numeric_limits<double>::infinity());
 }
 
 } // namespace lacquer::particles

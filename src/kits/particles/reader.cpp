@@ -19,6 +19,13 @@ struct ValueReader {
 
     [[nodiscard]] double number(const Json& given) const { return in.number(given, key.least, key.most); }
 
+    /// The value of a key of a curve. Messages about it name the element's key, such as 'opacity', and not 'keys'.
+    [[nodiscard]] glm::dvec3 keyedValue(Json given) const {
+        given.key.text = key.name;
+        for (Json& item : given.items) item.key.text = key.name;
+        return triple(given);
+    }
+
     [[nodiscard]] glm::dvec3 hexColor(const Json& given) const {
         const std::string_view text = given.string;
         const auto levels =
@@ -46,7 +53,7 @@ struct ValueReader {
                 in.error(pair[0].where, "a key over a life lies between 0, the birth, and 1, the death");
             if (!curve.times.empty() && time <= curve.times.back())
                 in.error(pair[0].where, "each key must be later than the one before it");
-            const glm::dvec3 value = triple(pair[1]);
+            const glm::dvec3 value = keyedValue(pair[1]);
             curve.times.push_back(time);
             curve.values.insert(curve.values.end(), &value.x, &value.x + (key.triple == Triple::Number ? 1 : 3));
         }
@@ -107,6 +114,17 @@ struct ValueReader {
     }
 };
 
+/// The longest that an element can play: its own duration, unless what it lies in ends sooner. Parents must be valid.
+double secondsOf(const ElementDesc& element, const EffectDesc& effect) {
+    if (element.on == On::Death) return element.ownSeconds();
+    double room = effect.duration.value_or(std::numeric_limits<double>::infinity());
+    if (!element.parent.empty()) {
+        const ElementDesc& parent = effect.elements[indexOf(effect.elements, element.parent.text)];
+        room = parent.type == Type::Emitter ? parent.life.high : secondsOf(parent, effect);
+    }
+    return std::min(element.ownSeconds(), room - element.start);
+}
+
 class EffectReader {
 public:
     explicit EffectReader(Diagnostics& diagnostics) : diagnostics_(diagnostics), in_(diagnostics) {}
@@ -129,6 +147,8 @@ public:
              {"seed", [&](const Json& json) { effect.seed = in_.integer(json, 0, std::numeric_limits<int>::max()); }},
              {"camera", [&](const Json& json) { readCamera(json, effect.camera); }},
              {"elements", [&](const Json& json) { readElements(json, effect.elements); }}});
+        if (!hasErrors(diagnostics_))
+            for (const ElementDesc& element : effect.elements) warnIfIdle(element, effect);
         return effect;
     }
 
@@ -156,7 +176,8 @@ private:
         const std::vector<std::string> names = namesOf(elements);
         for (std::size_t at = 0; at < elements.size(); ++at) {
             checkParent(elements[at], elements, names, members[at]);
-            checkElement(elements[at], members[at]);
+            if (elements[at].type == Type::Decal && elements[at].blend == Blending::Opaque)
+                in_.error(members[at].where, quote(names[at]) + " is a decal, whose 'blend' cannot be opaque");
         }
     }
 
@@ -208,14 +229,17 @@ private:
         }
     }
 
-    void checkElement(const ElementDesc& element, const Json& json) {
+    void warnIfIdle(const ElementDesc& element, const EffectDesc& effect) {
         const std::string name = quote(element.name.text);
-        if (element.type == Type::Decal && element.blend == Blending::Opaque)
-            in_.error(json.where, name + " is a decal, whose 'blend' cannot be opaque");
-        if (element.type != Type::Emitter || hasErrors(diagnostics_)) return;
+        const double lasts = secondsOf(element, effect);
+        if (lasts <= 0)
+            return warn(element.name.where, name + " never plays, since " +
+                                                (element.parent.empty() ? "the effect" : quote(element.parent.text)) +
+                                                " is over by its 'start'");
+        if (element.type != Type::Emitter) return;
         if (element.rate == 0 && element.bursts.empty())
             warn(element.name.where, name + " emits nothing; give it a 'rate' or 'bursts'");
-        const auto late = [&](const Burst& burst) { return element.duration && burst.seconds > *element.duration; };
+        const auto late = [&](const Burst& burst) { return burst.seconds > lasts + 1e-9; };
         if (std::ranges::any_of(element.bursts, late))
             warn(element.name.where, name + " ends before one of its bursts, which so never comes");
     }

@@ -9,7 +9,6 @@ namespace {
 
 /// Keys over a life are followed in this many straight steps.
 constexpr int lifeSteps = 128;
-constexpr double defaultSecondsAfterDeath = 1;
 
 glm::vec3 linearColor(const glm::dvec3& srgb) {
     return {srgbToLinear(srgb.r), srgbToLinear(srgb.g), srgbToLinear(srgb.b)};
@@ -54,7 +53,7 @@ std::vector<LifeSample> sampleLife(const Pose& pose) {
 
 void prepareNode(Node& node) {
     const ElementDesc& desc = node.desc;
-    node.duration = desc.duration.value_or(desc.on == On::Death ? defaultSecondsAfterDeath : forever);
+    node.duration = desc.ownSeconds();
     if (!moves(desc.pose)) node.stillTransform = desc.pose.transformAt(0);
     if (!changesTint(desc.pose)) node.stillTint = tintOf(desc.pose, 0);
     if (node.sprite) node.sheet = desc.sheet.value_or(node.sprite->sheet);

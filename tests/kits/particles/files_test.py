@@ -41,11 +41,24 @@ class Files(ToolTest):
                      "3:29: error: unknown key 'rtae' in an emitter; did you mean 'rate'?",
                      "3:48: error: 'life' must give its lower number first", "3:65: error: 'color' must be a colour",
                      "3:83: error: each burst must be [seconds, count]", "4:38: error: there is no element 'bb'",
-                     "4:91: error: each key must be later", "4:96: error: 'keys' must be at most 1",
+                     "4:91: error: each key must be later", "4:96: error: 'opacity' must be at most 1",
                      "5:8: error: a model needs 'file'", "5:37: error: 'd' cannot lie inside itself",
                      "5:48: error: 'on' is for an element whose 'parent' is an emitter"):
             self.assertIn(f"fx.json:{line}", message)
         self.assertEqual(len(message.splitlines()), 12, message)
+
+    def test_what_can_never_show_is_warned_of(self):
+        self.write("fx.json", {"duration": 2, "elements": {
+            "late": {"type": "billboard", "start": 2},
+            "shell": {"type": "emitter", "start": 0.5, "life": 0.5, "bursts": [[0, 1], [1.6, 1]]},
+            "rider": {"type": "billboard", "parent": "shell", "start": 0.6},
+            "after": {"type": "emitter", "parent": "shell", "on": "death", "start": 3, "bursts": [[1, 1]]},
+            "slow": {"type": "emitter", "parent": "shell", "on": "death", "bursts": [[1.1, 1]]}}})
+        warnings = [line.split("warning: ")[1] for line in self.lacquer("check", "fx.json").stderr.splitlines()]
+        self.assertEqual(warnings, ["'late' never plays, since the effect is over by its 'start'",
+                                    "'shell' ends before one of its bursts, which so never comes",
+                                    "'rider' never plays, since 'shell' is over by its 'start'",
+                                    "'slow' ends before one of its bursts, which so never comes"])
 
     def test_missing_files_cycles_and_limits_are_refused(self):
         for level in range(12):
@@ -53,6 +66,7 @@ class Files(ToolTest):
             self.write(f"level{level}.json", {"elements": {"a": inner, "b": inner} if level < 11 else {}})
         children = {"b": {"type": "ribbon", "parent": "a"}, "a": {"type": "emitter", "rate": 50000}}
         for document, text in ((emitter(texture="smok"), "did you mean 'smoke'?"),
+                               ({"elements": {"a": {"type": "model", "file": "rok.gltf"}}}, "did you mean 'rock.gltf'?"),
                                (emitter(texture="fx.json"), "picture"),
                                ({"elements": {"a": {"type": "effect", "file": "./fx.json"}}}, "inside itself"),
                                ({"elements": {"a": {"type": "effect", "file": "level0.json"}}}, "at most 1024"),

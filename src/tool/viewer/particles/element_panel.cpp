@@ -77,7 +77,7 @@ struct SlotWidgets {
         if (key.name == "texture") return fileChoice(*text, particles::builtinTextures(), imageExtensions());
         if (key.name != "file") return textField(field, text->text, typed);
         if (element.type == particles::Type::Effect) return fileChoice(*text, particles::builtinEffects(), {".json"});
-        return fileChoice(*text, {"firewood.gltf", "rock.gltf", "sword.gltf"}, {".gltf", ".glb"});
+        return fileChoice(*text, particles::builtinModels(), {".gltf", ".glb"});
     }
 
     bool operator()(std::vector<particles::Burst>* bursts) const {

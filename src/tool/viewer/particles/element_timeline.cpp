@@ -188,8 +188,7 @@ private:
             if (element.parent.text != parent) continue;
             const std::string& name = element.name.text;
             const double begin = editor.startOf(element);
-            const bool onDeath = element.on == particles::On::Death;
-            const Span span{begin, element.duration ? begin + *element.duration : onDeath ? begin + 1 : parentEnd};
+            const Span span{begin, element.ownSeconds() < endless ? begin + element.ownSeconds() : parentEnd};
             ImGui::PushID(name.c_str());
             const Box lane = drawName(ui, draft, name, depth);
             const ImU32 fill = element.enabled ? typeColours[static_cast<std::size_t>(element.type)] : colour::card;

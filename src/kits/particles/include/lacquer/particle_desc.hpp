@@ -95,6 +95,9 @@ struct ElementDesc {
     int segments = 32;
 
     Pose overLife{};
+
+    /// How long it plays if its parent lasts: its `duration`, or else 1 after a death and infinity otherwise.
+    [[nodiscard]] double ownSeconds() const;
 };
 
 struct EffectDesc {

@@ -27,7 +27,7 @@ struct Load {
 /// A checked effect, with its pictures and models. It is immutable, has no GL, and serves any number of systems.
 struct Effect {
     EffectDesc desc;
-    std::vector<std::string> files; ///< All that it was made from, less what is built in.
+    std::vector<std::string> files; ///< All that it names, less what is built in and what a glTF model names.
     Diagnostics warnings;
     Load load;
     std::shared_ptr<const Tree> tree;
@@ -58,6 +58,8 @@ private:
 [[nodiscard]] std::optional<std::string_view> builtinEffectText(std::string_view name);
 /// What a `texture` can be, besides a file.
 [[nodiscard]] std::vector<std::string> builtinTextures();
+/// What a model's `file` can be, besides one of the author's.
+[[nodiscard]] std::vector<std::string> builtinModels();
 /// Whether a JSON file is meant as a particle effect, even if it has errors.
 [[nodiscard]] bool isEffectText(const std::string& text);
 /// The JSON Schema of an effect's file.
@@ -116,6 +118,7 @@ public:
 
     /// Draws over the callback's framebuffer, against the depth that it holds, so call it after the opaque scene. If
     /// the step's `args` have a `target`, it draws the elements that name it, and otherwise those that name none. It
+    /// keeps to the depth test and mask that it finds, so put those back first if the scene has changed them. It
     /// changes the blend state, culling, the program, the vertex array and texture units 0 to 2. Throws Error.
     DrawStats draw(const DrawContext& at, Output output = Output::Color);
 
