@@ -128,6 +128,39 @@ class Particles(ViewerTest):
         self.assertEqual((self.folder / "fx_unsaved.json").read_bytes().decode(),
                          edited.replace("10 },", "10 }").replace('"mark": { "type": "decal", "parent": "火花" } ', ""))
 
+    def test_the_arrows_move_an_element_with_its_children_and_comments(self):
+        self.write("fx.json", """{ "elements": {
+            "back": { "type": "group" }, // far
+            "red": { "type": "billboard", "parent": "back" },
+            "front": { "type": "group" },
+            "other": { "type": "group" },
+            "blue": { "type": "billboard", "parent": "front" } // near
+        } }""")
+        viewer = self.view("--scene", "fx.json", "--size", "64x36")
+        viewer.click("element back")
+        viewer.expect("element", "back")
+        viewer.click("later")
+        self.assertEqual(self.saved(viewer), """{ "elements": {
+            "front": { "type": "group" },
+            "blue": { "type": "billboard", "parent": "front" }, // near
+            "back": { "type": "group" }, // far
+            "other": { "type": "group" },
+            "red": { "type": "billboard", "parent": "back" }
+        } }""")
+
+    def test_a_texture_may_come_late_and_its_loss_does_not_stop_a_save(self):
+        self.write("fx.json", {"elements": {}})
+        viewer = self.view("--scene", "fx.json", "--size", "64x36")
+        viewer.box("whole effect")
+        self.write("fx.json", {"elements": {"card": {"type": "billboard", "texture": "dot.png"}}})
+        until(lambda: "there is no file 'dot.png'" in viewer.log(), "the error")
+        (self.folder / "grey.png").rename(self.folder / "dot.png")
+        viewer.click("element card")
+        type_into(viewer, "start", "2")
+        viewer.expect("unsaved", "true")
+        (self.folder / "dot.png").unlink()
+        self.assertEqual(json.loads(self.saved(viewer))["elements"]["card"]["start"], 2)
+
 
 if __name__ == "__main__":
     unittest.main()

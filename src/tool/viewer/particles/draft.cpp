@@ -32,6 +32,16 @@ std::string unusedName(const std::string& stem, const JsonEdit& json) {
     return name;
 }
 
+/// Some elements of one effect share out the places that they have in its file, so that they stand in this order.
+void putInOrder(JsonEdit& json, const std::vector<const ElementDesc*>& wanted) {
+    std::vector<const ElementDesc*> standing = wanted;
+    std::ranges::sort(standing); // They lie in one vector, in the file's order.
+    for (std::size_t place = 0; place < wanted.size(); ++place) {
+        json.exchange(pathOf(standing[place]->name.text), pathOf(wanted[place]->name.text));
+        std::swap(standing[place], *std::ranges::find(standing, wanted[place]));
+    }
+}
+
 /// What makes a new element show at once.
 std::vector<std::pair<const char*, const char*>> starterKeys(Type type) {
     switch (type) {
@@ -48,7 +58,22 @@ std::vector<std::pair<const char*, const char*>> starterKeys(Type type) {
 
 } // namespace
 
-Draft::Draft(std::string name) : name_(std::move(name)), savedText_(storedText().value_or("")) { become(savedText_); }
+/// Notes the files that are asked for, since an effect that fails to load cannot tell them.
+class Draft::NotingDisk : public DiskFileSystem {
+public:
+    std::optional<std::string> read(const std::string& path, std::size_t limit) override {
+        if (std::ranges::count(asked, path) == 0) asked.push_back(path);
+        return DiskFileSystem::read(path, limit);
+    }
+
+    std::vector<std::string> asked;
+};
+
+Draft::Draft(std::string name)
+    : name_(std::move(name)), disk_(std::make_shared<NotingDisk>()), library_(disk_),
+      savedText_(storedText().value_or("")) {
+    become(savedText_);
+}
 
 std::optional<std::string> Draft::storedText() const {
     if (const std::optional<std::string_view> builtin = particles::builtinEffectText(name_))
@@ -177,9 +202,12 @@ void Draft::reparent(const std::string& element, const std::string& parent) {
 void Draft::reorder(const std::string& element, int direction) {
     const std::vector<ElementDesc>& all = desc().elements;
     const int index = indexOf(all, element);
-    for (int other = index + direction; index >= 0 && other >= 0 && other < std::ssize(all); other += direction)
-        if (all[other].parent.text == all[index].parent.text)
-            return edit({}, [&](JsonEdit& json) { json.exchange(pathOf(element), pathOf(all[other].name.text)); });
+    for (int other = index + direction; index >= 0 && other >= 0 && other < std::ssize(all); other += direction) {
+        if (all[other].parent.text != all[index].parent.text) continue;
+        std::vector<const ElementDesc*> wanted = familyOf(all[std::max(index, other)].name.text);
+        std::ranges::copy(familyOf(all[std::min(index, other)].name.text), std::back_inserter(wanted));
+        return edit({}, [&](JsonEdit& json) { putInOrder(json, wanted); });
+    }
 }
 
 bool Draft::maySaveOver() const {
@@ -198,8 +226,8 @@ void Draft::save(const std::string& path) {
         throw Error(Error::Cause::BadRequest, "something else has changed this file; choose another name", {path});
     if (path != name_ && isTaken(path))
         throw Error(Error::Cause::BadRequest, "there is such a file already; choose another name", {path});
-    // In another folder, the files that it names may not be found.
-    std::shared_ptr<const particles::Effect> there = library_.read(text_, path);
+    // In another folder, the files that it names may not be found. One that has gone does not stop a save in place.
+    std::shared_ptr<const particles::Effect> there = path == name_ ? effect_ : library_.read(text_, path);
     writeFile(path, text_);
     savedText_ = text_;
     name_ = path;
@@ -207,11 +235,17 @@ void Draft::save(const std::string& path) {
     gesture_.clear(); // So that undoing can come back to just this.
 }
 
+std::uint64_t Draft::stampOfFiles() const {
+    return stage::stampOfFiles(effect_->files) + stage::stampOfFiles(awaited_) + 1;
+}
+
 bool Draft::reload() {
-    const std::uint64_t stamp = stage::stampOfFiles(effect_->files) + 1;
+    const std::uint64_t stamp = stampOfFiles();
     const std::uint64_t known = stamp_;
     if (stamp == known) return false;
     bool reloaded = false;
+    awaited_.clear();
+    disk_->asked.clear();
     try {
         if (const std::string stored = storedText().value_or(savedText_); stored != savedText_) {
             edit({}, [&](JsonEdit& json) { json = JsonEdit(stored); });
@@ -222,7 +256,7 @@ bool Draft::reload() {
             reloaded = true;
         }
     } catch (const Error&) {
-        reloaded = false; // The stage reads the same files, and reports what is wrong with them.
+        awaited_ = disk_->asked; // The stage reads the same files, and reports what is wrong with them.
     }
     stamp_ = stamp;
     return reloaded;

@@ -37,7 +37,8 @@ public:
     void rename(const std::string& element, const std::string& name);
     /// With no `parent`, it lies in the effect itself.
     void reparent(const std::string& element, const std::string& parent);
-    /// Changes places with the sibling before it (-1) or after it (1), in the order of drawing.
+    /// Changes places with the sibling before it (-1) or after it (1), in the order of drawing. Their children
+    /// go along.
     void reorder(const std::string& element, int direction);
 
     /// Until this is called, edits of the same keys, such as those of one drag, are undone together.
@@ -61,12 +62,18 @@ private:
     [[nodiscard]] std::optional<std::string> storedText() const;
     /// The element and all that lie inside it, in the file's order.
     [[nodiscard]] std::vector<const particles::ElementDesc*> familyOf(const std::string& element) const;
+    /// Of the effect's files, and of those that are awaited.
+    [[nodiscard]] std::uint64_t stampOfFiles() const;
     void become(std::string text);
     void edit(const std::string& gesture, const std::function<void(JsonEdit&)>& change);
     void travel(std::deque<std::string>& from, std::deque<std::string>& to);
 
+    class NotingDisk;
+
     std::string name_;
+    std::shared_ptr<NotingDisk> disk_;
     particles::Library library_;
+    std::vector<std::string> awaited_; ///< The files that the last reload asked for, if it failed.
     std::string text_;
     std::string savedText_;  ///< What its own file held when that was last read or saved.
     std::string copiedText_; ///< What `saveCopy` last wrote.

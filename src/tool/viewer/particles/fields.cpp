@@ -30,6 +30,7 @@ Field Field::part(int index, int count) const {
 bool numberField(const Field& field, double& number, const char* format) {
     const std::string id = prepareWidget(field);
     const double before = number;
+    if (std::abs(number) >= 1000) format = wholeFormat; // Or a rate of 12,000 would read 1.2e+04.
     // A drag moves it by more the larger it is, so that one field serves for a size of 0.02 and a rate of 20,000.
     const auto speed = static_cast<float>(std::max(0.01 * std::abs(number), format == wholeFormat ? 0.1 : 0.005));
     const bool touched =

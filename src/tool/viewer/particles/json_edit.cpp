@@ -104,6 +104,16 @@ std::string JsonEdit::commentsBetween(std::size_t begin, std::size_t end) const 
     return comments;
 }
 
+/// What follows the member and its comma on their line. Nothing if that is more than spaces and a `//` comment.
+std::optional<JsonEdit::Stretch> JsonEdit::restOfLine(const Member& member) const {
+    const std::size_t next = text_.find_first_not_of(" \t", member.end);
+    const std::size_t begin = text_[next] == ',' ? next + 1 : member.end;
+    const std::size_t first = text_.find_first_not_of(" \t", begin);
+    const std::size_t end = text_.find_first_of(lineEnds, begin);
+    if (first != end && text_.compare(first, 2, "//") != 0) return std::nullopt;
+    return Stretch{begin, end};
+}
+
 std::optional<std::string> JsonEdit::get(const KeyPath& path) const {
     const std::optional<Member> member = find(path);
     return member ? std::optional(text_.substr(member->begin, member->end - member->begin)) : std::nullopt;
@@ -165,10 +175,17 @@ void JsonEdit::exchange(const KeyPath& first, const KeyPath& second) {
     const std::optional<Member> other = find(second);
     if (!one || !other || first == second) return;
     if (other->lead < one->lead) return exchange(second, first);
-    const std::string earlier = text_.substr(one->lead, one->end - one->lead);
-    const std::string later = text_.substr(other->lead, other->end - other->lead);
-    text_.replace(other->lead, later.size(), earlier);
-    text_.replace(one->lead, earlier.size(), later);
+    const std::optional<Stretch> oneRest = restOfLine(*one);
+    const std::optional<Stretch> otherRest = restOfLine(*other);
+    const std::string old = text_;
+    const auto put = [&](const Stretch& place, const Stretch& source) {
+        text_.replace(place.begin, place.end - place.begin, old, source.begin, source.end - source.begin);
+    };
+    // From the last to the first, so that the offsets hold.
+    if (oneRest && otherRest) put(*otherRest, *oneRest);
+    put({other->lead, other->end}, {one->lead, one->end});
+    if (oneRest && otherRest) put(*oneRest, *otherRest);
+    put({one->lead, one->end}, {other->lead, other->end});
 }
 
 } // namespace lacquer::viewer

@@ -23,7 +23,7 @@ public:
     /// These do nothing if there is no such member.
     void remove(const KeyPath& path);
     void rename(const KeyPath& path, const std::string& key);
-    /// Two members of one object change places, with the comments above them.
+    /// Two members of one object change places, with the comments above them and any that end their lines.
     void exchange(const KeyPath& first, const KeyPath& second);
 
 private:
@@ -36,11 +36,17 @@ private:
         std::size_t end;
     };
 
+    struct Stretch {
+        std::size_t begin;
+        std::size_t end;
+    };
+
     [[nodiscard]] std::size_t rootBegin() const;
     [[nodiscard]] std::vector<Member> membersAt(std::size_t objectBegin) const;
     [[nodiscard]] std::optional<Member> find(const KeyPath& path) const;
     [[nodiscard]] std::string lineBreakLike(std::size_t at) const;
     [[nodiscard]] std::string commentsBetween(std::size_t begin, std::size_t end) const;
+    [[nodiscard]] std::optional<Stretch> restOfLine(const Member& member) const;
     void append(std::size_t objectBegin, const std::string& memberText);
 
     std::string text_;
