@@ -55,6 +55,13 @@ std::size_t leadFrom(std::string_view text, std::size_t at) {
     }
 }
 
+/// Whether a string, in its quotes, stands for that key. Only one with an escape is parsed, which takes far longer.
+bool spells(std::string_view quoted, const std::string& key) {
+    if (quoted.find('\\') == std::string_view::npos) return quoted.substr(1, quoted.size() - 2) == key;
+    Diagnostics none;
+    return parseJson(std::string(quoted), {}, none).string == key;
+}
+
 KeyPath withoutLast(const KeyPath& path) { return {path.begin(), path.end() - 1}; }
 
 } // namespace
@@ -79,9 +86,8 @@ std::optional<JsonEdit::Member> JsonEdit::find(const KeyPath& path) const {
     std::optional<Member> found = Member{.begin = rootBegin()};
     for (const std::string& key : path) {
         const std::vector<Member> members = membersAt(found->begin);
-        const auto member = std::ranges::find(members, key, [&](const Member& each) {
-            Diagnostics none;
-            return parseJson(text_.substr(each.keyBegin, each.keyEnd - each.keyBegin), {}, none).string;
+        const auto member = std::ranges::find_if(members, [&](const Member& each) {
+            return spells(std::string_view(text_).substr(each.keyBegin, each.keyEnd - each.keyBegin), key);
         });
         if (member == members.end()) return std::nullopt;
         found = *member;
