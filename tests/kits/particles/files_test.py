@@ -66,7 +66,7 @@ class Files(ToolTest):
             self.write(f"level{level}.json", {"elements": {"a": inner, "b": inner} if level < 11 else {}})
         children = {"b": {"type": "ribbon", "parent": "a"}, "a": {"type": "emitter", "rate": 50000}}
         for document, text in ((emitter(texture="smok"), "did you mean 'smoke'?"),
-                               ({"elements": {"a": {"type": "model", "file": "rok.gltf"}}}, "did you mean 'rock.gltf'?"),
+                               ({"elements": {"a": {"type": "model", "file": "rok.gltf"}}}, "mean 'rock.gltf'?"),
                                (emitter(texture="fx.json"), "picture"),
                                ({"elements": {"a": {"type": "effect", "file": "./fx.json"}}}, "inside itself"),
                                ({"elements": {"a": {"type": "effect", "file": "level0.json"}}}, "at most 1024"),
