@@ -55,6 +55,13 @@ std::size_t leadFrom(std::string_view text, std::size_t at) {
     }
 }
 
+/// Whether a string, in its quotes, stands for that key. Only one with an escape is parsed, which takes far longer.
+bool spells(std::string_view quoted, const std::string& key) {
+    if (quoted.find('\\') == std::string_view::npos) return quoted.substr(1, quoted.size() - 2) == key;
+    Diagnostics none;
+    return parseJson(std::string(quoted), {}, none).string == key;
+}
+
 KeyPath withoutLast(const KeyPath& path) { return {path.begin(), path.end() - 1}; }
 
 } // namespace
@@ -79,9 +86,8 @@ std::optional<JsonEdit::Member> JsonEdit::find(const KeyPath& path) const {
     std::optional<Member> found = Member{.begin = rootBegin()};
     for (const std::string& key : path) {
         const std::vector<Member> members = membersAt(found->begin);
-        const auto member = std::ranges::find(members, key, [&](const Member& each) {
-            Diagnostics none;
-            return parseJson(text_.substr(each.keyBegin, each.keyEnd - each.keyBegin), {}, none).string;
+        const auto member = std::ranges::find_if(members, [&](const Member& each) {
+            return spells(std::string_view(text_).substr(each.keyBegin, each.keyEnd - each.keyBegin), key);
         });
         if (member == members.end()) return std::nullopt;
         found = *member;
@@ -102,6 +108,16 @@ std::string JsonEdit::commentsBetween(std::size_t begin, std::size_t end) const 
     for (std::size_t at = begin; at < end; at = pastSpaces(text_, tokenEnd(text_, at)))
         if (startsComment(text_, at)) comments += text_.substr(at, tokenEnd(text_, at) - at) + lineBreakLike(begin);
     return comments;
+}
+
+/// What follows the member and its comma on their line. Nothing if that is more than spaces and a `//` comment.
+std::optional<JsonEdit::Stretch> JsonEdit::restOfLine(const Member& member) const {
+    const std::size_t next = text_.find_first_not_of(" \t", member.end);
+    const std::size_t begin = text_[next] == ',' ? next + 1 : member.end;
+    const std::size_t first = text_.find_first_not_of(" \t", begin);
+    const std::size_t end = text_.find_first_of(lineEnds, begin);
+    if (first != end && text_.compare(first, 2, "//") != 0) return std::nullopt;
+    return Stretch{begin, end};
 }
 
 std::optional<std::string> JsonEdit::get(const KeyPath& path) const {
@@ -165,10 +181,17 @@ void JsonEdit::exchange(const KeyPath& first, const KeyPath& second) {
     const std::optional<Member> other = find(second);
     if (!one || !other || first == second) return;
     if (other->lead < one->lead) return exchange(second, first);
-    const std::string earlier = text_.substr(one->lead, one->end - one->lead);
-    const std::string later = text_.substr(other->lead, other->end - other->lead);
-    text_.replace(other->lead, later.size(), earlier);
-    text_.replace(one->lead, earlier.size(), later);
+    const std::optional<Stretch> oneRest = restOfLine(*one);
+    const std::optional<Stretch> otherRest = restOfLine(*other);
+    const std::string old = text_;
+    const auto put = [&](const Stretch& place, const Stretch& source) {
+        text_.replace(place.begin, place.end - place.begin, old, source.begin, source.end - source.begin);
+    };
+    // From the last to the first, so that the offsets hold.
+    if (oneRest && otherRest) put(*otherRest, *oneRest);
+    put({other->lead, other->end}, {one->lead, one->end});
+    if (oneRest && otherRest) put(*oneRest, *otherRest);
+    put({one->lead, one->end}, {other->lead, other->end});
 }
 
 } // namespace lacquer::viewer
