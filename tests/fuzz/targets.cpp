@@ -239,7 +239,7 @@ void editedPack(const std::string& edits) {
         std::memcpy(&edit, &edits[at], sizeof edit);
         bytes[(edit >> 8) % bytes.size()] = static_cast<char>(edit);
     }
-    const std::uint64_t checksum = hashBytes(&bytes[bodyAt], bytes.size() - bodyAt);
+    const std::uint64_t checksum = model::packChecksum(std::string_view(bytes).substr(bodyAt));
     std::memcpy(&bytes[checksumAt], &checksum, sizeof checksum);
     Renderer renderer(Loader{});
     renderer.addPack(std::move(bytes));

@@ -5,6 +5,9 @@
 
 #include <utility>
 
+#include <bit>
+#include <cstring>
+
 namespace lacquer::model {
 namespace {
 
@@ -48,6 +51,16 @@ std::uint64_t codeHash(const shader::Module& module) {
 
 } // namespace
 
+// Pictures make packs large, so it takes eight bytes at a time. Each round can be undone, so no single word is lost.
+std::uint64_t packChecksum(std::string_view body) {
+    std::uint64_t sum = body.size();
+    for (std::uint64_t word = 0; body.size() >= sizeof word; body.remove_prefix(sizeof word)) {
+        std::memcpy(&word, body.data(), sizeof word);
+        sum = std::rotl(sum ^ word, 29) * 0x9e3779b97f4a7c15;
+    }
+    return hashBytes(body.data(), body.size(), sum);
+}
+
 std::string writePack(const PackEntries& entries) {
     PackIndex index;
     std::string keys;
@@ -60,8 +73,7 @@ std::string writePack(const PackEntries& entries) {
         index.entries.push_back({key.size(), offset->second, bytes.size()});
     }
     const std::string body = save(index) + keys + data;
-    return std::string(packMagic) + save(PackHeader{packVersion, fieldsHash(), hashBytes(body.data(), body.size())}) +
-           body;
+    return std::string(packMagic) + save(PackHeader{packVersion, fieldsHash(), packChecksum(body)}) + body;
 }
 
 std::map<std::string_view, std::string_view> readPack(std::string_view bytes, const std::string& path) {
@@ -76,7 +88,7 @@ std::map<std::string_view, std::string_view> readPack(std::string_view bytes, co
     if (header.version > packVersion)
         refuse("the pack has version " + std::to_string(header.version) +
                ", and this release of Lacquer reads version " + std::to_string(packVersion) + "; use a newer one");
-    if (header.checksum != hashBytes(bytes.data(), bytes.size())) refuse("the pack is damaged: its checksum is wrong");
+    if (header.checksum != packChecksum(bytes)) refuse("the pack is damaged: its checksum is wrong");
     if (header.version != packVersion || header.fields != fieldsHash())
         refuse("the pack was made by another release of Lacquer, or on another kind of processor; make it again");
 

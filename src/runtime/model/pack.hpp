@@ -11,6 +11,8 @@ inline constexpr std::string_view packMagic = "LacquerPack\n";
 
 using PackEntries = std::map<std::string, std::string>;
 
+/// Of all that follows the header.
+[[nodiscard]] std::uint64_t packChecksum(std::string_view body);
 [[nodiscard]] std::string writePack(const PackEntries& entries);
 /// The views point into `bytes`. Throws Error, naming `path`, if they are no pack, or one that is damaged or that
 /// another release made.

@@ -174,6 +174,7 @@ Plan runStages(Plan plan, const ViewInput& view, const Setting& setting, const T
     plan.variesWithTime = std::ranges::any_of(
         plan.graph.guards, [&](const Guard& guard) { return moves(plan.graph, guard.formula, moving); });
     plan.remembers = remembers(plan, view.setup);
+    plan.readsHostBuffers = std::ranges::count(plan.graph.externals, External::Kind::Buffer, &External::kind) > 0;
     plan.selfContained = isSelfContained(plan, view.setup);
     for (const Node& node : plan.graph.nodes) {
         const Extent size =

@@ -104,7 +104,8 @@ struct Plan {
     bool selfContained = true;                ///< Nothing outside its view can tell when in the frame its passes ran.
     bool remembers = false;                   ///< A frame may depend on earlier ones.
     bool variesWithTime = false;              ///< At another time the view may have another plan.
-    double work = 0;                          ///< Roughly, the instructions of its shaders in one frame.
+    bool readsHostBuffers = false;
+    double work = 0; ///< Roughly, the instructions of its shaders in one frame.
     TimeConditions timeConditions = TimeConditions::Regions;
 
     [[nodiscard]] const Node& root(const Pass& pass) const { return graph.nodes[pass.nodes.back()]; }

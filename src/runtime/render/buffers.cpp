@@ -54,6 +54,7 @@ std::string Scheduler::whyNotBound(const plan::TextureRead& read) const {
 }
 
 void Scheduler::requireBuffers(const plan::Pass& pass) const {
+    if (!plan_.readsHostBuffers) return;
     for (const plan::TextureRead& read : pass.textures)
         if (const std::string why = whyNotBound(read); !why.empty())
             throw Error(Error::Cause::BadRequest,
