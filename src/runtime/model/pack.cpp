@@ -95,6 +95,7 @@ std::map<std::string_view, std::string_view> readPack(std::string_view bytes, co
     const auto index = load<PackIndex>(bytes);
     take(save(index).size());
     std::vector<std::string_view> keys;
+    keys.reserve(index.entries.size());
     for (const PackIndex::Entry& entry : index.entries) keys.push_back(take(entry.keySize));
     std::map<std::string_view, std::string_view> entries;
     for (std::size_t at = 0; const auto& [keySize, offset, size] : index.entries) {

@@ -33,6 +33,7 @@ void Prepared::compile(Gpu& gpu) {
     for (const plan::Pass& pass : plan.passes)
         if (pass.hasProgram()) gpu.programs.begin(pass.program);
     std::vector<std::shared_ptr<gl::Program>> compiled;
+    compiled.reserve(plan.passes.size());
     for (const plan::Pass& pass : plan.passes) compiled.push_back(programOf(gpu, pass));
     programs = std::move(compiled);
 }

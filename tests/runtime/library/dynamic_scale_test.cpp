@@ -24,6 +24,7 @@ protected:
     /// The chain gives what it does at each fixed scale. Gives how many plans that took.
     std::size_t plansToAgree(float tolerance = 0.012F) {
         std::vector<Image> fixed;
+        fixed.reserve(scales.size());
         view->settings().maxScale = 0;
         for (const double scale : scales) fixed.push_back(frameAt(scale));
         view->settings().maxScale = 1;

@@ -71,14 +71,16 @@ class Packs(ToolTest):
                         ["fx/art.json", "--set", "art.art=other.png", "--set", "art.lift=0.25"])
 
         for words, message in ((["fx/art.json", "gain=3"], "gain (3.0)"), (["fx/b.hook", "fx/a.hook"], "in this order"),
-                               (["fx/arts.json"], "did you mean 'fx/art.json'"), (["fx/art.json", "art=x.png"], "x.png")):
+                               (["fx/arts.json"], "did you mean 'fx/art.json'"),
+                               (["fx/art.json", "art=x.png"], "x.png")):
             self.host(*words, status=1)
             self.assertIn(message, self.said)
 
     def test_constants_that_a_use_step_gives_are_packed_for_both_apis(self):
         self.write("add.frag", "#version 330\nin vec2 uv; out vec4 c; uniform sampler2D source;"
                                "void main() { c = texture(source, uv) + float(N) / 100.0; }")
-        self.write("add.json", '{"params": {"N": {"type": "int", "constant": true}}, "steps": [{"shader": "add.frag"}]}')
+        self.write("add.json",
+                   '{"params": {"N": {"type": "int", "constant": true}}, "steps": [{"shader": "add.frag"}]}')
         self.write("rounds.json", '{"steps": [{"use": "add.json", "repeat": 3, "params": {"N": "index + 2"}}]}')
         self.lacquer("pack", "rounds.json", "-o", "game.pack")
         for gl in ("", "es"):

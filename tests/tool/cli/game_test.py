@@ -14,7 +14,8 @@ class Game(ToolTest):
 
     def test_the_scene_fills_a_g_buffer(self):
         self.write("surfaces.json", json.dumps({
-            "targets": {"albedo": {}, "n": {"supplies": "scene.normals"}, "z": {"supplies": "scene.depth", "format": "depth24"}},
+            "targets": {"albedo": {}, "n": {"supplies": "scene.normals"},
+                        "z": {"supplies": "scene.depth", "format": "depth24"}},
             "steps": [{"callback": "surfaces", "target": ["albedo", "n"], "depth": "z"}, {"copy": "albedo"}]}))
         self.write("normals.json", '{"steps": [{"copy": "scene.normals"}]}')
         self.write("unlit.json", '{"steps": [{"callback": "scene", "args": {"scheme": "unlit"}}]}')
@@ -44,8 +45,10 @@ class Game(ToolTest):
         self.write("lit.frag", """#version 330
             struct Lamp { float power; }; uniform Lamp sun, lamps[2]; out vec4 color;
             void main() { color = vec4(sun.power, lamps[0].power, lamps[1].power, 1); }""")
-        self.write("my.lit.json", json.dumps({"params": {"sun": lamp, "lamps": {**lamp, "length": 2}}, "steps": [{"shader": "lit.frag"}]}))
-        self.assertPixels(self.frame("my.lit.json", "--set", "my.lit.sun.power=1", "--set", "my.lit.lamps[1].power=1"), (255, 0, 255, 255))
+        self.write("my.lit.json", json.dumps({"params": {"sun": lamp, "lamps": {**lamp, "length": 2}},
+                                              "steps": [{"shader": "lit.frag"}]}))
+        picture = self.frame("my.lit.json", "--set", "my.lit.sun.power=1", "--set", "my.lit.lamps[1].power=1")
+        self.assertPixels(picture, (255, 0, 255, 255))
         self.assertEqual(self.said, "")
 
 

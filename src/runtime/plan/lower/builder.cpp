@@ -37,11 +37,11 @@ Size Builder::scaled(Size of, double x, double y) {
     return size;
 }
 
-Size Builder::elastic(ElasticSize rule, const std::string& key) {
+Size Builder::elastic(const ElasticSize& rule, const std::string& key) {
     const int number = elasticKeys_.try_emplace(key, static_cast<int>(elasticKeys_.size())).first->second;
     const auto next = static_cast<SizeClass>(classes_.size() + 1);
     const SizeClass size = classes_.try_emplace({-2, number, 0}, next).first->second;
-    return {size, graph.elastic.try_emplace(size, std::move(rule)).first->second.room};
+    return {size, graph.elastic.try_emplace(size, rule).first->second.room};
 }
 
 Size Builder::level(Size of, int level) {

@@ -23,7 +23,7 @@ public:
     [[nodiscard]] Size fixed(Extent extent);
     [[nodiscard]] Size scaled(Size of, double x, double y);
     /// Rules with the same key give one class.
-    [[nodiscard]] Size elastic(ElasticSize rule, const std::string& key);
+    [[nodiscard]] Size elastic(const ElasticSize& rule, const std::string& key);
     [[nodiscard]] Size level(Size of, int level);
 
     [[nodiscard]] static ValueDesc describe(std::string name, Size size, Format format, Space space, int samples = 1);
