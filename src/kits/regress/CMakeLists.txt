@@ -2,16 +2,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
 
 set(page ${CMAKE_CURRENT_BINARY_DIR}/report_page)
-set(page_files report.html report.css report.js values.js zoom.js)
-list(JOIN page_files "\n" page_list)
-file(CONFIGURE OUTPUT ${page}.txt CONTENT "${page_list}\n")
-list(TRANSFORM page_files PREPEND page/)
-add_custom_command(
-    OUTPUT ${page}.inc
-    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR}/page -DLIST=${page}.txt -DOUTPUT=${page}.inc
-            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
-    DEPENDS ${page_files}
-    VERBATIM)
+lacquer_embed(${page}.inc ${CMAKE_CURRENT_SOURCE_DIR}/page *)
 
 lacquer_sources(sources)
 add_library(lacquer_regress STATIC ${sources} ${page}.inc)
@@ -29,7 +20,6 @@ if(NOT MSVC)
     # A loop with a square root or a choice is vectorised only if it need not set errno or raise exceptions.
     set_source_files_properties(damage.cpp flip.cpp PROPERTIES
         COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math;-Wno-unknown-pragmas")
-    set_source_files_properties(escape.cpp records_file.cpp report_files.cpp reports.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 
 include(LacquerSuite)

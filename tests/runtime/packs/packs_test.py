@@ -105,12 +105,14 @@ class Packs(ToolTest):
         self.assertFalse((self.folder / "game.pack").exists())
 
     def test_the_host_is_small_and_needs_only_the_systems_libraries(self):
-        if BUILD_TYPE not in ("Release", "Strict"):
+        # The manual's figure is for a release. A strict build has assertions, and is not built for size.
+        most_bytes = {"Release": 1_500_000, "Strict": 2_000_000}
+        if BUILD_TYPE not in most_bytes:
             self.skipTest("the build is not optimised, or has sanitizers")
         needed = re.findall(r"NEEDED +lib([\w+]+)", subprocess.check_output(["objdump", "-p", HOST], text=True))
         self.assertLessEqual(set(needed), {"EGL", "stdc++", "m", "gcc_s", "c"})
         subprocess.run(["strip", "-o", self.folder / "host", HOST], check=True)
-        self.assertLess((self.folder / "host").stat().st_size, 1_500_000)
+        self.assertLess((self.folder / "host").stat().st_size, most_bytes[BUILD_TYPE])
 
 
 if __name__ == "__main__":
