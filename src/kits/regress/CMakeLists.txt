@@ -2,7 +2,17 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
 
 set(page ${CMAKE_CURRENT_BINARY_DIR}/report_page)
-lacquer_embed(${page}.inc ${CMAKE_CURRENT_SOURCE_DIR}/page *)
+# reports.cpp takes them in this order.
+set(page_files report.html report.css report.js values.js zoom.js)
+list(JOIN page_files "\n" page_list)
+file(CONFIGURE OUTPUT ${page}.txt CONTENT "${page_list}\n")
+list(TRANSFORM page_files PREPEND page/)
+add_custom_command(
+    OUTPUT ${page}.inc
+    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR}/page -DLIST=${page}.txt -DOUTPUT=${page}.inc
+            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
+    DEPENDS ${page_files}
+    VERBATIM)
 
 lacquer_sources(sources)
 add_library(lacquer_regress STATIC ${sources} ${page}.inc)

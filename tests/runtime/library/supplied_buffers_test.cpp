@@ -76,6 +76,27 @@ TEST_P(SuppliedBuffers, DoNotComeFromAChainThatIsBeingReplaced) {
     EXPECT_REFUSED(view->chain().assign({{save(reader)}}), "scene.normals");
 }
 
+TEST_P(SuppliedBuffers, ComeFromEachRoundThatRuns) {
+    view->onDraw("scene.normals", painting({{2, 0, 0, 1}}));
+    for (const char* keys : {R"("repeat": "time")", R"("repeat": 2, "if": "index < time")"}) {
+        start(with(R"({"targets": {"n": {"supplies": "scene.normals"}}, "steps": [
+            {"shader": "plus.frag", "inputs": {"source": "scene.normals"}, "uniforms": {"value": [1, 0, 0, 0]}, "target": "n", $1},
+            {"copy": "scene.normals"}]})",
+                   {keys}));
+        EXPECT_EQ(next(3), (Reds{2, 3, 4})) << keys;
+    }
+}
+
+TEST_P(SuppliedBuffers, CountAsWhatAOnceStepIsMadeFrom) {
+    Use& use = add(with(R"({"params": {"p": {"type": "float", "default": 1}},
+        "targets": {"n": {"supplies": "scene.normals"}, "kept": {}},
+        "steps": [$1, {"copy": "scene.normals", "target": "kept", "once": true}, {"copy": "kept"}]})",
+                        {draws("p", R"("target": "n")")}));
+    EXPECT_EQ(next(), 1);
+    use.set("p", 5);
+    EXPECT_EQ(next(), 5);
+}
+
 TEST_P(SuppliedBuffers, MustBeOfTheirKind) {
     EXPECT_REFUSED(add(R"({"targets": {"t": {"supplies": "scene.depth"}}, "steps": []})"), "'t'", "depth format");
     EXPECT_REFUSED(add(R"({"targets": {"t": {"supplies": "normals"}}, "steps": []})"), "scene.normals",

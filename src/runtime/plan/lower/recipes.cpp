@@ -149,6 +149,8 @@ std::vector<std::optional<RecipeId>*> writtenBy(Run& run, const Step& step) {
             const bool changes = &ref != &each.depth || each.changesDepthTarget(run.bind(each));
             if (changes && !(each.desc.once && ref.target == model::SceneDepth))
                 written.push_back(&madeFrom(run, ref.target));
+            if (const auto buffer = run.technique->targets[ref.target].supplies; buffer && changes)
+                written.push_back(&madeFrom(run, *buffer));
         }
         if (!each.used) return;
         for (const model::SharedTarget& target : each.used->shared)

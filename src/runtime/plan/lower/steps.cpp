@@ -169,6 +169,11 @@ private:
             run_.at = round;
             drawLayers(index);
         }
+        if (count_ > 0 && !run_.at.off && !step_.desc.once) {
+            const Position round = std::exchange(run_.at, outer_);
+            supplySceneBuffers(run_, step_);
+            run_.at = round;
+        }
         if (holdsSteps) tellListener(run_, step_, index, Probe::Tells::ListenerAfter);
     }
 
@@ -282,7 +287,7 @@ void lowerStep(Run& run, const Step& step, int index) {
     const Position outer = run.at;
     if (!run.at.off && (step.decidesEachRound() || admit(run, step, index))) {
         lowerAdmitted(run, step, index, recipe);
-        supplySceneBuffers(run, step);
+        if (step.desc.once) supplySceneBuffers(run, step); // What it has kept. Other steps supply round by round.
     } else {
         passOver(run, step, index, recipe);
     }
