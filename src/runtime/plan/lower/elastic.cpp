@@ -15,7 +15,7 @@ std::optional<Size> elasticSize(Run& run, std::variant<Extent, SizeClass, Load> 
     if (std::ranges::none_of(factors, follows)) return std::nullopt;
     ElasticSize rule{.base = base, .formulas = {run.formula(factors.front(), 0), run.formula(factors.back(), 0)}};
     rule.room = in.variables.roomFor(rule);
-    return in.build.elastic(std::move(rule), identity(base, run.instance, factors));
+    return in.build.elastic(rule, identity(base, run.instance, factors));
 }
 
 void needOneScale(Lowering& in, const ValueDesc& value, std::string_view because) {
